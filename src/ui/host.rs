@@ -1,0 +1,149 @@
+//! What the page needs from the JavaScript around it (`www/js/host.js`): the engine in its worker, files,
+//! downloads, and how this instance was started.
+
+use js_sys::{Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DataTransfer, FileList};
+
+#[wasm_bindgen]
+extern "C" {
+    /// One instance's surroundings. A clone is another handle on the same object.
+    #[derive(Clone, PartialEq)]
+    pub type Host;
+
+    /// Whether this is an example inside someone else's page, as tall as its content.
+    #[wasm_bindgen(method, getter)]
+    pub fn embedded(this: &Host) -> bool;
+
+    /// Whether the input may only be looked at.
+    #[wasm_bindgen(method, getter, js_name = readOnly)]
+    pub fn read_only(this: &Host) -> bool;
+
+    /// Whether to leave out everything but the input and the answer.
+    #[wasm_bindgen(method, getter)]
+    pub fn compact(this: &Host) -> bool;
+
+    /// Whether the browser's storage may be read and written.
+    #[wasm_bindgen(method, getter, js_name = mayStore)]
+    pub fn may_store(this: &Host) -> bool;
+
+    /// How many workers are worth asking at once.
+    #[wasm_bindgen(method, getter)]
+    pub fn workers(this: &Host) -> u32;
+
+    /// Hands the files of an `<input type="file">` to the engine.
+    #[wasm_bindgen(method, js_name = attachPicked)]
+    pub fn attach_picked(this: &Host, files: &FileList) -> Vec<Attached>;
+
+    /// Hands bytes to the engine as if they were a dropped file.
+    #[wasm_bindgen(method, js_name = attachBytes)]
+    pub fn attach_bytes(this: &Host, path: &str, bytes: &[u8]) -> Attached;
+
+    /// Starts a file that is saved under `name` once it is finished. Dropping it unfinished saves nothing.
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str) -> Download;
+
+    #[wasm_bindgen(method, js_name = ask)]
+    fn send(this: &Host, worker: u32, name: &str, body: &[u8]) -> Promise;
+
+    #[wasm_bindgen(method, js_name = attachDropped)]
+    fn collect(this: &Host, transfer: &DataTransfer) -> Promise;
+
+    #[wasm_bindgen(method, setter, js_name = onRestart)]
+    fn set_on_restart(this: &Host, listener: JsValue);
+
+    /// A file that every worker can read, by its id, through `engine::Files`.
+    #[derive(Clone, PartialEq)]
+    pub type Attached;
+
+    /// The number by which the engine reads the file.
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &Attached) -> u32;
+
+    /// The file's name, after the folders it was dropped in: `orders-0/00000000000000000000.log`.
+    #[wasm_bindgen(method, getter)]
+    pub fn path(this: &Attached) -> String;
+
+    /// The browser's own handle on the file.
+    #[wasm_bindgen(method, getter)]
+    pub fn file(this: &Attached) -> web_sys::File;
+
+    /// A file being saved. Its chunks wait in the browser's blob store, not in the page's memory.
+    pub type Download;
+
+    /// Appends a chunk.
+    #[wasm_bindgen(method)]
+    pub fn write(this: &Download, chunk: &[u8]);
+
+    /// Saves what was written.
+    #[wasm_bindgen(method)]
+    pub fn finish(this: &Download);
+}
+
+/// What an awaited call to the host gives: its answer, or a sentence for the user.
+pub type Outcome<T> = Result<T, String>;
+
+impl Host {
+    /// Asks this instance's session in the first worker. The query is sent at once, before the answer is
+    /// awaited, and queries are answered in the order sent.
+    pub fn ask(&self, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+        self.ask_worker(0, name, body)
+    }
+
+    /// Asks the given worker, which starts when first asked. Each worker has a session of its own for this
+    /// instance, and all read the same attached files.
+    pub fn ask_worker(
+        &self,
+        worker: u32,
+        name: &str,
+        body: &[u8],
+    ) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+        let answer = self.send(worker, name, body);
+        async { Ok(settled(answer).await?.unchecked_into::<Uint8Array>().to_vec()) }
+    }
+
+    /// Hands dropped or pasted files, and every file below dropped folders, to the engine, sorted by path.
+    /// Call it inside the event's handler: the browser empties `transfer` afterwards.
+    pub fn attach_dropped(
+        &self,
+        transfer: &DataTransfer,
+    ) -> impl Future<Output = Outcome<Vec<Attached>>> + use<> {
+        let files = self.collect(transfer);
+        async {
+            let files: js_sys::Array = settled(files).await?.unchecked_into();
+            Ok(files.iter().map(JsCast::unchecked_into).collect())
+        }
+    }
+
+    /// Saves `bytes` as a file.
+    pub fn save(&self, name: &str, bytes: &[u8]) {
+        let download = self.download(name);
+        download.write(bytes);
+        download.finish();
+    }
+
+    /// Calls `listener` with a worker's number and a sentence for the user when that worker has died. Its
+    /// successor has an empty session and the same attached files. The input may be what killed it, so
+    /// send each input again once at most.
+    pub fn on_restart(&self, listener: impl Fn(u32, String) + 'static) {
+        self.set_on_restart(Closure::<dyn Fn(u32, String)>::new(listener).into_js_value());
+    }
+}
+
+impl Attached {
+    /// The file's length in bytes.
+    pub fn size(&self) -> u64 {
+        self.file().size() as u64
+    }
+
+    /// The whole file as UTF-8 text, for small files such as schemas.
+    pub async fn text(&self) -> Outcome<String> {
+        Ok(settled(self.file().text()).await?.as_string().unwrap_or_default())
+    }
+}
+
+/// Awaits a promise that rejects with an `Error`.
+pub(crate) async fn settled(promise: Promise) -> Outcome<JsValue> {
+    JsFuture::from(promise).await.map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
+}
