@@ -1,1 +1,24 @@
 //! Kafka bytes, explained.
+//!
+//! Data flows one way: `input` or `kafka::log` yields records, `decoder` finds each key's and value's framing,
+//! schema and format, and the format tells a `decode::Sink` what it meets. `engine` serves the results to the
+//! page, the command line and the JavaScript API.
+
+pub mod protocol;
+
+#[cfg(feature = "engine")]
+pub mod decode;
+#[cfg(feature = "engine")]
+pub mod decoder;
+#[cfg(feature = "engine")]
+pub mod engine;
+#[cfg(feature = "engine")]
+pub mod findings;
+#[cfg(feature = "engine")]
+pub mod formats;
+#[cfg(feature = "engine")]
+pub mod input;
+#[cfg(feature = "engine")]
+pub mod kafka;
+#[cfg(feature = "engine")]
+pub mod schema;

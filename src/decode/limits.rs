@@ -1,0 +1,31 @@
+//! The limits past which input is refused. `docs/limits.md` states them for users.
+
+/// Objects and arrays inside one another, in a payload or a schema.
+pub const MAX_DEPTH: usize = 500;
+
+/// What one batch, block or value may decompress to.
+pub const MAX_DECOMPRESSED_BYTES: usize = 128 << 20;
+
+/// The JSON text of one key or value.
+pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
+
+/// Items that take no bytes, such as nulls in an Avro array, in one key or value.
+pub const MAX_EMPTY_ITEMS: u64 = 1_000_000;
+
+/// Rows in the inspector's tree. The JSON view goes on past them.
+pub const MAX_TREE_NODES: usize = 2_000_000;
+
+/// Compression and base64 layers around one value.
+pub const MAX_LAYERS: usize = 4;
+
+/// The unscaled number of a decimal. Printing one takes quadratic time.
+pub const MAX_DECIMAL_BYTES: usize = 64 << 10;
+
+/// Digits that a decimal's scale may add.
+pub const MAX_DECIMAL_SCALE: u32 = 20_000;
+
+/// One schema file, registry listing or `_schemas` dump.
+pub const MAX_SCHEMA_BYTES: usize = 128 << 20;
+
+/// Findings with one code that a record's key and value list.
+pub const MAX_FINDINGS_OF_A_KIND: usize = 20;

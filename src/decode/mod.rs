@@ -1,0 +1,23 @@
+//! What every format is built from: a reader, a sink, errors and limits.
+
+mod error;
+pub mod json_text;
+pub mod limits;
+mod reader;
+mod sink;
+mod tree;
+mod unfinished;
+pub mod values;
+
+pub use error::{Error, Result};
+pub use reader::{Reader, unzigzag};
+pub use sink::{Checkpoint, Key, Sink};
+pub use tree::{Buffer, Mark, Node, NodeKind, Tree};
+
+/// A count with its noun: `1 byte`, `2 bytes`.
+pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}

@@ -1,0 +1,183 @@
+//! A cursor over borrowed bytes that never reads past their end.
+
+use std::ops::Range;
+
+use super::{Error, Result, plural};
+
+/// Reads big-endian numbers, varints and runs of bytes. Copy it to look ahead.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+/// The signed number that a zigzag varint stands for.
+#[inline]
+pub fn unzigzag(raw: u64) -> i64 {
+    (raw >> 1) as i64 ^ -((raw & 1) as i64)
+}
+
+impl<'a> Reader<'a> {
+    /// Starts at the first byte.
+    #[inline]
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    /// Reads only `range`, with positions still counted from the start of `bytes`.
+    #[inline]
+    pub fn over(bytes: &'a [u8], range: Range<usize>) -> Self {
+        Self { bytes: &bytes[..range.end], at: range.start }
+    }
+
+    /// All the bytes that positions refer to.
+    #[inline]
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The position of the next byte.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// What was read since `start`.
+    #[inline]
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.at
+    }
+
+    /// The bytes not yet read.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.at..]
+    }
+
+    /// How many bytes are not yet read.
+    #[inline]
+    pub fn remaining(&self) -> usize {
+        self.bytes.len() - self.at
+    }
+
+    /// Whether every byte has been read.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.at >= self.bytes.len()
+    }
+
+    /// Passes over a run whose length came from the input, and says where it lies.
+    #[inline]
+    pub fn skip(&mut self, length: u64) -> Result<Range<usize>> {
+        if length > self.remaining() as u64 {
+            return Err(self.too_short("the length says", length));
+        }
+        let start = self.at;
+        self.at += length as usize;
+        Ok(start..self.at)
+    }
+
+    /// Reads a run whose length came from the input.
+    #[inline]
+    pub fn take(&mut self, length: u64) -> Result<&'a [u8]> {
+        self.skip(length).map(|range| &self.bytes[range])
+    }
+
+    /// Splits off the next `length` bytes as a reader of their own, with the same positions.
+    #[inline]
+    pub fn split(&mut self, length: u64) -> Result<Self> {
+        self.skip(length).map(|range| Self::over(self.bytes, range))
+    }
+
+    /// Reads a field of fixed width.
+    #[inline]
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let Some(&array) = self.rest().first_chunk() else {
+            return Err(self.too_short("the value takes", N as u64));
+        };
+        self.at += N;
+        Ok(array)
+    }
+
+    /// Reads one byte.
+    #[inline]
+    pub fn u8(&mut self) -> Result<u8> {
+        self.array().map(u8::from_be_bytes)
+    }
+
+    /// Reads a big-endian `i16`.
+    #[inline]
+    pub fn i16(&mut self) -> Result<i16> {
+        self.array().map(i16::from_be_bytes)
+    }
+
+    /// Reads a big-endian `i32`.
+    #[inline]
+    pub fn i32(&mut self) -> Result<i32> {
+        self.array().map(i32::from_be_bytes)
+    }
+
+    /// Reads a big-endian `i64`.
+    #[inline]
+    pub fn i64(&mut self) -> Result<i64> {
+        self.array().map(i64::from_be_bytes)
+    }
+
+    /// Reads an unsigned varint of up to 64 bits.
+    #[inline(always)]
+    pub fn uvarint(&mut self) -> Result<u64> {
+        match self.bytes.get(self.at) {
+            Some(&byte) if byte < 0x80 => {
+                self.at += 1;
+                Ok(byte.into())
+            }
+            _ => self.long_uvarint(),
+        }
+    }
+
+    /// Reads a zigzag varint of up to 64 bits.
+    #[inline(always)]
+    pub fn varlong(&mut self) -> Result<i64> {
+        self.uvarint().map(unzigzag)
+    }
+
+    /// Reads a zigzag varint that must fit 32 bits.
+    #[inline(always)]
+    pub fn varint(&mut self) -> Result<i32> {
+        let start = self.at;
+        let value = self.varlong()?;
+        i32::try_from(value).map_err(|_| too_wide(self.since(start), value))
+    }
+
+    fn long_uvarint(&mut self) -> Result<u64> {
+        let mut value = 0;
+        for (index, &byte) in self.rest().iter().take(10).enumerate() {
+            value |= u64::from(byte & 0x7f) << (7 * index);
+            if byte < 0x80 && (index < 9 || byte < 2) {
+                self.at += index + 1;
+                return Ok(value);
+            }
+        }
+        let cause = match self.remaining() {
+            0 => "a varint should start here, and the bytes have ended",
+            1..10 => "the bytes end inside a varint",
+            _ => "a varint runs past 64 bits",
+        };
+        Err(Error::new(self.at..self.bytes.len().min(self.at + 10), cause))
+    }
+
+    #[cold]
+    fn too_short(&self, claim: &str, wanted: u64) -> Error {
+        let left = match self.remaining() {
+            0 => "none remain".to_owned(),
+            1 => "1 remains".to_owned(),
+            left => format!("{left} remain"),
+        };
+        Error::new(self.at..self.bytes.len(), format!("{claim} {}, and {left}", plural(wanted, "byte")))
+    }
+}
+
+#[cold]
+fn too_wide(bytes: Range<usize>, value: i64) -> Error {
+    Error::new(bytes, format!("{value} does not fit a 32-bit integer"))
+}

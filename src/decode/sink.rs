@@ -1,0 +1,335 @@
+//! Where formats report what they meet. It always writes JSON; when explaining, it builds a tree beside it.
+
+mod structure;
+
+use std::ops::Range;
+
+pub use structure::Key;
+
+use super::tree::{NodeKind, Snapshot, Text, Tree, TreeBuilder};
+use super::{Error, Result, json_text, limits};
+use crate::protocol::{Finding, Place, Role, Side, Span};
+
+/// Receives one value. Positions are those of the bytes given to the format.
+///
+/// Closures that give notes run only when explaining, so they cost nothing otherwise.
+///
+/// ```
+/// # use magicbyte::{decode::Sink, protocol::Role};
+/// let mut sink = Sink::explaining("example", &[1, 7]);
+/// sink.begin_object()?;
+/// sink.key("count");
+/// sink.mark(Role::Tag, 0..1, || "field 1".into());
+/// sink.int(7, 1..2);
+/// sink.describe("uint8", String::new);
+/// sink.end();
+/// assert_eq!(sink.into_tree().json, r#"{"count":7}"#);
+/// # Ok::<(), magicbyte::decode::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Sink {
+    /// Every value is followed by a comma, which the end of its container overwrites.
+    pub(crate) json: Vec<u8>,
+    pub(crate) findings: Vec<Finding>,
+    /// JSON members that go beside `data`.
+    pub(crate) beside: Vec<u8>,
+    pub(crate) side: Side,
+    /// Where the value began in `json`.
+    origin: usize,
+    open: Vec<structure::Open>,
+    tree: Option<Box<TreeBuilder>>,
+    buffer: u32,
+    base: usize,
+}
+
+/// A state of the sink to go back to.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    json: usize,
+    open: usize,
+    findings: usize,
+    beside: usize,
+    tree: Option<Snapshot>,
+}
+
+impl Default for Sink {
+    fn default() -> Self {
+        let (json, findings, beside, open) = Default::default();
+        Self { json, findings, beside, side: Side::Value, origin: 0, open, tree: None, buffer: 0, base: 0 }
+    }
+}
+
+impl Sink {
+    /// A sink that also builds a tree over `bytes`, which become buffer 0.
+    pub fn explaining(name: &str, bytes: &[u8]) -> Self {
+        let mut tree = Box::<TreeBuilder>::default();
+        tree.add_buffer(name, bytes);
+        Self { tree: Some(tree), ..Self::default() }
+    }
+
+    /// Whether a tree is being built. Test it only to skip work that serves explanations alone.
+    #[inline]
+    pub fn is_explaining(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The JSON of the value written so far.
+    pub fn json(&self) -> &[u8] {
+        let text = &self.json[self.origin..];
+        text.strip_suffix(b",").unwrap_or(text)
+    }
+
+    /// The findings reported so far.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The finished tree. It has no rows unless the sink was explaining.
+    pub fn into_tree(mut self) -> Tree {
+        let json = String::from_utf8_lossy(self.json()).into_owned();
+        self.tree.take().unwrap_or_default().finish(json, self.origin)
+    }
+
+    /// Forgets what was written, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.rollback(&Checkpoint { json: 0, open: 0, findings: 0, beside: 0, tree: None });
+        self.origin = 0;
+    }
+
+    /// Says that the value starts at the present end of the JSON.
+    #[inline]
+    pub(crate) fn start_value(&mut self) {
+        self.origin = self.json.len();
+    }
+
+    /// Remembers the present state, to try a reading that may fail.
+    #[inline]
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            json: self.json.len(),
+            open: self.open.len(),
+            findings: self.findings.len(),
+            beside: self.beside.len(),
+            tree: self.tree.as_ref().map(|tree| tree.snapshot()),
+        }
+    }
+
+    /// Undoes everything since `checkpoint`. Containers that were open then must still be open.
+    pub fn rollback(&mut self, checkpoint: &Checkpoint) {
+        self.json.truncate(checkpoint.json);
+        self.open.truncate(checkpoint.open);
+        self.findings.truncate(checkpoint.findings);
+        self.beside.truncate(checkpoint.beside);
+        if let (Some(tree), Some(snapshot)) = (&mut self.tree, &checkpoint.tree) {
+            tree.restore(snapshot);
+        }
+    }
+
+    /// Runs `read` on a slice that starts at `offset`, so that its positions count from there.
+    #[inline]
+    pub fn at_offset<T>(&mut self, offset: usize, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.base += offset;
+        let result = read(self);
+        self.base -= offset;
+        result.map_err(|error| error.shifted(offset))
+    }
+
+    /// Runs `read` on bytes that were unwrapped from the present ones. They become a buffer of the hex view.
+    pub fn in_buffer<T>(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let buffer = self.tree.as_mut().map_or(self.buffer + 1, |tree| tree.add_buffer(name, bytes));
+        let outer = (self.buffer, self.base);
+        (self.buffer, self.base) = (buffer, 0);
+        let result = read(self);
+        (self.buffer, self.base) = outer;
+        result.map_err(|error| error.in_buffer(buffer))
+    }
+
+    /// Where `bytes` lie among the buffers.
+    #[inline]
+    pub fn span(&self, bytes: Range<usize>) -> Span {
+        Span::new(self.buffer, self.base + bytes.start..self.base + bytes.end)
+    }
+
+    /// Reports something about `bytes` that does not stop decoding.
+    pub fn report(&mut self, finding: Finding, bytes: Range<usize>) {
+        let alike = self.findings.iter().filter(|earlier| earlier.code == finding.code);
+        if alike.count() < limits::MAX_FINDINGS_OF_A_KIND {
+            self.findings.push(finding.at(Place::Part(self.side, self.span(bytes))));
+        }
+    }
+
+    /// Adds a text member beside `data` in the record's JSON.
+    pub fn beside_text(&mut self, name: &str, value: &str) {
+        self.member_beside(name, |out| json_text::string(out, value));
+    }
+
+    /// Adds a number beside `data` in the record's JSON.
+    pub fn beside_int(&mut self, name: &str, value: i64) {
+        self.member_beside(name, |out| json_text::int(out, value));
+    }
+
+    fn member_beside(&mut self, name: &str, write: impl FnOnce(&mut Vec<u8>)) {
+        json_text::string(&mut self.beside, name);
+        self.beside.push(b':');
+        write(&mut self.beside);
+        self.beside.push(b',');
+    }
+}
+
+/// Values. Each takes the bytes it was read from, without tags and lengths, which are marks.
+impl Sink {
+    /// Writes one JSON scalar with `write`, which must append valid JSON.
+    #[inline(always)]
+    pub fn scalar(&mut self, role: Role, bytes: Range<usize>, write: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.json.len();
+        write(&mut self.json);
+        self.end_scalar(start, role, bytes);
+    }
+
+    #[inline(always)]
+    fn end_scalar(&mut self, start: usize, role: Role, bytes: Range<usize>) {
+        if self.tree.is_some() {
+            self.add_row(NodeKind::Scalar, None, Text::Json(start..self.json.len()), role, bytes);
+        }
+        self.json.push(b',');
+    }
+
+    /// Writes `null`.
+    #[inline]
+    pub fn null(&mut self, bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes, |out| out.extend_from_slice(b"null"));
+    }
+
+    /// Writes `true` or `false`.
+    #[inline]
+    pub fn bool(&mut self, value: bool, bytes: Range<usize>) {
+        let (word, length) = if value { (b"true    ", 4) } else { (b"false   ", 5) };
+        self.scalar(Role::Value, bytes, |out| json_text::append_block(out, word, length));
+    }
+
+    /// Writes a signed integer.
+    #[inline]
+    pub fn int(&mut self, value: i64, bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes, |out| json_text::int(out, value));
+    }
+
+    /// Writes an unsigned integer.
+    #[inline]
+    pub fn uint(&mut self, value: u64, bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes, |out| json_text::uint(out, value));
+    }
+
+    /// Writes an `f32` or `f64` with the fewest digits that give it back.
+    #[inline]
+    pub fn float<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F, bytes: Range<usize>) {
+        let mut digits = zmij::Buffer::new();
+        let text = match value.into() {
+            wide if wide.is_finite() => digits.format_finite(value),
+            f64::INFINITY => "\"Infinity\"",
+            f64::NEG_INFINITY => "\"-Infinity\"",
+            _ => "\"NaN\"",
+        };
+        self.literal(text, bytes);
+    }
+
+    /// Writes text that is already a JSON scalar, such as a number with more digits than 64 bits hold.
+    #[inline]
+    pub fn literal(&mut self, json: &str, bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes, |out| json_text::append(out, json.as_bytes()));
+    }
+
+    /// Writes a string that was stored as characters.
+    #[inline]
+    pub fn string(&mut self, text: &str, bytes: Range<usize>) {
+        self.scalar(Role::Text, bytes, |out| json_text::string(out, text));
+    }
+
+    /// Writes a string that stands for a stored number, such as an enum's symbol.
+    #[inline]
+    pub fn symbol(&mut self, text: &str, bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes, |out| json_text::string(out, text));
+    }
+
+    /// Writes `source[bytes]` as a string, and fails if it is not UTF-8. The fastest way to write text.
+    #[inline]
+    pub fn utf8(&mut self, source: &[u8], bytes: Range<usize>) -> Result<()> {
+        let start = self.json.len();
+        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(not_utf8)?;
+        self.end_scalar(start, Role::Text, bytes);
+        Ok(())
+    }
+
+    /// Writes `source[bytes]` as `0x` and hex digits.
+    pub fn hex(&mut self, source: &[u8], bytes: Range<usize>) {
+        self.scalar(Role::Value, bytes.clone(), |out| json_text::hex(out, &source[bytes]));
+    }
+}
+
+/// Explanations. None of them changes the JSON.
+impl Sink {
+    /// Explains bytes that belong to the next row, or to the open container if that ends first.
+    #[inline(always)]
+    pub fn mark(&mut self, role: Role, bytes: Range<usize>, note: impl FnOnce() -> String) {
+        if self.tree.is_some() {
+            self.add_mark(role, bytes, note());
+        }
+    }
+
+    /// Gives the marks so far to the open container, or to the last row if none is open.
+    #[inline]
+    pub fn settle_marks(&mut self) {
+        if let Some(tree) = &mut self.tree {
+            tree.settle_marks();
+        }
+    }
+
+    /// Gives the last row its type and a note. Describe a container right after beginning it.
+    #[inline(always)]
+    pub fn describe(&mut self, type_name: &str, note: impl FnOnce() -> String) {
+        if self.tree.is_some() {
+            self.describe_last(type_name, note());
+        }
+    }
+
+    /// Adds a row that the JSON does not have.
+    #[inline]
+    pub fn detail(&mut self, name: &str, role: Role, bytes: Range<usize>, value: impl FnOnce() -> String) {
+        if self.tree.is_some() {
+            self.add_row(NodeKind::Detail, Some(name), Text::Own(value().into()), role, bytes);
+        }
+    }
+
+    #[cold]
+    fn add_mark(&mut self, role: Role, bytes: Range<usize>, note: String) {
+        let span = self.span(bytes);
+        if let Some(tree) = &mut self.tree {
+            tree.mark(span, role, note);
+        }
+    }
+
+    #[cold]
+    fn add_row(&mut self, kind: NodeKind, name: Option<&str>, value: Text, role: Role, bytes: Range<usize>) {
+        let span = self.span(bytes);
+        if let Some(tree) = &mut self.tree {
+            tree.mark(span, role, String::new());
+            tree.add(kind, name, value, span);
+        }
+    }
+
+    #[cold]
+    fn describe_last(&mut self, type_name: &str, note: String) {
+        if let Some(node) = self.tree.as_mut().and_then(|tree| tree.last()) {
+            (node.type_name, node.note) = (type_name.into(), note.into());
+        }
+    }
+}
+
+#[cold]
+fn not_utf8(at: usize) -> Error {
+    Error::new(at..at + 1, "the text is not valid UTF-8")
+}

@@ -1,0 +1,46 @@
+//! Hands each of the page's queries to the function that answers it.
+
+use super::Session;
+use crate::protocol::Query;
+
+type Handler = Box<dyn Fn(&mut Session, &[u8]) -> Result<Vec<u8>, String>>;
+
+/// All the queries that the engine answers.
+pub struct Router {
+    handlers: Vec<(&'static str, Handler)>,
+}
+
+impl Default for Router {
+    fn default() -> Self {
+        let mut router = Self { handlers: Vec::new() };
+        super::session::routes(&mut router);
+        router
+    }
+}
+
+impl Router {
+    pub(super) fn add<Q: Query>(&mut self, answer: fn(&mut Session, Q) -> Result<Q::Reply, String>) {
+        let handler = move |session: &mut Session, body: &[u8]| {
+            let query = postcard::from_bytes(body).map_err(mismatch)?;
+            postcard::to_allocvec(&answer(session, query)?).map_err(mismatch)
+        };
+        self.handlers.push((Q::NAME, Box::new(handler)));
+    }
+
+    /// Answers one encoded query. An `Err` is a sentence for the user.
+    pub fn answer(&self, session: &mut Session, name: &str, body: &[u8]) -> Result<Vec<u8>, String> {
+        let (_, handler) =
+            self.handlers.iter().find(|(known, _)| *known == name).ok_or_else(|| mismatch(name))?;
+        handler(session, body)
+    }
+
+    /// Asks as the page does, through the encoding.
+    pub fn ask<Q: Query>(&self, session: &mut Session, query: &Q) -> Result<Q::Reply, String> {
+        let reply = self.answer(session, Q::NAME, &postcard::to_allocvec(query).map_err(mismatch)?)?;
+        postcard::from_bytes(&reply).map_err(mismatch)
+    }
+}
+
+fn mismatch(detail: impl std::fmt::Display) -> String {
+    format!("The page and its engine are of different versions ({detail}). Reload the page.")
+}

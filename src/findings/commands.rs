@@ -1,0 +1,30 @@
+//! Shell commands that findings offer. Whatever came from the user's data is quoted, so that it stays text.
+
+use std::fmt::Write;
+
+/// One shell word for `text`. Characters that could hide or reorder the line are written as escapes.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-/:,+@".contains(&byte);
+    if !text.is_empty() && text.bytes().all(is_plain) {
+        return text.to_owned();
+    }
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return format!("'{}'", text.replace('\'', r"'\''"));
+    }
+    let mut word = "$'".to_owned();
+    for byte in text.bytes() {
+        match byte {
+            b' '..=b'~' if !b"'\\".contains(&byte) => word.push(byte.into()),
+            _ => _ = write!(word, "\\x{byte:02x}"),
+        }
+    }
+    word + "'"
+}
+
+/// Saves one record, with its headers, in a file that keeps every byte.
+pub fn capture_record(topic: Option<&str>, partition: Option<i32>, offset: Option<i64>) -> String {
+    let topic = topic.map_or("TOPIC".to_owned(), shell_word);
+    let partition = partition.map_or("PARTITION".to_owned(), |partition| partition.to_string());
+    let offset = offset.map_or("OFFSET".to_owned(), |offset| offset.to_string());
+    format!("kcat -C -b \"$BROKER\" -t {topic} -p {partition} -o {offset} -c 1 -e -J > record.json")
+}

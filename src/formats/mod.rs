@@ -1,0 +1,95 @@
+//! The payload formats, and the one list of them that menus, `--help` and detection read.
+
+mod bytes;
+mod text;
+
+use std::{borrow::Cow, rc::Rc};
+
+use encoding_rs::Encoding;
+
+use crate::decode::{Result, Sink};
+use crate::kafka::record::Record;
+use crate::protocol::{Options, Side};
+use crate::schema::{Library, Schema};
+
+/// Every built-in format. Among formats with equal evidence, the earlier one wins.
+pub fn built_in() -> Vec<Rc<dyn Format>> {
+    vec![Rc::new(text::Text), Rc::new(bytes::Bytes), Rc::new(bytes::Base64)]
+}
+
+/// A way to read a key or a value.
+pub trait Format {
+    /// Its name in options and in the JSON, such as `msgpack`.
+    fn name(&self) -> &str;
+
+    /// Its name in menus, such as `MessagePack`.
+    fn title(&self) -> &str;
+
+    /// How likely it is that the payload was written in this format, supposing that `decode` reads every byte.
+    ///
+    /// Detection asks every format, so refuse cheaply. It then tries `decode` from the best evidence down.
+    fn fit(&self, payload: &Payload) -> Fit;
+
+    /// Tells `sink` of one value, and returns how many bytes it took. The caller reports any that are left.
+    /// After a failure the caller closes what is open and keeps it.
+    fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize>;
+}
+
+/// The bytes to read, after any framing and layers, and what is known around them.
+#[derive(Clone, Copy)]
+pub struct Payload<'a> {
+    pub bytes: &'a [u8],
+    pub side: Side,
+    /// For the topic, the headers and the other side.
+    pub record: &'a Record<'a>,
+    pub options: &'a Options,
+    pub charset: &'static Encoding,
+    pub library: &'a Library,
+    /// The schema to read with, for formats that need one.
+    pub schema: Option<&'a Schema>,
+}
+
+/// How much speaks for a format, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// It cannot be this.
+    Refused,
+    /// It would read, but nothing speaks for it. Offered, and never chosen.
+    Possible,
+    /// Better than nothing: plain bytes.
+    Fallback,
+    /// It reads, as many unrelated payloads would.
+    Weak,
+    /// The value looks like what people store, as a small number does.
+    Plausible,
+    /// Chance would rarely give this. Printable text stands here.
+    Likely,
+    /// Structure that beats being printable text.
+    Strong,
+    /// A magic number, a complete grammar or the topic's name.
+    Certain,
+}
+
+/// A format's judgement of a payload.
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub evidence: Evidence,
+    /// A short phrase without capital or full stop: `starts with a map marker`, `needs exactly 8 bytes`.
+    pub reason: Cow<'static, str>,
+}
+
+impl Fit {
+    /// A judgement with its reason.
+    #[inline]
+    pub fn new(evidence: Evidence, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { evidence, reason: reason.into() }
+    }
+
+    /// It cannot be this format.
+    #[inline]
+    pub fn refused(reason: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Evidence::Refused, reason)
+    }
+}
+
+pub use text::is_printable;

@@ -1,0 +1,68 @@
+//! Text in the chosen character set.
+
+use encoding_rs::{DecoderResult, UTF_8};
+
+use super::{Evidence, Fit, Format, Payload};
+use crate::decode::{Error, Result, Sink, plural};
+
+pub struct Text;
+
+impl Format for Text {
+    fn name(&self) -> &str {
+        "string"
+    }
+
+    fn title(&self) -> &str {
+        "Text"
+    }
+
+    fn fit(&self, payload: &Payload) -> Fit {
+        let readable = if payload.charset == UTF_8 {
+            simdutf8::basic::from_utf8(payload.bytes).ok().map(readability)
+        } else {
+            transcode(payload).ok().as_deref().map(readability)
+        };
+        readable.unwrap_or_else(|| Fit::refused(format!("not valid {}", payload.charset.name())))
+    }
+
+    fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
+        let all = 0..payload.bytes.len();
+        if payload.charset == UTF_8 {
+            sink.utf8(payload.bytes, all.clone())?;
+        } else {
+            sink.string(&transcode(payload)?, all.clone());
+        }
+        sink.describe("string", || format!("{} of {}", plural(all.end, "byte"), payload.charset.name()));
+        Ok(all.end)
+    }
+}
+
+/// Whether bytes are UTF-8 with no control characters but tabs and line ends.
+pub fn is_printable(bytes: &[u8]) -> bool {
+    count_controls(bytes) == 0 && simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
+fn count_controls(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n' | b'\r')).count()
+}
+
+fn readability(text: &str) -> Fit {
+    match count_controls(text.as_bytes()) {
+        0 => Fit::new(Evidence::Likely, "every character is printable"),
+        controls if controls * 8 <= text.len() => {
+            Fit::new(Evidence::Weak, "text with a few control characters")
+        }
+        _ => Fit::new(Evidence::Possible, "many of its characters are control characters"),
+    }
+}
+
+fn transcode(&Payload { bytes, charset, .. }: &Payload) -> Result<String> {
+    let mut decoder = charset.new_decoder();
+    let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
+        (DecoderResult::InputEmpty, _) => Ok(text),
+        (_, read) => {
+            Err(Error::new(read.saturating_sub(1)..read, format!("the text is not valid {}", charset.name())))
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Kafka's own structures: records, headers and logs.
+
+pub mod headers;
+pub mod record;

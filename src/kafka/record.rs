@@ -1,0 +1,129 @@
+//! One record, as far as the input tells. It borrows from a batch, or owns what was parsed from text.
+
+use std::{borrow::Cow, sync::Arc};
+
+use crate::protocol::{Finding, Side};
+use crate::schema::Schema;
+
+/// A key or a value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Part<'a> {
+    /// The input does not tell.
+    #[default]
+    Absent,
+    Null,
+    Bytes(Cow<'a, [u8]>),
+}
+
+impl Part<'_> {
+    /// The bytes, unless it is absent or null.
+    #[inline]
+    pub fn bytes(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Absent | Self::Null => None,
+        }
+    }
+
+    /// A copy that borrows nothing.
+    pub fn into_owned(self) -> Part<'static> {
+        match self {
+            Self::Absent => Part::Absent,
+            Self::Null => Part::Null,
+            Self::Bytes(bytes) => Part::Bytes(bytes.into_owned().into()),
+        }
+    }
+}
+
+impl<'a, T: Into<Cow<'a, [u8]>>> From<Option<T>> for Part<'a> {
+    fn from(bytes: Option<T>) -> Self {
+        bytes.map_or(Self::Null, |bytes| Self::Bytes(bytes.into()))
+    }
+}
+
+/// One header. A null value differs from an empty one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Header<'a> {
+    pub key: Cow<'a, [u8]>,
+    pub value: Option<Cow<'a, [u8]>>,
+}
+
+impl Header<'_> {
+    /// A copy that borrows nothing.
+    pub fn into_owned(self) -> Header<'static> {
+        Header { key: self.key.into_owned().into(), value: self.value.map(|value| value.into_owned().into()) }
+    }
+}
+
+/// The batch that a record was really stored in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StoredBatch {
+    /// As the broker measures it: compressed, with its header.
+    pub size: u64,
+    /// The compression codec's name, if there is one.
+    pub codec: Option<&'static str>,
+    pub records: u32,
+}
+
+/// One record. What the input does not tell is `None` or `Absent`.
+#[derive(Clone, Debug, Default)]
+pub struct Record<'a> {
+    pub topic: Option<Cow<'a, str>>,
+    pub partition: Option<i32>,
+    pub offset: Option<i64>,
+    /// Epoch milliseconds.
+    pub timestamp: Option<i64>,
+    pub key: Part<'a>,
+    pub value: Part<'a>,
+    /// In order, with duplicates.
+    pub headers: Option<Vec<Header<'a>>>,
+    pub batch: Option<StoredBatch>,
+    /// The value's schema, where the input carries it, as an Avro container file does.
+    pub value_schema: Option<Arc<Schema>>,
+    /// What reading the input found out about this record.
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Record<'a> {
+    /// Lone bytes, which count as a value.
+    pub fn from_value(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { value: Part::Bytes(bytes.into()), ..Self::default() }
+    }
+
+    /// The key or the value.
+    #[inline]
+    pub fn part(&self, side: Side) -> &Part<'a> {
+        match side {
+            Side::Key => &self.key,
+            Side::Value => &self.value,
+        }
+    }
+
+    /// The headers; none if the input does not tell.
+    #[inline]
+    pub fn headers(&self) -> &[Header<'a>] {
+        self.headers.as_deref().unwrap_or_default()
+    }
+
+    /// The value of the last header with this key, as Java's `lastHeader` finds it.
+    #[inline]
+    pub fn last_header(&self, key: &str) -> Option<&[u8]> {
+        self.headers().iter().rfind(|header| *header.key == *key.as_bytes())?.value.as_deref()
+    }
+
+    /// A copy that borrows nothing.
+    pub fn into_owned(self) -> Record<'static> {
+        Record {
+            topic: self.topic.map(|topic| topic.into_owned().into()),
+            key: self.key.into_owned(),
+            value: self.value.into_owned(),
+            headers: self.headers.map(|headers| headers.into_iter().map(Header::into_owned).collect()),
+            partition: self.partition,
+            offset: self.offset,
+            timestamp: self.timestamp,
+            batch: self.batch,
+            value_schema: self.value_schema,
+            findings: self.findings,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! A finding: what is wrong, where, and what to do.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Side, Span};
+
+/// The stable name of a kind of finding. `docs/findings.md` explains each.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::EnumIter,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Code {
+    // Input
+    InputTruncated,
+    #[strum(serialize = "utf8-damage")]
+    Utf8Damage,
+
+    // Payloads
+    DecodeFailed,
+    LimitExceeded,
+    TrailingBytes,
+    UnknownField,
+    UnknownRecordType,
+    DuplicateJsonKey,
+
+    // Framing and schemas
+    SchemaMissing,
+
+    // Headers and size
+    DuplicateHeaderKey,
+    NullHeaderValue,
+    InvalidTraceparent,
+    DeadLetter,
+    OverSizeLimit,
+
+    // Logs
+    CrcMismatch,
+    AbortedRecords,
+    OpenTransaction,
+}
+
+impl Code {
+    /// The code as users see it, such as `decode-failed`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// How much a finding matters. The worst sorts first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+}
+
+/// The bytes that a finding is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Place {
+    /// Bytes of the key or the value.
+    Part(Side, Span),
+    /// A header, by its position in the record.
+    Header(u32),
+}
+
+/// A next step that the page offers as a button.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    /// A shell command to copy.
+    Command(String),
+    /// Offer a place to paste the schema with this id.
+    AddSchema { id: Option<String> },
+    /// Set `Choice::schema` for this side to the schema with this label.
+    UseSchema { side: Side, label: String },
+    /// Set `Choice::format` for this side.
+    UseFormat { side: Side, format: String },
+}
+
+/// One thing worth knowing about a record or a whole input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    /// One sentence: what is wrong.
+    pub problem: String,
+    /// One or two sentences: what to do.
+    pub advice: String,
+    pub place: Option<Place>,
+    pub actions: Vec<Action>,
+}
+
+impl Finding {
+    /// A finding with no place and no actions yet.
+    pub fn new(
+        code: Code,
+        severity: Severity,
+        problem: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Self {
+        Self {
+            code,
+            severity,
+            problem: problem.into(),
+            advice: advice.into(),
+            place: None,
+            actions: Vec::new(),
+        }
+    }
+
+    /// Names the bytes it is about.
+    pub fn at(mut self, place: Place) -> Self {
+        self.place = Some(place);
+        self
+    }
+
+    /// Adds a next step.
+    pub fn offering(mut self, action: Action) -> Self {
+        self.actions.push(action);
+        self
+    }
+
+    /// The whole text, commands included, for faces that have no buttons.
+    pub fn message(&self) -> String {
+        let commands = self.actions.iter().filter_map(|action| match action {
+            Action::Command(command) => Some(command.as_str()),
+            _ => None,
+        });
+        let sentences =
+            [self.problem.as_str(), self.advice.as_str()].into_iter().filter(|text| !text.is_empty());
+        sentences.chain(commands).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,24 @@
+//! Plain data that passes between the page and the engine. Nothing here decodes.
+
+mod finding;
+mod options;
+mod part;
+mod schema;
+pub mod session;
+mod span;
+
+pub use finding::{Action, Code, Finding, Place, Severity};
+pub use options::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
+pub use part::{Candidate, PartSummary, Side};
+pub use schema::{SchemaError, SchemaKind, SchemaSource, SchemaSummary};
+pub use span::{Role, Span};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+/// Something the page asks of its session. Both directions travel as postcard.
+pub trait Query: Serialize + DeserializeOwned + 'static {
+    /// Tells the router which handler answers.
+    const NAME: &'static str;
+    /// What comes back.
+    type Reply: Serialize + DeserializeOwned + 'static;
+}

@@ -1,0 +1,95 @@
+//! How the user wants records read.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Side;
+
+/// Kafka's default for `message.max.bytes`.
+pub const BROKER_MAX_MESSAGE_BYTES: u64 = 1_048_588;
+
+/// How to read one side of a record. `None` leaves the decision to detection.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    /// A format's name.
+    pub format: Option<String>,
+    /// A schema's label. It overrides the id in the bytes.
+    pub schema: Option<String>,
+    /// The Protobuf message, where the bytes do not say.
+    pub message: Option<String>,
+}
+
+/// How to read keys and values.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choices {
+    pub key: Choice,
+    pub value: Choice,
+}
+
+impl Choices {
+    /// The choice for one side.
+    pub fn side(&self, side: Side) -> &Choice {
+        match side {
+            Side::Key => &self.key,
+            Side::Value => &self.value,
+        }
+    }
+
+    /// The choice for one side, to change it.
+    pub fn side_mut(&mut self, side: Side) -> &mut Choice {
+        match side {
+            Side::Key => &mut self.key,
+            Side::Value => &mut self.value,
+        }
+    }
+}
+
+/// Whether records of aborted transactions are shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Isolation {
+    #[default]
+    ReadCommitted,
+    ReadUncommitted,
+}
+
+/// Everything but the input and the schemas that decides what is shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// For records whose topic is unknown or not in `topics`.
+    pub choices: Choices,
+    /// Choices by topic name.
+    pub topics: BTreeMap<String, Choices>,
+    /// A WHATWG encoding label. `None` is UTF-8.
+    pub charset: Option<String>,
+    pub avro_omit_nulls: bool,
+    pub avro_short_names: bool,
+    pub avro_plain_unions: bool,
+    /// The topic's size limit.
+    pub max_message_bytes: u64,
+    pub isolation: Isolation,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            choices: Choices::default(),
+            topics: BTreeMap::new(),
+            charset: None,
+            avro_omit_nulls: false,
+            avro_short_names: false,
+            avro_plain_unions: false,
+            max_message_bytes: BROKER_MAX_MESSAGE_BYTES,
+            isolation: Isolation::default(),
+        }
+    }
+}
+
+impl Options {
+    /// The choices in force for a topic.
+    pub fn choices_for(&self, topic: Option<&str>) -> &Choices {
+        topic.and_then(|topic| self.topics.get(topic)).unwrap_or(&self.choices)
+    }
+}

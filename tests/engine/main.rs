@@ -1,0 +1,3 @@
+//! The engine's tests, in one binary because linking is slow.
+
+pub mod support;

@@ -1,0 +1,74 @@
+//! What many tests share.
+
+use std::sync::Arc;
+
+use magicbyte::decode::{NodeKind, Tree};
+use magicbyte::decoder::{Decoder, PartExplanation};
+use magicbyte::kafka::record::Record;
+use magicbyte::protocol::{Options, SchemaSource};
+use magicbyte::schema::Library;
+use serde_json::Value;
+
+/// A schema file, with or without an id.
+pub fn source(id: Option<&str>, name: &str, text: &str) -> SchemaSource {
+    SchemaSource { id: id.map(str::to_owned), name: name.to_owned(), bytes: text.into() }
+}
+
+/// A decoder with default options.
+pub fn decoder(sources: &[SchemaSource]) -> Decoder {
+    Decoder::new(Options::default(), Arc::new(Library::load(sources))).unwrap()
+}
+
+/// A record's JSON line, parsed.
+pub fn line(decoder: &mut Decoder, record: &Record) -> Value {
+    let mut out = Vec::new();
+    decoder.write_record(record, &mut out);
+    serde_json::from_slice(&out).unwrap_or_else(|error| panic!("{error}: {}", String::from_utf8_lossy(&out)))
+}
+
+/// The codes of a line's findings.
+pub fn codes(line: &Value) -> Vec<&str> {
+    line["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+/// Decodes bytes that must read completely, and checks that every byte is explained and no truncation panics.
+pub fn explain_fully(bytes: &[u8], format: Option<&str>) -> PartExplanation {
+    let decoder = decoder(&[]);
+    for length in 0..bytes.len().min(400) {
+        assert_consistent(&decoder.explain_bytes(&bytes[..length], format).tree);
+    }
+    let explained = decoder.explain_bytes(bytes, format);
+    assert_eq!(explained.summary.failure, None, "{:?}", explained.findings);
+    assert_consistent(&explained.tree);
+    assert_covered(&explained.tree);
+    explained
+}
+
+/// Every byte of every buffer has a mark.
+pub fn assert_covered(tree: &Tree) {
+    for buffer in 0..tree.buffers.len() as u32 {
+        assert_eq!(tree.unclaimed(buffer), [], "unexplained bytes in buffer {buffer} of {}", tree.json);
+    }
+}
+
+/// Each row's value is JSON, each container has as many rows as members, and all spans lie in their buffers.
+pub fn assert_consistent(tree: &Tree) {
+    let mut members = vec![0; tree.nodes.len()];
+    for (index, node) in tree.nodes.iter().enumerate().rev() {
+        assert!(node.span.end as usize <= tree.buffers[node.span.buffer as usize].bytes.len(), "{node:?}");
+        if matches!(node.kind, NodeKind::Detail | NodeKind::Failure) {
+            continue;
+        }
+        let text = tree.value(node);
+        match serde_json::from_str::<Value>(text) {
+            Ok(Value::Array(items)) => assert_eq!(items.len(), members[index], "{text}"),
+            Ok(Value::Object(object)) => assert!(object.len() <= members[index], "{text}"),
+            Ok(_) => assert_eq!(node.kind, NodeKind::Scalar),
+            // serde_json refuses deep nesting and huge numbers as values, but can still check their syntax.
+            Err(_) => assert!(serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(), "{text}"),
+        }
+        if let Some(parent) = node.parent {
+            members[parent as usize] += 1;
+        }
+    }
+}
