@@ -22,3 +22,6 @@ pub mod input;
 pub mod kafka;
 #[cfg(feature = "engine")]
 pub mod schema;
+
+#[cfg(feature = "worker")]
+pub mod worker;

@@ -1,1 +1,7 @@
-fn main() {}
+//! The engine as WebAssembly, for the page's workers and the JavaScript API.
+
+pub use magicbyte::worker::PageSession;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}

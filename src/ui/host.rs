@@ -40,9 +40,12 @@ extern "C" {
     #[wasm_bindgen(method, js_name = attachBytes)]
     pub fn attach_bytes(this: &Host, path: &str, bytes: &[u8]) -> Attached;
 
-    /// Starts a file that is saved under `name` once it is finished. Dropping it unfinished saves nothing.
+    /// Saves `bytes` as a file.
     #[wasm_bindgen(method)]
-    pub fn download(this: &Host, name: &str) -> Download;
+    pub fn save(this: &Host, name: &str, bytes: &[u8]);
+
+    #[wasm_bindgen(method, js_name = download)]
+    fn open_download(this: &Host, name: &str, expected_size: f64) -> Promise;
 
     #[wasm_bindgen(method, js_name = ask)]
     fn send(this: &Host, worker: u32, name: &str, body: &[u8]) -> Promise;
@@ -69,16 +72,18 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn file(this: &Attached) -> web_sys::File;
 
-    /// A file being saved. Its chunks wait in the browser's blob store, not in the page's memory.
+    /// A file being saved in chunks.
     pub type Download;
 
-    /// Appends a chunk.
+    /// Gives up, and leaves nothing of what was written.
     #[wasm_bindgen(method)]
-    pub fn write(this: &Download, chunk: &[u8]);
+    pub fn abort(this: &Download);
 
-    /// Saves what was written.
+    #[wasm_bindgen(method, js_name = write)]
+    fn append(this: &Download, chunk: &[u8]) -> Promise;
+
     #[wasm_bindgen(method)]
-    pub fn finish(this: &Download);
+    fn close(this: &Download) -> Promise;
 }
 
 /// What an awaited call to the host gives: its answer, or a sentence for the user.
@@ -116,11 +121,11 @@ impl Host {
         }
     }
 
-    /// Saves `bytes` as a file.
-    pub fn save(&self, name: &str, bytes: &[u8]) {
-        let download = self.download(name);
-        download.write(bytes);
-        download.finish();
+    /// Starts a file of roughly `expected_size` bytes. A large one is streamed to a place that the user
+    /// picks, where the browser allows, so call this soon after a click. `None` if the user declines.
+    pub async fn download(&self, name: &str, expected_size: u64) -> Outcome<Option<Download>> {
+        let download = settled(self.open_download(name, expected_size as f64)).await?;
+        Ok((!download.is_undefined()).then(|| download.unchecked_into()))
     }
 
     /// Calls `listener` with a worker's number and a sentence for the user when that worker has died. Its
@@ -140,6 +145,18 @@ impl Attached {
     /// The whole file as UTF-8 text, for small files such as schemas.
     pub async fn text(&self) -> Outcome<String> {
         Ok(settled(self.file().text()).await?.as_string().unwrap_or_default())
+    }
+}
+
+impl Download {
+    /// Appends a chunk. Fails when the disk is full, or past the size of a download that is not streamed.
+    pub async fn write(&self, chunk: &[u8]) -> Outcome<()> {
+        settled(self.append(chunk)).await.map(drop)
+    }
+
+    /// Saves what was written.
+    pub async fn finish(self) -> Outcome<()> {
+        settled(self.close()).await.map(drop)
     }
 }
 

@@ -1,0 +1,49 @@
+SHELL := bash
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magicbyte
+export PATH := $(TOOLS)/toolchain/bin:$(TOOLS)/tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export TRUNK_SKIP_VERSION_CHECK := true
+WASM := --target wasm32-unknown-unknown --no-default-features
+
+.PHONY: run build site dev test lint fixtures bench setup browsers
+.NOTPARALLEL:
+
+# Build the page and serve it on loopback. PORT is 8080 unless set.
+run: site
+	node scripts/serve.js
+
+# dist/ and target/release/magicbyte.
+build: site
+	cargo build --release
+
+site: setup
+	trunk build --release
+
+# An unoptimised dist/, in seconds.
+dev: setup
+	trunk build
+
+test: lint site browsers
+	cargo test
+	playwright test
+
+lint: setup
+	cargo fmt --check
+	cargo clippy --all-targets -- --deny warnings
+	cargo clippy $(WASM) --features ui --bin app -- --deny warnings
+	cargo clippy $(WASM) --features worker --bin worker -- --deny warnings
+	eslint --max-warnings 0
+	tsc --project .
+	tsc --project www/js/offline
+
+# Rewrite the samples in tests/fixtures with a real broker. Needs Java and Maven.
+fixtures:
+	tests/fixtures/generator/run
+
+bench: build browsers
+	node bench/run.js
+
+setup:
+	@scripts/setup
+
+browsers:
+	@scripts/setup browsers

@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const SUPPLIED_BY_THE_BUNDLER = ["WORKER_SCRIPT", "PAGE_WASM", "ENGINE_WASM", "STYLES", "SITE_ASSETS", "SITE_VERSION"];
+
+export default [
+  { ignores: ["dist", "**/target", "test-results"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  {
+    files: ["www/**/*.js"],
+    languageOptions: {
+      globals: {
+        ...globals.browser,
+        ...globals.worker,
+        ...Object.fromEntries(SUPPLIED_BY_THE_BUNDLER.map((name) => [name, "readonly"])),
+      },
+    },
+  },
+  // Tests and benchmarks run in Node and hand functions to a browser.
+  { ignores: ["www/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,71 @@
+// Runs in a Web Worker: one engine, with a session for each instance of the page.
+
+import { initSync, PageSession } from "#worker";
+
+/**
+ * @typedef {{ type: "ask", session: number, files: File[], name: string, body: Uint8Array }} Ask
+ *   `files` are those attached since this session's last query to this worker.
+ * @typedef {Ask | { type: "start", module: WebAssembly.Module } | { type: "close", session: number }} Request
+ * @typedef {{ answer: Uint8Array } | { refusal: string }} Reply Each `Ask` gets one, in order.
+ */
+
+/** An instance's files, whose ids are their positions. */
+class Files {
+  /** @type {File[]} */
+  attached = [];
+  #reader = new FileReaderSync();
+
+  /**
+   * @param {number} id
+   * @param {number} at
+   * @param {Uint8Array} into
+   */
+  read(id, at, into) {
+    const file = this.attached[id];
+    const problem = `${file.name} has changed or moved since it was opened. Drop it again, or drop a copy.`;
+    let slice;
+    try {
+      slice = this.#reader.readAsArrayBuffer(file.slice(at, at + into.length));
+    } catch (cause) {
+      throw new Error(problem, { cause });
+    }
+    if (slice.byteLength < into.length) throw new Error(problem);
+    into.set(new Uint8Array(slice));
+  }
+}
+
+/** @type {Map<number, { files: Files, session: PageSession }>} */
+const instances = new Map();
+
+/** @param {number} id */
+function open(id) {
+  const files = new Files();
+  const instance = { files, session: new PageSession(files) };
+  instances.set(id, instance);
+  return instance;
+}
+
+/** @param {Ask} ask */
+function reply(ask) {
+  const { files, session } = instances.get(ask.session) ?? open(ask.session);
+  files.attached = files.attached.concat(ask.files);
+  try {
+    const answer = session.answer(ask.name, ask.body);
+    postMessage({ answer }, { transfer: [answer.buffer] });
+  } catch (thrown) {
+    // After a trap the engine's memory cannot be trusted. Uncaught, it makes the page replace this worker.
+    if (typeof thrown !== "string") throw thrown;
+    postMessage({ refusal: thrown });
+  }
+}
+
+onmessage = (/** @type {MessageEvent<Request>} */ { data: request }) => {
+  if (request.type === "start") {
+    initSync({ module: request.module });
+  } else if (request.type === "ask") {
+    reply(request);
+  } else {
+    instances.get(request.session)?.session.free();
+    instances.delete(request.session);
+  }
+};
