@@ -1,7 +1,44 @@
-//! Findings about a record's headers and size.
+//! Findings about a record's headers and size. A record with none costs no allocation.
 
-use crate::kafka::record::Record;
+pub mod dead_letter;
+mod duplicates;
+mod size;
+mod values;
+
+use crate::kafka::headers::{self, dead_letter::DeadLetter};
+use crate::kafka::record::{Header, Record};
 use crate::protocol::{Finding, Options};
 
+/// How much of a key or value a finding quotes.
+const QUOTED_BYTES: usize = 60;
+
 /// Adds what there is to say about `record`, apart from the content of its key and value.
-pub fn check(_record: &Record, _options: &Options, _findings: &mut Vec<Finding>) {}
+#[inline]
+pub fn check(record: &Record, options: &Options, findings: &mut Vec<Finding>) {
+    let cost = crate::kafka::size::record(record);
+    size::check_limits(record, &cost, options.max_message_bytes, findings);
+    let Some(headers) = &record.headers else { return };
+    let letter = DeadLetter::find(headers);
+    dead_letter::check(record, letter.as_ref(), &cost, findings);
+    if headers.is_empty() {
+        return;
+    }
+    duplicates::check(headers, findings);
+    values::check(headers, findings);
+    if letter.is_none() {
+        size::check_headers(record, &cost, findings);
+    }
+}
+
+fn quoted_key(header: &Header) -> String {
+    format!("`{}`", headers::excerpt(&header.key, QUOTED_BYTES))
+}
+
+/// Ends a sentence about one offender by counting the others.
+fn and_others(count: usize, noun: &str) -> String {
+    match count {
+        0 => String::new(),
+        1 => format!(" So does 1 other {noun}."),
+        _ => format!(" So do {count} other {noun}s."),
+    }
+}

@@ -41,8 +41,15 @@ pub enum Code {
     DuplicateHeaderKey,
     NullHeaderValue,
     InvalidTraceparent,
+    InvalidTraceHeader,
+    IncompleteCloudEvent,
     DeadLetter,
+    DeadLetterWithoutContext,
     OverSizeLimit,
+    OverProducerLimit,
+    MostlyHeaders,
+    LargeHeaderValue,
+    HeadersPileUp,
 
     // Logs
     CrcMismatch,

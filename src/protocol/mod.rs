@@ -1,6 +1,7 @@
 //! Plain data that passes between the page and the engine. Nothing here decodes.
 
 mod finding;
+pub mod headers;
 mod options;
 mod part;
 mod schema;

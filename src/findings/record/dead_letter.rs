@@ -1,0 +1,65 @@
+//! Findings about dead letters.
+
+use std::fmt::Write;
+
+use crate::findings::commands::capture_record;
+use crate::kafka::headers::dead_letter::{DeadLetter, is_dead_letter_topic};
+use crate::kafka::headers::excerpt;
+use crate::kafka::headers::known::{CONNECT, Fact};
+use crate::kafka::record::Record;
+use crate::protocol::headers::Cost;
+use crate::protocol::{Action, Code, Finding, Place, Severity};
+
+/// Topic names have at most 249 characters.
+const QUOTED_BYTES: usize = 250;
+
+#[inline]
+pub(super) fn check(record: &Record, letter: Option<&DeadLetter>, cost: &Cost, findings: &mut Vec<Finding>) {
+    if let Some(letter) = letter {
+        findings.push(dead_letter(letter, cost));
+    } else if record.topic.as_deref().is_some_and(is_dead_letter_topic) {
+        findings.push(Finding::new(
+            Code::DeadLetterWithoutContext,
+            Severity::Info,
+            "The topic is named like a dead letter queue, but no well-known header says why this record failed.",
+            "If Kafka Connect wrote it, set `errors.deadletterqueue.context.headers.enable=true` on the connector.",
+        ));
+    }
+}
+
+/// The command that saves the record which failed, if its topic is known.
+pub fn fetch_command(letter: &DeadLetter) -> Option<String> {
+    let partition = letter.number(Fact::Partition).and_then(|partition| partition.try_into().ok());
+    Some(capture_record(Some(letter.topic()?), partition, letter.number(Fact::Offset)))
+}
+
+fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
+    let quote = |text: &str| excerpt(text.as_bytes(), QUOTED_BYTES);
+    let mut problem = format!("A {} dead letter", letter.publisher);
+    if let Some(topic) = letter.topic() {
+        _ = write!(problem, " from `{}`", quote(topic));
+    }
+    for (name, fact) in [("partition", Fact::Partition), ("offset", Fact::Offset)] {
+        if let Some(number) = letter.number(fact) {
+            _ = write!(problem, ", {name} {number}");
+        }
+    }
+    if let Some(stage) = letter.text(Fact::Stage) {
+        _ = write!(problem, ", which failed in `{}`", quote(stage));
+    }
+    match letter.root_cause() {
+        Some(cause) => _ = write!(problem, ": `{}`.", quote(&cause)),
+        None => problem.push('.'),
+    }
+    let mut advice = "Fix the cause, then send the record again.".to_owned();
+    if letter.text(Fact::StackTrace).is_some() && cost.headers > cost.key + cost.value {
+        advice += " It is mostly headers by design: keep the stack trace, and shorten this topic's retention to save space.";
+    } else if letter.publisher == CONNECT && letter.topic().is_none() {
+        advice +=
+            " Connect writes the full context when `errors.deadletterqueue.context.headers.enable` is true.";
+    }
+    let mut finding =
+        Finding::new(Code::DeadLetter, Severity::Warning, problem, advice).at(Place::Header(letter.position));
+    finding.actions.extend(fetch_command(letter).map(Action::Command));
+    finding
+}

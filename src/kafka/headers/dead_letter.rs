@@ -1,0 +1,91 @@
+//! Why a record was dead-lettered, gathered from the headers of whichever publisher wrote them.
+
+use strum::EnumCount;
+
+use super::known::{self, Fact, Meaning};
+use super::stack_trace;
+use crate::kafka::record::Header;
+
+/// The headers that tell of a failure.
+#[derive(Clone, Copy, Debug)]
+pub struct DeadLetter<'a> {
+    /// The product that wrote the last of them.
+    pub publisher: &'static str,
+    /// The position of the first of them.
+    pub position: u32,
+    facts: [Option<&'a Header<'a>>; Fact::COUNT],
+}
+
+impl<'a> DeadLetter<'a> {
+    /// Gathers the facts, if there are any. A count of attempts alone makes no dead letter.
+    pub fn find(headers: &'a [Header<'a>]) -> Option<Self> {
+        let mut found = None;
+        let mut has_failed = false;
+        for (position, header) in (0..).zip(headers) {
+            let Some((family, known)) = known::lookup(&header.key) else { continue };
+            let Meaning::Failure(fact) = known.meaning else { continue };
+            let letter =
+                found.get_or_insert(Self { publisher: family.name, position, facts: [None; Fact::COUNT] });
+            letter.publisher = family.name;
+            // Each hop appends its own headers: the first tell where the record began, the last how it ended.
+            let is_origin = matches!(fact, Fact::Topic | Fact::Partition | Fact::Offset | Fact::Timestamp);
+            let slot = &mut letter.facts[fact as usize];
+            if slot.is_none() || !is_origin {
+                *slot = Some(header);
+            }
+            has_failed |= fact != Fact::Attempts;
+        }
+        found.filter(|_| has_failed)
+    }
+
+    /// A fact that is text, unless it is missing, null or empty.
+    pub fn text(&self, fact: Fact) -> Option<&'a str> {
+        str::from_utf8(self.facts[fact as usize]?.value.as_deref()?).ok().filter(|text| !text.is_empty())
+    }
+
+    /// A fact that is a number, whether it was written in binary or in decimal.
+    pub fn number(&self, fact: Fact) -> Option<i64> {
+        super::number(self.facts[fact as usize]?).or_else(|| self.text(fact)?.parse().ok())
+    }
+
+    /// The topic that the record was first written to.
+    pub fn topic(&self) -> Option<&'a str> {
+        self.text(Fact::Topic)
+    }
+
+    /// The class and message of the innermost exception that the headers name.
+    pub fn root_cause(&self) -> Option<String> {
+        if let Some(trace) = self.text(Fact::StackTrace) {
+            return Some(stack_trace::root_cause(trace).to_owned());
+        }
+        let class = self.text(Fact::Cause).or(self.text(Fact::Exception));
+        let said: Vec<_> = class.into_iter().chain(self.text(Fact::Message)).collect();
+        (!said.is_empty()).then(|| said.join(": "))
+    }
+
+    /// What Connect was doing in the stage that failed.
+    pub fn activity(&self) -> Option<&'static str> {
+        Some(match self.text(Fact::Stage)? {
+            "KEY_CONVERTER" => "converting the key",
+            "VALUE_CONVERTER" => "converting the value",
+            "HEADER_CONVERTER" => "converting the headers",
+            "TRANSFORMATION" => "transforming the record",
+            "TASK_PUT" => "writing to the sink",
+            "TASK_POLL" => "reading from the source",
+            "KAFKA_PRODUCE" => "producing to Kafka",
+            "KAFKA_CONSUME" => "consuming from Kafka",
+            _ => return None,
+        })
+    }
+}
+
+/// Whether a topic is named as dead-letter topics usually are, such as `orders.DLT` or `dlq-billing`.
+pub fn is_dead_letter_topic(topic: &str) -> bool {
+    let is = |word: &[u8], name: &str| word.eq_ignore_ascii_case(name.as_bytes());
+    let mut previous = &[][..];
+    topic.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).any(|word| {
+        let follows_dead = is(std::mem::replace(&mut previous, word), "dead");
+        ["dlq", "dlt", "deadletter", "deadletters", "deadletterqueue"].iter().any(|name| is(word, name))
+            || follows_dead && (is(word, "letter") || is(word, "letters"))
+    })
+}

@@ -1,0 +1,78 @@
+//! Headers grouped by key. Keys are compared byte for byte, as every client does.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use crate::kafka::record::Header;
+use crate::kafka::size;
+
+/// Up to this many headers, repeats are looked for without allocating.
+const FEW: usize = 256;
+
+/// The headers that share one key.
+#[derive(Clone, Debug)]
+pub struct Group<'a> {
+    headers: &'a [Header<'a>],
+    /// Their positions in the record, in order. Never empty.
+    pub positions: Vec<u32>,
+}
+
+impl<'a> Group<'a> {
+    /// The headers, in order.
+    pub fn headers(&self) -> impl Iterator<Item = &'a Header<'a>> {
+        self.positions.iter().map(|&position| &self.headers[position as usize])
+    }
+
+    /// The one that code gets if it stops at the first match.
+    pub fn first(&self) -> &'a Header<'a> {
+        &self.headers[self.positions[0] as usize]
+    }
+
+    /// The one that most clients return.
+    pub fn last(&self) -> &'a Header<'a> {
+        &self.headers[self.positions[self.positions.len() - 1] as usize]
+    }
+
+    /// Whether any two values differ. Null differs from empty.
+    pub fn values_differ(&self) -> bool {
+        self.headers().any(|header| header.value != self.first().value)
+    }
+
+    /// What they take on the wire.
+    pub fn wire_size(&self) -> u64 {
+        self.headers().map(|header| size::header(header).total()).sum()
+    }
+}
+
+/// One group for each key, in the order in which the keys first appear.
+pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
+    let key = |&position: &u32| &*headers[position as usize].key;
+    let mut positions: Vec<u32> = (0..headers.len() as u32).collect();
+    positions.sort_by_key(key);
+    let runs = positions.chunk_by(|one, other| key(one) == key(other));
+    let mut groups: Vec<_> = runs.map(|run| Group { headers, positions: run.to_vec() }).collect();
+    groups.sort_unstable_by_key(|group| group.positions[0]);
+    groups
+}
+
+/// The groups with more than one header.
+#[inline]
+pub fn repeated<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
+    if headers.len() < 2 || headers.len() <= FEW && !any_repeats(headers) {
+        return Vec::new();
+    }
+    groups(headers).into_iter().filter(|group| group.positions.len() > 1).collect()
+}
+
+/// Compares a key with the earlier ones only if one of them had the same hash.
+fn any_repeats(headers: &[Header]) -> bool {
+    let mut seen = [0_u64; 16];
+    headers.iter().enumerate().any(|(position, header)| {
+        let hash = FxBuildHasher.hash_one(&*header.key);
+        let (word, bit) = (&mut seen[(hash >> 6) as usize % 16], 1 << (hash % 64));
+        let collides = *word & bit != 0;
+        *word |= bit;
+        collides && headers[..position].iter().any(|earlier| earlier.key == header.key)
+    })
+}
