@@ -1,5 +1,6 @@
 //! The rules, each with its explanation beside it.
 
 pub mod commands;
+pub mod internal;
 pub mod payload;
 pub mod record;

@@ -1,6 +1,7 @@
 //! The payload formats, and the one list of them that menus, `--help` and detection read.
 
 mod bytes;
+pub mod internal;
 mod text;
 
 use std::{borrow::Cow, rc::Rc};
@@ -14,7 +15,14 @@ use crate::schema::{Library, Schema};
 
 /// Every built-in format. Among formats with equal evidence, the earlier one wins.
 pub fn built_in() -> Vec<Rc<dyn Format>> {
-    vec![Rc::new(text::Text), Rc::new(bytes::Bytes), Rc::new(bytes::Base64)]
+    vec![
+        Rc::new(internal::CONSUMER_OFFSETS),
+        Rc::new(internal::TRANSACTION_STATE),
+        Rc::new(internal::MIRROR_MAKER),
+        Rc::new(text::Text),
+        Rc::new(bytes::Bytes),
+        Rc::new(bytes::Base64),
+    ]
 }
 
 /// A way to read a key or a value.

@@ -32,6 +32,7 @@ pub enum Code {
     TrailingBytes,
     UnknownField,
     UnknownRecordType,
+    AmbiguousRecordType,
     DuplicateJsonKey,
 
     // Framing and schemas

@@ -1,3 +1,4 @@
 //! The engine's tests, in one binary because linking is slow.
 
+mod internal;
 pub mod support;

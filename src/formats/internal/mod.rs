@@ -1,0 +1,252 @@
+//! Kafka's own topics: `__consumer_offsets`, `__transaction_state` and MirrorMaker 2's.
+//!
+//! Each is a table of record types, fields and versions. `walker` reads them all.
+
+mod consumer_offsets;
+mod layout;
+mod mirror_maker;
+mod recognise;
+mod transaction_state;
+mod walker;
+
+use layout::{Field, Kind};
+use walker::Walker;
+
+use super::{Evidence, Fit, Format, Payload, is_printable};
+use crate::decode::{Error, Reader, Result, Sink};
+use crate::findings::internal as findings;
+use crate::protocol::{Role, Side};
+
+/// The name of the topic in which brokers keep groups and their offsets.
+pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
+
+/// The records of one of Kafka's own topics.
+#[derive(Clone, Copy)]
+pub struct Internal {
+    name: &'static str,
+    title: &'static str,
+    /// The topic's name, where it has only one.
+    topic: Option<&'static str>,
+    kinds: &'static [Kind],
+    /// How much a well-formed key says. The simpler ones could be anybody's.
+    key_evidence: Evidence,
+}
+
+/// Offset commits and the state of groups.
+pub const CONSUMER_OFFSETS: Internal = Internal {
+    name: "consumer-offsets",
+    title: "Consumer offsets and groups",
+    topic: Some(OFFSETS_TOPIC),
+    kinds: consumer_offsets::KINDS,
+    key_evidence: Evidence::Certain,
+};
+
+/// The state of each transactional id.
+pub const TRANSACTION_STATE: Internal = Internal {
+    name: "transaction-state",
+    title: "Transaction state",
+    topic: Some("__transaction_state"),
+    kinds: transaction_state::KINDS,
+    key_evidence: Evidence::Strong,
+};
+
+/// Heartbeats, checkpoints and offset syncs.
+pub const MIRROR_MAKER: Internal = Internal {
+    name: "mirror-maker",
+    title: "MirrorMaker 2",
+    topic: None,
+    kinds: mirror_maker::KINDS,
+    key_evidence: Evidence::Likely,
+};
+
+impl Format for Internal {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn fit(&self, payload: &Payload) -> Fit {
+        let &Payload { bytes, side, record, .. } = payload;
+        let key = if side == Side::Key { Some(bytes) } else { record.key.bytes() };
+        let topic = record.topic.as_deref().unwrap_or_default();
+        // Text on such a topic is a tool's rendering of the record, or on `heartbeats` somebody else's data.
+        if self.topic == Some(topic) && !is_printable(bytes) {
+            return Fit::new(Evidence::Certain, "the topic's name says so");
+        }
+        let is_mirror_topic = || self.topic.is_none() && mirror_maker::kind_on(topic).is_some();
+        if self.is_key(key.unwrap_or(bytes)) {
+            return match (is_mirror_topic(), side == Side::Value && key.is_some()) {
+                (true, _) => Fit::new(Evidence::Certain, "the topic's name and the key say so"),
+                (_, true) => Fit::new(self.key_evidence.max(Evidence::Strong), "the key is one of its keys"),
+                (_, false) => Fit::new(self.key_evidence, "has the fields of one of its keys"),
+            };
+        }
+        if key.is_some() || bytes.first() != Some(&0) {
+            return Fit::refused("has the fields of none of its records");
+        }
+        if (recognise::has_landmark(bytes) || is_mirror_topic())
+            && self.kinds_of_value(bytes).next().is_some()
+        {
+            return Fit::new(Evidence::Strong, "has the fields of one of its values");
+        }
+        Fit::new(Evidence::Possible, "there is no key to tell the record type")
+    }
+
+    fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
+        let &Payload { bytes, side, record, .. } = payload;
+        let topic = record.topic.as_deref();
+        match (side, record.key.bytes()) {
+            (Side::Key, _) => self.read_key(bytes, topic, sink),
+            (Side::Value, Some(key)) => self.read_value(key, bytes, topic, sink),
+            (Side::Value, None) if self.is_key(bytes) => self.read_key(bytes, topic, sink),
+            (Side::Value, None) => self.read_lone(bytes, topic, sink),
+        }
+    }
+}
+
+impl Internal {
+    /// Whether bytes are a well-formed key of one of its record types.
+    pub fn is_key(&self, bytes: &[u8]) -> bool {
+        bytes.first() == Some(&0) && self.kinds.iter().any(|kind| recognise::is_key(kind, bytes))
+    }
+
+    /// Reads a key, and says how many bytes it took.
+    pub fn read_key(&self, key: &[u8], topic: Option<&str>, sink: &mut Sink) -> Result<usize> {
+        let Some(kind) = self.kind_of_key(key, topic)? else {
+            let id = Reader::new(key).i16()?;
+            sink.report(findings::unknown_type(id), 0..2);
+            sink.beside_int("recordTypeId", id.into());
+            return Ok(unreadable(key, sink));
+        };
+        let mut reader = Reader::new(key);
+        begin(kind, sink)?;
+        if let Some(id) = kind.id {
+            sink.beside_int("recordTypeId", id.into());
+            sink.detail("record type", Role::Framing, reader.skip(2)?, || format!("{id}, {}", kind.name));
+        }
+        Walker::new(reader, sink, 0, false).finish(kind.key)
+    }
+
+    /// Reads the value that belongs to `key`, and says how many bytes it took.
+    pub fn read_value(
+        &self,
+        key: &[u8],
+        value: &[u8],
+        topic: Option<&str>,
+        sink: &mut Sink,
+    ) -> Result<usize> {
+        match self.kind_of_key(key, topic) {
+            Ok(Some(kind)) => read_value(kind, value, sink),
+            Ok(None) => Ok(unreadable(value, sink)),
+            Err(_) => self.read_lone(value, topic, sink),
+        }
+    }
+
+    /// Reads a value whose key is missing as the first record type that fits it.
+    fn read_lone(&self, bytes: &[u8], topic: Option<&str>, sink: &mut Sink) -> Result<usize> {
+        let fitting: Vec<_> = self.kinds_of_value(bytes).collect();
+        let Some((kind, others)) = fitting.split_first() else {
+            return self.read_damaged(bytes, topic, sink);
+        };
+        // The legacy commit differs only in its key.
+        let others: Vec<_> =
+            others.iter().filter(|other| other.id != Some(0)).map(|other| other.name).collect();
+        if !others.is_empty() {
+            sink.report(findings::ambiguous_type(kind.name, &others), 0..bytes.len());
+        }
+        read_value(kind, bytes, sink)
+    }
+
+    /// Reads bytes that fit nothing exactly in the way that gets furthest, so that the failure names a field.
+    fn read_damaged(&self, bytes: &[u8], topic: Option<&str>, sink: &mut Sink) -> Result<usize> {
+        let is_known_key = matches!(self.kind_of_key(bytes, topic), Ok(Some(_)));
+        if is_known_key && recognise::starts_like_key(bytes) {
+            return self.read_key(bytes, topic, sink);
+        }
+        let reach = |kind: &&Kind| {
+            read_value(kind, bytes, &mut Sink::default()).unwrap_or_else(|error| error.bytes().start)
+        };
+        match self.kinds.iter().filter(|kind| knows_version(kind, bytes)).rev().max_by_key(reach) {
+            Some(kind) => read_value(kind, bytes, sink),
+            None => Err(Error::new(0..bytes.len().min(2), "these bytes start no known key or value")),
+        }
+    }
+
+    /// `None` for a record type that a later Kafka added.
+    fn kind_of_key(&self, key: &[u8], topic: Option<&str>) -> Result<Option<&'static Kind>> {
+        if self.topic.is_some() {
+            let id = Reader::new(key).i16()?;
+            return Ok(self.kinds.iter().find(|kind| kind.id == Some(id)));
+        }
+        let by_shape = self.kinds.iter().find(|kind| recognise::is_key(kind, key));
+        match by_shape.or_else(|| mirror_maker::kind_on(topic?)) {
+            None => Err(Error::new(
+                0..key.len(),
+                "this is not the key of a heartbeat, a checkpoint or an offset sync",
+            )),
+            kind => Ok(kind),
+        }
+    }
+
+    /// The record types whose value would take exactly these bytes.
+    fn kinds_of_value(&self, value: &[u8]) -> impl Iterator<Item = &'static Kind> {
+        let mut scratch = Sink::default();
+        self.kinds.iter().filter(move |kind| {
+            scratch.clear();
+            knows_version(kind, value)
+                && read_value(kind, value, &mut scratch).is_ok_and(|used| used == value.len())
+        })
+    }
+}
+
+fn knows_version(kind: &Kind, value: &[u8]) -> bool {
+    let version = value.first_chunk().map_or(0, |&bytes| i16::from_be_bytes(bytes));
+    kind.versions.is_none_or(|versions| (0..=versions.latest).contains(&version))
+}
+
+fn read_value(kind: &Kind, value: &[u8], sink: &mut Sink) -> Result<usize> {
+    if !knows_version(kind, value) {
+        let version = Reader::new(value).i16()?;
+        sink.report(findings::unknown_version(kind.name, version), 0..2);
+        sink.beside_int("version", version.into());
+        return Ok(unreadable(value, sink));
+    }
+    if let [_, _, ..] = kind.layouts {
+        let before = sink.checkpoint();
+        for layout in kind.layouts {
+            if read_layout(kind, layout, value, sink).is_ok_and(|used| used == value.len()) {
+                return Ok(value.len());
+            }
+            sink.rollback(&before);
+        }
+    }
+    read_layout(kind, kind.layouts[0], value, sink)
+}
+
+fn read_layout(kind: &Kind, layout: &[Field], value: &[u8], sink: &mut Sink) -> Result<usize> {
+    let mut reader = Reader::new(value);
+    let version = if kind.versions.is_some() { reader.i16()? } else { 0 };
+    begin(kind, sink)?;
+    if kind.versions.is_some() {
+        sink.beside_int("version", version.into());
+        sink.detail("version", Role::Framing, 0..2, || version.to_string());
+    }
+    let is_flexible = kind.versions.is_some_and(|versions| version >= versions.flexible_from);
+    Walker::new(reader, sink, version, is_flexible).finish(layout)
+}
+
+fn begin(kind: &Kind, sink: &mut Sink) -> Result<()> {
+    sink.beside_text("recordType", kind.name);
+    sink.begin_object()?;
+    sink.describe(kind.name, String::new);
+    Ok(())
+}
+
+fn unreadable(bytes: &[u8], sink: &mut Sink) -> usize {
+    sink.hex(bytes, 0..bytes.len());
+    sink.describe("bytes", || "a layout that Kafka 4.4 does not have".into());
+    bytes.len()
+}
