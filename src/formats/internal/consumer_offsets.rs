@@ -1,7 +1,7 @@
 //! The records of `__consumer_offsets`, after the message definitions in Kafka's `group-coordinator` module.
 
 use super::layout::Type::{
-    Array, Bytes, Embedded, Int16, Int32, Int64, Millis, ProtocolType, State, Struct, Text, UInt16, Uuid,
+    Array, Bytes, Embedded, Int16, Int32, Int64, Millis, Protocol, State, Struct, Text, UInt16, Uuid,
 };
 use super::layout::{Field, GROUP, INT32S, Kind, PARTITION, TEXTS, TOPIC, Type, Versions, field};
 
@@ -75,7 +75,7 @@ const OFFSET_COMMIT: Fields = &[
 ];
 
 const GROUP_METADATA: Fields = &[
-    field("protocol_type", ProtocolType),
+    field("protocol_type", Protocol),
     field("generation", Int32),
     field("protocol", Text).nullable(),
     field("leader", Text).nullable(),

@@ -16,7 +16,7 @@ pub(super) enum Type {
     /// A group id or a transactional id, whose hash picks the record's partition.
     Owner,
     /// The text that says what a classic group's `Embedded` bytes hold.
-    ProtocolType,
+    Protocol,
     Bytes,
     /// Bytes that hold these fields, after a version of their own, in a group of consumers.
     Embedded(&'static [Field]),

@@ -159,7 +159,7 @@ impl<'a, 's> Walker<'a, 's> {
 
     /// Reads a string, bytes or an array, any of which a length of -1 makes null.
     fn with_length(&mut self, stored_as: Type, is_nullable: bool) -> Result<()> {
-        let is_text = matches!(stored_as, Type::Text | Type::Owner | Type::ProtocolType);
+        let is_text = matches!(stored_as, Type::Text | Type::Owner | Type::Protocol);
         let (length, bytes) = self.spanned(match (self.is_flexible, is_text) {
             (true, _) => |reader| reader.uvarint().map(|stored| stored.min(i64::MAX as u64) as i64 - 1),
             (false, true) => |reader| reader.i16().map(i64::from),
@@ -200,7 +200,7 @@ impl<'a, 's> Walker<'a, 's> {
         let bytes = self.reader.skip(length)?;
         let text = &self.reader.bytes()[bytes.clone()];
         self.sink.utf8(self.reader.bytes(), bytes)?;
-        self.has_consumers |= matches!(stored_as, Type::ProtocolType) && text == b"consumer";
+        self.has_consumers |= matches!(stored_as, Type::Protocol) && text == b"consumer";
         self.sink.describe("string", || match stored_as {
             Type::Owner => {
                 let partition = coordinator(&String::from_utf8_lossy(text), COORDINATOR_PARTITIONS);
