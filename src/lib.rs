@@ -23,5 +23,7 @@ pub mod kafka;
 #[cfg(feature = "engine")]
 pub mod schema;
 
+#[cfg(feature = "ui")]
+pub mod ui;
 #[cfg(feature = "worker")]
 pub mod worker;

@@ -2,8 +2,11 @@
 
 mod finding;
 pub mod headers;
+pub mod inspect;
+pub mod intake;
 mod options;
 mod part;
+pub mod records;
 mod schema;
 pub mod session;
 mod span;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Query, SchemaSource, SchemaSummary};
+use super::records::Status;
+use super::{Finding, Options, Query, SchemaSource, SchemaSummary};
 
 /// Replaces the session's schemas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,4 +19,67 @@ pub struct LoadedSchemas {
 impl Query for LoadSchemas {
     const NAME: &'static str = "load-schemas";
     type Reply = LoadedSchemas;
+}
+
+/// A file that the engine reads through `engine::Files`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InputFile {
+    pub id: u32,
+    /// With the folders it came in, separated by `/`. A folder such as `orders-0` names topic and partition.
+    pub path: String,
+    pub size: u64,
+}
+
+/// What the user pasted or dropped.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    /// The paste box. It is not read if there are files.
+    pub text: String,
+    /// With a key or headers, the text or the one file is the value of one record.
+    pub key: Option<String>,
+    pub headers: Option<String>,
+    /// For records whose input names no topic.
+    pub topic: Option<String>,
+    /// How to read the text or the files. `None` leaves it to detection.
+    pub form: Option<String>,
+    pub key_form: Option<String>,
+    pub files: Vec<InputFile>,
+}
+
+/// Replaces the session's input, and reads its first records. [`super::records::Step`] reads the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Open(pub Input);
+
+/// How some text or a file was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReadAs {
+    /// An input form's name, or `segment` or `avro-container` for a file of that kind.
+    pub form: String,
+    /// The other forms that also read it.
+    pub alternatives: Vec<String>,
+    /// How many bytes it stands for.
+    pub size: u64,
+}
+
+/// What an input turned out to be.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Opened {
+    /// Of the text or the first file.
+    pub read_as: Option<ReadAs>,
+    pub key_read_as: Option<ReadAs>,
+    pub status: Status,
+}
+
+impl Query for Open {
+    const NAME: &'static str = "open";
+    type Reply = Opened;
+}
+
+/// Replaces the session's options.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Configure(pub Options);
+
+impl Query for Configure {
+    const NAME: &'static str = "configure";
+    type Reply = ();
 }

@@ -1,0 +1,202 @@
+//! The inspector's side of the engine: it explains one record, keeps the result and serves windows of it.
+
+mod bytes;
+mod lines;
+mod locate;
+mod outline;
+
+use std::{ops::Range, sync::Arc};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_bytes::ByteBuf;
+
+use self::{lines::Layout, outline::Outline};
+use super::{Router, Session};
+use crate::decode::{NodeKind, Tree};
+use crate::decoder::PartExplanation;
+use crate::kafka::{record::Part, size};
+use crate::protocol::Side;
+use crate::protocol::inspect::{
+    BufferSummary, Document, Extract, HexBytes, HexWindow, Inspect, Line, Lines, Locate, Notation, Overview,
+    PartState, RecordId, TreeRows, ValueKind, Window,
+};
+use crate::schema::Schema;
+
+/// Rows that one answer holds at most.
+const MAX_ROWS: u32 = 4096;
+
+/// What was last explained and laid out. The session empties it when its input, options or schemas change.
+#[derive(Default)]
+pub(super) struct Inspection {
+    record: Option<Explained>,
+    /// The inspector and the Schemas dialog each show a document.
+    layouts: Vec<(Document, Layout)>,
+}
+
+struct Explained {
+    overview: Overview,
+    outline: Outline,
+    json: String,
+    carried_schema: Option<Arc<Schema>>,
+}
+
+pub(super) fn routes(router: &mut Router) {
+    router.add(|session, Inspect(record)| Ok(explained(session, record)?.overview.clone()));
+    router.add(|session, TreeRows { record, folding, rows }| {
+        Ok(explained(session, record)?.outline.rows(&folding, rows))
+    });
+    router.add(|session, Locate { record, folding, selection }| {
+        Ok(locate::locate(&mut explained(session, record)?.outline, &folding, selection))
+    });
+    router.add(hex_bytes);
+    router.add(lines);
+    router.add(extract);
+}
+
+fn explained(session: &mut Session, id: RecordId) -> Result<&mut Explained, String> {
+    let kept = session.inspection.record.take().filter(|kept| kept.overview.record == id);
+    let record = match kept {
+        Some(record) => record,
+        None => explain(session, id)?,
+    };
+    Ok(session.inspection.record.insert(record))
+}
+
+fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
+    let record = session.record(id)?;
+    let explanation = session.decoder().explain(&record);
+    let mut outline = Outline::default();
+    let key = add_part(&mut outline, Side::Key, &record.key, explanation.key);
+    let value = add_part(&mut outline, Side::Value, &record.value, explanation.value);
+    let is_covered = outline.sections.iter().all(|section| section.gaps.is_empty());
+    if let Some(batch) = session.explain_batch(id)? {
+        outline.add("batch", None, batch, None);
+    }
+    let overview = Overview {
+        record: id,
+        topic: record.topic.as_deref().map(str::to_owned),
+        partition: record.partition,
+        offset: record.offset,
+        timestamp: record.timestamp,
+        key,
+        value,
+        headers: record.headers.as_ref().map(|headers| headers.len() as u32),
+        headers_size: size::record(&record).headers,
+        findings: explanation.findings,
+        buffers: buffers(&outline),
+        main_buffer: main_buffer(&outline),
+        segments: outline.sections.iter().flat_map(bytes::segments).collect(),
+        is_covered,
+        is_cut: outline.sections.iter().any(|section| section.tree.is_cut),
+    };
+    Ok(Explained { overview, outline, json: explanation.json, carried_schema: record.value_schema })
+}
+
+fn add_part(outline: &mut Outline, side: Side, part: &Part, explained: Option<PartExplanation>) -> PartState {
+    match explained {
+        Some(PartExplanation { summary, tree, .. }) => {
+            outline.add(side.name(), Some(side), tree, summary.failure);
+            PartState::Read(summary.into())
+        }
+        None if *part == Part::Absent => PartState::Absent,
+        None => {
+            outline.add(side.name(), Some(side), Tree::default(), None);
+            PartState::Null
+        }
+    }
+}
+
+fn buffers(outline: &Outline) -> Vec<BufferSummary> {
+    let buffers = outline.sections.iter().flat_map(|section| &section.tree.buffers);
+    buffers
+        .map(|buffer| BufferSummary { name: buffer.name.clone(), size: buffer.bytes.len() as u32 })
+        .collect()
+}
+
+fn main_buffer(outline: &Outline) -> u32 {
+    let of_side = |side| {
+        let section = outline.side(side).filter(|section| !section.tree.buffers.is_empty())?;
+        let data = section.tree.nodes.iter().find(|node| node.kind != NodeKind::Detail);
+        Some(section.first_buffer + data.map_or(0, |node| node.span.buffer))
+    };
+    of_side(Side::Value).or_else(|| of_side(Side::Key)).unwrap_or(0)
+}
+
+fn hex_bytes(session: &mut Session, query: HexBytes) -> Result<HexWindow, String> {
+    let found = explained(session, query.record)?.outline.buffer(query.buffer);
+    Ok(found.map(|(section, buffer)| bytes::hex_window(section, buffer, query.bytes)).unwrap_or_default())
+}
+
+fn lines(session: &mut Session, query: Lines) -> Result<Window<Line>, String> {
+    Ok(layout(session, query.document)?.window(query.lines))
+}
+
+fn layout(session: &mut Session, document: Document) -> Result<&Layout, String> {
+    let kept = session.inspection.layouts.iter().position(|(kept, _)| *kept == document);
+    if kept.is_none() {
+        let layout = lay_out(session, &document)?;
+        session.inspection.layouts.truncate(1);
+        session.inspection.layouts.insert(0, (document, layout));
+    }
+    Ok(&session.inspection.layouts[kept.unwrap_or(0)].1)
+}
+
+fn lay_out(session: &mut Session, document: &Document) -> Result<Layout, String> {
+    let library = session.decoder().library().clone();
+    let of_schema = |schema: Option<&Schema>| Layout::schema(schema.map_or("", |schema| &schema.text));
+    Ok(match *document {
+        Document::Record(id) => Layout::json(explained(session, id)?.json.clone()),
+        Document::Data(id, side) => Layout::json(match explained(session, id)?.outline.side(side) {
+            Some(section) if section.tree.buffers.is_empty() => "null".into(),
+            section => section.map(|section| section.tree.json.clone()).unwrap_or_default(),
+        }),
+        Document::SchemaOf(id, side) => {
+            let Explained { overview, carried_schema, .. } = explained(session, id)?;
+            let used = overview.part(side).summary().and_then(|summary| summary.schema.as_ref());
+            let carried = carried_schema.as_deref().filter(|schema| Some(&schema.summary) == used);
+            of_schema(carried.or_else(|| library.by_label(&used?.label)))
+        }
+        Document::Schema(ref label) => of_schema(library.by_label(label)),
+    })
+}
+
+fn extract(session: &mut Session, query: Extract) -> Result<ByteBuf, String> {
+    Ok(ByteBuf::from(match query {
+        Extract::Document(document) => layout(session, document)?.whole().into_bytes(),
+        Extract::Field(id, field) => locate::field_text(&explained(session, id)?.outline, field)
+            .unwrap_or_default()
+            .as_bytes()
+            .to_vec(),
+        Extract::Bytes(id, side, notation) => {
+            let record = session.record(id)?;
+            let bytes = record.part(side).bytes().unwrap_or_default();
+            match notation {
+                Notation::Raw => bytes.to_vec(),
+                Notation::Hex => hex::encode(bytes).into(),
+                Notation::Base64 => BASE64_STANDARD.encode(bytes).into(),
+            }
+        }
+    }))
+}
+
+fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {
+    let end = wanted.end.min(total as u32).min(wanted.start.saturating_add(MAX_ROWS));
+    let rows = (wanted.start..end).map(|index| row(index as usize)).collect();
+    Window { total: total as u32, start: wanted.start, rows }
+}
+
+/// The first characters of `text`, with an ellipsis if there are more.
+fn cut(text: &str, characters: usize) -> String {
+    text.char_indices()
+        .nth(characters)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+fn kind_of_json(json: &str) -> ValueKind {
+    match json.as_bytes().first() {
+        Some(b'"') => ValueKind::String,
+        Some(b't' | b'f' | b'n') => ValueKind::Keyword,
+        Some(b'-' | b'0'..=b'9') => ValueKind::Number,
+        _ => ValueKind::Container,
+    }
+}

@@ -1,0 +1,37 @@
+//! Picks the schemas out of dropped files.
+
+use super::{Router, Session};
+use crate::decode::limits::MAX_SCHEMA_BYTES;
+use crate::protocol::SchemaSource;
+use crate::protocol::intake::FindSchemas;
+use crate::protocol::session::InputFile;
+use crate::schema::Library;
+
+/// How much of a file is read to tell what it is.
+const HEAD_BYTES: u64 = 16 << 10;
+
+pub(super) fn routes(router: &mut Router) {
+    router.add(find_schemas);
+}
+
+fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<SchemaSource>>, String> {
+    let read = |file: &InputFile, length: u64| {
+        let mut bytes = vec![0; length as usize];
+        session.files().read(file.id, 0, &mut bytes).map(|()| bytes)
+    };
+    let schema = |file: &InputFile| {
+        let is_meant = query.meant_as_schemas && !file.path.contains('/');
+        if !is_meant && !Library::recognises(&file.path, &read(file, file.size.min(HEAD_BYTES))?) {
+            return Ok(None);
+        }
+        if file.size > MAX_SCHEMA_BYTES as u64 {
+            let limit = MAX_SCHEMA_BYTES >> 20;
+            return Err(format!(
+                "`{}` is larger than the limit of {limit} MiB for a schema file.",
+                file.path
+            ));
+        }
+        Ok(Some(SchemaSource { id: None, name: file.path.clone(), bytes: read(file, file.size)? }))
+    };
+    query.files.iter().map(schema).collect()
+}

@@ -1,0 +1,296 @@
+//! Queries about many records: progress, rows, finding, comparing and exporting.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Query, Severity};
+
+/// A record's number in its session. It stays the same until the next input is opened.
+pub type RecordId = u32;
+
+macro_rules! queries {
+    ($($query:ident $name:literal -> $reply:ty;)*) => {$(
+        impl Query for $query {
+            const NAME: &'static str = $name;
+            type Reply = $reply;
+        }
+    )*};
+}
+
+queries! {
+    Step "step" -> Status;
+    Find "find" -> Status;
+    Lend "lend" -> Option<Parcel>;
+    Help "help" -> Parcel;
+    GetRows "rows" -> Rows;
+    GetHistogram "histogram" -> Histogram;
+    GetFields "fields" -> Fields;
+    Export "export" -> Exported;
+}
+
+/// The order of the rows. Ties go by topic, partition and offset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Order {
+    /// By timestamp.
+    #[default]
+    Time,
+    Offset,
+    /// Largest first.
+    Size,
+    /// As the input lists them.
+    Input,
+}
+
+/// The part of a record that text is looked for in.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Scope {
+    #[default]
+    Record,
+    Key,
+    Value,
+    Headers,
+    /// One column of the table, such as `value.destination.city`.
+    Column(String),
+}
+
+impl Scope {
+    /// The scope with this name. Whatever is not `record`, `key`, `value` or `headers` names a column.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "record" => Self::Record,
+            "key" => Self::Key,
+            "value" => Self::Value,
+            "headers" => Self::Headers,
+            column => Self::Column(column.to_owned()),
+        }
+    }
+}
+
+/// Text to look for in decoded records. Empty text matches all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Search {
+    pub text: String,
+    pub is_regex: bool,
+    pub match_case: bool,
+    pub scope: Scope,
+}
+
+/// Which records are rows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    pub search: Search,
+    pub topic: Option<String>,
+    pub partition: Option<i32>,
+    /// A finding's code.
+    pub finding: Option<String>,
+    /// An offset or a time, as typed. Both ends are included.
+    pub from: String,
+    pub until: String,
+    /// Whether transaction markers and other control records are rows too.
+    pub control_records: bool,
+}
+
+/// Sets the filter and the order; `None` is the input's natural order. Matches come with later steps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Find {
+    pub filter: Filter,
+    pub order: Option<Order>,
+}
+
+/// Does a few hundredths of a second of whatever is left to do. To cancel, stop asking.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step;
+
+/// What the steps are busy with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// Order and transactions are provisional.
+    Indexing,
+    Searching,
+    /// The rows are final, and the findings are still being counted.
+    Checking,
+    #[default]
+    Done,
+}
+
+/// How far the present phase has come in one partition's folder, or in the other files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub name: String,
+    pub bytes: u64,
+    /// From 0 to 1.
+    pub done: f32,
+}
+
+/// A topic and partition that some records name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Partition {
+    pub topic: Option<String>,
+    pub number: Option<i32>,
+}
+
+/// A finding that some records have, in the words of the first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Repeated {
+    pub finding: Finding,
+    pub records: u32,
+}
+
+/// What is known about the input so far.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub phase: Phase,
+    /// Changes whenever rows may have changed.
+    pub revision: u32,
+    /// The rows there would be without a filter.
+    pub records: u32,
+    pub rows: u32,
+    /// The first row's record.
+    pub first: Option<RecordId>,
+    pub order: Order,
+    pub aborted: u32,
+    pub control_records: u32,
+    pub progress: Vec<Progress>,
+    /// Sorted.
+    pub partitions: Vec<Partition>,
+    /// About the input as a whole, worst first.
+    pub findings: Vec<Finding>,
+    /// Worst first.
+    pub repeated: Vec<Repeated>,
+}
+
+impl Status {
+    /// Whether the input needs a list, rather than the inspector alone.
+    pub fn is_many(&self) -> bool {
+        self.phase == Phase::Indexing || self.records > 1 || self.aborted + self.control_records > 0
+    }
+}
+
+/// Work or its result, on its way between two workers. The page only carries it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parcel(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+/// Hands in a second worker's result, and asks for work for it. There may be none for now.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lend {
+    pub result: Option<Parcel>,
+    /// Whether the second worker may know nothing of this input.
+    pub is_first: bool,
+}
+
+/// Asks a second worker to do lent work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Help(pub Parcel);
+
+/// Asks for the rows in view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetRows {
+    pub start: u32,
+    pub count: u32,
+    /// Whether to split keys and values into columns.
+    pub as_table: bool,
+}
+
+/// What a `read_committed` consumer does with a record.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    #[default]
+    Delivered,
+    Aborted,
+    /// The first undecided record of its partition, where the consumer waits.
+    LastStable,
+    /// Its transaction has no marker.
+    Undecided,
+    /// Settled, but behind an undecided record.
+    Held,
+    /// A control record, with its type.
+    Control(String),
+}
+
+/// One record in a list or table. Long text is cut.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub id: RecordId,
+    pub partition: Partition,
+    pub offset: Option<i64>,
+    pub timestamp: Option<i64>,
+    /// Key, value and headers, uncompressed.
+    pub size: u32,
+    /// Its batch's codec and compression ratio.
+    pub compression: Option<(String, f32)>,
+    pub standing: Standing,
+    /// That of its worst finding.
+    pub severity: Option<Severity>,
+    /// One for each of [`Rows::columns`]. `None` where the record has no such field.
+    pub cells: Vec<Option<String>>,
+}
+
+/// A run of rows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub start: u32,
+    /// `key`, `value` and `headers`; in a table, the paths of their fields.
+    pub columns: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+/// Asks how the rows are spread over time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetHistogram {
+    pub bars: u32,
+}
+
+/// Rows in equal spans of time. It has no bars if no row has a timestamp.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub start: i64,
+    pub millis_per_bar: u64,
+    pub bars: Vec<u32>,
+}
+
+/// Asks for a record's fields, to compare it with others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetFields(pub RecordId);
+
+/// A record as paths with their JSON values.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fields {
+    /// Its topic, partition and offset, as far as they are known.
+    pub title: String,
+    pub fields: Vec<(String, String)>,
+}
+
+/// What records are exported as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum ExportFormat {
+    #[default]
+    Jsonl,
+    Csv,
+}
+
+/// Starts an export, or with `None` asks for its next chunk. The input must be indexed and searched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Export(pub Option<ExportPlan>);
+
+/// What to export.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportPlan {
+    pub format: ExportFormat,
+    /// The rows, or else all records whatever the filter.
+    pub only_matches: bool,
+    /// Columns to leave out of a CSV file.
+    pub hidden: Vec<String>,
+}
+
+/// One chunk of an export.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+    /// Records written so far, and in all.
+    pub done: u32,
+    pub total: u32,
+}

@@ -1,0 +1,140 @@
+//! The examples. To add one, put its text in `www/examples` and give it a line in [`EXAMPLES`].
+
+use yew::prelude::*;
+
+use super::state::{App, State};
+use super::widgets::{Menu, menu_item};
+use crate::protocol::SchemaSource;
+
+/// Starts the name of every example's schema.
+const FOLDER: &str = "magicbyte examples/";
+
+/// A schema's id, name and text.
+type Schema = (&'static str, &'static str, &'static str);
+
+#[derive(Clone, Copy)]
+struct Example {
+    title: &'static str,
+    about: &'static str,
+    text: &'static str,
+    schemas: &'static [Schema],
+    /// The format that the value is read as, where the example is about reading it wrongly.
+    format: Option<&'static str>,
+}
+
+const fn example(title: &'static str, about: &'static str, text: &'static str) -> Example {
+    Example { title, about, text, schemas: &[], format: None }
+}
+
+impl Example {
+    const fn with(self, schemas: &'static [Schema]) -> Self {
+        Self { schemas, ..self }
+    }
+
+    const fn read_as(self, format: &'static str) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    fn load(&self, state: &mut State) {
+        state.replace_input(self.text.trim_end().to_owned(), Vec::new());
+        state.options_mut().choices.value.format = self.format.map(str::to_owned);
+        state.add_schemas(self.schemas.iter().map(|&(id, name, text)| SchemaSource {
+            id: Some(id.to_owned()),
+            name: [FOLDER, name].concat(),
+            bytes: text.into(),
+        }));
+    }
+}
+
+const PARCEL_V1: Schema = ("9001", "parcel-v1.avsc", include_str!("../../www/examples/parcel-v1.avsc"));
+const PARCEL: Schema = ("9002", "parcel.avsc", include_str!("../../www/examples/parcel.avsc"));
+const ORDER: Schema = ("9003", "order.proto", include_str!("../../www/examples/order.proto"));
+
+const EXAMPLES: &[Example] = &[
+    example(
+        "Avro, byte by byte",
+        "A healthy record in Confluent's wire format.",
+        include_str!("../../www/examples/avro.txt"),
+    )
+    .with(&[PARCEL]),
+    example(
+        "Unknown magic byte",
+        "The consumer expects Avro. What did it get?",
+        include_str!("../../www/examples/unknown-magic-byte.txt"),
+    )
+    .with(&[PARCEL])
+    .read_as("avro"),
+    example(
+        "The wrong schema",
+        "The id names one version, the bytes are another's.",
+        include_str!("../../www/examples/wrong-schema.txt"),
+    )
+    .with(&[PARCEL_V1, PARCEL]),
+    example(
+        "A missing schema",
+        "Which one is needed, and how to fetch it.",
+        include_str!("../../www/examples/missing-schema.txt"),
+    ),
+    example(
+        "An unknown Protobuf field",
+        "The producer has a newer .proto file.",
+        include_str!("../../www/examples/unknown-field.txt"),
+    )
+    .with(&[ORDER]),
+    example(
+        "One byte too many",
+        "A hexdump with the newline that kcat adds.",
+        include_str!("../../www/examples/trailing-newline.txt"),
+    )
+    .with(&[PARCEL]),
+    example(
+        "Destroyed by UTF-8",
+        "Binary data that was once read as text.",
+        include_str!("../../www/examples/utf8-damage.txt"),
+    )
+    .with(&[PARCEL]),
+    example(
+        "Two amounts in one payment",
+        "JSON with a key that parsers disagree on.",
+        include_str!("../../www/examples/duplicate-key.txt"),
+    ),
+    example("Layers", "JSON inside gzip, pasted as base64.", include_str!("../../www/examples/layers.txt")),
+];
+
+/// Whether the schema came with an example.
+pub fn owns(source: &SchemaSource) -> bool {
+    source.name.starts_with(FOLDER)
+}
+
+/// The menu in the top bar.
+pub fn menu(app: &App) -> Html {
+    let item = |example: &'static Example| {
+        menu_item(example.title, example.about, app.on(|state, _| example.load(state)))
+    };
+    html! { <Menu class="quiet" label={Html::from("Examples")}>{EXAMPLES.iter().map(item).collect::<Html>()}</Menu> }
+}
+
+/// What the empty page shows.
+pub fn welcome(app: &App) -> Html {
+    let card = |example: &'static Example| {
+        html! {
+            <li>
+                <button type="button" class="example" onclick={app.on(|state, _| example.load(state))}>
+                    <strong>{example.title}</strong>
+                    <span class="muted">{example.about}</span>
+                </button>
+            </li>
+        }
+    };
+    html! {
+        <section class="welcome">
+            <h2>{"What is in this message?"}</h2>
+            <p>
+                {"Paste its bytes as any log or tool printed them, or drop dumps, log segments and schemas anywhere \
+                  on the page. Everything is decoded in this tab, and nothing is uploaded."}
+            </p>
+            <h3 class="caption">{"Or start from an example"}</h3>
+            <ul class="examples">{for EXAMPLES.iter().map(card)}</ul>
+        </section>
+    }
+}

@@ -1,0 +1,127 @@
+//! Files that are dropped, pasted or picked: schemas go to the library, and the rest becomes the input.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DataTransfer, Element, EventTarget, FileList};
+use yew::prelude::*;
+
+use super::host::Attached;
+use super::state::{App, Modal};
+use crate::protocol::intake::FindSchemas;
+use crate::protocol::session::InputFile;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `paste` event.
+    pub type Paste;
+
+    #[wasm_bindgen(method, getter, js_name = clipboardData)]
+    fn clipboard_data(this: &Paste) -> Option<DataTransfer>;
+}
+
+/// What the user means files to be.
+#[derive(Clone)]
+pub enum Purpose {
+    /// Whatever they look like.
+    Any,
+    /// Schemas. A single one gets the id.
+    Schemas { id: Option<String> },
+}
+
+/// The text of a `paste` event.
+pub fn pasted_text(event: &Event) -> Option<String> {
+    event.unchecked_ref::<Paste>().clipboard_data()?.get_data("text").ok().filter(|text| !text.is_empty())
+}
+
+/// A file as the engine knows it.
+pub fn describe(file: &Attached) -> InputFile {
+    InputFile { id: file.id(), path: file.path(), size: file.size() }
+}
+
+/// The callback for a `file_button`.
+pub fn on_pick(app: &App, purpose: Purpose) -> Callback<FileList> {
+    let app = app.clone();
+    Callback::from(move |files| {
+        spawn_local(take(app.clone(), app.host.attach_picked(&files), purpose.clone()))
+    })
+}
+
+async fn take(app: App, files: Vec<Attached>, purpose: Purpose) {
+    let (id, meant_as_schemas) = match purpose {
+        Purpose::Any => (None, false),
+        Purpose::Schemas { id } => (id.filter(|_| files.len() == 1), true),
+    };
+    let found =
+        match app.ask(&FindSchemas { files: files.iter().map(describe).collect(), meant_as_schemas }).await {
+            Ok(found) => found,
+            Err(problem) => return app.alert(problem),
+        };
+    let data = files.into_iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
+    let data: Vec<_> = data.map(|(file, _)| file).collect();
+    let mut schemas: Vec<_> = found.into_iter().flatten().collect();
+    schemas.iter_mut().for_each(|schema| schema.id.clone_from(&id));
+    app.update(move |state| {
+        if !data.is_empty() {
+            state.replace_input(String::new(), data);
+        } else if schemas.is_empty() {
+            state.alert =
+                Some(format!("That folder holds no {}.", if meant_as_schemas { "schemas" } else { "files" }));
+        }
+        state.add_schemas(schemas);
+    });
+}
+
+/// Takes drops and pastes anywhere: in the window on the site, and inside the element in an embed.
+/// Says whether files are being dragged over it.
+#[hook]
+pub fn use_drop_anywhere(app: &App) -> bool {
+    let is_dragging = use_state_eq(|| false);
+    let (app, setter) = (app.clone(), is_dragging.setter());
+    use_effect_with((app.modal, app.host.read_only()), move |&(modal, read_only)| {
+        let document = app.root.owner_document().filter(|_| !app.host.embedded());
+        let target: EventTarget = document.map_or_else(|| app.root.clone().into(), Into::into);
+        let listen = |name: &'static str| {
+            let (app, setter) = (app.clone(), setter.clone());
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&target, name, options, move |event| {
+                setter.set(handle(&app, modal, name, event).is_some() && name == "dragover");
+            })
+        };
+        let listeners = (!read_only).then(|| ["dragover", "dragleave", "drop", "paste"].map(listen));
+        move || drop(listeners)
+    });
+    *is_dragging
+}
+
+/// `None` if the event carries no files.
+fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<()> {
+    let transfer = match name {
+        "paste" => event.unchecked_ref::<Paste>().clipboard_data()?,
+        _ => event.unchecked_ref::<DragEvent>().data_transfer()?,
+    };
+    // Office programs put a picture of copied text beside the text.
+    let has_text = name == "paste" && transfer.types().includes(&"text/plain".into(), 0);
+    if has_text {
+        let is_in_field = event.target()?.dyn_ref::<Element>()?.matches("input, textarea").ok()?;
+        let text = (!is_in_field && modal.is_none()).then(|| pasted_text(event))??;
+        app.update(|state| state.replace_input(text, Vec::new()));
+    }
+    if has_text || !transfer.types().includes(&"Files".into(), 0) {
+        return None;
+    }
+    event.prevent_default();
+    if matches!(name, "drop" | "paste") {
+        let purpose =
+            if modal == Some(Modal::Schemas) { Purpose::Schemas { id: None } } else { Purpose::Any };
+        let (app, files, waiting) = (app.clone(), app.host.attach_dropped(&transfer), app.start_waiting());
+        spawn_local(async move {
+            match files.await {
+                Ok(files) => take(app, files, purpose).await,
+                Err(problem) => app.alert(problem),
+            }
+            drop(waiting);
+        });
+    }
+    Some(())
+}

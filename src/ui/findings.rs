@@ -1,0 +1,131 @@
+//! Findings, worst first, each with its next steps.
+
+use yew::prelude::*;
+
+use super::display::count;
+use super::schemas::SchemaSlot;
+use super::state::{App, use_app};
+use super::widgets::{Command, Icon, aria, button, prose, value_of, visible};
+use crate::protocol::{Action, Finding, Place, Severity};
+
+/// From this many findings on, the list has a filter and scrolls.
+const MANY: usize = 3;
+/// Findings drawn at once. The filter reaches the others.
+const MAX_SHOWN: usize = 100;
+const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Info];
+
+#[derive(Properties, PartialEq)]
+pub struct FindingsProps {
+    pub findings: Vec<Finding>,
+    /// The topic whose formats an action changes.
+    #[prop_or_default]
+    pub topic: Option<String>,
+}
+
+/// Draws nothing without findings.
+#[component]
+pub fn Findings(FindingsProps { findings, topic }: &FindingsProps) -> Html {
+    let app = use_app();
+    let (words, only) = (use_state_eq(String::new), use_state_eq(|| None::<Severity>));
+    if findings.is_empty() {
+        return Html::default();
+    }
+    let is_long = findings.len() >= MANY;
+    let of = |severity| findings.iter().filter(move |finding| finding.severity == severity);
+    let chosen = only.filter(|&severity| is_long && of(severity).next().is_some());
+    let needle = if is_long { words.trim().to_ascii_lowercase() } else { String::new() };
+    let matches = |finding: &&Finding| {
+        let texts = [finding.code.name(), &finding.problem, &finding.advice];
+        chosen.is_none_or(|severity| severity == finding.severity)
+            && (needle.is_empty() || texts.iter().any(|text| text.to_ascii_lowercase().contains(&needle)))
+    };
+    let shown: Vec<_> = SEVERITIES.into_iter().flat_map(of).filter(matches).collect();
+    let toggle = |severity| {
+        let (number, is_on, only) = (of(severity).count(), chosen == Some(severity), only.setter());
+        let (icon, noun) = look(severity);
+        (number > 0).then(|| {
+            html! {
+                <button type="button" class={tone("button small", severity)} aria-pressed={aria(is_on)}
+                    onclick={move |_| only.set((!is_on).then_some(severity))}>
+                    {icon.view()}{super::display::plural(number as u64, noun)}
+                </button>
+            }
+        })
+    };
+    let setter = words.setter();
+    html! {
+        <div class="findings" role="group" aria-label="Findings">
+            if is_long {
+                <div class="row">
+                    {for SEVERITIES.into_iter().filter_map(toggle)}
+                    <input class="push" type="search" aria-label="Filter findings" placeholder="Filter findings"
+                        value={(*words).clone()} oninput={move |event: InputEvent| setter.set(value_of(&event))} />
+                </div>
+            }
+            <ul class={is_long.then_some("long")} tabindex={is_long.then_some("0")}>
+                {for shown.iter().take(MAX_SHOWN).map(|finding| view(&app, finding, topic))}
+            </ul>
+            if shown.is_empty() { <p class="muted">{"No finding matches the filter."}</p> }
+            if shown.len() > MAX_SHOWN {
+                <p class="muted">{format!("{} more. Filter to find them.", count((shown.len() - MAX_SHOWN) as u64))}</p>
+            }
+        </div>
+    }
+}
+
+fn look(severity: Severity) -> (Icon, &'static str) {
+    match severity {
+        Severity::Error => (Icon::ERROR, "error"),
+        Severity::Warning => (Icon::WARNING, "warning"),
+        Severity::Info => (Icon::INFO, "note"),
+    }
+}
+
+fn tone(class: &str, severity: Severity) -> String {
+    format!("{class} tone-{}", <&str>::from(severity))
+}
+
+fn view(app: &App, finding: &Finding, topic: &Option<String>) -> Html {
+    let (icon, noun) = look(finding.severity);
+    let show = finding.place.map(|place| {
+        let label = if matches!(place, Place::Header(_)) { "Show the header" } else { "Show the bytes" };
+        html! { <button type="button" class="link" onclick={app.on(move |state, _| state.show(place))}>{label}</button> }
+    });
+    let buttons: Vec<_> =
+        finding.actions.iter().filter_map(|action| action_button(app, action, topic)).collect();
+    let block = |action: &Action| match action {
+        Action::Command(command) => Some(html! { <Command text={command.clone()} /> }),
+        Action::AddSchema { id } if !app.host.read_only() => Some(html! { <SchemaSlot id={id.clone()} /> }),
+        _ => None,
+    };
+    html! {
+        <li class={tone("finding notice", finding.severity)}>
+            {icon.view()}
+            <div class="stack grow">
+                <p>
+                    <span class="finding-code">{finding.code.name()}</span>
+                    <span class="unseen">{" "}{noun}{": "}</span>
+                    <strong>{prose(&finding.problem)}</strong>{" "}{prose(&finding.advice)}{" "}{show}
+                </p>
+                {for finding.actions.iter().filter_map(block)}
+                if !buttons.is_empty() { <div class="row">{for buttons}</div> }
+            </div>
+        </li>
+    }
+}
+
+fn action_button(app: &App, action: &Action, topic: &Option<String>) -> Option<Html> {
+    let (label, side, format, schema) = match action.clone() {
+        Action::UseSchema { side, label } => (format!("Use {label}"), side, None, Some(label)),
+        Action::UseFormat { side, format } => {
+            (format!("Read the {} as {format}", side.name()), side, Some(format), None)
+        }
+        Action::Command(_) | Action::AddSchema { .. } => return None,
+    };
+    let topic = topic.clone();
+    let onclick = app.on(move |state, _| {
+        let choice = state.choice_mut(topic.as_deref(), side);
+        (choice.format, choice.schema, choice.message) = (format.clone(), schema.clone(), None);
+    });
+    Some(button("small", None, &visible(&label), onclick))
+}

@@ -1,0 +1,145 @@
+//! The menus that choose a key's or a value's format, schema and Protobuf message.
+
+use yew::prelude::*;
+
+use crate::protocol::inspect::Overview;
+use crate::protocol::{Candidate, Choice, PartSummary, SchemaKind, SchemaSummary, Side};
+use crate::ui::state::App;
+use crate::ui::widgets::{Icon, Menu, menu_choice, menu_heading, safe_text};
+
+/// Schemas in the menu. Those whose subject belongs to the topic come first.
+const MAX_SCHEMAS: usize = 200;
+
+/// A menu button's words: the choice, and whether it was a guess.
+pub fn choice_label(is_automatic: bool, name: &str) -> Html {
+    html! { <span class="clip">if is_automatic { <span class="auto">{"auto: "}</span> }{safe_text(name)}</span> }
+}
+
+/// One side of the record in the inspector, with what the user chose for it.
+struct Chooser<'a> {
+    app: &'a App,
+    topic: &'a Option<String>,
+    side: Side,
+    summary: &'a PartSummary,
+    choice: &'a Choice,
+}
+
+pub fn side_menus(app: &App, overview: &Overview, side: Side) -> Html {
+    let Some(summary) = overview.part(side).summary() else { return Html::default() };
+    let choice = app.view.options.choices_for(overview.topic.as_deref()).side(side);
+    let chooser = Chooser { app, topic: &overview.topic, side, summary, choice };
+    html! {
+        <div class="row">
+            <div class="labelled"><span aria-hidden="true">{chooser.title()}</span>{chooser.formats()}</div>
+            {chooser.schemas()}
+            {chooser.messages()}
+        </div>
+    }
+}
+
+impl Chooser<'_> {
+    fn title(&self) -> &'static str {
+        if self.side == Side::Key { "Key" } else { "Value" }
+    }
+
+    fn choose(&self, choice: Choice) -> Callback<MouseEvent> {
+        let (topic, side) = (self.topic.clone(), self.side);
+        self.app.on(move |state, _| *state.choice_mut(topic.as_deref(), side) = choice.clone())
+    }
+
+    fn formats(&self) -> Html {
+        let PartSummary { candidates, format, title, .. } = self.summary;
+        let item = |candidate: &Candidate| {
+            let format = Some(candidate.format.clone());
+            let (detail, class) = match &candidate.warning {
+                Some(warning) => (format!("Warning: {warning}"), "tone-warning"),
+                None => (candidate.reason.clone(), ""),
+            };
+            let is_chosen = self.choice.format == format;
+            menu_choice(
+                &candidate.title,
+                &detail,
+                class,
+                is_chosen,
+                self.choose(Choice { format, ..Choice::default() }),
+            )
+        };
+        let group = |heading, fits| {
+            let items: Vec<_> =
+                candidates.iter().filter(|candidate| candidate.fits == fits).map(item).collect();
+            html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
+        };
+        let has_warning =
+            candidates.iter().any(|candidate| candidate.format == *format && candidate.warning.is_some());
+        let is_automatic = self.choice.format.is_none();
+        let label =
+            html! { <>if has_warning { {Icon::WARNING.view()} }{choice_label(is_automatic, title)}</> };
+        html! {
+            <Menu name={format!("{} format", self.title())} {label} class={if has_warning { "tone-warning" } else { "" }}>
+                {menu_choice("Automatic", "The best fit for each record", "", is_automatic, self.choose(Choice::default()))}
+                {group("Fits, best first", true)}
+                {group("Does not fit", false)}
+            </Menu>
+        }
+    }
+
+    /// Shown where there is a schema to choose other than the one in use.
+    fn schemas(&self) -> Html {
+        let used = self.summary.schema.as_ref().map(|schema| schema.label.as_str());
+        let takes_schema =
+            matches!(self.summary.format.as_str(), "avro" | "protobuf" | "protobuf-raw" | "bytes");
+        let usable =
+            || self.app.library.schemas.iter().filter(|it| it.kind != SchemaKind::Json && it.error.is_none());
+        if self.choice.schema.is_none()
+            && !(takes_schema && usable().any(|it| Some(it.label.as_str()) != used))
+        {
+            return Html::default();
+        }
+        let is_of_topic = |schema: &&SchemaSummary| {
+            let subject = schema.subject.as_deref().zip(self.topic.as_deref());
+            subject
+                .and_then(|(subject, topic)| subject.strip_prefix(topic))
+                .is_some_and(|rest| rest.starts_with('-'))
+        };
+        let ranked = usable().filter(is_of_topic).chain(usable().filter(|schema| !is_of_topic(schema)));
+        let item = |schema: &SchemaSummary| {
+            let label = Some(schema.label.clone());
+            let detail = schema.subject.as_ref().or(schema.types.first()).map_or("", String::as_str);
+            let is_chosen = self.choice.schema == label;
+            menu_choice(
+                &schema.label,
+                detail,
+                "",
+                is_chosen,
+                self.choose(Choice { schema: label, ..Choice::default() }),
+            )
+        };
+        let is_automatic = self.choice.schema.is_none();
+        let automatic = self.choose(Choice { schema: None, ..self.choice.clone() });
+        html! {
+            <Menu name={format!("{} schema", self.title())} label={choice_label(is_automatic, used.unwrap_or("no schema"))}>
+                {menu_choice("Automatic", "The schema that the bytes name", "", is_automatic, automatic)}
+                {for ranked.take(MAX_SCHEMAS).map(item)}
+            </Menu>
+        }
+    }
+
+    fn messages(&self) -> Html {
+        let schema = self.summary.schema.as_ref().filter(|schema| schema.kind == SchemaKind::Protobuf);
+        let types = schema.map_or(&[][..], |schema| &schema.types);
+        if types.len() < 2 && self.choice.message.is_none() {
+            return Html::default();
+        }
+        let item = |label: &str, detail, message: Option<String>| {
+            let is_chosen = self.choice.message == message;
+            menu_choice(label, detail, "", is_chosen, self.choose(Choice { message, ..self.choice.clone() }))
+        };
+        let used = self.summary.type_name.as_deref().unwrap_or("no message");
+        html! {
+            <Menu name={format!("{} message", self.title())} label={choice_label(self.choice.message.is_none(), used)}>
+                {item("Automatic", "The message that the bytes name, or else the best fit", None)}
+                {for types.iter().map(|name| item(name, "", Some(name.clone())))}
+            </Menu>
+        }
+    }
+}

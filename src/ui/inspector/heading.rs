@@ -1,0 +1,111 @@
+//! What the record is and where it is from, and the ways to take it away.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::protocol::Side;
+use crate::protocol::inspect::{Document, Extract, Notation, Overview, PartState};
+use crate::ui::display::time;
+use crate::ui::lines::hand_over;
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::{Icon, Menu, menu_heading, menu_item, safe_text, use_flash};
+
+#[derive(Properties, PartialEq)]
+pub struct HeadingProps {
+    pub overview: Rc<Overview>,
+}
+
+#[component]
+pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
+    let app = use_app();
+    let (copied, on_copied) = use_flash();
+    let (title, details) = title(overview);
+    let coordinates = [
+        ("topic", overview.topic.clone()),
+        ("partition", overview.partition.map(|partition| partition.to_string())),
+        ("offset", overview.offset.map(|offset| offset.to_string())),
+        ("at", overview.timestamp.filter(|&millis| millis >= 0).map(|millis| time(millis) + " UTC")),
+    ];
+    let coordinate = |(name, value): (&str, Option<String>)| {
+        Some(html! { <span>{name}{" "}<span>{safe_text(&value?)}</span></span> })
+    };
+    let (icon, label) = if copied.is_some() { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy") };
+    let labelled =
+        |icon: Icon, label: &'static str| html! { <>{icon.view()}<span aria-live="polite">{label}</span></> };
+    html! {
+        <div class="row inspector-head">
+            <h2>{title}<span>{for details.iter().map(|detail| html! { <>{", "}{safe_text(detail)}</> })}</span></h2>
+            <div class="row coordinates">{for coordinates.into_iter().filter_map(coordinate)}</div>
+            if !app.host.compact() {
+                <div class="row push">
+                    <Menu class="quiet" label={labelled(icon, label)}>{items(&app, overview, Some(on_copied))}</Menu>
+                    <Menu class="quiet" label={labelled(Icon::DOWNLOAD, "Download")}>{items(&app, overview, None)}</Menu>
+                </div>
+            }
+        </div>
+    }
+}
+
+/// Such as `Avro`, then `Confluent schema 7` and `com.example.Parcel`.
+fn title(overview: &Overview) -> (String, Vec<String>) {
+    let summary = match (&overview.value, &overview.key) {
+        (PartState::Read(summary), _) | (PartState::Absent, PartState::Read(summary)) => summary,
+        (PartState::Null, _) => return ("Tombstone".into(), vec!["a null value".into()]),
+        (PartState::Absent, _) if overview.headers.is_some() => return ("Headers".into(), Vec::new()),
+        (PartState::Absent, _) => return ("Record".into(), vec!["with no bytes".into()]),
+    };
+    let layers = summary.layers.iter().rev().map(|layer| format!("inside {layer}"));
+    let schema = summary.schema.as_ref().filter(|schema| {
+        schema.id.as_ref().zip(summary.framing.as_ref()).is_none_or(|(id, framing)| !framing.ends_with(id))
+    });
+    let details = summary.framing.iter().chain(&summary.type_name).cloned();
+    let schema = schema.map(|schema| format!("read with {}", schema.label));
+    (summary.title.clone(), details.chain(schema).chain(layers).collect())
+}
+
+/// The items of the Copy menu, or without `on_copied` those of the Download menu.
+fn items(app: &App, overview: &Overview, on_copied: Option<Callback<bool>>) -> Html {
+    let record = overview.record;
+    let item = |label: &str, what, ending: &str| {
+        let name = on_copied.is_none().then(|| file_stem(overview) + ending);
+        menu_item(label, "", hand_over(app, what, name, on_copied.clone().unwrap_or_default()))
+    };
+    let of_side = |(side, title): (Side, &str)| {
+        overview.part(side).summary()?;
+        let bytes = |how, notation| {
+            item(
+                &format!("{title} {how}"),
+                Extract::Bytes(record, side, notation),
+                &format!("-{}.bin", side.name()),
+            )
+        };
+        let json = Extract::Document(Document::Data(record, side));
+        Some(html! {
+            <>
+                {menu_heading(title)}
+                {item(&format!("{title} as JSON"), json, &format!("-{}.json", side.name()))}
+                if on_copied.is_some() {
+                    {bytes("as hex", Notation::Hex)}
+                    {bytes("as base64", Notation::Base64)}
+                } else {
+                    {bytes("as its original bytes", Notation::Raw)}
+                }
+            </>
+        })
+    };
+    html! {
+        <>
+            {item("Record as JSON", Extract::Document(Document::Record(record)), ".json")}
+            {for [(Side::Value, "Value"), (Side::Key, "Key")].into_iter().filter_map(of_side)}
+        </>
+    }
+}
+
+/// `orders-0-17`, from what is known of the record. Only the characters of a legal topic name get through.
+fn file_stem(overview: &Overview) -> String {
+    let is_legal = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
+    let topic: String = overview.topic.as_deref().unwrap_or("record").chars().filter(is_legal).collect();
+    let numbers = overview.partition.map(i64::from).into_iter().chain(overview.offset);
+    numbers.fold(topic, |stem, number| format!("{stem}-{number}"))
+}

@@ -1,0 +1,158 @@
+//! One record: what it is, what is wrong with it, and its fields beside its bytes.
+
+mod bytes;
+mod documents;
+mod heading;
+mod tree;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::bytes::BytesPane;
+use self::documents::Documents;
+use self::heading::Heading;
+use self::tree::{TreeView, fold_button};
+use super::display::{count, plural};
+use super::findings::Findings;
+use super::query::use_query;
+use super::state::{App, Pane, use_app};
+use super::widgets::{Icon, Tab, Tabs};
+use crate::protocol::inspect::{Locate, Located, Overview, Selection};
+use crate::protocol::{Finding, Side};
+
+#[derive(Properties)]
+pub struct InspectorProps {
+    pub overview: Rc<Overview>,
+    /// Findings about the input or the schemas, which are listed with the record's own.
+    pub general: Vec<Finding>,
+}
+
+impl PartialEq for InspectorProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.overview, &other.overview) && self.general == other.general
+    }
+}
+
+#[component]
+pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html {
+    let app = use_app();
+    let record = app.record().unwrap_or(overview.record);
+    let located = use_located(&app, record);
+    let findings: Vec<_> =
+        general.iter().chain(overview.findings.iter().filter(|it| !general.contains(it))).cloned().collect();
+
+    let tabs = tabs(overview);
+    let selected = tabs.iter().position(|(pane, _)| *pane == app.view.pane).unwrap_or(0);
+    let (pane, (name, _)) = tabs[selected];
+    let (panes, tabs): (Vec<_>, Vec<_>) = tabs.into_iter().unzip();
+    let on_select = app.on(move |state, index: usize| state.view.pane = panes[index]);
+    let content = match pane {
+        Pane::Tree => html! { <TreeView {record} located={located.clone()} is_cut={overview.is_cut} /> },
+        Pane::Json | Pane::Schema | Pane::Headers => {
+            html! { <Documents key={name} overview={overview.clone()} {pane} /> }
+        }
+    };
+    html! {
+        <div class="inspector">
+            <Heading overview={overview.clone()} />
+            if findings.is_empty() { {all_clear(&app, overview)} }
+            <Findings {findings} topic={overview.topic.clone()} />
+            if !app.host.compact() { {bar(&app, overview)} }
+            <div class="panes panel">
+                <div class="pane">
+                    <div class="panel-head">
+                        <Tabs label="Views of the record" {tabs} {selected} {on_select} />
+                        if pane == Pane::Tree { <div class="row push">{fold_button(&app)}</div> }
+                    </div>
+                    <div class="pane-body" role="tabpanel" aria-label={name}>{content}</div>
+                </div>
+                if pane != Pane::Headers && !overview.buffers.is_empty() {
+                    <BytesPane {record} overview={overview.clone()} {located} />
+                }
+            </div>
+        </div>
+    }
+}
+
+/// The selection's field and bytes. Opens the fields that hide it.
+#[hook]
+fn use_located(app: &App, record: u32) -> Option<Rc<Located>> {
+    let folding = &app.view.folding;
+    let answer =
+        use_query(app.view.selection.map(|selection| Locate { record, folding: folding.clone(), selection }));
+    let located = answer.value.and_then(|located| (*located).clone()).map(Rc::new);
+    let closed = located.as_ref().filter(|_| answer.is_fresh).map(|located| located.closed.clone());
+    let app = app.clone();
+    use_effect_with(closed.unwrap_or_default(), move |closed| {
+        for &field in closed {
+            app.update(move |state| state.view.folding.toggle(field));
+        }
+    });
+    located
+}
+
+/// A tab appears when it has something to show.
+fn tabs(overview: &Overview) -> Vec<(Pane, Tab)> {
+    let sides = [Side::Key, Side::Value].map(|side| overview.part(side).summary());
+    let headers = overview.headers.filter(|&headers| headers > 0);
+    let has_tree = !overview.buffers.is_empty() || headers.is_none();
+    let tabs = [
+        (has_tree, Pane::Tree, "Tree", None),
+        (has_tree, Pane::Json, "JSON", None),
+        (headers.is_some(), Pane::Headers, "Headers", headers.map(|headers| count(headers.into()))),
+        (!has_tree, Pane::Json, "JSON", None),
+        (sides.iter().flatten().any(|summary| summary.schema.is_some()), Pane::Schema, "Schema", None),
+    ];
+    tabs.into_iter().filter(|tab| tab.0).map(|(_, pane, name, badge)| (pane, (name, badge))).collect()
+}
+
+fn all_clear(app: &App, overview: &Overview) -> Html {
+    let has_bytes = overview.key.summary().or(overview.value.summary()).is_some();
+    let checks = [
+        (has_bytes && overview.is_covered && !overview.is_cut, "every byte belongs to a field".into()),
+        (has_bytes, "nothing is cut short or left over".into()),
+        (
+            overview.headers.is_some_and(|headers| headers > 0),
+            "no header is repeated, null or malformed".into(),
+        ),
+        (true, format!("the record fits in {}", plural(app.view.options.max_message_bytes, "byte"))),
+    ];
+    let checks: Vec<String> =
+        checks.into_iter().filter_map(|(applies, check)| applies.then_some(check)).collect();
+    html! {
+        <div class="all-clear" role="status">
+            {Icon::CHECK.view()}
+            <p><strong>{"No findings:"}</strong>{" "}{checks.join("; ")}{"."}</p>
+        </div>
+    }
+}
+
+/// The record's bytes, to scale.
+fn bar(app: &App, overview: &Overview) -> Html {
+    let segment = |class: &str, name: &str, bytes: u64, onclick: Callback<MouseEvent>| {
+        let label = AttrValue::from(format!("{name}, {}", plural(bytes, "byte")));
+        html! {
+            <button type="button" class={class.to_owned()} title={&label} ~style={format!("flex-grow:{bytes}")} {onclick}>
+                {&label}
+            </button>
+        }
+    };
+    let of_parts = overview.segments.iter().map(|part| {
+        let span = part.span;
+        let onclick = app.on(move |state, _| {
+            (state.view.pane, state.view.selection) = (Pane::Tree, Some(Selection::Bytes(span)));
+        });
+        segment(&["paint-", part.paint.name()].concat(), &part.name, span.range().len() as u64, onclick)
+    });
+    let of_headers = overview.headers.filter(|&headers| headers > 0).map(|_| {
+        segment(
+            "tone-amber",
+            "headers",
+            overview.headers_size,
+            app.on(|state, _| state.view.pane = Pane::Headers),
+        )
+    });
+    let segments: Vec<_> = of_parts.chain(of_headers).collect();
+    html! { if segments.len() > 1 { <div class="bar" role="group" aria-label="The record's bytes, to scale">{for segments}</div> } }
+}

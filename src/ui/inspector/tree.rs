@@ -1,0 +1,103 @@
+//! The record's fields.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::protocol::inspect::{Folding, Located, RecordId, Selection, TreeRow, TreeRows, ValueKind};
+use crate::ui::lines::value_class;
+use crate::ui::query::use_query;
+use crate::ui::state::{App, State, use_app};
+use crate::ui::widgets::{Icon, ListKind, Row, VirtualList, icon_button, safe_text};
+
+#[derive(Properties, PartialEq)]
+pub struct TreeProps {
+    pub record: RecordId,
+    pub located: Option<Rc<Located>>,
+    pub is_cut: bool,
+}
+
+#[component]
+pub fn TreeView(props: &TreeProps) -> Html {
+    let app = use_app();
+    let range = use_state_eq(|| VirtualList::FIRST_RANGE);
+    let query = TreeRows { record: props.record, folding: app.view.folding.clone(), rows: (*range).clone() };
+    let Some(window) = use_query(Some(query)).value else { return Html::default() };
+    let count = window.total;
+    // A row that was picked here is known at once, so a held key never waits for the worker.
+    let selected = match app.view.selection {
+        Some(Selection::Row(row)) => Some(row),
+        _ => props.located.as_ref().and_then(|located| located.row),
+    };
+    let on_select = app.on(|state, row| state.view.selection = Some(Selection::Row(row)));
+    let on_key = selected.and_then(|row| Some(keys(&app, row, window.get(row)?.clone()))).unwrap_or_default();
+    let row = Callback::from(move |index| Some(view(&app, index, window.get(index)?)));
+    html! {
+        <>
+            <VirtualList label="Fields" kind={ListKind::Tree} class="tree" {count} {row} {selected} {on_select} {on_key}
+                on_range={move |wanted| range.set(wanted)} />
+            if props.is_cut { <p class="muted padded">{"The tree stops at its limit of rows. The JSON tab has the rest."}</p> }
+        </>
+    }
+}
+
+/// Closes all nested fields, or opens them again.
+pub fn fold_button(app: &App) -> Html {
+    let collapsed = !app.view.folding.collapsed;
+    let (icon, label) =
+        if collapsed { (Icon::COLLAPSE, "Collapse all") } else { (Icon::EXPAND, "Expand all") };
+    icon_button(
+        icon,
+        label,
+        app.on(move |state, _| {
+            (state.view.folding, state.view.selection) = (Folding { collapsed, toggled: Vec::new() }, None);
+        }),
+    )
+}
+
+/// Folding a row moves only the rows below it, so it stays selected.
+fn toggle(state: &mut State, row: u32, field: u32) {
+    state.view.folding.toggle(field);
+    state.view.selection = Some(Selection::Row(row));
+}
+
+fn keys(app: &App, index: u32, row: TreeRow) -> Callback<KeyboardEvent> {
+    let app = app.clone();
+    Callback::from(move |event: KeyboardEvent| {
+        let TreeRow { field, parent, open, .. } = row;
+        let select = |selection| app.update(move |state| state.view.selection = Some(selection));
+        match (event.key().as_str(), open) {
+            ("ArrowRight", Some(false)) | ("ArrowLeft", Some(true)) | ("Enter" | " ", Some(_)) => {
+                app.update(move |state| toggle(state, index, field));
+            }
+            ("ArrowRight", Some(true)) => select(Selection::Row(index + 1)),
+            ("ArrowLeft", _) => select(Selection::Field(parent.unwrap_or(field))),
+            _ => return,
+        }
+        event.prevent_default();
+    })
+}
+
+fn view(app: &App, index: u32, row: &TreeRow) -> Row {
+    let field = row.field;
+    let marker = match row.open {
+        Some(open) => html! {
+            <span class="twisty" onclick={app.on(move |state, _| toggle(state, index, field))}>
+                {if open { Icon::DOWN } else { Icon::RIGHT }.view()}
+            </span>
+        },
+        None if row.kind == ValueKind::Failure => Icon::ERROR.view(),
+        None => html! { <span class="twisty" /> },
+    };
+    let content = html! {
+        <>
+            <span class="tree-name" ~style={format!("--depth:{}", row.depth)}>
+                {marker}<span class="clip">{safe_text(&row.name)}</span>
+            </span>
+            <span class={value_class(row.kind) + " tree-value clip"}>{safe_text(&row.value)}</span>
+            <span class="tree-type clip">{safe_text(&row.type_name)}</span>
+        </>
+    };
+    let class = classes!((row.kind == ValueKind::Detail).then_some("detail"));
+    Row { content, class, level: Some(row.depth + 1), expanded: row.open }
+}

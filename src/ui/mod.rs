@@ -1,0 +1,29 @@
+//! The page: state and drawing, no decoding. It asks its worker for everything that it shows.
+//!
+//! [`state`] holds what the user gave and chose, `sync` keeps the engine in step with it, and each view asks
+//! for its own rows with [`query::use_query`].
+
+pub mod display;
+pub mod host;
+pub mod query;
+pub mod state;
+pub mod widgets;
+
+mod examples;
+mod files;
+mod findings;
+mod input;
+mod inspector;
+mod lines;
+mod options;
+mod schemas;
+mod shell;
+mod storage;
+mod sync;
+
+use host::Host;
+
+/// Draws an instance inside `root`. Destroying the handle removes it.
+pub fn mount(root: web_sys::Element, host: Host) -> yew::AppHandle<shell::Shell> {
+    yew::Renderer::with_root_and_props(root.clone(), shell::ShellProps { root, host }).render()
+}

@@ -1,0 +1,123 @@
+//! The Options dialog.
+
+use yew::prelude::*;
+
+use super::display::{count, plural};
+use super::state::{App, Theme, use_app};
+use super::widgets::{Dialog, Icon, button, checkbox, select, value_of};
+use super::{shell, storage};
+use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choices, Options};
+
+/// WHATWG labels. The first is the default.
+const CHARSETS: &[&str] = &[
+    "UTF-8",
+    "UTF-16LE",
+    "UTF-16BE",
+    "windows-1252",
+    "ISO-8859-2",
+    "ISO-8859-5",
+    "ISO-8859-7",
+    "ISO-8859-15",
+    "windows-1250",
+    "windows-1251",
+    "windows-1253",
+    "windows-1254",
+    "windows-1255",
+    "windows-1256",
+    "windows-1257",
+    "windows-874",
+    "KOI8-R",
+    "Shift_JIS",
+    "EUC-JP",
+    "ISO-2022-JP",
+    "EUC-KR",
+    "GB18030",
+    "Big5",
+];
+
+#[derive(Properties, PartialEq)]
+pub struct OptionsProps {
+    pub on_close: Callback<()>,
+}
+
+#[component]
+pub fn OptionsDialog(props: &OptionsProps) -> Html {
+    let app = use_app();
+    let switch = |label, checked, field: fn(&mut Options) -> &mut bool, on_is| {
+        checkbox(label, checked == on_is, app.on(move |state, on| *field(state.options_mut()) = on == on_is))
+    };
+    let options = &app.view.options;
+    let avro = html! {
+        <>
+            {switch("Show null fields", options.avro_omit_nulls, |it| &mut it.avro_omit_nulls, false)}
+            {switch("Short branch names, unless they clash", options.avro_short_names, |it| &mut it.avro_short_names, true)}
+            {switch("Plain unions, without the branch's name", options.avro_plain_unions, |it| &mut it.avro_plain_unions, true)}
+        </>
+    };
+    html! {
+        <Dialog title="Options" on_close={&props.on_close}>
+            {shell::alert(&app)}
+            {group("Avro as JSON", avro)}
+            {group("Text", charset(&app))}
+            {group("Size", size_limit(&app))}
+            if app.host.may_store() {
+                {group("Appearance", theme(&app))}
+                <div class="divided">{group("Remembered in this browser", remembered(&app))}</div>
+            }
+        </Dialog>
+    }
+}
+
+fn group(title: &'static str, content: Html) -> Html {
+    html! { <fieldset class="stack option-group"><legend>{title}</legend>{content}</fieldset> }
+}
+
+/// The menu of character sets.
+pub fn charset(app: &App) -> Html {
+    let label = app.view.options.charset.as_deref().unwrap_or(CHARSETS[0]);
+    let known = CHARSETS.iter().position(|known| known.eq_ignore_ascii_case(label));
+    // A share link or an embed may name one that is not in the list.
+    let choices: Vec<_> = CHARSETS.iter().copied().chain(known.is_none().then_some(label)).collect();
+    let on_change = app.on(|state, index: usize| {
+        state.options_mut().charset =
+            CHARSETS.get(index).filter(|_| index > 0).map(|&label| label.to_owned());
+    });
+    select("Character set", &choices, known.unwrap_or(CHARSETS.len()), on_change)
+}
+
+fn size_limit(app: &App) -> Html {
+    let onchange = app.on(|state, event: Event| {
+        if let Ok(limit @ 1..) = value_of(&event).parse() {
+            state.options_mut().max_message_bytes = limit;
+        }
+    });
+    html! {
+        <div class="row">
+            <label class="labelled">
+                <span>{"The topic's limit in bytes"}</span>
+                <input class="size-limit" type="number" min="1" value={app.view.options.max_message_bytes.to_string()} {onchange} />
+            </label>
+            <span class="muted small">{format!("Kafka's default is {}.", count(BROKER_MAX_MESSAGE_BYTES))}</span>
+        </div>
+    }
+}
+
+fn theme(app: &App) -> Html {
+    let on_change =
+        app.on(|state, index: usize| state.theme = [Theme::System, Theme::Light, Theme::Dark][index]);
+    select("Theme", &["As the system", "Light", "Dark"], app.theme as usize, on_change)
+}
+
+fn remembered(app: &App) -> Html {
+    let topics = app.view.options.topics.values().filter(|choices| **choices != Choices::default()).count();
+    let (topics, sets) =
+        (plural(topics as u64, "topic"), plural(storage::set_names().len() as u64, "schema set"));
+    html! {
+        <div class="row">
+            <p class="muted grow" role="status">
+                {format!("These options, the formats of {topics}, and {sets}. Never your messages.")}
+            </p>
+            {button("", Some(Icon::TRASH), "Forget everything", app.on(|state, _| storage::forget_everything(state)))}
+        </div>
+    }
+}

@@ -1,0 +1,141 @@
+//! Asking the engine.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::host::Outcome;
+use super::state::{App, use_app};
+use crate::protocol::Query;
+
+const MISMATCH: &str = "The page and its engine are of different versions. Reload the page.";
+
+impl App {
+    /// Asks once. The query is sent at once, and queries are answered in the order sent.
+    pub fn ask<Q: Query>(&self, query: &Q) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
+        let reply = self.send(Q::NAME, &encode(query));
+        async { postcard::from_bytes(&reply.await?).map_err(|_| MISMATCH.to_owned()) }
+    }
+
+    fn send(&self, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+        let (reply, waiting) = (self.host.ask(name, body), self.start_waiting());
+        async move {
+            let _waiting = waiting;
+            reply.await
+        }
+    }
+
+    /// Marks the root element as busy until the result is dropped.
+    pub(super) fn start_waiting(&self) -> Waiting {
+        self.count_waiting(1);
+        Waiting(self.clone())
+    }
+
+    fn count_waiting(&self, step: i32) {
+        self.waiting.set(self.waiting.get().saturating_add_signed(step));
+        let _ = self.root.toggle_attribute_with_force("data-busy", self.waiting.get() > 0);
+    }
+}
+
+pub(super) struct Waiting(App);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.count_waiting(-1);
+    }
+}
+
+fn encode<Q: Query>(query: &Q) -> Vec<u8> {
+    postcard::to_allocvec(query).unwrap_or_default()
+}
+
+/// What [`use_query`] has so far.
+pub struct Answer<T> {
+    /// The last answer. It stays while the next is awaited, so that nothing flickers.
+    pub value: Option<Rc<T>>,
+    /// Why the engine could not answer, as a sentence.
+    pub error: Option<String>,
+    /// Whether this answers the present query, about the present input.
+    pub is_fresh: bool,
+}
+
+/// Asks whenever `query` or the state's revision changes. `None` asks nothing and forgets the answer.
+///
+/// One query is under way at a time, and of those wanted meanwhile only the last is sent. An answer about an
+/// earlier revision is dropped.
+#[hook]
+pub fn use_query<Q>(query: Option<Q>) -> Answer<Q::Reply>
+where
+    Q: Query,
+{
+    let decode: Decode = |bytes| Some(Rc::new(postcard::from_bytes::<Q::Reply>(bytes).ok()?));
+    let (outcome, is_fresh) = use_encoded_query(Q::NAME, query.as_ref().map(encode), decode);
+    match outcome {
+        Some(Ok(value)) => Answer { value: value.downcast().ok(), error: None, is_fresh },
+        other => Answer { value: None, error: other.and_then(Result::err), is_fresh },
+    }
+}
+
+type Decode = fn(&[u8]) -> Option<Rc<dyn Any>>;
+
+#[derive(Clone, PartialEq)]
+struct Request {
+    revision: u32,
+    body: Vec<u8>,
+}
+
+#[derive(Default)]
+struct Exchange {
+    wanted: Option<Request>,
+    answered: Option<Request>,
+    outcome: Option<Outcome<Rc<dyn Any>>>,
+    is_under_way: bool,
+}
+
+/// The part of [`use_query`] that is compiled once, rather than for each kind of query.
+#[hook]
+fn use_encoded_query(
+    name: &'static str,
+    body: Option<Vec<u8>>,
+    decode: Decode,
+) -> (Option<Outcome<Rc<dyn Any>>>, bool) {
+    let (app, redraw) = (use_app(), use_force_update());
+    let shared = use_mut_ref(Exchange::default);
+    let mut exchange = shared.borrow_mut();
+    if body.is_none() {
+        (exchange.outcome, exchange.answered) = (None, None);
+    }
+    // While the engine is being given new input, a question about the old one has no answer.
+    exchange.wanted = body.filter(|_| app.is_applied()).map(|body| Request { revision: app.revision, body });
+    let is_fresh = exchange.wanted.is_some() && exchange.wanted == exchange.answered;
+    if exchange.wanted.is_some() && !is_fresh && !exchange.is_under_way {
+        exchange.is_under_way = true;
+        spawn_local(converse(app, name, decode, shared.clone(), redraw));
+    }
+    (exchange.outcome.clone(), is_fresh)
+}
+
+async fn converse(
+    app: App,
+    name: &'static str,
+    decode: Decode,
+    shared: Rc<RefCell<Exchange>>,
+    redraw: UseForceUpdateHandle,
+) {
+    let request = shared.borrow().wanted.clone();
+    if let Some(request) = request {
+        let reply = app.send(name, &request.body).await;
+        let mut exchange = shared.borrow_mut();
+        if exchange.wanted.as_ref().is_some_and(|wanted| wanted.revision == request.revision) {
+            exchange.outcome =
+                Some(reply.and_then(|bytes| decode(&bytes).ok_or_else(|| MISMATCH.to_owned())));
+            exchange.answered = Some(request);
+        }
+    }
+    shared.borrow_mut().is_under_way = false;
+    // The next render asks again if something else is wanted by now.
+    redraw.force_update();
+}

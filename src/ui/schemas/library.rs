@@ -1,0 +1,162 @@
+//! The loaded schemas as a list, beside the selected one's text.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::origin;
+use crate::protocol::inspect::Document;
+use crate::protocol::{SchemaSource, SchemaSummary};
+use crate::ui::display::plural;
+use crate::ui::findings::Findings;
+use crate::ui::lines::LinesView;
+use crate::ui::state::{App, State, use_app};
+use crate::ui::widgets::{Icon, VirtualList, button, notice, prose, safe_text, value_of};
+
+/// A larger file is not offered for editing: its text field would be slow.
+const MAX_EDITABLE_BYTES: usize = 200 << 10;
+
+#[component]
+pub fn Library() -> Html {
+    let app = use_app();
+    // The selection is a source and a position within it, since a label changes with the id.
+    let (words, picked) = (use_state_eq(String::new), use_state_eq(|| None::<(u32, usize)>));
+    let is_editing = use_state_eq(|| false);
+    let reset = picked.setter();
+    use_effect_with(app.view.schemas.len(), move |_| reset.set(None));
+
+    let (library, needle) = (app.library.clone(), words.trim().to_ascii_lowercase());
+    let matches = |schema: &SchemaSummary| {
+        let mut texts =
+            [&schema.label, &schema.source_name].into_iter().chain(&schema.subject).chain(&schema.types);
+        needle.is_empty() || texts.any(|text| text.to_ascii_lowercase().contains(&needle))
+    };
+    let listed: Rc<Vec<usize>> =
+        Rc::new((0..library.schemas.len()).filter(|&at| matches(&library.schemas[at])).collect());
+    let row_of = |wanted: &dyn Fn(usize, &SchemaSummary) -> bool| {
+        listed.iter().position(|&at| wanted(at, &library.schemas[at]))
+    };
+    let newest = app.view.schemas.len() as u32 - 1;
+    let selected = picked
+        .and_then(|(source, at)| {
+            row_of(&|it, schema| it == at && schema.source == source).or(row_of(&|_, it| it.source == source))
+        })
+        .or_else(|| row_of(&|_, schema| schema.error.is_some()))
+        .or_else(|| row_of(&|_, schema| schema.source == newest))
+        .or((!listed.is_empty()).then_some(0));
+    let schema = selected.map(|row| &library.schemas[listed[row]]);
+
+    let (rows, schemas, pick, stop_editing) =
+        (listed.clone(), library.clone(), picked.setter(), is_editing.setter());
+    let on_select = Callback::from(move |row: u32| {
+        pick.set(Some((schemas.schemas[rows[row as usize]].source, rows[row as usize])));
+        stop_editing.set(false);
+    });
+    let (rows, schemas) = (listed.clone(), library.clone());
+    let row = Callback::from(move |row: u32| Some(view(&schemas.schemas[*rows.get(row as usize)?]).into()));
+    let (keep, toggle, was_editing) = (on_select.clone(), is_editing.setter(), *is_editing);
+    let on_edit = Callback::from(move |_| {
+        keep.emit(selected.unwrap_or(0) as u32);
+        toggle.set(!was_editing);
+    });
+    let set_words = words.setter();
+    // A schema's own error is shown beside its text.
+    let is_shown_elsewhere = |problem: &str| {
+        library.schemas.iter().filter_map(|it| it.error.as_ref()).any(|it| problem.contains(&it.message))
+    };
+    let findings: Vec<_> = library
+        .findings
+        .iter()
+        .filter(|it| !it.actions.is_empty() || !is_shown_elsewhere(&it.problem))
+        .cloned()
+        .collect();
+    html! {
+        <>
+            <Findings {findings} />
+            <div class="schemas panel">
+                <div>
+                    <div class="panel-head">
+                        <input class="grow" type="search" aria-label="Filter schemas" value={(*words).clone()}
+                            placeholder={format!("Filter {}", plural(library.schemas.len() as u64, "schema"))}
+                            oninput={move |event: InputEvent| set_words.set(value_of(&event))} />
+                        {button("quiet small", None, "Remove all", app.on(|state, _| state.view.schemas = Rc::default()))}
+                    </div>
+                    <VirtualList label="Loaded schemas" row_height={46} count={listed.len() as u32} {row} {on_select}
+                        selected={selected.map(|row| row as u32)} />
+                </div>
+                <div>{schema.and_then(|schema| detail(&app, schema, *is_editing, on_edit))}</div>
+            </div>
+        </>
+    }
+}
+
+fn view(schema: &SchemaSummary) -> Html {
+    let about = schema.subject.as_ref().or(schema.types.first()).unwrap_or(&schema.source_name);
+    html! {
+        <div class="row grow schema-row">
+            <div class="grow">
+                <strong class="clip">{safe_text(&schema.label)}</strong>
+                <span class="clip muted small">{safe_text(about)}</span>
+            </div>
+            if schema.error.is_some() { <span class="badge tone-error">{"error"}</span> }
+            <span class="badge">{schema.kind.title()}</span>
+        </div>
+    }
+}
+
+fn edit(state: &mut State, source: usize, change: impl FnOnce(&mut SchemaSource)) {
+    Rc::make_mut(&mut state.view.schemas).get_mut(source).map(change);
+}
+
+fn detail(
+    app: &App,
+    schema: &SchemaSummary,
+    is_editing: bool,
+    on_edit: Callback<MouseEvent>,
+) -> Option<Html> {
+    let index = schema.source as usize;
+    let source = app.view.schemas.get(index)?;
+    let siblings = app.library.schemas.iter().filter(|other| other.source == schema.source).count();
+    let text = str::from_utf8(&source.bytes).ok().filter(|text| text.len() <= MAX_EDITABLE_BYTES);
+    let on_id = app.on(move |state, event: Event| {
+        edit(state, index, |source| {
+            source.id = Some(value_of(&event).trim().to_owned()).filter(|id| !id.is_empty())
+        });
+    });
+    let on_text = app.on(move |state, event: InputEvent| {
+        edit(state, index, |source| source.bytes = value_of(&event).into())
+    });
+    let on_remove = app.on(move |state, _| {
+        Rc::make_mut(&mut state.view.schemas).extract_if(index..=index, |_| true).for_each(drop);
+    });
+    let remove = if siblings > 1 { format!("Remove its file's {siblings}") } else { "Remove".into() };
+    let error = schema.error.as_ref().map(|error| {
+        let line = error.line.map(|line| html! { <strong>{format!("Line {line}: ")}</strong> });
+        notice("error", html! { <p>{line}{prose(&error.message)}</p> })
+    });
+    Some(html! {
+        <>
+            <div class="panel-head">
+                if siblings == 1 {
+                    <label class="labelled">
+                        <span>{"Id"}</span>
+                        <input class="schema-id" value={source.id.clone().unwrap_or_default()} onchange={on_id}
+                            placeholder={schema.id.clone().unwrap_or_else(|| "none".into())} />
+                    </label>
+                }
+                <div class="row push">
+                    if text.is_some() { {button("quiet small", Some(Icon::EDIT), if is_editing { "Done" } else { "Edit" }, on_edit)} }
+                    {button("quiet small", Some(Icon::TRASH), &remove, on_remove)}
+                </div>
+            </div>
+            <p class="document-head muted small">{safe_text(&origin(app, schema))}</p>
+            {error}
+            if let Some(text) = text.filter(|_| is_editing) {
+                <textarea aria-label="The schema's text" spellcheck="false" value={text.to_owned()} oninput={on_text} />
+            } else {
+                <LinesView label="Schema text" document={Document::Schema(schema.label.clone())}
+                    marked={schema.error.as_ref().and_then(|error| error.line)} />
+            }
+        </>
+    })
+}

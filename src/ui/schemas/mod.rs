@@ -1,0 +1,53 @@
+//! The Schemas dialog: the library, and the ways to add to it.
+
+mod library;
+mod sets;
+mod slot;
+
+use yew::prelude::*;
+
+use self::library::Library;
+use self::sets::Sets;
+pub use self::slot::SchemaSlot;
+use super::shell;
+use super::state::{App, use_app};
+use super::widgets::Dialog;
+use crate::protocol::SchemaSummary;
+
+#[derive(Properties, PartialEq)]
+pub struct SchemasProps {
+    pub on_close: Callback<()>,
+}
+
+#[component]
+pub fn SchemasDialog(props: &SchemasProps) -> Html {
+    let app = use_app();
+    html! {
+        <Dialog title="Schemas" wide=true on_close={&props.on_close}>
+            {shell::alert(&app)}
+            <SchemaSlot id={None::<String>} in_dialog=true />
+            if app.view.schemas.is_empty() {
+                <p class="blank panel">
+                    {"No schemas yet. Paste one above, or drop .avsc, .proto and JSON Schema files, descriptor sets, \
+                      saved Schema Registry replies, a dump of _schemas, or a folder of them."}
+                </p>
+            } else {
+                <Library />
+            }
+            if app.host.may_store() { <Sets /> }
+        </Dialog>
+    }
+}
+
+/// What a schema is and where it came from, such as `Avro, subject orders-value, from orders.avsc`.
+pub fn origin(app: &App, schema: &SchemaSummary) -> String {
+    let is_in_library = app.library.schemas.contains(schema);
+    let facts = [
+        Some(schema.kind.title().to_owned()),
+        schema.subject.as_ref().map(|subject| format!("subject {subject}")),
+        schema.version.map(|version| format!("version {version}")),
+        (schema.source_name != schema.label).then(|| format!("from {}", schema.source_name)),
+        app.schema_set.as_ref().filter(|_| is_in_library).map(|set| format!("in the set {set}")),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}

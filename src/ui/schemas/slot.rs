@@ -1,0 +1,71 @@
+//! A place to paste or pick a schema.
+
+use yew::prelude::*;
+
+use crate::protocol::SchemaSource;
+use crate::ui::files::{Purpose, on_pick, pasted_text};
+use crate::ui::state::{State, use_app};
+use crate::ui::widgets::{button, file_button, value_of, visible};
+
+#[derive(Properties, PartialEq)]
+pub struct SlotProps {
+    /// The id that the schema gets.
+    pub id: Option<String>,
+    /// In the dialog the id can be typed, and a folder picked.
+    #[prop_or_default]
+    pub in_dialog: bool,
+}
+
+/// A pasted schema is added at once. A typed one waits for its button.
+#[component]
+pub fn SchemaSlot(props: &SlotProps) -> Html {
+    let app = use_app();
+    let (text, typed_id) = (use_state_eq(String::new), use_state_eq(String::new));
+    let id = props.id.clone().or_else(|| Some(typed_id.trim().to_owned()).filter(|id| !id.is_empty()));
+    let label =
+        props.id.as_ref().map_or("Paste a schema".into(), |id| format!("Paste schema {}", visible(id)));
+
+    let (given, fields) = (id.clone(), [text.setter(), typed_id.setter()]);
+    let clear = Callback::from(move |()| fields.iter().for_each(|field| field.set(String::new())));
+    let cleared = clear.clone();
+    let add = app.on(move |state, text| add_pasted(state, given.clone(), text)).reform(move |text| {
+        cleared.emit(());
+        text
+    });
+    let (add_at_once, is_blank) = (add.clone(), text.trim().is_empty());
+    let onpaste = Callback::from(move |event: Event| {
+        if let Some(text) = pasted_text(&event).filter(|_| is_blank) {
+            event.prevent_default();
+            add_at_once.emit(text);
+        }
+    });
+    let picked = on_pick(&app, Purpose::Schemas { id }).reform(move |files| {
+        clear.emit(());
+        files
+    });
+    let (typed, set_text, set_id) = ((*text).clone(), text.setter(), typed_id.setter());
+    html! {
+        <div class="schema-slot">
+            if props.in_dialog {
+                <input class="schema-id" aria-label="Id of the new schema" placeholder="Id, if you know it"
+                    value={(*typed_id).clone()} oninput={move |event: InputEvent| set_id.set(value_of(&event))} />
+            }
+            <textarea aria-label={label.clone()} placeholder={label + ", or the registry's reply"} spellcheck="false"
+                rows={if is_blank { "1" } else { "5" }} value={typed.clone()} data-autofocus={props.in_dialog.then_some("")}
+                {onpaste} oninput={move |event: InputEvent| set_text.set(value_of(&event))} />
+            if !is_blank { {button("primary", None, "Add", add.reform(move |_| typed.clone()))} }
+            {file_button("", "Choose files", false, picked.clone())}
+            if props.in_dialog { {file_button("", "Choose a folder", true, picked)} }
+        </div>
+    }
+}
+
+/// Pasting the same text again adds nothing.
+fn add_pasted(state: &mut State, id: Option<String>, text: String) {
+    const NAME: &str = "pasted text";
+    let schemas = std::rc::Rc::make_mut(&mut state.view.schemas);
+    schemas.retain(|old| !(old.name.starts_with(NAME) && old.id == id && old.bytes == text.as_bytes()));
+    let names = (1..).map(|number| format!("{NAME} {number}"));
+    let name = names.into_iter().find(|name| schemas.iter().all(|old| old.name != *name)).unwrap_or_default();
+    schemas.push(SchemaSource { id, name, bytes: text.into_bytes() });
+}

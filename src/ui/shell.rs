@@ -1,0 +1,132 @@
+//! The frame of the page, and the order of what is in it.
+
+use std::cell::Cell;
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::host::Host;
+use super::input::{InputFields, Toolbar};
+use super::inspector::Inspector;
+use super::options::OptionsDialog;
+use super::query::use_query;
+use super::schemas::SchemasDialog;
+use super::state::{App, Modal, State, Theme, use_app};
+use super::widgets::{Icon, icon_button, notice, prose};
+use super::{examples, files, findings, storage, sync};
+use crate::protocol::Finding;
+use crate::protocol::inspect::Inspect;
+
+#[derive(Properties, PartialEq)]
+pub struct ShellProps {
+    pub root: Element,
+    pub host: Host,
+}
+
+/// One instance of the page. It owns the state.
+#[component]
+pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
+    let state = use_reducer(|| if host.may_store() { storage::restore() } else { State::default() });
+    let waiting = use_memo((), |()| Cell::new(0));
+    let app = App { host: host.clone(), root: root.clone(), state, waiting };
+    sync::use_sync(&app);
+    storage::use_remembering(&app);
+    let is_dragging = files::use_drop_anywhere(&app);
+
+    let theme = match app.theme {
+        Theme::System => None,
+        Theme::Light => Some("light"),
+        Theme::Dark => Some("dark"),
+    };
+    let home = if host.embedded() { "embedded" } else { "site" };
+    html! {
+        <ContextProvider<App> context={app.clone()}>
+            <div class={classes!("app", home, theme, app.setup().is_empty().then_some("empty"))}>
+                if !host.compact() { {top_bar(&app)} }
+                <Workspace />
+                {modal(&app)}
+                if is_dragging && app.modal.is_none() {
+                    <div class="drop-target"><p>{"Drop messages, dumps, log segments or schemas"}</p></div>
+                }
+            </div>
+        </ContextProvider<App>>
+    }
+}
+
+fn top_bar(app: &App) -> Html {
+    let (is_site, is_editable) = (!app.host.embedded(), !app.host.read_only());
+    let schemas = app.library.schemas.len();
+    html! {
+        // An embed adds no landmarks or headings of the first rank to its host.
+        <@{if is_site { "header" } else { "div" }} class="top">
+            <@{if is_site { "h1" } else { "div" }} class="brand">
+                <svg viewBox="0 0 32 32" aria-hidden="true">
+                    <path d="M6 13a4 4 0 0 1 8 0v6a4 4 0 0 1-8 0zm12 0a4 4 0 0 1 8 0v6a4 4 0 0 1-8 0z" />
+                </svg>
+                {"magicbyte"}
+            </@>
+            if is_site {
+                <span class="tagline muted">{"Kafka bytes, explained"}</span>
+                <span class="badge tone-ok" title="Nothing that you paste or drop is uploaded or stored">
+                    {"Runs in this tab"}
+                </span>
+            }
+            <div class="row push">
+                if is_site { {examples::menu(app)} }
+                if is_editable { {opener(app, Modal::Schemas, Icon::SCHEMA, "Schemas", schemas)} }
+                {opener(app, Modal::Options, Icon::OPTIONS, "Options", 0)}
+            </div>
+        </@>
+    }
+}
+
+/// A button of the top bar, with a count unless it is zero. Where space is short, only its icon shows.
+fn opener(app: &App, modal: Modal, icon: Icon, label: &'static str, count: usize) -> Html {
+    html! {
+        <button type="button" class="button quiet" aria-haspopup="dialog" title={label}
+            onclick={app.on(move |state, _| state.modal = Some(modal))}>
+            {icon.view()}
+            <span class="wide-only">{label}</span>
+            if count > 0 { <span class="badge">{count}</span> }
+        </button>
+    }
+}
+
+fn modal(app: &App) -> Html {
+    let on_close = app.on(|state, ()| state.modal = None);
+    match app.modal {
+        None => Html::default(),
+        Some(Modal::Schemas) => html! { <SchemasDialog {on_close} /> },
+        Some(Modal::Options) => html! { <OptionsDialog {on_close} /> },
+    }
+}
+
+/// The problem that belongs to no view, if there is one.
+pub fn alert(app: &App) -> Html {
+    let Some(problem) = &app.alert else { return Html::default() };
+    let dismiss = icon_button(Icon::CLOSE, "Dismiss", app.on(|state, _| state.alert = None));
+    notice("warning", html! { <div class="row"><p class="grow">{prose(problem)}</p>{dismiss}</div> })
+}
+
+#[component]
+fn Workspace() -> Html {
+    let app = use_app();
+    let overview = use_query(app.record().map(Inspect));
+    let of_input = app.opened.iter().flat_map(|opened| &opened.status.findings);
+    let general: Vec<Finding> = of_input.chain(&app.library.findings).cloned().collect();
+    let is_welcome = app.setup().is_empty() && !app.host.embedded();
+    html! {
+        <@{if app.host.embedded() { "div" } else { "main" }} class="workspace">
+            if app.modal.is_none() { {alert(&app)} }
+            <InputFields />
+            <Toolbar overview={overview.value.clone()} />
+            if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {notice("error", prose(problem))} }
+            if let Some(overview) = overview.value {
+                <Inspector {overview} {general} />
+            } else {
+                <findings::Findings findings={general} />
+            }
+            if is_welcome { {examples::welcome(&app)} }
+        </@>
+    }
+}

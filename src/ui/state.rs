@@ -1,0 +1,268 @@
+//! Everything that one instance of the page knows, and the handle through which views read and change it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::host::{Attached, Host};
+use crate::protocol::inspect::{Folding, RecordId, Selection};
+use crate::protocol::session::{LoadedSchemas, Opened};
+use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
+
+/// What was typed or pasted. A field that is `None` is not on screen.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Typed {
+    pub text: Rc<String>,
+    pub key: Option<Rc<String>>,
+    pub headers: Option<Rc<String>>,
+    pub topic: Option<Rc<String>>,
+    /// How to read the text and the key. `None` leaves it to detection.
+    pub form: Option<String>,
+    pub key_form: Option<String>,
+}
+
+/// A tab of the inspector.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Pane {
+    #[default]
+    Tree,
+    Json,
+    Headers,
+    Schema,
+}
+
+/// What is on screen, as far as a share link restores it. Cloning it copies no payload.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub typed: Typed,
+    pub schemas: Rc<Vec<SchemaSource>>,
+    pub options: Rc<Options>,
+    /// The record that the user picked. Until then the first one is shown.
+    pub record: Option<RecordId>,
+    pub pane: Pane,
+    pub selection: Option<Selection>,
+    pub folding: Folding,
+}
+
+/// What the engine's session is set up with.
+#[derive(Clone, Default, PartialEq)]
+pub struct Setup {
+    pub typed: Typed,
+    pub files: Rc<Vec<Attached>>,
+    pub schemas: Rc<Vec<SchemaSource>>,
+    pub options: Rc<Options>,
+}
+
+/// The dialog that is open.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Modal {
+    Schemas,
+    Options,
+}
+
+/// Light or dark.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+/// The whole state. Records are not in it: they stay in the worker.
+#[derive(Clone, Default)]
+pub struct State {
+    pub view: View,
+    /// Dropped data files. While there are any, they are the input.
+    pub files: Rc<Vec<Attached>>,
+    /// The header that a finding pointed at.
+    pub header: Option<u32>,
+    pub modal: Option<Modal>,
+    pub theme: Theme,
+    /// The name under which the schemas are kept in this browser.
+    pub schema_set: Option<String>,
+    /// A problem that belongs to no view. It stays until it is dismissed.
+    pub alert: Option<String>,
+
+    /// What the engine has been given. `None` while it has nothing.
+    pub applied: Option<Setup>,
+    /// Changes whenever the engine's answers may have changed. Every `use_query` then asks again.
+    pub revision: u32,
+    /// What the engine made of the input. `None` without input.
+    pub opened: Option<Rc<Opened>>,
+    pub library: Rc<LoadedSchemas>,
+    /// Why the engine refused the input or the options.
+    pub refusal: Option<String>,
+}
+
+impl State {
+    /// What the engine should be set up with.
+    pub fn setup(&self) -> Setup {
+        let View { typed, schemas, options, .. } = &self.view;
+        Setup {
+            typed: typed.clone(),
+            files: self.files.clone(),
+            schemas: schemas.clone(),
+            options: options.clone(),
+        }
+    }
+
+    /// Whether the engine has the present input, schemas and options.
+    pub fn is_applied(&self) -> bool {
+        self.applied.as_ref() == Some(&self.setup())
+    }
+
+    /// The record in the inspector.
+    pub fn record(&self) -> Option<RecordId> {
+        let status = &self.opened.as_ref()?.status;
+        self.view.record.or(status.first)
+    }
+
+    /// Shows another record in the inspector.
+    pub fn select_record(&mut self, record: Option<RecordId>) {
+        let view = &mut self.view;
+        (view.record, view.selection, self.header) = (record, None, None);
+        view.folding.toggled.clear();
+    }
+
+    /// Changes what was typed. What was selected in the old input means nothing in the new one.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Typed)) {
+        change(&mut self.view.typed);
+        self.select_record(None);
+    }
+
+    /// Starts afresh with a text or with files. Schemas and options stay, but not formats chosen for one input.
+    pub fn replace_input(&mut self, text: String, files: Vec<Attached>) {
+        self.edit(|typed| *typed = Typed { text: text.into(), ..Typed::default() });
+        (self.files, self.view.pane, self.alert) = (files.into(), Pane::Tree, None);
+        self.options_mut().choices = Default::default();
+        self.drop_example_schemas();
+    }
+
+    /// The options, to change them.
+    pub fn options_mut(&mut self) -> &mut Options {
+        Rc::make_mut(&mut self.view.options)
+    }
+
+    /// How one side of a topic's records is read, to change it.
+    pub fn choice_mut(&mut self, topic: Option<&str>, side: Side) -> &mut Choice {
+        self.view.selection = None;
+        self.view.folding.toggled.clear();
+        let Options { topics, choices, .. } = self.options_mut();
+        match topic {
+            Some(topic) => topics.entry(topic.to_owned()).or_insert_with(|| choices.clone()).side_mut(side),
+            None => choices.side_mut(side),
+        }
+    }
+
+    /// Adds schemas. One that is already there, unchanged, is not added again.
+    pub fn add_schemas(&mut self, sources: impl IntoIterator<Item = SchemaSource>) {
+        let schemas = Rc::make_mut(&mut self.view.schemas);
+        for source in sources {
+            let is_same = |old: &SchemaSource| {
+                old.name == source.name
+                    && old.bytes == source.bytes
+                    && (source.id.is_none() || old.id == source.id)
+            };
+            if !schemas.iter().any(is_same) {
+                schemas.push(source);
+            }
+        }
+    }
+
+    /// An example's schemas must not be mistaken for the user's own.
+    pub fn drop_example_schemas(&mut self) {
+        if self.view.schemas.iter().any(super::examples::owns) {
+            Rc::make_mut(&mut self.view.schemas).retain(|source| !super::examples::owns(source));
+        }
+    }
+
+    /// Shows the bytes that a finding is about.
+    pub fn show(&mut self, place: Place) {
+        match place {
+            Place::Header(header) => (self.view.pane, self.header) = (Pane::Headers, Some(header)),
+            Place::Part(side, span) => {
+                (self.view.pane, self.view.selection) = (Pane::Tree, Some(Selection::Part(side, span)));
+            }
+        }
+    }
+}
+
+impl Setup {
+    /// Whether there is nothing to decode.
+    pub fn is_empty(&self) -> bool {
+        let Typed { text, key, headers, .. } = &self.typed;
+        let mut texts = [Some(text), key.as_ref(), headers.as_ref()].into_iter().flatten();
+        self.files.is_empty() && texts.all(|text| text.is_empty())
+    }
+}
+
+impl Reducible for State {
+    type Action = Box<dyn FnOnce(&mut State)>;
+
+    fn reduce(mut self: Rc<Self>, change: Self::Action) -> Rc<Self> {
+        change(Rc::make_mut(&mut self));
+        self
+    }
+}
+
+type Change<T> = Rc<dyn Fn(&mut State, T)>;
+
+/// What every view gets from [`use_app`]: the state as it is in this render, and the way to the engine.
+#[derive(Clone)]
+pub struct App {
+    pub host: Host,
+    pub(super) root: Element,
+    pub(super) state: UseReducerHandle<State>,
+    /// Queries that have no answer yet.
+    pub(super) waiting: Rc<Cell<u32>>,
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq::<State>(&**self, &**other)
+    }
+}
+
+impl std::ops::Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl App {
+    /// Changes the state, and so draws the page again.
+    pub fn update(&self, change: impl FnOnce(&mut State) + 'static) {
+        self.state.dispatch(Box::new(change));
+    }
+
+    /// A callback that changes the state with what it is given: `app.on(|state, _| state.modal = None)`.
+    pub fn on<T: 'static>(&self, change: impl Fn(&mut State, T) + 'static) -> Callback<T> {
+        self.on_shared(Rc::new(change))
+    }
+
+    /// Compiled once for each `T`, rather than for each closure.
+    fn on_shared<T: 'static>(&self, change: Change<T>) -> Callback<T> {
+        let dispatcher = self.state.dispatcher();
+        Callback::from(move |value| {
+            let change = change.clone();
+            dispatcher.dispatch(Box::new(move |state| change(state, value)));
+        })
+    }
+
+    /// Tells the user of a problem, above everything else.
+    pub fn alert(&self, problem: String) {
+        self.update(|state| state.alert = Some(problem));
+    }
+}
+
+/// The instance that this component belongs to.
+#[hook]
+pub fn use_app() -> App {
+    use_context().expect("every view is inside the shell")
+}

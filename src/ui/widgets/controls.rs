@@ -1,0 +1,85 @@
+//! Native controls with their labels. They hold no state, so they are functions and not components.
+
+use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::{Icon, visible};
+
+/// What the `<input>`, `<textarea>` or `<select>` that sent the event now holds.
+pub fn value_of(event: &Event) -> String {
+    // All three have the same `value` property.
+    event.target_unchecked_into::<HtmlInputElement>().value()
+}
+
+/// A button with an icon and a label. `class` adds `quiet`, `primary` or `small`.
+pub fn button(class: &'static str, icon: Option<Icon>, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! {
+        <button type="button" class={classes!("button", class)} {onclick}>{icon.map(Icon::view)}{label}</button>
+    }
+}
+
+/// A small button that shows only an icon.
+pub fn icon_button(icon: Icon, label: &str, onclick: Callback<MouseEvent>) -> Html {
+    let label = AttrValue::from(visible(label));
+    html! {
+        <button type="button" class="button quiet small" title={&label} aria-label={&label} {onclick}>
+            {icon.view()}
+        </button>
+    }
+}
+
+/// A button that opens the browser's picker for files, or for one folder.
+pub fn file_button(class: &'static str, label: &str, folder: bool, on_pick: Callback<FileList>) -> Html {
+    let onchange = Callback::from(move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        input.files().into_iter().for_each(|files| on_pick.emit(files));
+        // Or picking the same file again would not count as a change.
+        input.set_value("");
+    });
+    html! {
+        <label class={classes!("button", class)}>
+            {if folder { Icon::FOLDER } else { Icon::FILE }.view()}
+            {label}
+            <input class="unseen" type="file" multiple=true webkitdirectory={folder} {onchange} />
+        </label>
+    }
+}
+
+/// A checkbox with its label.
+pub fn checkbox(label: &str, checked: bool, on_change: Callback<bool>) -> Html {
+    let onchange =
+        on_change.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
+    html! { <label class="check"><input type="checkbox" {checked} {onchange} />{label}</label> }
+}
+
+/// A native menu after its label. It reports the index of the choice.
+pub fn select(label: &str, choices: &[&str], chosen: usize, on_change: Callback<usize>) -> Html {
+    let onchange = on_change
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+    let option = |(index, choice): (usize, &&str)| {
+        // Once the user has chosen, `selected` counts only on a new element, which the key makes.
+        html! { <option key={2 * index + usize::from(index == chosen)} selected={index == chosen}>{visible(choice)}</option> }
+    };
+    html! {
+        <label class="labelled">
+            <span>{label}</span>
+            <select aria-label={label.to_owned()} {onchange}>{for choices.iter().enumerate().map(option)}</select>
+        </label>
+    }
+}
+
+/// A boxed message. `tone` is `error`, `warning`, `info` or `ok`.
+pub fn notice(tone: &str, content: Html) -> Html {
+    let icon = match tone {
+        "error" => Icon::ERROR,
+        "warning" => Icon::WARNING,
+        "ok" => Icon::CHECK,
+        _ => Icon::INFO,
+    };
+    html! {
+        <div class={format!("notice tone-{tone}")} role={if tone == "error" { "alert" } else { "status" }}>
+            {icon.view()}
+            <div class="grow">{content}</div>
+        </div>
+    }
+}

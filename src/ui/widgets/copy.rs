@@ -1,0 +1,72 @@
+//! Copying to the clipboard.
+
+use gloo_timers::callback::Timeout;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use yew::prelude::*;
+
+use super::{Icon, safe_lines};
+
+/// Puts the text on the clipboard, and says whether the browser allowed it.
+pub async fn copy_text(text: &str) -> bool {
+    let clipboard = web_sys::window().map(|window| window.navigator().clipboard());
+    // A page served over plain HTTP has no clipboard.
+    let Some(clipboard) = clipboard.filter(|clipboard| !JsValue::is_undefined(clipboard)) else {
+        return false;
+    };
+    JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+/// Holds an outcome for a moment after the callback is given it.
+#[hook]
+pub fn use_flash() -> (Option<bool>, Callback<bool>) {
+    let outcome = use_state_eq(|| None);
+    let (expire, set) = (outcome.setter(), outcome.setter());
+    use_effect_with(*outcome, move |outcome| {
+        let timer = outcome.map(|_| Timeout::new(1600, move || expire.set(None)));
+        move || drop(timer)
+    });
+    (*outcome, Callback::from(move |succeeded| set.set(Some(succeeded))))
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CopyProps {
+    pub text: AttrValue,
+    #[prop_or(AttrValue::Static("Copy"))]
+    pub label: AttrValue,
+    /// Added to `button`.
+    #[prop_or("quiet small")]
+    pub class: &'static str,
+}
+
+/// A button that copies `text`, and shows for a moment that it did.
+#[component]
+pub fn CopyButton(props: &CopyProps) -> Html {
+    let (copied, on_copied) = use_flash();
+    let text = props.text.clone();
+    let onclick = Callback::from(move |_| {
+        let (text, on_copied) = (text.clone(), on_copied.clone());
+        spawn_local(async move { on_copied.emit(copy_text(&text).await) });
+    });
+    let (icon, label) = match copied {
+        None => (Icon::COPY, props.label.as_str()),
+        Some(true) => (Icon::CHECK, "Copied"),
+        Some(false) => (Icon::WARNING, "Clipboard blocked"),
+    };
+    html! {
+        <button type="button" class={classes!("button", props.class)} aria-live="polite" {onclick}>
+            {icon.view()}{label}
+        </button>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CommandProps {
+    pub text: AttrValue,
+}
+
+/// A shell command or a snippet, with a button that copies it.
+#[component]
+pub fn Command(props: &CommandProps) -> Html {
+    html! { <div class="command"><pre>{safe_lines(&props.text)}</pre><CopyButton text={&props.text} /></div> }
+}
