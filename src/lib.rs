@@ -6,6 +6,8 @@
 
 pub mod protocol;
 
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(feature = "engine")]
 pub mod decode;
 #[cfg(feature = "engine")]

@@ -9,6 +9,9 @@ pub const MAX_DECOMPRESSED_BYTES: usize = 128 << 20;
 /// The JSON text of one key or value.
 pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
 
+/// Records in one input. The index keeps 24 bytes of each, and a browser gives it 4 GiB at most.
+pub const MAX_RECORDS: usize = if cfg!(target_family = "wasm") { 100_000_000 } else { 4_000_000_000 };
+
 /// Items that take no bytes, such as nulls in an Avro array, in one key or value.
 pub const MAX_EMPTY_ITEMS: u64 = 1_000_000;
 

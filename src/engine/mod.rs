@@ -1,7 +1,16 @@
 //! What the page, the command line and the JavaScript API ask for.
 
+pub mod batch;
+mod browse;
+mod decoders;
+mod files;
+mod output;
 mod router;
 mod session;
+mod steps;
+mod store;
+mod view;
 
+pub use files::Files;
 pub use router::Router;
-pub use session::{Files, Session};
+pub use session::Session;

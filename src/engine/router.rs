@@ -14,6 +14,8 @@ impl Default for Router {
     fn default() -> Self {
         let mut router = Self { handlers: Vec::new() };
         super::session::routes(&mut router);
+        super::steps::routes(&mut router);
+        super::browse::routes(&mut router);
         router
     }
 }
@@ -41,6 +43,6 @@ impl Router {
     }
 }
 
-fn mismatch(detail: impl std::fmt::Display) -> String {
+pub(super) fn mismatch(detail: impl std::fmt::Display) -> String {
     format!("The page and its engine are of different versions ({detail}). Reload the page.")
 }

@@ -2,26 +2,75 @@
 
 use std::{rc::Rc, sync::Arc};
 
-use super::Router;
-use crate::protocol::session::{LoadSchemas, LoadedSchemas};
+use super::decoders::Decoders;
+use super::output::{Columns, Reading};
+use super::store::{Catalog, Cutter, Index, Loader};
+use super::view::{Criteria, View, select};
+use super::{Files, Router, browse::Exporting};
+use crate::decode::Tree;
+use crate::decoder::Decoder;
+use crate::formats::Format;
+use crate::kafka::{log, record::Record};
+use crate::protocol::records::{Find, Order, RecordId};
+use crate::protocol::session::{Configure, LoadSchemas, LoadedSchemas, Open, Opened};
+use crate::protocol::{Options, SchemaSource};
 use crate::schema::Library;
 
-/// Reads the user's files by slices, so that the engine itself touches no file system.
-pub trait Files {
-    /// Fills `into` from position `at` of a file.
-    fn read(&self, file: u32, at: u64, into: &mut [u8]) -> Result<(), String>;
-}
+/// How much of a new input is indexed before its first rows are shown.
+const FIRST_STEP_WEIGHT: u64 = 100 << 10;
 
 /// The state behind one page or one embed.
 pub struct Session {
     pub(super) files: Rc<dyn Files>,
     pub(super) library: Arc<Library>,
+    pub(super) schemas: Vec<SchemaSource>,
+    pub(super) decoders: Decoders,
+    pub(super) loader: Loader,
+    pub(super) input: OpenInput,
+    revision: u32,
+    /// Changes with `revision` and with the search, so that a late result of other work is recognised.
+    pub(super) ticket: u32,
+    pub(super) rows_revision: u32,
+    /// Whether the second worker has this input, these options and these schemas.
+    pub(super) is_shared: bool,
+}
+
+/// What lasts as long as one input.
+#[derive(Default)]
+pub(super) struct OpenInput {
+    pub catalog: Catalog,
+    pub cutter: Cutter,
+    pub index: Index,
+    pub find: Find,
+    pub view: View,
+    pub columns: Columns,
+    pub exporting: Option<Exporting>,
 }
 
 impl Session {
     /// A session with no input yet.
     pub fn new(files: Rc<dyn Files>) -> Self {
-        Self { files, library: Arc::default() }
+        Self::with_formats(files, Vec::new())
+    }
+
+    /// A session that also knows formats of your own.
+    pub fn with_formats(files: Rc<dyn Files>, formats: Vec<Rc<dyn Format>>) -> Self {
+        let library = Arc::<Library>::default();
+        let decoders = Decoders::new(Options::default(), library.clone(), formats, Arc::default())
+            .expect("the default options name no format and no character set");
+        let (schemas, loader, input) = Default::default();
+        Self {
+            files,
+            library,
+            schemas,
+            decoders,
+            loader,
+            input,
+            revision: 0,
+            ticket: 0,
+            rows_revision: 0,
+            is_shared: false,
+        }
     }
 
     /// The files it reads.
@@ -29,13 +78,121 @@ impl Session {
         &*self.files
     }
 
-    fn load_schemas(&mut self, LoadSchemas(sources): LoadSchemas) -> Result<LoadedSchemas, String> {
-        self.library = Arc::new(Library::load(&sources));
+    /// The decoder with the present options and schemas.
+    pub fn decoder(&mut self) -> &mut Decoder {
+        self.decoders.shown()
+    }
+
+    /// Changes whenever the input, the options or the schemas do, and when transactions are settled.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// Whether every record has its number and every transaction its outcome.
+    pub fn is_indexed(&self) -> bool {
+        self.input.cutter.is_done()
+    }
+
+    pub(super) fn reading(&mut self) -> Reading<'_> {
+        let Self { files, decoders, loader, input, .. } = self;
+        Reading { index: &input.index, catalog: &input.catalog, files: &**files, loader, decoders }
+    }
+
+    /// One record, with a finding if its transaction did not commit.
+    pub fn record(&mut self, id: RecordId) -> Result<Record<'static>, String> {
+        let mut found = Record::default();
+        self.visit(&[id], &mut |_, record, _| found = record.clone().into_owned()).map(|()| found)
+    }
+
+    /// The batch that a record was stored in, explained, if it came from one.
+    pub fn explain_batch(&mut self, id: RecordId) -> Result<Option<Tree>, String> {
+        let mut tree = None;
+        self.reading()
+            .visit(&[id], &mut |_, _, origin, _| tree = origin.batch.map(log::explain))
+            .map(|()| tree)
+    }
+
+    /// The records of the topics that `wanted` picks, by partition and offset, whatever the filter and the
+    /// isolation. Aborted records and control records are left out.
+    pub fn records_in_offset_order(&self, wanted: &dyn Fn(Option<&str>) -> bool) -> Vec<RecordId> {
+        let (index, committed) = (&self.input.index, Criteria::default());
+        let picked: Vec<bool> =
+            index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
+        select(index, Order::Offset, &|id| {
+            picked[index.fact(id).partition as usize] && committed.admits(index, id)
+        })
+    }
+
+    /// Gives `each` the records with these numbers, in that order. One whose transaction has no marker has
+    /// the finding `open-transaction`.
+    pub fn visit(
+        &mut self,
+        ids: &[RecordId],
+        each: &mut dyn FnMut(RecordId, &Record, &mut Decoder),
+    ) -> Result<(), String> {
+        if ids.is_sorted() {
+            return self
+                .reading()
+                .visit(ids, &mut |at, record, _, decoders| each(ids[at], record, decoders.shown()));
+        }
+        let mut records = vec![Record::default(); ids.len()];
+        self.reading().visit(ids, &mut |at, record, _, _| records[at] = record.clone().into_owned())?;
+        ids.iter().zip(&records).for_each(|(&id, record)| each(id, record, self.decoders.shown()));
+        Ok(())
+    }
+
+    pub(super) fn advance_revision(&mut self) {
+        self.revision += 1;
+    }
+
+    fn decode_anew(&mut self, decoders: Decoders) -> Result<(), String> {
+        self.decoders = decoders;
+        self.advance_revision();
+        self.ticket += 1;
+        self.is_shared = false;
+        (self.input.columns, self.input.exporting) = Default::default();
+        self.input.view.forget_decoding(&self.input.index);
+        self.apply_find(self.input.find.clone())
+    }
+
+    pub(super) fn load_schemas(
+        &mut self,
+        LoadSchemas(sources): LoadSchemas,
+    ) -> Result<LoadedSchemas, String> {
+        (self.library, self.schemas) = (Arc::new(Library::load(&sources)), sources);
+        self.decode_anew(self.decoders.with(self.decoders.options().clone(), self.library.clone())?)?;
         let schemas = self.library.schemas().iter().map(|schema| schema.summary.clone()).collect();
         Ok(LoadedSchemas { schemas, findings: self.library.findings().to_vec() })
+    }
+
+    pub(super) fn configure(&mut self, Configure(options): Configure) -> Result<(), String> {
+        if options == *self.decoders.options() {
+            return Ok(());
+        }
+        self.decode_anew(self.decoders.with(options, self.library.clone())?)
+    }
+
+    pub(super) fn open(&mut self, Open(input): Open) -> Result<Opened, String> {
+        // The old index goes first, so that two are never held at once.
+        self.input = OpenInput::default();
+        let catalog = Catalog::new(input, &*self.files);
+        let decoders = self.decoders.with_sample(catalog.sample(&*self.files))?;
+        self.input = OpenInput {
+            cutter: Cutter::new(&catalog),
+            index: Index::new(&catalog),
+            catalog,
+            ..OpenInput::default()
+        };
+        self.decode_anew(decoders)?;
+        self.index_some(FIRST_STEP_WEIGHT);
+        let catalog = &self.input.catalog;
+        let read_as = catalog.first(&*self.files).and_then(|source| source.read_as.clone());
+        Ok(Opened { read_as, key_read_as: catalog.key_read_as.clone(), status: self.status() })
     }
 }
 
 pub(super) fn routes(router: &mut Router) {
     router.add(Session::load_schemas);
+    router.add(Session::configure);
+    router.add(Session::open);
 }

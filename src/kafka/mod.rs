@@ -1,6 +1,8 @@
 //! Kafka's own structures: records, headers and logs.
 
+pub mod compression;
 pub mod headers;
+pub mod log;
 pub mod partitioner;
 pub mod record;
 pub mod size;

@@ -54,6 +54,12 @@ pub enum Code {
 
     // Logs
     CrcMismatch,
+    InputDamaged,
+    InputUnreadable,
+    TooManyRecords,
+    FilesPassedOver,
+    PreallocatedTail,
+    ControlRecord,
     AbortedRecords,
     OpenTransaction,
 }

@@ -47,7 +47,8 @@ pub fn explain_fully(bytes: &[u8], format: Option<&str>) -> PartExplanation {
 /// Every byte of every buffer has a mark.
 pub fn assert_covered(tree: &Tree) {
     for buffer in 0..tree.buffers.len() as u32 {
-        assert_eq!(tree.unclaimed(buffer), [], "unexplained bytes in buffer {buffer} of {}", tree.json);
+        let gaps = tree.unclaimed(buffer);
+        assert!(gaps.is_empty(), "unexplained bytes {gaps:?} in buffer {buffer} of {}", tree.json);
     }
 }
 

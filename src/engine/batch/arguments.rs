@@ -1,0 +1,133 @@
+//! The options that the command line and the JavaScript API share: flags there, camelCase here.
+
+use serde::Deserialize;
+
+use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
+use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
+
+/// How to read, filter and write records.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Arguments {
+    /// How the text is read [default: auto]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FORM"))]
+    pub input: Option<String>,
+    /// The keys' format [default: auto]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FORMAT"))]
+    pub key: Option<String>,
+    /// The values' format [default: auto]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FORMAT"))]
+    pub value: Option<String>,
+    /// The Protobuf message, where the bytes do not say
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub message: Option<String>,
+    /// The character set of text [default: utf-8]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub charset: Option<String>,
+    /// Leave out Avro fields that are null
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub avro_omit_nulls: bool,
+    /// Name Avro union branches without their namespace
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub avro_short_names: bool,
+    /// Do not wrap Avro union values in their branch's name
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub avro_plain_unions: bool,
+    /// The topic's size limit [default: 1048588]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub max_message_bytes: Option<u64>,
+    /// read_committed or read_uncommitted [default: read_committed]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "LEVEL"))]
+    pub isolation: Option<Isolation>,
+
+    /// Only records whose decoded key, value or headers contain this
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Choosing records")
+    )]
+    pub filter: Option<String>,
+    /// The filter is a regular expression
+    #[cfg_attr(feature = "cli", arg(long, requires = "filter", help_heading = "Choosing records"))]
+    pub regex: bool,
+    /// The filter matches upper and lower case alike
+    #[cfg_attr(feature = "cli", arg(long, requires = "filter", help_heading = "Choosing records"))]
+    pub ignore_case: bool,
+    /// Where the filter looks: key, value, headers, or a column such as value.address.city
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "PART", requires = "filter", help_heading = "Choosing records")
+    )]
+    pub within: Option<String>,
+    /// Only this topic
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Choosing records"))]
+    pub topic: Option<String>,
+    /// Only this partition
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = "Choosing records"))]
+    pub partition: Option<i32>,
+    /// Only records with this finding
+    #[cfg_attr(feature = "cli", arg(long, value_name = "CODE", help_heading = "Choosing records"))]
+    pub finding: Option<String>,
+    /// The first offset or time, such as 1200 or 2026-09-25T14:30 (UTC)
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BOUND", help_heading = "Choosing records"))]
+    pub from: Option<String>,
+    /// The last offset or time
+    #[cfg_attr(feature = "cli", arg(long, value_name = "BOUND", help_heading = "Choosing records"))]
+    pub until: Option<String>,
+    /// Transaction markers and other control records too
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Choosing records"))]
+    pub control_records: bool,
+
+    /// time, offset, size or input [default: time for segments and for several files, otherwise input]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Writing"))]
+    pub order: Option<Order>,
+    /// jsonl or csv [default: jsonl]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "KIND", help_heading = "Writing"))]
+    pub output: Option<ExportFormat>,
+}
+
+fn unless_auto(name: &Option<String>) -> Option<String> {
+    name.clone().filter(|name| name != "auto")
+}
+
+impl Arguments {
+    /// The input form, if one is named.
+    pub fn form(&self) -> Option<String> {
+        unless_auto(&self.input)
+    }
+
+    /// How records are decoded.
+    pub fn options(&self) -> Options {
+        let key = Choice { format: unless_auto(&self.key), ..Choice::default() };
+        let value =
+            Choice { format: unless_auto(&self.value), message: self.message.clone(), ..Choice::default() };
+        Options {
+            choices: Choices { key, value },
+            charset: self.charset.clone(),
+            avro_omit_nulls: self.avro_omit_nulls,
+            avro_short_names: self.avro_short_names,
+            avro_plain_unions: self.avro_plain_unions,
+            max_message_bytes: self.max_message_bytes.unwrap_or(BROKER_MAX_MESSAGE_BYTES),
+            isolation: self.isolation.unwrap_or_default(),
+            ..Options::default()
+        }
+    }
+
+    /// Which records are written.
+    pub fn filter(&self) -> Filter {
+        Filter {
+            search: Search {
+                text: self.filter.clone().unwrap_or_default(),
+                is_regex: self.regex,
+                match_case: !self.ignore_case,
+                scope: self.within.as_deref().map(Scope::named).unwrap_or_default(),
+            },
+            topic: self.topic.clone(),
+            partition: self.partition,
+            finding: self.finding.clone(),
+            from: self.from.clone().unwrap_or_default(),
+            until: self.until.clone().unwrap_or_default(),
+            control_records: self.control_records,
+        }
+    }
+}

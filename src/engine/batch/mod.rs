@@ -1,0 +1,126 @@
+//! Whole inputs to JSON Lines or CSV in one call, for the command line and the JavaScript API.
+
+mod arguments;
+mod crew;
+
+use std::{rc::Rc, sync::Arc};
+
+pub use arguments::Arguments;
+
+use super::Files;
+use super::decoders::Decoders;
+use super::output::{Reading, Sieve, next_window};
+use super::store::{Catalog, Cutter, Index, Loader, measure};
+use super::view::{Criteria, Matcher, select};
+use crate::formats::Format;
+use crate::protocol::records::Order;
+use crate::protocol::session::{Input, InputFile};
+use crate::protocol::{Finding, SchemaSource, Severity};
+use crate::schema::Library;
+
+/// Below this many bytes, starting threads costs more than it saves.
+const PARALLEL_FROM_BYTES: u64 = 1 << 20;
+
+/// One run.
+pub struct Job<'j> {
+    pub arguments: &'j Arguments,
+    pub inputs: Vec<InputFile>,
+    pub files: &'j (dyn Files + Sync),
+    pub schemas: &'j [SchemaSource],
+    /// Makes formats of your own, once for each decoder. `&Vec::new` adds none.
+    pub formats: &'j (dyn Fn() -> Vec<Rc<dyn Format>> + Sync),
+    pub threads: usize,
+}
+
+/// What a run has to say besides its records.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// About the schemas and the inputs as a whole.
+    pub findings: Vec<Finding>,
+    /// Whether one of them, or a finding of a written record, is an error.
+    pub has_errors: bool,
+}
+
+/// Decodes the inputs and hands the output to `write` in chunks of whole records.
+///
+/// An `Err` is a sentence about a wrong argument or a file that could not be read, or comes from `write`.
+///
+/// ```
+/// use magicbyte::engine::batch::{Arguments, Job, run};
+/// use magicbyte::protocol::session::InputFile;
+///
+/// let inputs = vec![InputFile { id: 0, path: "message.txt".into(), size: 12 }];
+/// let files = vec!["hello, Kafka"];
+/// let job = Job { arguments: &Arguments::default(), inputs, files: &files, schemas: &[], formats: &Vec::new, threads: 1 };
+/// let mut lines = Vec::new();
+/// run(job, &mut |chunk| Ok(lines.extend_from_slice(chunk)))?;
+/// assert!(String::from_utf8_lossy(&lines).contains(r#""data":"hello, Kafka""#));
+/// # Ok::<(), String>(())
+/// ```
+pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Result<Report, String> {
+    let Job { arguments, inputs, files, schemas, formats, threads } = job;
+    let (options, filter) = (arguments.options(), arguments.filter());
+    let criteria = Criteria::new(&filter, options.isolation)?;
+    let sieve = Sieve { matcher: Matcher::new(&filter.search)?, finding: criteria.finding };
+    let threads =
+        if inputs.iter().map(|file| file.size).sum::<u64>() < PARALLEL_FROM_BYTES { 1 } else { threads };
+
+    let library = Arc::new(Library::load(schemas));
+    let catalog = Catalog::new(Input { files: inputs, form: arguments.form(), ..Input::default() }, files);
+    let sample: Arc<[_]> = catalog.sample(files).into();
+    let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());
+    let mut first_decoders = decoders()?;
+
+    let index = index(&catalog, files, threads)?;
+    let natural = if catalog.is_timeline(files) { Order::Time } else { Order::Input };
+    let ids = select(&index, arguments.order.unwrap_or(natural), &|id| criteria.admits(&index, id));
+    let (index, catalog) = (&index, &catalog);
+    let mut reading =
+        Reading { index, catalog, files, loader: &mut Loader::default(), decoders: &mut first_decoders };
+    let (layout, mut start) = (&reading.plan(arguments.output.unwrap_or_default(), &ids, &[])?, Vec::new());
+    layout.write_start(&mut start);
+    write(&start)?;
+
+    let findings = [library.findings(), &index.findings(options.isolation)].concat();
+    let mut has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
+    let mut rest = &ids[..];
+    crew::in_order(
+        threads,
+        || rest.split_off(..next_window(rest, index)).filter(|window| !window.is_empty()),
+        || {
+            let (mut decoders, mut loader, mut sieve, mut room) =
+                (decoders(), Loader::default(), sieve.clone(), 0);
+            move |window| -> Result<_, String> {
+                let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
+                let mut out = Vec::with_capacity(room);
+                let has_error = Reading { index, catalog, files, loader: &mut loader, decoders }
+                    .write(window, layout, &mut sieve, &mut out)?;
+                room = out.len() + out.len() / 8;
+                Ok((out, has_error))
+            }
+        },
+        |written| {
+            let (out, has_error) = written?;
+            has_errors |= has_error;
+            write(&out)
+        },
+    )?;
+    Ok(Report { findings, has_errors })
+}
+
+fn index(catalog: &Catalog, files: &(dyn Files + Sync), threads: usize) -> Result<Index, String> {
+    let (mut cutter, mut index) = (Cutter::new(catalog), Index::new(catalog));
+    crew::in_order(
+        threads,
+        || cutter.next(catalog, files),
+        || {
+            let mut scratch = Vec::new();
+            move |piece| measure(piece, catalog, files, &mut scratch)
+        },
+        |measured| {
+            index.absorb(measured, catalog);
+            Ok(())
+        },
+    )?;
+    Ok(index)
+}

@@ -1,0 +1,196 @@
+//! Answers about a session's rows: a screenful of them, their spread over time, their fields, their export.
+
+use rustc_hash::FxHashMap;
+
+use super::output::fields::{self, Arrays};
+use super::output::{Layout, Sieve, next_window};
+use super::store::{Fact, Index, Origin};
+use super::view::select;
+use super::{Router, Session};
+use crate::decode::values::millis_as_text;
+use crate::decoder::Written;
+use crate::kafka::{headers, record::Record};
+use crate::protocol::records::{
+    Export, Exported, Fields, GetFields, GetHistogram, GetRows, Histogram, RecordId, Row, Rows, Standing,
+};
+
+/// More than a cell has room for on any screen.
+const CELL_BYTES: usize = 400;
+const MAX_ROWS: usize = 1000;
+
+/// An export in progress.
+pub(super) struct Exporting {
+    ids: Vec<RecordId>,
+    layout: Layout,
+    done: usize,
+}
+
+fn cell(text: &[u8]) -> String {
+    let start = &text[..text.len().min(CELL_BYTES)];
+    let whole_characters = start.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if start.len() < text.len() { format!("{whole_characters}…") } else { whole_characters.to_owned() }
+}
+
+/// The key, the value and the headers on one line each. Bytes that did not decode are shown as they are.
+fn list_cells(record: &Record, line: &[u8], written: &Written) -> Vec<Option<String>> {
+    let parts =
+        [(&written.key, &record.key), (&written.value, &record.value)].map(|(range, part)| {
+            match range.is_empty() {
+                true => part.bytes().map(|bytes| headers::excerpt(bytes, CELL_BYTES)),
+                false => Some(cell(&shown(&line[range.clone()]))),
+            }
+        });
+    let pairs = fields::headers(&line[written.headers.clone()]).take(CELL_BYTES / 4);
+    let pairs: Vec<_> =
+        pairs.map(|(key, data)| [fields::text(key), fields::text(data)].join(&b'=')).collect();
+    parts.into_iter().chain([(!pairs.is_empty()).then(|| cell(&pairs.join(&b", "[..])))]).collect()
+}
+
+/// Text loses its quotes, unless it would then pass for a null or for nothing.
+fn shown(json: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    if matches!(json, b"\"\"" | b"\"null\"") { json.into() } else { fields::text(json) }
+}
+
+fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
+    let (fact, known) = (index.fact(id), |number| (number != Fact::UNKNOWN).then_some(number));
+    Row {
+        id,
+        partition: index.partitions[fact.partition as usize].0.clone(),
+        offset: known(fact.offset),
+        timestamp: known(fact.time),
+        size: fact.size,
+        compression: origin.compression.map(|(codec, ratio)| (codec.to_owned(), ratio)),
+        standing: origin
+            .control
+            .map_or_else(|| index.standing(id), |control| Standing::Control(control.name().into())),
+        severity: written.findings.first().map(|worst| worst.severity),
+        cells: Vec::new(),
+    }
+}
+
+impl Session {
+    fn rows(&mut self, GetRows { start, count, as_table }: GetRows) -> Result<Rows, String> {
+        let ids = self.input.view.rows.iter().skip(start as usize).take(MAX_ROWS.min(count as usize));
+        let ids: Vec<RecordId> = ids.copied().collect();
+        let (mut rows, mut found) = (vec![Row::default(); ids.len()], vec![FxHashMap::default(); ids.len()]);
+        let (mut columns, mut line) = (std::mem::take(&mut self.input.columns), Vec::new());
+        let mut reading = self.reading();
+        let index = reading.index;
+        reading.visit(&ids, &mut |at, record, origin, decoders| {
+            line.clear();
+            let written = decoders.get(as_table).write_record(record, &mut line);
+            rows[at] = row(ids[at], origin, written, index);
+            if !as_table {
+                rows[at].cells = list_cells(record, &line, written);
+            } else if origin.control.is_none() {
+                columns.learn(&line, written);
+                fields::flatten(&line, written, Arrays::Whole, &mut String::new(), &mut |path, json| {
+                    if columns.has(path) {
+                        add_to_cell(found[at].entry(path.to_owned()).or_default(), json);
+                    }
+                });
+            }
+        })?;
+        let paths =
+            if as_table { columns.paths() } else { ["key", "value", "headers"].map(str::to_owned).into() };
+        for (row, mut found) in rows.iter_mut().zip(found).filter(|_| as_table) {
+            row.cells = paths.iter().map(|path| found.remove(path)).collect();
+        }
+        self.input.columns = columns;
+        Ok(Rows { start, columns: paths, rows })
+    }
+
+    fn histogram(&mut self, GetHistogram { bars }: GetHistogram) -> Result<Histogram, String> {
+        let times = self
+            .input
+            .view
+            .rows
+            .iter()
+            .map(|&id| self.input.index.fact(id).time)
+            .filter(|&time| time != Fact::UNKNOWN);
+        let (start, end) =
+            times.clone().fold((i64::MAX, i64::MIN), |(start, end), time| (start.min(time), end.max(time)));
+        if start > end {
+            return Ok(Histogram::default());
+        }
+        let millis_per_bar = (end.abs_diff(start) / u64::from(bars.clamp(1, 1000))).saturating_add(1);
+        let bar_of = |time: i64| (time.abs_diff(start) / millis_per_bar) as usize;
+        let mut bars = vec![0; bar_of(end) + 1];
+        times.for_each(|time| bars[bar_of(time)] += 1);
+        Ok(Histogram { start, millis_per_bar, bars })
+    }
+
+    fn fields(&mut self, GetFields(id): GetFields) -> Result<Fields, String> {
+        let (record, mut line) = (self.record(id)?, Vec::new());
+        let place = [
+            record.topic.as_deref().map(str::to_owned),
+            record.partition.map(|partition| partition.to_string()),
+        ];
+        let place = place.into_iter().flatten().collect::<Vec<_>>().join("-");
+        let title = record.offset.map_or(place.clone(), |offset| format!("{place} offset {offset}"));
+        let mut fields: Vec<_> =
+            record.timestamp.map(|time| ("timestamp".to_owned(), millis_as_text(time))).into_iter().collect();
+        let mut times_seen = FxHashMap::<String, u32>::default();
+        let written = self.decoders.get(true).write_record(&record, &mut line);
+        fields::flatten(&line, written, Arrays::Split, &mut String::new(), &mut |path, json| {
+            let nth = *times_seen.entry(path.to_owned()).and_modify(|nth| *nth += 1).or_insert(1);
+            let path = if nth == 1 { path.to_owned() } else { format!("{path} ({nth})") };
+            fields.push((path, String::from_utf8_lossy(json).into_owned()));
+        });
+        // What did not decode can still be told apart by its bytes.
+        for (name, range, part) in
+            [("key", &written.key, &record.key), ("value", &written.value, &record.value)]
+        {
+            fields.extend(
+                part.bytes()
+                    .filter(|_| range.is_empty())
+                    .map(|bytes| (name.to_owned(), headers::excerpt(bytes, usize::MAX))),
+            );
+        }
+        Ok(Fields { title: title.trim().to_owned(), fields })
+    }
+
+    fn export(&mut self, Export(plan): Export) -> Result<Exported, String> {
+        let mut bytes = Vec::new();
+        if let Some(plan) = plan {
+            let (index, view) = (&self.input.index, &self.input.view);
+            if !self.is_indexed() || plan.only_matches && view.is_searching() {
+                return Err("The records are not all known yet. Export once reading has finished.".into());
+            }
+            let all = view.criteria.unfiltered();
+            let ids = if plan.only_matches {
+                view.rows.clone()
+            } else {
+                select(index, view.order, &|id| all.admits(index, id))
+            };
+            let layout = self.reading().plan(plan.format, &ids, &plan.hidden)?;
+            layout.write_start(&mut bytes);
+            self.input.exporting = Some(Exporting { ids, layout, done: 0 });
+        }
+        let Exporting { ids, layout, done } = self
+            .input
+            .exporting
+            .take()
+            .ok_or("The input, the options or the schemas changed during the export.")?;
+        let end = done + next_window(&ids[done..], &self.input.index);
+        self.reading().write(&ids[done..end], &layout, &mut Sieve::default(), &mut bytes)?;
+        let total = ids.len();
+        self.input.exporting = (end < total).then_some(Exporting { ids, layout, done: end });
+        Ok(Exported { bytes, done: end as u32, total: total as u32 })
+    }
+}
+
+/// A repeated key or header has all its values in its one cell.
+fn add_to_cell(text: &mut String, json: &[u8]) {
+    if text.len() < CELL_BYTES {
+        text.push_str(if text.is_empty() { "" } else { ", " });
+        text.push_str(&cell(&shown(json)));
+    }
+}
+
+pub(super) fn routes(router: &mut Router) {
+    router.add(Session::rows);
+    router.add(Session::histogram);
+    router.add(Session::fields);
+    router.add(Session::export);
+}

@@ -1,0 +1,173 @@
+//! Writes records in any order, a window at a time, while reading each block as seldom as it can.
+
+use super::{Columns, csv::Sheet};
+use crate::engine::store::{Catalog, Index, Loader, Origin};
+use crate::engine::view::Matcher;
+use crate::engine::{Files, decoders::Decoders};
+use crate::kafka::record::Record;
+use crate::protocol::records::{ExportFormat, RecordId};
+use crate::protocol::{Code, Severity};
+
+/// What a window's records weigh when they lie together, and at most.
+const WINDOW_WEIGHT: u64 = 1 << 20;
+const MAX_WINDOW_WEIGHT: u64 = 24 << 20;
+/// How many runs of rows a CSV file's columns are learned from, and their length.
+const SAMPLE_RUNS: usize = 64;
+const SAMPLE_RUN: usize = 128;
+
+/// How many of `ids` to write next.
+///
+/// Where the order jumps between blocks, the window grows until it uses most of each block that it reads.
+pub fn next_window(ids: &[RecordId], index: &Index) -> usize {
+    let (mut count, mut weight, mut goal) = (0, 0, WINDOW_WEIGHT);
+    loop {
+        while count < ids.len() && weight < goal {
+            weight += index.fact(ids[count]).weight();
+            count += 1;
+        }
+        if ids[..count].is_sorted() {
+            // Growing would share no block. Sparse matches end early instead, to keep the step short.
+            let mut read = 0;
+            let past = index.blocks_of(&ids[..count]).find(|block| {
+                read += block.weight;
+                read - block.weight > 8 * WINDOW_WEIGHT
+            });
+            return past.map_or(count, |block| ids[..count].partition_point(|&id| id < block.first));
+        }
+        let read: u64 = index.blocks_of(&ascending(&ids[..count]).0).map(|block| block.weight).sum();
+        if count == ids.len() || read <= weight + weight / 2 || goal >= MAX_WINDOW_WEIGHT {
+            return count;
+        }
+        goal = MAX_WINDOW_WEIGHT.min(3 * goal);
+    }
+}
+
+/// The numbers in ascending order, and the position that each had.
+fn ascending(ids: &[RecordId]) -> (Vec<RecordId>, Vec<u32>) {
+    let mut pairs: Vec<u64> =
+        ids.iter().zip(0..).map(|(&id, position)| u64::from(id) << 32 | position).collect();
+    pairs.sort_unstable();
+    pairs.into_iter().map(|pair| ((pair >> 32) as u32, pair as u32)).unzip()
+}
+
+/// The shape of an export.
+#[derive(Debug)]
+pub enum Layout {
+    JsonLines,
+    Csv(Sheet),
+}
+
+impl Layout {
+    /// Appends what comes before the first record.
+    pub fn write_start(&self, out: &mut Vec<u8>) {
+        if let Self::Csv(sheet) = self {
+            sheet.write_header(out);
+        }
+    }
+}
+
+/// Conditions that need the decoded record, for a face that has not searched beforehand.
+#[derive(Clone, Default)]
+pub struct Sieve {
+    pub matcher: Option<Matcher>,
+    pub finding: Option<Code>,
+}
+
+/// All that it takes to read and decode indexed records.
+pub struct Reading<'r> {
+    pub index: &'r Index,
+    pub catalog: &'r Catalog,
+    pub files: &'r dyn Files,
+    pub loader: &'r mut Loader,
+    pub decoders: &'r mut Decoders,
+}
+
+/// Gets a record's position among those asked for, and the record. They come in the order of the files.
+pub type Each<'e> = dyn FnMut(usize, &Record, &Origin, &mut Decoders) + 'e;
+
+impl Reading<'_> {
+    /// Reads the records with these numbers, none of which repeats.
+    pub fn visit(&mut self, ids: &[RecordId], each: &mut Each) -> Result<(), String> {
+        let reordered = (!ids.is_sorted()).then(|| ascending(ids));
+        let (sorted, mut nth) = (reordered.as_ref().map_or(ids, |(sorted, _)| sorted), 0);
+        if sorted.last().is_some_and(|&last| last >= self.index.count()) {
+            return Err("That record is not part of this input.".into());
+        }
+        self.loader.read(sorted, self.index, self.catalog, self.files, &mut |_, record, origin| {
+            each(
+                reordered.as_ref().map_or(nth, |(_, positions)| positions[nth] as usize),
+                record,
+                origin,
+                self.decoders,
+            );
+            nth += 1;
+        })
+    }
+
+    /// Decides the shape of an export of `ids`. CSV columns come from runs of rows spread over all of them.
+    pub fn plan(
+        &mut self,
+        format: ExportFormat,
+        ids: &[RecordId],
+        hidden: &[String],
+    ) -> Result<Layout, String> {
+        if format == ExportFormat::Jsonl {
+            return Ok(Layout::JsonLines);
+        }
+        let runs = ids.chunks(ids.len().div_ceil(SAMPLE_RUNS).max(1));
+        let sample: Vec<_> = runs.flat_map(|run| run.iter().take(SAMPLE_RUN)).copied().collect();
+        let (mut columns, mut line, mut all_fit) =
+            (Columns::default(), Vec::new(), sample.len() == ids.len());
+        self.visit(&sample, &mut |_, record, _, decoders| {
+            line.clear();
+            let written = decoders.get(true).write_record(record, &mut line);
+            all_fit &= columns.learn(&line, written);
+        })?;
+        Ok(Layout::Csv(Sheet::new(columns.paths(), hidden, !all_fit)))
+    }
+
+    /// Appends those of `ids` that pass the sieve, in that order. Returns whether one has an error finding.
+    pub fn write(
+        &mut self,
+        ids: &[RecordId],
+        layout: &Layout,
+        sieve: &mut Sieve,
+        out: &mut Vec<u8>,
+    ) -> Result<bool, String> {
+        let is_in_order = ids.is_sorted();
+        let (mut unordered, mut places) = (Vec::new(), vec![0..0; if is_in_order { 0 } else { ids.len() }]);
+        let (mut line, mut path, mut has_error) = (Vec::new(), String::new(), false);
+        let target = if is_in_order { &mut *out } else { &mut unordered };
+        let is_csv = matches!(layout, Layout::Csv(_));
+        self.visit(ids, &mut |position, record, _, decoders| {
+            // A search may need the other form of the JSON than the file does.
+            let mut matcher = sieve.matcher.as_mut();
+            if let Some(first) = matcher.take_if(|matcher| matcher.needs_columns() != is_csv) {
+                line.clear();
+                let written = decoders.get(!is_csv).write_record(record, &mut line);
+                if !first.matches(&line, written) {
+                    return;
+                }
+            }
+            line.clear();
+            let start = target.len();
+            let json = if is_csv { &mut line } else { &mut *target };
+            let written = decoders.get(is_csv).write_record(record, json);
+            let has_finding = |code| written.findings.iter().any(|finding| finding.code == code);
+            if !sieve.finding.is_none_or(has_finding)
+                || matcher.is_some_and(|matcher| !matcher.matches(json, written))
+            {
+                return target.truncate(start);
+            }
+            has_error |= written.findings.first().is_some_and(|worst| worst.severity == Severity::Error);
+            if let Layout::Csv(sheet) = layout {
+                sheet.write_row(record, &line, written, &mut path, target);
+            }
+            if let Some(place) = places.get_mut(position) {
+                *place = start..target.len();
+            }
+        })?;
+        places.into_iter().for_each(|place| out.extend_from_slice(&unordered[place]));
+        Ok(has_error)
+    }
+}

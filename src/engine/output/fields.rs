@@ -1,0 +1,151 @@
+//! Takes the decoder's own JSON apart. That JSON is valid and compact, so nothing here checks it.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use crate::decoder::Written;
+
+/// Below this many levels a value stays whole.
+const MAX_LEVELS: usize = 12;
+
+/// The length of the string at the start of `json`, with its quotes.
+fn string_length(json: &[u8]) -> usize {
+    let mut at = 1;
+    while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
+        at += found + 1;
+        if json[at - 1] == b'"' {
+            return at;
+        }
+        at += 1;
+    }
+    json.len()
+}
+
+fn value_length(json: &[u8]) -> usize {
+    let (mut at, mut depth) = (0, 0);
+    while let Some(&byte) = json.get(at) {
+        match byte {
+            b',' | b':' if depth == 0 => break,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth -= 1,
+            _ => {}
+        }
+        at += if byte == b'"' { string_length(&json[at..]) } else { 1 };
+    }
+    at
+}
+
+/// The items of an array, or an object's keys and values in turn.
+fn items(container: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = container.get(1..container.len().saturating_sub(1)).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let item = rest.split_off(..value_length(rest)).filter(|item| !item.is_empty())?;
+        rest = rest.get(1..).unwrap_or_default();
+        Some(item)
+    })
+}
+
+/// A string's own characters, or any other value's JSON.
+pub fn text(json: &[u8]) -> Cow<'_, [u8]> {
+    match json {
+        [b'"', inside @ .., b'"'] if memchr::memchr(b'\\', inside).is_none() => Cow::Borrowed(inside),
+        [b'"', ..] => serde_json::from_slice::<String>(json)
+            .map_or(Cow::Borrowed(json), |text| text.into_bytes().into()),
+        _ => Cow::Borrowed(json),
+    }
+}
+
+/// Like [`text`], and the strings inside a container lose their escapes too.
+pub fn unescaped(json: &[u8]) -> Cow<'_, [u8]> {
+    if json.starts_with(b"\"") || memchr::memchr(b'\\', json).is_none() {
+        return text(json);
+    }
+    let (mut plain, mut rest) = (Vec::with_capacity(json.len()), json);
+    while let Some(quote) = memchr::memchr(b'"', rest) {
+        let end = quote + string_length(&rest[quote..]);
+        plain.extend_from_slice(&rest[..=quote]);
+        plain.extend_from_slice(&text(&rest[quote..end]));
+        plain.push(b'"');
+        rest = &rest[end..];
+    }
+    plain.extend_from_slice(rest);
+    plain.into()
+}
+
+/// The JSON of each header's key and data, from a record's `headers` array.
+pub fn headers(array: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    items(array).filter_map(|header| {
+        let mut values = items(header).skip(1).step_by(2);
+        values.next().zip(values.next())
+    })
+}
+
+/// What becomes of arrays when a record is flattened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrays {
+    /// One field each, so that their length does not decide the number of columns. A payload that is
+    /// itself an array, as CSV is, is split all the same.
+    Whole,
+    Split,
+}
+
+/// Gets a field's path, such as `value.destination.city`, and its JSON.
+pub type Each<'j, 'e> = dyn FnMut(&str, &'j [u8]) + 'e;
+
+/// Gives `each` the fields of a record's key, value and headers. `written` says where they are in `line`.
+pub fn flatten<'j>(
+    line: &'j [u8],
+    written: &Written,
+    arrays: Arrays,
+    path: &mut String,
+    each: &mut Each<'j, '_>,
+) {
+    for (name, range) in [("key", &written.key), ("value", &written.value)] {
+        let mut json = &line[range.clone()];
+        if arrays == Arrays::Whole
+            && (json.starts_with(b"[[") || json.starts_with(b"[{"))
+            && items(json).nth(1).is_none()
+        {
+            // A CSV payload is mostly one row, whose cells are the columns.
+            json = &json[1..json.len() - 1];
+        }
+        if !json.is_empty() {
+            name.clone_into(path);
+            Flattener { arrays, path, each }.value(json, 0, true);
+        }
+    }
+    for (key, data) in headers(&line[written.headers.clone()]) {
+        "headers.".clone_into(path);
+        path.push_str(&String::from_utf8_lossy(&text(key)));
+        each(path, data);
+    }
+}
+
+struct Flattener<'j, 'f, 'e> {
+    arrays: Arrays,
+    path: &'f mut String,
+    each: &'f mut Each<'j, 'e>,
+}
+
+impl<'j> Flattener<'j, '_, '_> {
+    fn value(&mut self, json: &'j [u8], level: usize, is_outside_objects: bool) {
+        let (length, mut members) = (self.path.len(), items(json));
+        let is_container = json.len() > 2 && level < MAX_LEVELS;
+        if is_container && json[0] == b'{' {
+            while let Some((key, value)) = members.next().zip(members.next()) {
+                self.path.push('.');
+                self.path.push_str(&String::from_utf8_lossy(&text(key)));
+                self.value(value, level + 1, false);
+                self.path.truncate(length);
+            }
+        } else if is_container && json[0] == b'[' && (is_outside_objects || self.arrays == Arrays::Split) {
+            for (index, item) in members.enumerate() {
+                _ = write!(self.path, "[{index}]");
+                self.value(item, level + 1, is_outside_objects);
+                self.path.truncate(length);
+            }
+        } else {
+            (self.each)(self.path, json);
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The sources of one input, in the order in which they are read.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::cutter::{FIRST_WINDOW, Position};
+use super::source::{Kind, Source, check_whole_size};
+use crate::decode::plural;
+use crate::decoder::SURVEY_SIZE;
+use crate::engine::Files;
+use crate::input::{self, Content};
+use crate::kafka::log;
+use crate::kafka::record::{Part, Record};
+use crate::protocol::session::{Input, InputFile, ReadAs};
+use crate::protocol::{Code, Finding, Severity};
+
+/// The most bytes of keys and values that are kept for the survey.
+const SAMPLE_BYTES: usize = 16 << 20;
+
+/// Sources that are read one after the other: a partition's segments, or all the other files.
+#[derive(Debug)]
+pub struct Lane {
+    pub name: String,
+    pub sources: Vec<u32>,
+    pub bytes: u64,
+}
+
+/// Everything that was opened. A file is looked at only when its turn comes.
+#[derive(Default)]
+pub struct Catalog {
+    /// Without its text.
+    pub input: Input,
+    pub lanes: Vec<Lane>,
+    pub findings: Vec<Finding>,
+    pub key_read_as: Option<ReadAs>,
+    sources: Vec<(InputFile, OnceLock<Source>)>,
+}
+
+impl Catalog {
+    /// Lists the sources of an input. Pasted text is read at once.
+    pub fn new(mut input: Input, files: &dyn Files) -> Self {
+        let text = std::mem::take(&mut input.text);
+        let mut catalog = Self { input, ..Self::default() };
+        let Input { key, headers, files: given, form, .. } = &catalog.input;
+        let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
+        if !given.is_empty() && !has_fields {
+            catalog.list_files();
+        } else if has_fields || !text.is_empty() {
+            let source = match check_whole_size(given.first().map_or(text.len() as u64, |file| file.size)) {
+                Err(reason) => Source::empty(vec![unreadable(&reason)]),
+                Ok(()) if has_fields => catalog.assemble(text.into_bytes(), files),
+                Ok(()) => Source::of_bytes(text.as_bytes(), form.as_deref()),
+            };
+            let file = InputFile { id: 0, path: String::new(), size: source.length() };
+            catalog.lanes.push(Lane { name: String::new(), sources: vec![0], bytes: file.size });
+            catalog.sources.push((file, catalog.with_topic(source).into()));
+        }
+        catalog
+    }
+
+    fn list_files(&mut self) {
+        let given = &self.input.files;
+        let (passed_over, kept): (Vec<_>, Vec<_>) = given.iter().partition(|file| {
+            // A segment that was renamed for deletion is read when it alone is asked for.
+            log::is_side_file(&file.path) && (given.len() > 1 || log::base_offset_of(&file.path).is_none())
+        });
+        self.findings.extend(passed_over_note(&passed_over, kept.is_empty()));
+        let mut lane_of = FxHashMap::default();
+        for (source, file) in kept.into_iter().enumerate() {
+            let folder = file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+            let lane = *lane_of.entry(file.path.ends_with(".log").then_some(folder)).or_insert_with(|| {
+                let name = log::partition_of(&file.path).map_or(&*file.path, |_| folder);
+                let name = name.rsplit('/').next().unwrap_or(name).to_owned();
+                self.lanes.push(Lane { name, sources: Vec::new(), bytes: 0 });
+                self.lanes.len() - 1
+            });
+            self.lanes[lane].sources.push(source as u32);
+            self.lanes[lane].bytes += file.size;
+            self.sources.push((file.clone(), OnceLock::new()));
+        }
+        for lane in &mut self.lanes {
+            let path = |source: &u32| &*self.sources[*source as usize].0.path;
+            lane.sources.sort_by_cached_key(|source| log::base_offset_of(path(source)));
+            if lane.sources.len() > 1 && log::partition_of(path(&lane.sources[0])).is_none() {
+                lane.name = plural(lane.sources.len(), "file");
+            }
+        }
+    }
+
+    /// One record from a value, a key and headers that were entered separately.
+    fn assemble(&mut self, mut value: Vec<u8>, files: &dyn Files) -> Source {
+        let (mut source, mut record) = (Source::empty(Vec::new()), Record::default());
+        if let Some(file) = self.input.files.first() {
+            value = vec![0; file.size as usize];
+            if let Err(reason) = files.read(file.id, 0, &mut value) {
+                return Source::empty(vec![unreadable(&reason)]);
+            }
+        }
+        (record.value, source.read_as) = read_part(&value, self.input.form.as_deref(), &mut source.findings);
+        let key = self.input.key.as_deref().unwrap_or_default().as_bytes();
+        (record.key, self.key_read_as) = read_part(key, self.input.key_form.as_deref(), &mut source.findings);
+        if let Some(text) = self.input.headers.as_deref().filter(|text| !text.trim().is_empty()) {
+            let reading = input::read(text.as_bytes(), Some("headers"));
+            source.findings.extend(reading.findings);
+            if let Content::Records(mut records) = reading.content
+                && let Some(read) = records.pop()
+            {
+                (record.headers, record.findings) = (read.headers, read.findings);
+            }
+        }
+        if source.read_as.is_some() || self.key_read_as.is_some() || record.headers.is_some() {
+            source.kind = Kind::Records(vec![record]);
+        }
+        source
+    }
+
+    fn with_topic(&self, mut source: Source) -> Source {
+        let topic = self.input.topic.clone().filter(|topic| !topic.is_empty());
+        source.template.topic = source.template.topic.take().or(topic.map(Into::into));
+        source
+    }
+
+    /// A source's file.
+    pub fn file(&self, source: u32) -> &InputFile {
+        &self.sources[source as usize].0
+    }
+
+    /// A source, which is looked at now if it has not been.
+    pub fn source(&self, source: u32, files: &dyn Files) -> &Source {
+        let (file, opened) = &self.sources[source as usize];
+        opened.get_or_init(|| {
+            let source = Source::of_file(file, self.input.form.as_deref(), files);
+            self.with_topic(source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)])))
+        })
+    }
+
+    /// The source that is read first.
+    pub fn first(&self, files: &dyn Files) -> Option<&Source> {
+        self.lanes.first().map(|lane| self.source(lane.sources[0], files))
+    }
+
+    /// Whether its records belong on a timeline. One paste or dump keeps its own order.
+    pub fn is_timeline(&self, files: &dyn Files) -> bool {
+        self.sources.len() > 1 || self.first(files).is_some_and(|source| matches!(source.kind, Kind::Segment))
+    }
+
+    /// The first records of each topic, for detection. Every worker gets the same ones.
+    pub fn sample(&self, files: &dyn Files) -> Vec<Record<'static>> {
+        let (mut sample, mut bytes) = (Vec::new(), 0);
+        let mut counts = FxHashMap::<Option<String>, usize>::default();
+        for lane in &self.lanes {
+            for &number in lane.sources.iter().take(SURVEY_SIZE) {
+                let folder_topic =
+                    log::partition_of(&self.file(number).path).map(|(topic, _)| topic.to_owned());
+                if bytes > SAMPLE_BYTES || counts.get(&folder_topic) >= Some(&SURVEY_SIZE) {
+                    break;
+                }
+                let source = self.source(number, files);
+                let piece = Position::start(source).cut(source, number, files, FIRST_WINDOW / 2);
+                for extent in &piece.extents {
+                    source.read_extent(
+                        extent,
+                        (piece.start, &piece.bytes),
+                        &mut Vec::new(),
+                        &mut |record, origin| {
+                            let count = counts.entry(record.topic.as_deref().map(str::to_owned)).or_default();
+                            if *count < SURVEY_SIZE && origin.control.is_none() && bytes <= SAMPLE_BYTES {
+                                *count += 1;
+                                bytes += super::measure::size_of(record) as usize;
+                                sample.push(record.clone().into_owned());
+                            }
+                        },
+                    );
+                }
+            }
+        }
+        sample
+    }
+}
+
+/// Reads a key or a value. Text that reads as whole records elsewhere is only text here.
+fn read_part(
+    text: &[u8],
+    form: Option<&str>,
+    findings: &mut Vec<Finding>,
+) -> (Part<'static>, Option<ReadAs>) {
+    if text.is_empty() {
+        return (Part::Absent, None);
+    }
+    let reading = input::read(text, form);
+    let (form, bytes) = match reading.content {
+        Content::Bytes(bytes) => {
+            findings.extend(reading.findings);
+            (reading.form, bytes)
+        }
+        Content::Records(_) => ("raw", text.to_vec()),
+    };
+    let alternatives =
+        reading.alternatives.into_iter().filter(|&other| other != form).map(str::to_owned).collect();
+    let read_as = ReadAs { form: form.into(), alternatives, size: bytes.len() as u64 };
+    (Part::Bytes(bytes.into()), Some(read_as))
+}
+
+/// The finding for input that could not be read at all, or no further.
+pub(super) fn unreadable(reason: &str) -> Finding {
+    Finding::new(Code::InputUnreadable, Severity::Error, "The input could not be read.", reason)
+}
+
+fn passed_over_note(files: &[&InputFile], is_all: bool) -> Option<Finding> {
+    let name = files.first()?.path.rsplit('/').next()?;
+    let problem = match files.len() - 1 {
+        0 => format!("Passed over {name}."),
+        more => format!("Passed over {name} and {}.", plural(more, "other file")),
+    };
+    let advice = "Indexes, checkpoints, snapshots and files awaiting deletion are not part of the log; the .log files are.";
+    Some(Finding::new(
+        Code::FilesPassedOver,
+        if is_all { Severity::Warning } else { Severity::Info },
+        problem,
+        advice,
+    ))
+}

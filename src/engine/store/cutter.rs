@@ -1,0 +1,160 @@
+//! Cuts sources into extents, a window at a time, taking the partitions in turn.
+
+use std::collections::VecDeque;
+
+use super::catalog::{Catalog, unreadable};
+use super::source::{Extent, Kind, Source};
+use crate::engine::Files;
+use crate::kafka::log::{self, Flaw, Frame};
+use crate::protocol::Finding;
+
+/// Neighbours are joined up to this size. Smaller extents make a larger index, and larger ones slower rows.
+const EXTENT_BYTES: u32 = 32 << 10;
+/// The same for records that are already parsed.
+const EXTENT_RECORDS: u64 = 128;
+/// A small start, so that the first rows take no longer in a large file than in a small one.
+pub const FIRST_WINDOW: usize = 128 << 10;
+const WINDOW: usize = 1 << 20;
+
+/// One window of a source, cut into extents.
+#[derive(Debug, Default)]
+pub struct Piece {
+    pub lane: u32,
+    pub source: u32,
+    /// The position of `bytes` in the source.
+    pub start: u64,
+    pub bytes: Vec<u8>,
+    pub extents: Vec<Extent>,
+    pub findings: Vec<Finding>,
+    /// How many of the lane's bytes are cut once this is.
+    pub lane_done: u64,
+    pub ends_lane: bool,
+}
+
+impl Piece {
+    fn add(&mut self, position: u64, length: usize, flaw: Option<Flaw>) {
+        match self.extents.last_mut() {
+            Some(last)
+                if last.length < EXTENT_BYTES && last.end() == position && flaw.or(last.flaw).is_none() =>
+            {
+                last.length += length as u32;
+            }
+            _ => self.extents.push(Extent { source: self.source, position, length: length as u32, flaw }),
+        }
+    }
+}
+
+/// How far one source is cut.
+#[derive(Debug)]
+pub struct Position {
+    at: u64,
+    segment: log::Splitter,
+}
+
+impl Position {
+    /// Before the first record.
+    pub fn start(source: &Source) -> Self {
+        Self { at: 0, segment: log::Splitter::new(source.length()) }
+    }
+
+    /// Cuts the next window. A failed read ends the source with a finding.
+    pub fn cut(&mut self, source: &Source, number: u32, files: &dyn Files, window: usize) -> Piece {
+        let mut piece = Piece { source: number, start: self.at, ..Piece::default() };
+        if self.at < source.length()
+            && let Err(reason) = self.cut_into(&mut piece, source, files, window)
+        {
+            piece.extents.clear();
+            piece.findings.push(unreadable(&reason));
+            self.at = source.length();
+        }
+        piece
+    }
+
+    fn cut_into(
+        &mut self,
+        piece: &mut Piece,
+        source: &Source,
+        files: &dyn Files,
+        window: usize,
+    ) -> Result<(), String> {
+        let read = &mut |at, length| source.bytes(files, at, length);
+        let mut frames = Vec::new();
+        match &source.kind {
+            Kind::Segment => {
+                piece.bytes = self.segment.split(read, window, &mut frames, &mut piece.findings)?;
+                self.at = self.segment.position();
+            }
+            Kind::Records(_) => {
+                let end = source.length().min(self.at + window as u64 / 256);
+                while self.at < end {
+                    let length = (end - self.at).min(EXTENT_RECORDS) as u32;
+                    piece.extents.push(Extent {
+                        source: piece.source,
+                        position: self.at,
+                        length,
+                        flaw: None,
+                    });
+                    self.at += u64::from(length);
+                }
+            }
+        }
+        frames.into_iter().for_each(|Frame { position, size, flaw }| piece.add(position, size, flaw));
+        Ok(())
+    }
+}
+
+#[derive(Debug, Default)]
+struct Turn {
+    lane: u32,
+    /// Which of the lane's sources is being cut.
+    nth: usize,
+    position: Option<Position>,
+    /// The size of the sources before it.
+    done: u64,
+    is_warm: bool,
+}
+
+/// Goes through a whole catalog.
+#[derive(Debug, Default)]
+pub struct Cutter {
+    turns: VecDeque<Turn>,
+}
+
+impl Cutter {
+    /// Before the first record of every lane.
+    pub fn new(catalog: &Catalog) -> Self {
+        Self { turns: (0..catalog.lanes.len() as u32).map(|lane| Turn { lane, ..Turn::default() }).collect() }
+    }
+
+    /// Whether there is no piece left.
+    pub fn is_done(&self) -> bool {
+        self.turns.is_empty()
+    }
+
+    /// The next piece of the lane whose turn it is.
+    pub fn next(&mut self, catalog: &Catalog, files: &dyn Files) -> Option<Piece> {
+        let mut turn = self.turns.pop_front()?;
+        let sources = &catalog.lanes[turn.lane as usize].sources;
+        let number = sources[turn.nth];
+        let (source, size) = (catalog.source(number, files), catalog.file(number).size);
+        let is_new = turn.position.is_none();
+        let position = turn.position.get_or_insert_with(|| Position::start(source));
+        let mut piece = position.cut(source, number, files, if turn.is_warm { WINDOW } else { FIRST_WINDOW });
+        if is_new {
+            piece.findings.splice(..0, source.findings.iter().cloned());
+        }
+        turn.is_warm = true;
+        piece.lane = turn.lane;
+        piece.lane_done =
+            turn.done + (position.at as f64 / source.length().max(1) as f64 * size as f64) as u64;
+        if position.at >= source.length() {
+            (turn.nth, turn.position, turn.done) = (turn.nth + 1, None, turn.done + size);
+            piece.lane_done = turn.done;
+        }
+        piece.ends_lane = turn.nth == sources.len();
+        if !piece.ends_lane {
+            self.turns.push_back(turn);
+        }
+        Some(piece)
+    }
+}

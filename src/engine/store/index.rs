@@ -1,0 +1,291 @@
+//! Where every record is, with the facts that order and filters need, and how its transaction ended.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::measure::{Event, Measured};
+use super::{Bits, Catalog, Fact, source::Extent};
+use crate::decode::limits::{MAX_FINDINGS_OF_A_KIND, MAX_RECORDS};
+use crate::decode::plural;
+use crate::kafka::log::{Control, Transactions};
+use crate::protocol::records::{Partition, RecordId, Standing};
+use crate::protocol::{Code, Finding, Isolation, Severity};
+
+/// Facts are kept in pages, because growing one vector would need its size twice over.
+const PAGE: usize = 1 << 16;
+
+/// An extent with the numbers of its records.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Block {
+    pub extent: Extent,
+    pub lane: u32,
+    pub first: RecordId,
+    pub count: u32,
+    /// The sum of its records' [`Fact::weight`].
+    pub weight: u64,
+}
+
+impl Block {
+    /// Its records.
+    pub fn records(&self) -> Range<RecordId> {
+        self.first..self.first + self.count
+    }
+}
+
+#[derive(Debug, Default)]
+struct LaneState {
+    done: u64,
+    transactions: Transactions,
+    /// The source and the offset of the last record.
+    last: Option<(u32, i64)>,
+}
+
+/// The records read so far.
+#[derive(Debug, Default)]
+pub struct Index {
+    /// In the order of their records' numbers.
+    pub blocks: Vec<Block>,
+    /// Each with its lane, so that two replicas of a partition stay apart.
+    pub partitions: Vec<(Partition, u32)>,
+    pub aborted: Bits,
+    pub undecided: Bits,
+    pub control: Bits,
+    pages: Vec<Vec<Fact>>,
+    count: u32,
+    partition_numbers: BTreeMap<(Partition, u32), u32>,
+    last_stable_offsets: FxHashMap<u32, i64>,
+    lanes: Vec<LaneState>,
+    findings: Vec<Finding>,
+    /// How many findings of each code there were, listed or not.
+    finding_counts: FxHashMap<Code, usize>,
+}
+
+impl Index {
+    /// An index with no record yet.
+    pub fn new(catalog: &Catalog) -> Self {
+        let lanes = catalog.lanes.iter().map(|_| LaneState::default()).collect();
+        Self { lanes, findings: catalog.findings.clone(), ..Self::default() }
+    }
+
+    /// How many records there are, hidden ones included.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// What is known about a record.
+    #[inline]
+    pub fn fact(&self, id: RecordId) -> &Fact {
+        &self.pages[id as usize / PAGE][id as usize % PAGE]
+    }
+
+    /// The position in `blocks` of the one that holds a record.
+    pub fn block_of(&self, id: RecordId) -> usize {
+        self.blocks.partition_point(|block| block.records().end <= id)
+    }
+
+    /// The blocks that hold some records, whose numbers ascend.
+    pub fn blocks_of<'i>(&'i self, mut ids: &'i [RecordId]) -> impl Iterator<Item = &'i Block> {
+        std::iter::from_fn(move || {
+            let block = self.blocks.get(self.block_of(*ids.first()?))?;
+            ids = &ids[ids.partition_point(|&id| id < block.records().end)..];
+            Some(block)
+        })
+    }
+
+    /// Positions in `partitions`, by topic and partition.
+    pub fn sorted_partitions(&self) -> impl Iterator<Item = u32> {
+        self.partition_numbers.values().copied()
+    }
+
+    /// How many of a lane's bytes have been read.
+    pub fn lane_done(&self, lane: usize) -> u64 {
+        self.lanes[lane].done
+    }
+
+    /// Adds a piece. Pieces must come in the order in which they were cut.
+    pub fn absorb(&mut self, measured: Measured, catalog: &Catalog) {
+        let Measured { piece, blocks, facts, partitions, events, .. } = measured;
+        let (lane, first, path) = (piece.lane as usize, self.count, &catalog.file(piece.source).path);
+        for finding in piece.findings {
+            self.report(finding, path);
+        }
+        if first as usize + facts.len() > MAX_RECORDS
+            || self.finding_counts.contains_key(&Code::TooManyRecords)
+        {
+            return self.refuse_more();
+        }
+        if let (Some((source, last)), Some(fact)) = (self.lanes[lane].last, facts.first())
+            && source != piece.source
+            && fact.offset <= last
+        {
+            // Offsets start again, so this file does not continue the log before it.
+            self.end_log(lane, catalog);
+        }
+        let numbers: Vec<u32> =
+            partitions.into_iter().map(|partition| self.number_of(partition, piece.lane)).collect();
+        for fact in &facts {
+            self.push(Fact { partition: numbers[fact.partition as usize], ..*fact });
+        }
+        self.blocks.extend(blocks.into_iter().map(|block| Block { first: first + block.first, ..block }));
+        for event in events {
+            self.follow(lane, first, event);
+        }
+        let state = &mut self.lanes[lane];
+        (state.done, state.last) =
+            (piece.lane_done, facts.last().map(|fact| (piece.source, fact.offset)).or(state.last));
+        if piece.ends_lane {
+            self.end_log(lane, catalog);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, fact: Fact) {
+        match self.pages.last_mut() {
+            Some(page) if page.len() < PAGE => page.push(fact),
+            _ => {
+                let mut page = Vec::with_capacity(if self.count == 0 { 1 } else { PAGE });
+                page.push(fact);
+                self.pages.push(page);
+            }
+        }
+        self.count += 1;
+    }
+
+    fn number_of(&mut self, partition: Partition, lane: u32) -> u32 {
+        *self.partition_numbers.entry((partition, lane)).or_insert_with_key(|key| {
+            self.partitions.push(key.clone());
+            self.partitions.len() as u32 - 1
+        })
+    }
+
+    fn follow(&mut self, lane: usize, first: RecordId, event: Event) {
+        match event {
+            Event::Data { producer, records } => {
+                let offset = self.fact(first + records.start).offset;
+                self.lanes[lane].transactions.add(
+                    producer,
+                    offset,
+                    first + records.start..first + records.end,
+                );
+            }
+            Event::Control { producer, control, record } => {
+                self.control.add(first + record);
+                let producer = producer.filter(|_| matches!(control, Control::Abort | Control::Commit));
+                if let Some(settled) =
+                    producer.and_then(|producer| self.lanes[lane].transactions.settle(producer))
+                    && control == Control::Abort
+                {
+                    self.aborted.extend(settled.records.into_iter().flatten());
+                }
+            }
+        }
+    }
+
+    fn end_log(&mut self, lane: usize, catalog: &Catalog) {
+        let open = self.lanes[lane].transactions.take_undecided();
+        let Some(earliest) = open.first() else { return };
+        let (offset, producer) = (earliest.first_offset, earliest.producer);
+        self.last_stable_offsets.insert(self.fact(earliest.records[0].start).partition, offset);
+        let records = || open.iter().flat_map(|transaction| transaction.records.iter().cloned());
+        self.undecided.extend(records().flatten());
+        let problem = format!(
+            "No marker settles {} of {}; producer {producer} began the earliest at offset {offset}.",
+            plural(records().map(|run| run.len()).sum::<usize>(), "record"),
+            plural(open.len(), "transaction"),
+        );
+        let advice = format!(
+            "Unless a later segment has the marker, {offset} is the last stable offset: a read_committed consumer \
+             waits there. The records are shown, and marked."
+        );
+        self.report(
+            Finding::new(Code::OpenTransaction, Severity::Warning, problem, advice),
+            &catalog.lanes[lane].name,
+        );
+    }
+
+    fn refuse_more(&mut self) {
+        if !self.finding_counts.contains_key(&Code::TooManyRecords) {
+            let problem = format!("The input has more than {MAX_RECORDS} records, which is the limit.");
+            let advice =
+                "The rest are not shown, and transactions are not settled. Open fewer files at once.";
+            self.report(Finding::new(Code::TooManyRecords, Severity::Error, problem, advice), "");
+        }
+    }
+
+    fn report(&mut self, mut finding: Finding, place: &str) {
+        let count = self.finding_counts.entry(finding.code).or_default();
+        *count += 1;
+        let is_worst = || {
+            !self
+                .findings
+                .iter()
+                .any(|other| other.code == finding.code && other.severity <= finding.severity)
+        };
+        if *count <= MAX_FINDINGS_OF_A_KIND || is_worst() {
+            if !place.is_empty() {
+                finding.problem = format!("{place}: {}", finding.problem);
+            }
+            self.findings.push(finding);
+        }
+    }
+
+    /// The findings about the input as a whole, worst first.
+    pub fn findings(&self, isolation: Isolation) -> Vec<Finding> {
+        let mut findings = self.findings.clone();
+        for (&code, &count) in
+            self.finding_counts.iter().filter(|(_, count)| **count > MAX_FINDINGS_OF_A_KIND)
+        {
+            if let Some(last) = findings.iter_mut().rfind(|finding| finding.code == code) {
+                last.advice += &format!(
+                    " There are {count} findings like this; the first {MAX_FINDINGS_OF_A_KIND} are listed."
+                );
+            }
+        }
+        if let count @ 1.. = self.aborted.count() {
+            let (verb, advice) = match isolation {
+                Isolation::ReadCommitted => (
+                    "Hid",
+                    "A read_committed consumer skips them too. Isolation read_uncommitted shows them.",
+                ),
+                Isolation::ReadUncommitted => ("Showing", "A read_committed consumer skips them."),
+            };
+            let problem = format!("{verb} {} of aborted transactions.", plural(count, "record"));
+            findings.push(Finding::new(Code::AbortedRecords, Severity::Info, problem, advice));
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        findings
+    }
+
+    /// What a `read_committed` consumer does with a record that is no control record.
+    pub fn standing(&self, id: RecordId) -> Standing {
+        let fact = self.fact(id);
+        match self.last_stable_offsets.get(&fact.partition) {
+            _ if self.aborted.has(id) => Standing::Aborted,
+            Some(&stable) if self.undecided.has(id) && fact.offset == stable => Standing::LastStable,
+            _ if self.undecided.has(id) => Standing::Undecided,
+            Some(&stable) if fact.offset > stable => Standing::Held,
+            _ => Standing::Delivered,
+        }
+    }
+
+    /// The finding of a record whose transaction did not commit.
+    #[inline]
+    pub fn transaction_finding(&self, id: RecordId) -> Option<Finding> {
+        let (code, severity, problem, advice) = if self.aborted.has(id) {
+            (
+                Code::AbortedRecords,
+                Severity::Info,
+                "This record's transaction was aborted.",
+                "A read_committed consumer never gets it.",
+            )
+        } else if self.undecided.has(id) {
+            let advice = "It may yet be aborted. A later segment may have the marker.";
+            (Code::OpenTransaction, Severity::Warning, "No marker settles this record's transaction.", advice)
+        } else {
+            return None;
+        };
+        Some(Finding::new(code, severity, problem, advice))
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads a piece once for what the index keeps. Pieces can be measured on any thread.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Block, Catalog, cutter::Piece};
+use crate::engine::Files;
+use crate::kafka::log::{Batch, Control};
+use crate::kafka::record::Record;
+use crate::protocol::records::Partition;
+
+/// What the index keeps of each record.
+#[derive(Clone, Copy, Debug)]
+pub struct Fact {
+    /// [`Fact::UNKNOWN`] if there is none.
+    pub time: i64,
+    pub offset: i64,
+    pub size: u32,
+    /// A position in the index's list of partitions.
+    pub partition: u32,
+}
+
+impl Fact {
+    /// Stands for a missing time or offset, and sorts first.
+    pub const UNKNOWN: i64 = i64::MIN;
+
+    /// Roughly what it costs to read and decode the record, in bytes.
+    pub fn weight(&self) -> u64 {
+        u64::from(self.size) + 64
+    }
+}
+
+/// What a piece says about transactions. Records are counted from the start of the piece.
+#[derive(Debug)]
+pub enum Event {
+    Data { producer: i64, records: Range<u32> },
+    Control { producer: Option<i64>, control: Control, record: u32 },
+}
+
+/// A measured piece. Its numbers for records and partitions are its own.
+#[derive(Debug, Default)]
+pub struct Measured {
+    /// Without its bytes.
+    pub piece: Piece,
+    pub blocks: Vec<Block>,
+    pub facts: Vec<Fact>,
+    pub partitions: Vec<Partition>,
+    pub events: Vec<Event>,
+    /// What measuring it cost, in the units of [`Fact::weight`].
+    pub weight: u64,
+}
+
+/// The bytes of a record's key, value and headers.
+#[inline]
+pub(super) fn size_of(record: &Record) -> u32 {
+    let length = |bytes: Option<&[u8]>| bytes.map_or(0, <[u8]>::len);
+    let headers: usize =
+        record.headers().iter().map(|header| header.key.len() + length(header.value.as_deref())).sum();
+    (length(record.key.bytes()) + length(record.value.bytes()) + headers) as u32
+}
+
+/// Measures every record of a piece. `scratch` is for decompression.
+pub fn measure(mut piece: Piece, catalog: &Catalog, files: &dyn Files, scratch: &mut Vec<u8>) -> Measured {
+    let (source, bytes) = (catalog.source(piece.source, files), std::mem::take(&mut piece.bytes));
+    let mut measured = Measured::default();
+    let (mut numbers, mut current) = (FxHashMap::default(), 0);
+    for extent in &piece.extents {
+        let (first, mut weight) = (measured.facts.len() as u32, 0);
+        let findings = source.read_extent(extent, (piece.start, &bytes), scratch, &mut |record, origin| {
+            let is_current = |known: &Partition| {
+                known.number == record.partition && known.topic.as_deref() == record.topic.as_deref()
+            };
+            if !measured.partitions.get(current as usize).is_some_and(is_current) {
+                let partition =
+                    Partition { topic: record.topic.as_deref().map(str::to_owned), number: record.partition };
+                current = *numbers.entry(partition).or_insert_with_key(|partition| {
+                    measured.partitions.push(partition.clone());
+                    measured.partitions.len() as u32 - 1
+                });
+            }
+            measured.note(origin.batch.and_then(Batch::transactional_producer), origin.control);
+            let (time, offset) =
+                (record.timestamp.unwrap_or(Fact::UNKNOWN), record.offset.unwrap_or(Fact::UNKNOWN));
+            let fact = Fact { time, offset, size: size_of(record), partition: current };
+            weight += fact.weight();
+            measured.facts.push(fact);
+        });
+        piece.findings.extend(findings);
+        measured.weight += weight;
+        if let count @ 1.. = measured.facts.len() as u32 - first {
+            measured.blocks.push(Block { extent: *extent, lane: piece.lane, first, count, weight });
+        }
+    }
+    // A window that held no record was read all the same.
+    measured.weight = measured.weight.max(bytes.len() as u64).max(32 << 10);
+    Measured { piece, ..measured }
+}
+
+impl Measured {
+    #[inline]
+    fn note(&mut self, producer: Option<i64>, control: Option<Control>) {
+        let record = self.facts.len() as u32;
+        match (producer, control, self.events.last_mut()) {
+            (None, None, _) => {}
+            (_, Some(control), _) => self.events.push(Event::Control { producer, control, record }),
+            (Some(producer), _, Some(Event::Data { producer: last, records }))
+                if *last == producer && records.end == record =>
+            {
+                records.end += 1;
+            }
+            (Some(producer), ..) => self.events.push(Event::Data { producer, records: record..record + 1 }),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! One file or paste: what kind it is, and the records in an extent of it.
+
+use std::{borrow::Cow, ops::Range};
+
+use serde::{Deserialize, Serialize};
+
+use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES as MAX_PASTE_BYTES};
+use crate::engine::Files;
+use crate::input;
+use crate::kafka::log::{self, Batch, Control, Flaw};
+use crate::kafka::record::Record;
+use crate::protocol::session::{InputFile, ReadAs};
+use crate::protocol::{Code, Finding, Severity};
+
+/// Enough of a file to tell its kind. A file no longer than this is never streamed as text.
+const HEAD_BYTES: usize = 256 << 10;
+
+/// A run of a source that reads on its own. In records that are already parsed, it counts records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub source: u32,
+    pub position: u64,
+    pub length: u32,
+    /// A flawed batch is an extent of its own.
+    pub flaw: Option<Flaw>,
+}
+
+impl Extent {
+    /// The position after it.
+    pub fn end(&self) -> u64 {
+        self.position + u64::from(self.length)
+    }
+}
+
+/// What is known about a record from the way it was stored.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin<'a> {
+    pub batch: Option<Batch<'a>>,
+    /// Its batch's or block's codec and compression ratio.
+    pub compression: Option<(&'static str, f32)>,
+    pub control: Option<Control>,
+}
+
+/// Gets each record of an extent.
+pub type Each<'e> = dyn FnMut(&Record, &Origin) + 'e;
+
+/// What a source turned out to be.
+pub enum Kind {
+    Segment,
+    Records(Vec<Record<'static>>),
+}
+
+/// A file or a paste whose kind is known.
+pub struct Source {
+    pub kind: Kind,
+    pub read_as: Option<ReadAs>,
+    pub findings: Vec<Finding>,
+    /// The topic and partition of records that name none.
+    pub template: Record<'static>,
+    file: u32,
+    size: u64,
+    /// The bytes that text stood for. They take the file's place.
+    decoded: Option<Vec<u8>>,
+}
+
+impl Source {
+    /// A source with nothing in it.
+    pub fn empty(findings: Vec<Finding>) -> Self {
+        let (kind, template) = (Kind::Records(Vec::new()), Record::default());
+        Self { kind, read_as: None, findings, template, file: 0, size: 0, decoded: None }
+    }
+
+    /// Looks at a file, and reads all of it only if it cannot be streamed.
+    pub fn of_file(file: &InputFile, form: Option<&str>, files: &dyn Files) -> Result<Self, String> {
+        let mut source = Self { file: file.id, size: file.size, ..Self::empty(Vec::new()) };
+        let head = source.bytes(files, 0, HEAD_BYTES)?;
+        let is_whole = head.len() as u64 == file.size;
+        let form_name = if form.is_none() && is_segment(&file.path, &head) {
+            source.kind = Kind::Segment;
+            if let Some((topic, partition)) = log::partition_of(&file.path) {
+                (source.template.topic, source.template.partition) =
+                    (Some(topic.to_owned().into()), Some(partition));
+            }
+            "segment"
+        } else if is_whole {
+            return Ok(Self::of_bytes(&head, form));
+        } else {
+            check_whole_size(file.size)?;
+            return Ok(Self::of_bytes(&source.bytes(files, 0, file.size as usize)?, form));
+        };
+        source.read_as = Some(ReadAs { form: form_name.into(), alternatives: Vec::new(), size: file.size });
+        Ok(source)
+    }
+
+    /// Reads text or bytes in memory. What they stand for may be a batch or a container in turn.
+    pub fn of_bytes(bytes: &[u8], form: Option<&str>) -> Self {
+        let reading = input::read(bytes, form);
+        let mut source = Self::empty(reading.findings);
+        let mut size = bytes.len();
+        match reading.content {
+            input::Content::Records(records) => source.kind = Kind::Records(records),
+            input::Content::Bytes(bytes) => {
+                size = bytes.len();
+                source.hold(bytes, form != Some("raw"));
+            }
+        }
+        let alternatives = reading.alternatives.into_iter().map(str::to_owned).collect();
+        source.read_as = Some(ReadAs { form: reading.form.into(), alternatives, size: size as u64 });
+        source
+    }
+
+    fn hold(&mut self, bytes: Vec<u8>, may_hold_records: bool) {
+        if !may_hold_records || !log::starts_with_batch(&bytes) {
+            self.kind = Kind::Records(vec![Record::from_value(bytes)]);
+            return;
+        }
+        (self.size, self.decoded) = (bytes.len() as u64, Some(bytes));
+        self.kind = Kind::Segment;
+    }
+
+    /// Where its extents end: a count of bytes, or of records that are already parsed.
+    pub fn length(&self) -> u64 {
+        match &self.kind {
+            Kind::Records(records) => records.len() as u64,
+            _ => self.size,
+        }
+    }
+
+    /// Reads `length` bytes, or as many as there are.
+    pub fn bytes(&self, files: &dyn Files, at: u64, length: usize) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        self.read_into(files, at..self.size.min(at + length as u64), &mut bytes).map(|()| bytes)
+    }
+
+    /// Replaces the contents of `bytes` with a range of the source.
+    pub fn read_into(&self, files: &dyn Files, range: Range<u64>, bytes: &mut Vec<u8>) -> Result<(), String> {
+        bytes.resize(range.end.saturating_sub(range.start) as usize, 0);
+        match &self.decoded {
+            _ if bytes.is_empty() => {}
+            Some(decoded) => bytes.copy_from_slice(&decoded[range.start as usize..range.end as usize]),
+            None => files.read(self.file, range.start, bytes)?,
+        }
+        Ok(())
+    }
+
+    /// Gives the records of an extent to `each`, the same ones every time, and returns what went wrong.
+    /// `window` holds the source's bytes from `start` on.
+    pub fn read_extent(
+        &self,
+        extent: &Extent,
+        window: (u64, &[u8]),
+        scratch: &mut Vec<u8>,
+        each: &mut Each,
+    ) -> Vec<Finding> {
+        let (start, window) = window;
+        let bytes = || &window[(extent.position - start) as usize..][..extent.length as usize];
+        let mut give = |record: &Record| match (&record.topic, &self.template.topic) {
+            (None, Some(topic)) => {
+                each(&Record { topic: Some(Cow::Borrowed(topic)), ..record.clone() }, &Origin::default())
+            }
+            _ => each(record, &Origin::default()),
+        };
+        match &self.kind {
+            Kind::Segment => self.read_batches(extent, bytes(), scratch, each),
+            Kind::Records(records) => {
+                records[extent.position as usize..extent.end() as usize].iter().for_each(&mut give);
+                Vec::new()
+            }
+        }
+    }
+
+    fn borrowed_template(&self) -> Record<'_> {
+        let topic = self.template.topic.as_deref().map(Cow::Borrowed);
+        Record { topic, partition: self.template.partition, ..Record::default() }
+    }
+
+    fn read_batches(
+        &self,
+        extent: &Extent,
+        mut bytes: &[u8],
+        scratch: &mut Vec<u8>,
+        each: &mut Each,
+    ) -> Vec<Finding> {
+        let (mut template, mut position, mut findings) =
+            (self.borrowed_template(), extent.position, Vec::new());
+        template.findings.extend(extent.flaw.and_then(|flaw| flaw.on_record(position)));
+        while let Some(rest) = Batch::new(bytes) {
+            let batch =
+                rest.ending_at(rest.stated_size().filter(|_| extent.flaw.is_none()).unwrap_or(bytes.len()));
+            let (size, is_control) = (batch.bytes().len(), batch.is_control());
+            let outcome = log::read_records(batch, &template, scratch, &mut |record, inflated_size| {
+                let codec = record.batch.and_then(|stored| stored.codec);
+                let compression = codec.map(|codec| (codec, inflated_size as f32 / size as f32));
+                let origin = Origin {
+                    batch: Some(batch),
+                    compression,
+                    control: is_control.then(|| Control::of(record)),
+                };
+                let Some(control) = origin.control else { return each(record, &origin) };
+                let mut record = record.clone();
+                record.findings.push(control.finding(&record, batch.transactional_producer()));
+                each(&record, &origin);
+            });
+            if let Err(error) = outcome
+                && extent.flaw != Some(Flaw::Cut)
+            {
+                findings.push(unreadable_batch(&error, position, batch.offset()));
+            }
+            (bytes, position) = (&bytes[size..], position + size as u64);
+        }
+        findings
+    }
+}
+
+/// Refuses input that must be read at once and is too large for that.
+pub fn check_whole_size(size: u64) -> Result<(), String> {
+    if size <= MAX_PASTE_BYTES as u64 {
+        return Ok(());
+    }
+    Err(format!(
+        "It is past the limit of {} MiB for input that is read at once. Segments, Avro files and dumps with a line \
+         for each record may be any size.",
+        MAX_PASTE_BYTES >> 20
+    ))
+}
+
+fn is_segment(path: &str, head: &[u8]) -> bool {
+    // Every batch starts with an offset, whose first byte is zero. Text under a segment's name does not.
+    let is_binary = head.is_empty() || head.iter().take(4096).any(|&byte| byte == 0);
+    log::base_offset_of(path).is_some() && is_binary
+        || log::starts_with_batch(head)
+        || path.ends_with(".log")
+            && is_binary
+            && (1..head.len()).any(|at| log::starts_with_batch(&head[at..head.len().min(at + 4096)]))
+}
+
+fn unreadable_batch(error: &Error, position: u64, offset: i64) -> Finding {
+    let code = if error.is_limit() { Code::LimitExceeded } else { Code::InputDamaged };
+    let problem = format!(
+        "The batch at byte {position}, offset {offset}, cannot be read to its end: {}.",
+        error.cause()
+    );
+    Finding::new(
+        code,
+        Severity::Error,
+        problem,
+        "Its records up to there are shown, and reading goes on with the next batch.",
+    )
+}

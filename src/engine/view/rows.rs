@@ -1,0 +1,216 @@
+//! The rows of the page's list, kept up to date while indexing and searching go on.
+
+use std::ops::Range;
+
+use super::{Criteria, Matcher, Scanned, order};
+use crate::engine::store::{Bits, Block, Index};
+use crate::protocol::records::{Filter, Order, RecordId, Repeated, Search};
+use crate::protocol::{Code, Finding, Isolation};
+
+/// Up to this many rows are sorted each time their number doubles. More wait for the end.
+const PROVISIONAL_SORT_LIMIT: usize = 200_000;
+
+/// Blocks that wait to be scanned, by their position in the index.
+#[derive(Debug, Default)]
+struct Queue {
+    waiting: Bits,
+    /// Those before it have been handed out once.
+    cursor: u32,
+}
+
+impl Queue {
+    fn is_empty(&self) -> bool {
+        self.waiting.next(0).is_none()
+    }
+
+    fn take(&mut self, index: &Index, mut budget: u64) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        while let Some(position) = self.waiting.next(self.cursor).filter(|_| budget > 0) {
+            let block = index.blocks[position as usize];
+            (self.cursor, budget) = (position + 1, budget.saturating_sub(block.weight));
+            blocks.push(block);
+        }
+        blocks
+    }
+}
+
+/// A filter and an order, and the records known to pass so far.
+#[derive(Debug, Default)]
+pub struct View {
+    pub rows: Vec<RecordId>,
+    pub criteria: Criteria,
+    pub matcher: Option<Matcher>,
+    pub search: Search,
+    pub order: Order,
+    listed: Bits,
+    /// How many rows there were when they were last sorted.
+    sorted: usize,
+    matches: Bits,
+    /// Blocks whose matches are known.
+    searched: Bits,
+    /// Blocks that the rows are waiting for.
+    wanted: Queue,
+    /// Blocks whose findings are not counted yet.
+    unchecked: Queue,
+    findings: Vec<(Finding, Bits)>,
+    known_blocks: usize,
+}
+
+impl View {
+    /// Changes the filter and the order. Matches of an unchanged search are kept.
+    pub fn set(
+        &mut self,
+        filter: &Filter,
+        order: Order,
+        isolation: Isolation,
+        index: &Index,
+    ) -> Result<(), String> {
+        let criteria = Criteria::new(filter, isolation)?;
+        if filter.search != self.search {
+            self.matcher = Matcher::new(&filter.search)?;
+            (self.search, self.matches, self.searched) =
+                (filter.search.clone(), Bits::default(), Bits::default());
+        }
+        (self.criteria, self.order, self.wanted) = (criteria, order, Queue::default());
+        (0..self.known_blocks).for_each(|position| self.want(position, index));
+        self.rebuild(index);
+        Ok(())
+    }
+
+    /// Forgets matches and findings, after a change to how records decode.
+    pub fn forget_decoding(&mut self, index: &Index) {
+        (self.matches, self.searched, self.findings, self.unchecked) = Default::default();
+        self.unchecked.waiting.extend(0..index.blocks.len() as u32);
+    }
+
+    fn want(&mut self, position: usize, index: &Index) {
+        let is_unknown = self.matcher.is_some() && !self.searched.has(position as u32)
+            || self.criteria.finding.is_some() && self.unchecked.waiting.has(position as u32);
+        if is_unknown && index.blocks[position].records().any(|id| self.criteria.admits(index, id)) {
+            self.wanted.waiting.add(position as u32);
+        }
+    }
+
+    /// Takes in the blocks that were indexed since the last call.
+    pub fn follow(&mut self, index: &Index) {
+        for position in std::mem::replace(&mut self.known_blocks, index.blocks.len())..index.blocks.len() {
+            self.unchecked.waiting.add(position as u32);
+            self.want(position, index);
+            self.offer(index.blocks[position].records(), index);
+        }
+    }
+
+    #[inline]
+    fn admits(&self, index: &Index, id: RecordId) -> bool {
+        let has_finding = |code| match code {
+            Code::OpenTransaction => index.undecided.has(id),
+            Code::AbortedRecords => index.aborted.has(id),
+            _ => self.findings.iter().any(|(finding, records)| finding.code == code && records.has(id)),
+        };
+        (self.matcher.is_none() || self.matches.has(id))
+            && self.criteria.finding.is_none_or(has_finding)
+            && self.criteria.admits(index, id)
+    }
+
+    fn offer(&mut self, ids: Range<RecordId>, index: &Index) {
+        for id in ids {
+            if self.admits(index, id) && !self.listed.has(id) {
+                self.listed.add(id);
+                self.rows.push(id);
+            }
+        }
+    }
+
+    /// Works the rows out afresh.
+    pub fn rebuild(&mut self, index: &Index) {
+        (self.rows, self.listed) = Default::default();
+        self.rows = order::select(index, self.order, &|id| self.admits(index, id));
+        self.listed.extend(self.rows.iter().copied());
+        self.sorted = self.rows.len();
+    }
+
+    /// Sorts rows that streamed in: always when the search is over, and before that while it is cheap.
+    pub fn tidy(&mut self, index: &Index, is_indexed: bool) {
+        let (count, is_final) = (self.rows.len(), is_indexed && !self.is_searching());
+        if count > self.sorted && (is_final || count >= 2 * self.sorted && count <= PROVISIONAL_SORT_LIMIT) {
+            order::sort(&mut self.rows, index, self.order);
+            self.sorted = count;
+        }
+    }
+
+    /// Whether more rows may come from blocks that are indexed.
+    pub fn is_searching(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+
+    /// Whether some findings are not counted yet.
+    pub fn is_checking(&self) -> bool {
+        !self.unchecked.is_empty()
+    }
+
+    /// Whether a block waits to be searched or, when there is no search, to be checked.
+    pub fn waiting(&self) -> &Bits {
+        if self.is_searching() { &self.wanted.waiting } else { &self.unchecked.waiting }
+    }
+
+    /// Blocks to scan next, weighing about `budget`. With `may_repeat`, blocks that were handed out and have
+    /// not come back are handed out again at the end, so nothing depends on a second worker staying alive.
+    pub fn take_blocks(&mut self, index: &Index, budget: u64, may_repeat: bool) -> Vec<Block> {
+        let queue = if self.is_searching() { &mut self.wanted } else { &mut self.unchecked };
+        if may_repeat && queue.waiting.next(queue.cursor).is_none() {
+            queue.cursor = 0;
+        }
+        queue.take(index, budget)
+    }
+
+    /// Takes in a scan that was made with the present search.
+    pub fn absorb(&mut self, scanned: Scanned, index: &Index) {
+        self.matches.extend(scanned.matches);
+        for (finding, ids) in scanned.findings {
+            let known = self.findings.iter().position(|(known, _)| known.code == finding.code);
+            let position = known.unwrap_or_else(|| {
+                self.findings.push((finding.clone(), Bits::default()));
+                self.findings.len() - 1
+            });
+            let (known, records) = &mut self.findings[position];
+            records.extend(ids);
+            if finding.severity < known.severity {
+                *known = finding;
+            }
+        }
+        for position in scanned.blocks.into_iter().map(|first| index.block_of(first) as u32) {
+            if self.wanted.waiting.has(position) {
+                self.offer(index.blocks[position as usize].records(), index);
+            }
+            self.wanted.waiting.remove(position);
+            self.unchecked.waiting.remove(position);
+            self.searched.add(position);
+        }
+    }
+
+    fn hidden<'i>(&self, index: &'i Index) -> Vec<&'i Bits> {
+        let kinds =
+            [(self.criteria.shows_aborted, &index.aborted), (self.criteria.shows_control, &index.control)];
+        kinds.into_iter().filter(|(is_shown, _)| !is_shown).map(|(_, records)| records).collect()
+    }
+
+    /// How many rows there would be without a filter.
+    pub fn unfiltered_count(&self, index: &Index) -> u32 {
+        index.count() - self.hidden(index).into_iter().map(Bits::count).sum::<u32>()
+    }
+
+    /// Each finding that records have, once, with the number of those that are not hidden.
+    pub fn repeated(&self, index: &Index) -> Vec<Repeated> {
+        let hidden = self.hidden(index);
+        let of_transactions = [&index.undecided, &index.aborted]
+            .into_iter()
+            .filter_map(|records| Some((index.transaction_finding(records.next(0)?)?, records)));
+        let all =
+            self.findings.iter().map(|(finding, records)| (finding.clone(), records)).chain(of_transactions);
+        let counted =
+            all.map(|(finding, records)| Repeated { finding, records: records.count_without(&hidden) });
+        let mut repeated: Vec<_> = counted.filter(|repeated| repeated.records > 0).collect();
+        repeated.sort_unstable_by_key(|repeated| (repeated.finding.severity, repeated.finding.code));
+        repeated
+    }
+}

@@ -1,0 +1,276 @@
+//! Every compression that Kafka batches, Avro containers and applications use, behind one call.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::io::Read;
+
+use flate2::{Decompress, FlushDecompress, Status};
+use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+
+use crate::decode::limits::MAX_DECOMPRESSED_BYTES;
+
+const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
+const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
+/// How far back a linked LZ4 block may copy from.
+const LZ4_WINDOW: usize = 64 << 10;
+/// Room for the 64 MiB dictionary of `xz -9`.
+const XZ_MEMORY_KIB: u32 = 80 << 10;
+
+/// A compression format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Codec {
+    Gzip,
+    Zlib,
+    /// Deflate with no wrapper.
+    Deflate,
+    /// Xerial's framing if its signature is there, and otherwise one raw block.
+    Snappy,
+    /// The LZ4 frame format.
+    Lz4,
+    Zstd,
+    Bzip2,
+    Xz,
+}
+
+impl Codec {
+    /// The codec whose signature `bytes` start with. Raw snappy and deflate have none.
+    pub fn from_signature(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0x1f, 0x8b, 0x08, ..] => Some(Self::Gzip),
+            [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..] => Some(Self::Zlib),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(Self::Zstd),
+            [b'B', b'Z', b'h', b'1'..=b'9', ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            _ if bytes.starts_with(&LZ4_MAGIC) => Some(Self::Lz4),
+            _ => bytes.starts_with(XERIAL_MAGIC).then_some(Self::Snappy),
+        }
+    }
+}
+
+/// Why bytes did not decompress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    CutShort,
+    Corrupt,
+    /// The result would pass [`MAX_DECOMPRESSED_BYTES`].
+    TooLarge,
+}
+
+/// A failed decompression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DecompressError {
+    pub codec: Codec,
+    pub fault: Fault,
+}
+
+impl fmt::Display for DecompressError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} data ", self.codec)?;
+        match self.fault {
+            Fault::CutShort => f.write_str("is cut short"),
+            Fault::Corrupt => f.write_str("is damaged"),
+            Fault::TooLarge => write!(f, "expands past the limit of {} MiB", MAX_DECOMPRESSED_BYTES >> 20),
+        }
+    }
+}
+
+impl std::error::Error for DecompressError {}
+
+/// Tables and windows that cost more to build than a small batch costs to decompress.
+#[derive(Default)]
+struct State {
+    inflater: Option<Decompress>,
+    zstd: Option<FrameDecoder>,
+    lz4_block: Vec<u8>,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+/// Replaces the contents of `out` with the decompressed `bytes`.
+/// After an error, `out` holds what came out before it.
+pub fn decompress(codec: Codec, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), DecompressError> {
+    out.clear();
+    let result = STATE.with_borrow_mut(|state| match codec {
+        Codec::Gzip => gunzip(state, bytes, out),
+        Codec::Zlib | Codec::Deflate => inflate(state, codec == Codec::Zlib, bytes, out).map(drop),
+        Codec::Snappy => unsnap(bytes, out),
+        Codec::Lz4 => unlz4(&mut state.lz4_block, bytes, out),
+        Codec::Zstd => unzstd(state.zstd.get_or_insert_with(FrameDecoder::new), bytes, out),
+        Codec::Bzip2 => drain(&mut bzip2::bufread::MultiBzDecoder::new(bytes), out),
+        Codec::Xz => drain(&mut lzma_rust2::XzReader::new_mem_limit(bytes, true, XZ_MEMORY_KIB), out),
+    });
+    result.map_err(|fault| DecompressError { codec, fault })
+}
+
+fn within_limit(size: usize) -> Result<(), Fault> {
+    if size > MAX_DECOMPRESSED_BYTES { Err(Fault::TooLarge) } else { Ok(()) }
+}
+
+fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], Fault> {
+    bytes.split_off(..count).ok_or(Fault::CutShort)
+}
+
+fn take_array<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Fault> {
+    take(bytes, N)?.try_into().map_err(|_| Fault::CutShort)
+}
+
+fn drain(reader: &mut dyn Read, out: &mut Vec<u8>) -> Result<(), Fault> {
+    match reader.take(MAX_DECOMPRESSED_BYTES as u64 + 1).read_to_end(out) {
+        Ok(size) => within_limit(size),
+        Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => Err(Fault::CutShort),
+        Err(_) => Err(Fault::Corrupt),
+    }
+}
+
+/// Inflates one stream and returns the bytes after it.
+fn inflate<'a>(
+    state: &mut State,
+    zlib: bool,
+    mut bytes: &'a [u8],
+    out: &mut Vec<u8>,
+) -> Result<&'a [u8], Fault> {
+    let inflater = state.inflater.get_or_insert_with(|| Decompress::new(zlib));
+    inflater.reset(zlib);
+    loop {
+        if out.capacity() - out.len() < 1024 {
+            out.reserve_exact(out.len().max(16 << 10).min(MAX_DECOMPRESSED_BYTES + 1024 - out.len()));
+        }
+        let (read, written) = (inflater.total_in(), out.len());
+        let status =
+            inflater.decompress_vec(bytes, out, FlushDecompress::None).map_err(|_| Fault::Corrupt)?;
+        let used = take(&mut bytes, (inflater.total_in() - read) as usize)?;
+        within_limit(out.len())?;
+        if status == Status::StreamEnd {
+            return Ok(bytes);
+        }
+        if used.is_empty() && out.len() == written {
+            return Err(Fault::CutShort);
+        }
+    }
+}
+
+fn gunzip(state: &mut State, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    loop {
+        // Kafka's clients write the bare ten-byte header. The library's reader takes any other,
+        // but builds a new inflater each time.
+        let [0x1f, 0x8b, 0x08, 0, _, _, _, _, _, _, body @ ..] = bytes else {
+            drain(&mut flate2::bufread::MultiGzDecoder::new(bytes), out)?;
+            return within_limit(out.len());
+        };
+        let start = out.len();
+        bytes = inflate(state, false, body, out)?;
+        let checksum = u32::from_le_bytes(take_array(&mut bytes)?);
+        take(&mut bytes, 4)?;
+        if checksum != crc32fast::hash(&out[start..]) {
+            return Err(Fault::Corrupt);
+        }
+        if Codec::from_signature(bytes) != Some(Codec::Gzip) {
+            return Ok(());
+        }
+    }
+}
+
+fn unsnap(mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    if !bytes.starts_with(XERIAL_MAGIC) {
+        return unsnap_block(bytes, out);
+    }
+    while !bytes.is_empty() {
+        if bytes.starts_with(XERIAL_MAGIC) {
+            take(&mut bytes, XERIAL_MAGIC.len() + 8)?;
+        } else {
+            let size = u32::from_be_bytes(take_array(&mut bytes)?);
+            unsnap_block(take(&mut bytes, size as usize)?, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn unsnap_block(block: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    let size = snap::raw::decompress_len(block).map_err(|_| Fault::Corrupt)?;
+    // Snappy's longest copy makes 64 bytes of 3, so a larger claim is not worth allocating for.
+    if size / 22 > block.len() {
+        return Err(Fault::Corrupt);
+    }
+    let start = out.len();
+    within_limit(start.saturating_add(size))?;
+    out.resize(start + size, 0);
+    snap::raw::Decoder::new().decompress(block, &mut out[start..]).map(drop).map_err(|_| {
+        out.truncate(start);
+        Fault::Corrupt
+    })
+}
+
+/// Walks the frames itself, because Kafka's oldest format computes the frame header's checksum
+/// wrongly and the library's frame reader refuses it.
+fn unlz4(scratch: &mut Vec<u8>, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    loop {
+        let (magic, [flags, sizes]) = (take_array(&mut bytes)?, take_array(&mut bytes)?);
+        if magic != LZ4_MAGIC || flags >> 6 != 1 {
+            return Err(Fault::Corrupt);
+        }
+        let optional = |flag: u8, size: usize| if flags & flag == 0 { 0 } else { size };
+        let (content_size, dictionary_id) = (optional(0x08, 8), optional(0x01, 4));
+        let (block_checksum, content_checksum) = (optional(0x10, 4), optional(0x04, 4));
+        let window = if flags & 0x20 == 0 { LZ4_WINDOW } else { 0 };
+        take(&mut bytes, content_size + dictionary_id + 1)?;
+        let largest_block = 1 << (8 + 2 * (sizes >> 4 & 7));
+        if scratch.len() < largest_block {
+            scratch.resize(largest_block, 0);
+        }
+        while let word @ 1.. = u32::from_le_bytes(take_array(&mut bytes)?) {
+            let mut block = take(&mut bytes, (word & 0x7fff_ffff) as usize)?;
+            if word >> 31 == 0 {
+                let size = match &out[out.len().saturating_sub(window)..] {
+                    [] => lz4_flex::block::decompress_into(block, scratch),
+                    history => lz4_flex::block::decompress_into_with_dict(block, scratch, history),
+                };
+                block = &scratch[..size.map_err(|_| Fault::Corrupt)?];
+            }
+            within_limit(out.len() + block.len())?;
+            out.extend_from_slice(block);
+            take(&mut bytes, block_checksum)?;
+        }
+        take(&mut bytes, content_checksum)?;
+        if !bytes.starts_with(&LZ4_MAGIC) {
+            return Ok(());
+        }
+    }
+}
+
+fn unzstd(decoder: &mut FrameDecoder, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    let fault = |rest: &[u8]| if rest.is_empty() { Fault::CutShort } else { Fault::Corrupt };
+    loop {
+        match decoder.reset(&mut bytes) {
+            Ok(()) => {
+                let (start, mut finished) = (out.len(), false);
+                // The decoder holds back a window's worth, which counts towards the limit too.
+                let mut mebibytes = 0;
+                while !finished {
+                    let step = decoder.decode_blocks(&mut bytes, BlockDecodingStrategy::UptoBytes(1 << 20));
+                    finished = step.map_err(|_| fault(bytes))?;
+                    decoder.collect_to_writer(&mut *out).map_err(|_| Fault::Corrupt)?;
+                    within_limit(out.len().max(start + (mebibytes << 20)))?;
+                    mebibytes += 1;
+                }
+                let stated = decoder.get_checksum_from_data();
+                if stated.is_some() && stated != decoder.get_calculated_checksum() {
+                    return Err(Fault::Corrupt);
+                }
+            }
+            Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                length, ..
+            })) => {
+                take(&mut bytes, length as usize)?;
+            }
+            Err(FrameDecoderError::WindowSizeTooBig { .. }) => return Err(Fault::TooLarge),
+            Err(_) => return Err(fault(bytes)),
+        }
+        if bytes.is_empty() {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The fixed fields at the start of a batch, and whether bytes can be one.
+
+use crate::decode::limits::MAX_DECOMPRESSED_BYTES;
+use crate::kafka::compression::Codec;
+
+/// The offset and the length, which the length does not count.
+pub(super) const PREFIX: usize = 12;
+/// Where every format has its version.
+pub(super) const MAGIC_AT: usize = 16;
+/// The fixed fields of a v2 batch. No format has more.
+pub(super) const HEADER: usize = 61;
+
+const CODEC: u16 = 0x07;
+const LOG_APPEND_TIME: u16 = 0x08;
+const TRANSACTIONAL: u16 = 0x10;
+const CONTROL: u16 = 0x20;
+const DELETE_HORIZON: u16 = 0x40;
+
+/// Bytes that start with a v2 batch, or with one message of an older format.
+#[derive(Clone, Copy, Debug)]
+pub struct Batch<'a> {
+    bytes: &'a [u8],
+}
+
+impl<'a> Batch<'a> {
+    /// Succeeds if the version is known and its fixed fields are all there.
+    pub fn new(bytes: &'a [u8]) -> Option<Self> {
+        let batch = Self { bytes };
+        (*bytes.get(MAGIC_AT)? <= 2 && bytes.len() >= batch.smallest_size()).then_some(batch)
+    }
+
+    /// The same batch, ending after `size` bytes or with the input.
+    pub fn ending_at(self, size: usize) -> Self {
+        Self { bytes: &self.bytes[..size.clamp(self.smallest_size(), self.bytes.len())] }
+    }
+
+    /// Its bytes.
+    pub fn bytes(self) -> &'a [u8] {
+        self.bytes
+    }
+
+    fn field<const N: usize>(self, at: usize) -> [u8; N] {
+        self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+    }
+
+    pub(super) fn i32_at(self, at: usize) -> i32 {
+        i32::from_be_bytes(self.field(at))
+    }
+
+    pub(super) fn i64_at(self, at: usize) -> i64 {
+        i64::from_be_bytes(self.field(at))
+    }
+
+    /// The format's version: 0, 1 or 2.
+    pub fn magic(self) -> u8 {
+        self.bytes[MAGIC_AT]
+    }
+
+    pub(super) fn is_legacy(self) -> bool {
+        self.magic() < 2
+    }
+
+    pub(super) fn smallest_size(self) -> usize {
+        [26, 34, HEADER][usize::from(self.magic())]
+    }
+
+    /// The first offset; for a compressed message of the older formats, the last.
+    pub fn offset(self) -> i64 {
+        self.i64_at(0)
+    }
+
+    /// The whole size that the length field claims, if a batch can be that long.
+    pub fn stated_size(self) -> Option<usize> {
+        let size = usize::try_from(self.i32_at(8)).ok()? + PREFIX;
+        (self.smallest_size()..=MAX_DECOMPRESSED_BYTES).contains(&size).then_some(size)
+    }
+
+    pub(super) fn attributes(self) -> u16 {
+        if self.is_legacy() { self.bytes[17].into() } else { u16::from_be_bytes(self.field(21)) }
+    }
+
+    /// The compression, or the number that names none that Kafka has.
+    pub fn codec(self) -> Result<Option<Codec>, u16> {
+        let codecs = [None, Some(Codec::Gzip), Some(Codec::Snappy), Some(Codec::Lz4), Some(Codec::Zstd)];
+        let number = self.attributes() & CODEC;
+        codecs.get(usize::from(number)).copied().ok_or(number)
+    }
+
+    /// Whether the broker's clock replaced the producer's timestamps.
+    pub fn has_log_append_time(self) -> bool {
+        self.magic() > 0 && self.attributes() & LOG_APPEND_TIME != 0
+    }
+
+    pub(super) fn has_delete_horizon(self) -> bool {
+        self.attributes() & DELETE_HORIZON != 0
+    }
+
+    /// Whether it holds a transaction's marker, or another record that consumers never get.
+    pub fn is_control(self) -> bool {
+        !self.is_legacy() && self.attributes() & CONTROL != 0
+    }
+
+    /// The producer's id, if the batch is part of a transaction.
+    pub fn transactional_producer(self) -> Option<i64> {
+        (!self.is_legacy() && self.attributes() & TRANSACTIONAL != 0).then(|| self.i64_at(43))
+    }
+
+    pub(super) fn base_timestamp(self) -> i64 {
+        self.i64_at(27)
+    }
+
+    pub(super) fn max_timestamp(self) -> i64 {
+        self.i64_at(35)
+    }
+
+    pub(super) fn count(self) -> i32 {
+        self.i32_at(57)
+    }
+
+    /// Where the bytes that the checksum covers start. They run to the end.
+    pub(super) fn checked_from(self) -> usize {
+        if self.is_legacy() { MAGIC_AT } else { 21 }
+    }
+
+    pub(super) fn stated_crc(self) -> u32 {
+        u32::from_be_bytes(self.field(self.checked_from() - 4))
+    }
+
+    pub(super) fn computed_crc(self) -> u32 {
+        let covered = &self.bytes[self.checked_from()..];
+        if self.is_legacy() { crc32fast::hash(covered) } else { crc32c::crc32c(covered) }
+    }
+
+    /// Whether the checksum holds.
+    pub fn is_intact(self) -> bool {
+        self.stated_crc() == self.computed_crc()
+    }
+
+    /// Whether the fixed fields, the length aside, agree with each other as a writer's would.
+    pub(super) fn is_plausible(self) -> bool {
+        if self.offset() < -1 || self.codec().is_err() {
+            return false;
+        }
+        if self.is_legacy() {
+            let key_length = self.i32_at(self.smallest_size() - 8);
+            return self.attributes() < 0x10 && key_length >= -1 && key_length < self.i32_at(8);
+        }
+        let (last_offset_delta, leader_epoch) = (self.i32_at(23), self.i32_at(PREFIX));
+        self.attributes() < 0x80
+            && (0..=i64::from(last_offset_delta) + 1).contains(&self.count().into())
+            && leader_epoch >= -1
+            && self.max_timestamp() >= -1
+            && self.i64_at(43) >= -1
+    }
+}
+
+/// Whether input of unknown kind starts with a batch. Little else passes: v2 has many fields that must
+/// agree, and the older formats must have their checksum right.
+pub fn starts_with_batch(head: &[u8]) -> bool {
+    let Some(batch) = Batch::new(head).filter(|batch| batch.is_plausible()) else { return false };
+    let Some(size) = batch.stated_size() else { return false };
+    let has_producer = batch.i64_at(43) >= 0;
+    let is_believable = !batch.is_legacy()
+        && (batch.i32_at(53) == -1 || has_producer && batch.i64_at(43) < 1 << 48)
+        && (-1..1 << 44).contains(&batch.base_timestamp())
+        && batch.count() > 0;
+    is_believable || batch.ending_at(size).is_intact()
+}

@@ -1,0 +1,55 @@
+//! What the names in a broker's log folder tell.
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The offset in a segment's name, such as `00000000000000000042.log`.
+pub fn base_offset_of(path: &str) -> Option<i64> {
+    let (digits, rest) = file_name(path).split_at_checked(20)?;
+    // A browser saves a second copy as `… (1).log`, and the broker adds a suffix before it deletes one.
+    let is_segment = rest.contains(".log") && digits.bytes().all(|byte| byte.is_ascii_digit());
+    digits.parse().ok().filter(|_| is_segment)
+}
+
+/// The topic and partition that a file's folder names, as in `orders-0/…`.
+pub fn partition_of(path: &str) -> Option<(&str, i32)> {
+    let mut folder = path.rsplit('/').nth(1)?;
+    // A folder on its way out or in is `orders-0.<uuid>-delete`.
+    if ["-delete", "-future", "-stray"].iter().any(|suffix| folder.ends_with(suffix)) {
+        folder = folder.rsplit_once('.')?.0;
+    }
+    let (topic, digits) = folder.rsplit_once('-')?;
+    let is_legal = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+    let partition: i32 = digits.parse().ok()?;
+    (!topic.is_empty() && topic.bytes().all(is_legal) && partition.to_string() == digits)
+        .then_some((topic, partition))
+}
+
+/// Whether this is one of the files that lie beside segments and hold no records of their own.
+pub fn is_side_file(path: &str) -> bool {
+    const ENDINGS: [&str; 10] = [
+        ".index",
+        ".timeindex",
+        ".txnindex",
+        ".snapshot",
+        "-checkpoint",
+        ".checkpoint",
+        ".deleted",
+        ".cleaned",
+        ".swap",
+        ".crc",
+    ];
+    const NAMES: [&str; 8] = [
+        "partition.metadata",
+        "meta.properties",
+        "quorum-state",
+        ".lock",
+        ".kafka_cleanshutdown",
+        ".DS_Store",
+        "Thumbs.db",
+        "_SUCCESS",
+    ];
+    let name = file_name(path);
+    NAMES.contains(&name) || name.starts_with("._") || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}

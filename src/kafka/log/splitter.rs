@@ -1,0 +1,252 @@
+//! Finds the batches of a segment, a window at a time, and the way on after damage.
+
+use serde::{Deserialize, Serialize};
+
+use super::batch::{Batch, HEADER, MAGIC_AT};
+use crate::decode::{limits::MAX_DECOMPRESSED_BYTES, plural};
+use crate::protocol::{Code, Finding, Severity};
+
+/// Reads `length` bytes at a position, or as many as the segment still has.
+pub type Read<'r> = dyn FnMut(u64, usize) -> Result<Vec<u8>, String> + 'r;
+
+/// What is wrong with a batch whose records are read all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Flaw {
+    CrcMismatch,
+    /// The length field, which the checksum does not cover, is wrong. The rest is intact.
+    WrongLength,
+    /// The input ends inside it.
+    Cut,
+}
+
+impl Flaw {
+    /// The finding for each record of the batch at `position`.
+    pub fn on_record(self, position: u64) -> Option<Finding> {
+        let (code, what) = match self {
+            Self::CrcMismatch => (Code::CrcMismatch, "fails its checksum"),
+            Self::Cut => (Code::InputTruncated, "is cut short, so its checksum cannot be verified"),
+            Self::WrongLength => return None,
+        };
+        let problem = format!("This record's batch, at byte {position}, {what}.");
+        Some(Finding::new(
+            code,
+            Severity::Error,
+            problem,
+            "Any of its fields may be wrong. Compare it with another copy.",
+        ))
+    }
+}
+
+/// Where a batch lies in its segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub position: u64,
+    pub size: usize,
+    pub flaw: Option<Flaw>,
+}
+
+/// The state of a search for the next intact batch.
+#[derive(Clone, Copy, Debug)]
+struct Search {
+    from: u64,
+    at: u64,
+    /// The end of the last byte seen that is not zero.
+    data_end: u64,
+    has_ended: bool,
+}
+
+/// Goes through one segment from its start.
+#[derive(Debug)]
+pub struct Splitter {
+    size: u64,
+    position: u64,
+    search: Option<Search>,
+    /// Bytes that may still be checksummed in vain. It keeps a file full of false headers from taking
+    /// quadratic time.
+    patience: u64,
+}
+
+const TAKE_REPLICA: &str = "Another replica may have an intact copy.";
+
+impl Splitter {
+    /// For a segment of `size` bytes.
+    pub fn new(size: u64) -> Self {
+        Self { size, position: 0, search: None, patience: 2 * size + 2 * MAX_DECOMPRESSED_BYTES as u64 }
+    }
+
+    /// How far it has come.
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Works through about `window` bytes. Returns the bytes from the old position on, which hold the frames.
+    pub fn split(
+        &mut self,
+        read: &mut Read,
+        window: usize,
+        frames: &mut Vec<Frame>,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Vec<u8>, String> {
+        match self.search {
+            None => self.split_intact(read, window, frames),
+            Some(search) if search.has_ended => self.account(search, read, frames, findings),
+            Some(search) => {
+                self.search = Some(self.seek(search, read, window)?);
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    fn split_intact(
+        &mut self,
+        read: &mut Read,
+        window: usize,
+        frames: &mut Vec<Frame>,
+    ) -> Result<Vec<u8>, String> {
+        let mut bytes = read(self.position, window)?;
+        let first_size = Batch::new(&bytes).and_then(Batch::stated_size).unwrap_or(0);
+        if first_size > bytes.len()
+            && self.position + first_size as u64 <= self.size
+            && self.may_waste(first_size)
+        {
+            bytes = read(self.position, first_size)?;
+        }
+        let mut rest = &bytes[..];
+        while let Some(size) = intact_size(rest) {
+            frames.push(Frame { position: self.position, size, flaw: None });
+            self.position += size as u64;
+            self.patience += size as u64;
+            rest = &rest[size..];
+        }
+        if frames.is_empty() {
+            let data_end = self.position + u64::from(bytes.first().is_some_and(|&byte| byte != 0));
+            self.search =
+                Some(Search { from: self.position, at: self.position + 1, data_end, has_ended: false });
+        }
+        Ok(bytes)
+    }
+
+    fn may_waste(&mut self, bytes: usize) -> bool {
+        self.patience.checked_sub(bytes as u64).map(|left| self.patience = left).is_some()
+    }
+
+    fn seek(&mut self, mut search: Search, read: &mut Read, window: usize) -> Result<Search, String> {
+        // Damage is mostly short, so the window starts small and grows with the distance covered.
+        let window = window.min(4096 + 2 * (search.at - self.position).min(window as u64) as usize);
+        let bytes = read(search.at, window + HEADER)?;
+        let mut passed = bytes.len().min(window);
+        let data_end = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        for start in 0..passed.min(data_end) {
+            let rest = &bytes[start..];
+            if rest.get(MAGIC_AT).is_none_or(|&magic| magic > 2) {
+                continue;
+            }
+            let position = search.at + start as u64;
+            let Some(size) =
+                Batch::new(rest).filter(|batch| batch.is_plausible()).and_then(Batch::stated_size)
+            else {
+                continue;
+            };
+            if position + size as u64 > self.size || !could_be_whole(rest, size) || !self.may_waste(size) {
+                continue;
+            }
+            let found =
+                if size <= rest.len() { intact_size(rest) } else { intact_size(&read(position, size)?) };
+            if found.is_some() {
+                (passed, search.has_ended) = (start, true);
+                break;
+            }
+        }
+        if data_end > 0 {
+            search.data_end = search.at + data_end.min(passed) as u64;
+        }
+        search.at += passed as u64;
+        self.patience += passed as u64;
+        search.has_ended |= search.at >= self.size;
+        Ok(search)
+    }
+
+    /// Says what the bytes between here and the next intact batch are, or the first of them.
+    fn account(
+        &mut self,
+        search: Search,
+        read: &mut Read,
+        frames: &mut Vec<Frame>,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Vec<u8>, String> {
+        let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
+        let (flaw, finding) = if is_last && search.data_end <= position {
+            let problem = format!("The last {}, from byte {position}, are zeros.", plural(gap, "byte"));
+            let advice = "That is space the broker set aside and did not fill, not damage.";
+            (None, Finding::new(Code::PreallocatedTail, Severity::Info, problem, advice))
+        } else {
+            self.diagnose(read, search)?
+        };
+        findings.push(finding);
+        self.position += flaw.map_or(gap, |(_, size)| size as u64);
+        self.search = (self.position < search.at).then_some(search);
+        let Some((flaw, size)) = flaw else { return Ok(Vec::new()) };
+        frames.push(Frame { position, size, flaw: Some(flaw) });
+        read(position, size)
+    }
+
+    fn diagnose(
+        &mut self,
+        read: &mut Read,
+        search: Search,
+    ) -> Result<(Option<(Flaw, usize)>, Finding), String> {
+        let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
+        let error =
+            |code, problem: String, advice: &str| Finding::new(code, Severity::Error, problem, advice);
+        let head = read(position, gap.min(HEADER as u64) as usize)?;
+        let batch = Batch::new(&head);
+        let stated = batch.and_then(Batch::stated_size);
+        let is_plausible = batch.is_some_and(Batch::is_plausible);
+        let offset = batch.map_or(0, Batch::offset);
+
+        let is_readable = is_plausible && gap <= MAX_DECOMPRESSED_BYTES as u64;
+        if is_readable
+            && position == search.from
+            && Batch::new(&read(position, gap as usize)?).is_some_and(Batch::is_intact)
+        {
+            let problem = format!("The batch at byte {position}, offset {offset}, has a wrong length field.");
+            let advice = "Its checksum holds up to the next batch, so its records are shown. A broker would stop here.";
+            return Ok((Some((Flaw::WrongLength, gap as usize)), error(Code::InputDamaged, problem, advice)));
+        }
+        if let Some(size) = stated.filter(|&size| size as u64 == gap || is_plausible && (size as u64) < gap) {
+            let problem = format!("The batch at byte {position}, offset {offset}, fails its checksum.");
+            let advice = format!("What can be read of its records is shown, and marked. {TAKE_REPLICA}");
+            return Ok((Some((Flaw::CrcMismatch, size)), error(Code::CrcMismatch, problem, &advice)));
+        }
+        if is_last && (is_plausible && stated.is_some() || gap < HEADER as u64) {
+            let size = stated.map_or(String::new(), |size| format!(" of its {size}"));
+            let problem =
+                format!("The input ends inside the batch at byte {position}, after {gap}{size} bytes.");
+            let advice = "It was copied while the broker was writing, or cut on the way. What comes before is complete.";
+            // No consumer gets part of a batch, so that part is shown only when there is nothing else.
+            let flaw = (position == 0 && is_readable).then_some((Flaw::Cut, gap as usize));
+            return Ok((flaw, error(Code::InputTruncated, problem, advice)));
+        }
+        let end = position + gap;
+        let next = if is_last { "none follows".into() } else { format!("reading resumes at byte {end}") };
+        let problem = format!("The {} from byte {position} are no valid batch; {next}.", plural(gap, "byte"));
+        let advice = format!("Records and transaction markers in them are lost. {TAKE_REPLICA}");
+        Ok((None, error(Code::InputDamaged, problem, &advice)))
+    }
+}
+
+/// The size of the batch at the start of `bytes`, if all of it is there and its checksum holds.
+fn intact_size(bytes: &[u8]) -> Option<usize> {
+    let batch = Batch::new(bytes)?;
+    batch.stated_size().filter(|&size| size <= bytes.len() && batch.ending_at(size).is_intact())
+}
+
+/// Rules out most false starts in the older formats, whose few fixed fields any run of small numbers
+/// satisfies: the key's and the value's lengths must add up to the message's.
+fn could_be_whole(bytes: &[u8], size: usize) -> bool {
+    let Some(message) = Batch::new(bytes).filter(|batch| batch.is_legacy()) else { return true };
+    let key_length = message.i32_at(message.smallest_size() - 8).max(0) as usize;
+    let value_at = message.smallest_size() + key_length;
+    value_at <= size
+        && (value_at > bytes.len() || value_at + message.i32_at(value_at - 4).max(0) as usize == size)
+}
