@@ -1,0 +1,19 @@
+// Takes docs/screenshot.png from dist/.
+
+import { chromium } from "@playwright/test";
+import { chromiumOptions } from "./browsers.js";
+import { serve } from "./serve.js";
+
+const site = await serve("dist");
+const browser = await chromium.launch(chromiumOptions);
+try {
+  const page = await browser.newPage({ viewport: { width: 1180, height: 700 }, deviceScaleFactor: 1.5 });
+  await page.goto(site.url);
+  await page.getByRole("button", { name: "Avro, byte by byte" }).click();
+  await page.getByRole("treeitem", { name: "postage" }).click();
+  await page.locator(".pieces").waitFor();
+  await page.screenshot({ path: "docs/screenshot.png" });
+} finally {
+  await browser.close();
+  site.close();
+}
