@@ -4,6 +4,8 @@ pub mod batch;
 mod browse;
 mod decoders;
 mod files;
+mod inspect;
+mod intake;
 mod output;
 mod router;
 mod session;

@@ -16,6 +16,8 @@ impl Default for Router {
         super::session::routes(&mut router);
         super::steps::routes(&mut router);
         super::browse::routes(&mut router);
+        super::inspect::routes(&mut router);
+        super::intake::routes(&mut router);
         router
     }
 }

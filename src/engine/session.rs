@@ -3,6 +3,7 @@
 use std::{rc::Rc, sync::Arc};
 
 use super::decoders::Decoders;
+use super::inspect::Inspection;
 use super::output::{Columns, Reading};
 use super::store::{Catalog, Cutter, Index, Loader};
 use super::view::{Criteria, View, select};
@@ -45,6 +46,7 @@ pub(super) struct OpenInput {
     pub view: View,
     pub columns: Columns,
     pub exporting: Option<Exporting>,
+    pub inspection: Inspection,
 }
 
 impl Session {
@@ -143,6 +145,7 @@ impl Session {
 
     pub(super) fn advance_revision(&mut self) {
         self.revision += 1;
+        self.input.inspection = Inspection::default();
     }
 
     fn decode_anew(&mut self, decoders: Decoders) -> Result<(), String> {

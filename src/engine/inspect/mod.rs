@@ -54,12 +54,12 @@ pub(super) fn routes(router: &mut Router) {
 }
 
 fn explained(session: &mut Session, id: RecordId) -> Result<&mut Explained, String> {
-    let kept = session.inspection.record.take().filter(|kept| kept.overview.record == id);
+    let kept = session.input.inspection.record.take().filter(|kept| kept.overview.record == id);
     let record = match kept {
         Some(record) => record,
         None => explain(session, id)?,
     };
-    Ok(session.inspection.record.insert(record))
+    Ok(session.input.inspection.record.insert(record))
 }
 
 fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
@@ -132,13 +132,13 @@ fn lines(session: &mut Session, query: Lines) -> Result<Window<Line>, String> {
 }
 
 fn layout(session: &mut Session, document: Document) -> Result<&Layout, String> {
-    let kept = session.inspection.layouts.iter().position(|(kept, _)| *kept == document);
+    let kept = session.input.inspection.layouts.iter().position(|(kept, _)| *kept == document);
     if kept.is_none() {
         let layout = lay_out(session, &document)?;
-        session.inspection.layouts.truncate(1);
-        session.inspection.layouts.insert(0, (document, layout));
+        session.input.inspection.layouts.truncate(1);
+        session.input.inspection.layouts.insert(0, (document, layout));
     }
-    Ok(&session.inspection.layouts[kept.unwrap_or(0)].1)
+    Ok(&session.input.inspection.layouts[kept.unwrap_or(0)].1)
 }
 
 fn lay_out(session: &mut Session, document: &Document) -> Result<Layout, String> {
