@@ -4,3 +4,4 @@ pub mod commands;
 pub mod internal;
 pub mod payload;
 pub mod record;
+pub mod schema;

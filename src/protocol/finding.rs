@@ -31,12 +31,19 @@ pub enum Code {
     LimitExceeded,
     TrailingBytes,
     UnknownField,
+    RequiredFieldMissing,
     UnknownRecordType,
     AmbiguousRecordType,
     DuplicateJsonKey,
 
     // Framing and schemas
     SchemaMissing,
+    SchemaInvalid,
+    SchemaConflict,
+    ReferenceMissing,
+    UnknownMagicByte,
+    FramedAsText,
+    MessageIndexes,
 
     // Headers and size
     DuplicateHeaderKey,

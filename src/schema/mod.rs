@@ -1,6 +1,21 @@
 //! The schema library: loading, references and compiled plans.
 
-use crate::protocol::{Finding, SchemaSource, SchemaSummary};
+pub mod avro;
+mod entry;
+mod id;
+mod library;
+mod meaning;
+pub mod protobuf;
+mod registry;
+
+use std::sync::Arc;
+
+pub use entry::Reference;
+pub use id::SchemaId;
+pub use library::Library;
+pub use meaning::Meaning;
+
+use crate::protocol::{SchemaError, SchemaSource, SchemaSummary};
 
 /// One schema, ready to read with.
 #[derive(Debug)]
@@ -8,38 +23,53 @@ pub struct Schema {
     pub summary: SchemaSummary,
     /// Its source text.
     pub text: String,
+    pub plan: Plan,
+    /// Every subject that it is registered under.
+    pub subjects: Vec<String>,
+    /// The schemas it refers to that are not loaded.
+    pub missing: Vec<Reference>,
 }
 
-/// The schemas that the user has given.
-#[derive(Debug, Default)]
-pub struct Library {
-    schemas: Vec<Schema>,
-    findings: Vec<Finding>,
+/// What a schema compiles to.
+#[derive(Debug)]
+pub enum Plan {
+    Avro(avro::Plan),
+    Protobuf(protobuf::File),
+    /// JSON reads without its schema.
+    Json,
+    /// `SchemaSummary::error` says why.
+    Broken,
 }
 
-impl Library {
-    /// Loads sources in any order. One that is broken becomes a finding and spoils no other.
-    pub fn load(_sources: &[SchemaSource]) -> Self {
-        Self::default()
+impl Schema {
+    /// The Avro schema that a file carries inside it. `name` says where it came from.
+    pub fn embedded_avro(name: &str, json: &[u8]) -> Result<Arc<Self>, SchemaError> {
+        let source = SchemaSource { id: None, name: name.to_owned(), bytes: json.to_vec() };
+        let schema = Library::load(&[source]).into_schemas().pop();
+        match schema {
+            Some(schema @ Self { plan: Plan::Avro(_), .. }) => Ok(Arc::new(schema)),
+            other => Err(other.and_then(|schema| schema.summary.error).unwrap_or_else(|| problem("it is not an Avro schema", None))),
+        }
     }
 
-    /// Whether a dropped file is a schema, rather than data, judged by its name and its first bytes.
-    pub fn recognises(name: &str, _head: &[u8]) -> bool {
-        name.ends_with(".avsc") || name.ends_with(".proto")
+    /// Its plan, if it is a usable Avro schema.
+    #[inline]
+    pub fn avro(&self) -> Option<&avro::Plan> {
+        if let Plan::Avro(plan) = &self.plan { Some(plan) } else { None }
     }
 
-    /// Every schema, broken ones too.
-    pub fn schemas(&self) -> &[Schema] {
-        &self.schemas
+    /// Its messages, if it is a usable Protobuf schema.
+    #[inline]
+    pub fn protobuf(&self) -> Option<&protobuf::File> {
+        if let Plan::Protobuf(file) = &self.plan { Some(file) } else { None }
     }
+}
 
-    /// The schema with this `SchemaSummary::label`.
-    pub fn by_label(&self, label: &str) -> Option<&Schema> {
-        self.schemas.iter().find(|schema| schema.summary.label == label)
-    }
+fn problem(message: impl Into<String>, line: Option<u32>) -> SchemaError {
+    SchemaError { message: message.into(), line }
+}
 
-    /// What is wrong with the sources.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
+/// The line, counted from 1, that holds a position of `text`.
+fn line_at(text: &str, position: usize) -> u32 {
+    1 + text.bytes().take(position).filter(|&byte| byte == b'\n').count() as u32
 }

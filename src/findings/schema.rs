@@ -1,0 +1,64 @@
+//! Findings about schemas: missing, broken or in conflict.
+
+use super::commands::shell_word;
+use crate::protocol::{Action, Code, Finding, Severity};
+use crate::schema::{Reference, Schema, SchemaId};
+
+/// What is wrong with one loaded schema. These are warnings: they become errors in the records that need it.
+pub fn problems_of(schema: &Schema) -> Vec<Finding> {
+    let missing: Vec<_> = schema.missing.iter().map(|reference| missing_reference(schema, reference, Severity::Warning)).collect();
+    if missing.is_empty() { broken(schema, Severity::Warning).into_iter().collect() } else { missing }
+}
+
+/// The schema does not parse or compile.
+pub fn broken(schema: &Schema, severity: Severity) -> Option<Finding> {
+    let error = schema.summary.error.as_ref()?;
+    let problem = format!("There is an error in {}{}: {}.", origin(schema), line_of(schema), error.message);
+    Some(Finding::new(Code::SchemaInvalid, severity, problem, "Correct the schema and load it again."))
+}
+
+/// The schema refers to another that is not loaded.
+pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Severity) -> Finding {
+    let problem = format!("`{}` is not loaded, and {}{} refers to it.", reference.name, origin(schema), line_of(schema));
+    let finding = match &reference.registered_as {
+        Some((subject, version)) => {
+            let advice = format!("Fetch version {version} of the subject `{subject}` and add it.");
+            Finding::new(Code::ReferenceMissing, severity, problem, advice)
+                .offering(Action::Command(curl(&format!("subjects/{}/versions/{version}", url_segment(subject)))))
+        }
+        None => Finding::new(Code::ReferenceMissing, severity, problem, "Add the file that defines it, or correct the name."),
+    };
+    finding.offering(Action::AddSchema { id: None })
+}
+
+/// Two different schemas have one id.
+pub fn conflict(id: SchemaId, one: &Schema, other: &Schema) -> Finding {
+    let (one, other) = (&one.summary.source_name, &other.summary.source_name);
+    let problem = format!("Two different schemas have the id {id}, one in {one} and one in {other}.");
+    let advice = "The first that reads a record is used. Keep each registry's schemas in a set of its own.";
+    Finding::new(Code::SchemaConflict, Severity::Warning, problem, advice)
+}
+
+/// A command that prints something from the registry.
+pub fn curl(path: &str) -> String {
+    format!("curl -s \"$SCHEMA_REGISTRY\"{}", shell_word(&format!("/{path}")))
+}
+
+fn url_segment(text: &str) -> String {
+    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"._-:".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(escape).collect()
+}
+
+fn origin(Schema { summary, .. }: &Schema) -> String {
+    match &summary.id {
+        Some(_) => format!("{} ({})", summary.label, summary.source_name),
+        None => summary.label.clone(),
+    }
+}
+
+fn line_of(schema: &Schema) -> String {
+    schema.summary.error.as_ref().and_then(|error| error.line).map(|line| format!(" at line {line}")).unwrap_or_default()
+}

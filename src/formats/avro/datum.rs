@@ -1,0 +1,266 @@
+//! Walks one value in Avro's binary encoding.
+
+use std::ops::Range;
+
+use crate::decode::limits::MAX_EMPTY_ITEMS;
+use crate::decode::{Error, Reader, Result, Sink, plural, values, zigzag_note};
+use crate::protocol::{Options, Role};
+use crate::schema::Meaning;
+use crate::schema::avro::{Branch, Field, Kind, Plan, Type};
+
+pub struct Walker<'a> {
+    types: &'a [Type],
+    options: &'a Options,
+    reader: Reader<'a>,
+    sink: &'a mut Sink,
+    empty_items: u64,
+}
+
+/// Reads one value from `bytes[start..]`, and gives the position after it.
+pub fn read(plan: &Plan, options: &Options, bytes: &[u8], start: usize, sink: &mut Sink) -> Result<usize> {
+    let reader = Reader::over(bytes, start..bytes.len());
+    let mut walker = Walker { types: &plan.types, options, reader, sink, empty_items: 0 };
+    let result = walker.value(&plan.types[plan.root]);
+    result.map(|()| walker.reader.position()).map_err(|error| error.or_at(walker.reader.position()))
+}
+
+/// Writes `bytes` or `fixed` content by its meaning.
+pub fn write_bytes(found: &Type, source: &[u8], range: Range<usize>, sink: &mut Sink) -> Result<()> {
+    let bytes = &source[range.clone()];
+    match (found.meaning, bytes.first_chunk::<16>()) {
+        (Meaning::Decimal(scale), _) => {
+            sink.scalar(Role::Value, range, |out| values::decimal(out, bytes, scale));
+            sink.describe(&found.label, || format!("two's complement integer with scale {scale}"));
+        }
+        (Meaning::VariableDecimal, _) => {
+            let mut inner = Reader::over(source, range.clone());
+            let unscaled = length_prefixed(&mut inner, sink)?;
+            let scale = inner.varint()?;
+            sink.mark(Role::Tag, unscaled.end..range.end, || format!("scale {scale}"));
+            sink.scalar(Role::Value, unscaled.clone(), |out| values::decimal(out, &source[unscaled], scale));
+            sink.describe(&found.label, String::new);
+        }
+        (Meaning::Uuid, Some(&uuid)) => {
+            sink.scalar(Role::Value, range, |out| values::uuid(out, uuid));
+            sink.describe(&found.label, String::new);
+        }
+        (Meaning::Duration, _) => {
+            let mut inner = Reader::over(source, range);
+            sink.begin_object()?;
+            sink.describe(&found.label, String::new);
+            for name in ["months", "days", "milliseconds"] {
+                let start = inner.position();
+                sink.key(name);
+                sink.uint(u32::from_le_bytes(inner.array()?).into(), inner.since(start));
+                sink.describe("uint32", || "little-endian".into());
+            }
+            sink.end();
+        }
+        _ => {
+            sink.hex(source, range);
+            sink.describe(&found.label, || plural(bytes.len(), "byte"));
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn length_prefixed(reader: &mut Reader, sink: &mut Sink) -> Result<Range<usize>> {
+    let start = reader.position();
+    let length = reader.varlong()?;
+    sink.mark(Role::Length, reader.since(start), || format!("length: {}", zigzag_note(length)));
+    if length < 0 {
+        return Err(Error::new(reader.since(start), format!("the length is negative ({length})")));
+    }
+    reader.skip(length as u64)
+}
+
+impl<'a> Walker<'a> {
+    /// Handles what most fields are in line, and leaves the rest to `compound`.
+    #[inline(always)]
+    fn value(&mut self, found: &'a Type) -> Result<()> {
+        let start = self.reader.position();
+        match found.kind {
+            Kind::String => {
+                let text = length_prefixed(&mut self.reader, self.sink)?;
+                self.sink.utf8(self.reader.bytes(), text)?;
+                self.sink.describe(&found.label, String::new);
+            }
+            Kind::Int | Kind::Long => {
+                let is_long = matches!(found.kind, Kind::Long);
+                let value = if is_long { self.reader.varlong()? } else { self.reader.varint()?.into() };
+                self.sink.scalar(Role::Value, self.reader.since(start), |out| found.meaning.write_integer(out, value));
+                self.sink.describe(&found.label, || zigzag_note(value) + &found.meaning.counts());
+            }
+            _ => self.compound(found)?,
+        }
+        Ok(())
+    }
+
+    fn compound(&mut self, found: &'a Type) -> Result<()> {
+        let start = self.reader.position();
+        match &found.kind {
+            Kind::Record(_) if found.meaning == Meaning::VariableDecimal => self.variable_decimal()?,
+            Kind::Record(fields) => return self.record(found, fields),
+            Kind::Union(branches) => return self.branch(branches).and_then(|branch| self.in_branch(branch)),
+            Kind::Array(items) => return self.collection(found, &self.types[*items], false),
+            Kind::Map(values) => return self.collection(found, &self.types[*values], true),
+            Kind::String | Kind::Int | Kind::Long => return self.value(found),
+            Kind::Null => self.sink.null(start..start),
+            Kind::Boolean => match self.reader.u8()? {
+                byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
+                byte => return Err(Error::new(start..start + 1, format!("a boolean is 0 or 1, not {byte}"))),
+            },
+            Kind::Float => self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start)),
+            Kind::Double => self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start)),
+            Kind::Bytes => {
+                let bytes = length_prefixed(&mut self.reader, self.sink)?;
+                return write_bytes(found, self.reader.bytes(), bytes, self.sink);
+            }
+            Kind::Fixed(size) => {
+                let bytes = self.reader.skip((*size).into())?;
+                return write_bytes(found, self.reader.bytes(), bytes, self.sink);
+            }
+            Kind::Enum(symbols) => {
+                let (index, symbol) = self.choose(symbols, "enum", "symbol")?;
+                self.sink.symbol(symbol, self.reader.since(start));
+                self.sink.describe(&found.label, || format!("symbol number: {}", zigzag_note(index)));
+                return Ok(());
+            }
+            Kind::Missing => return Err(Error::new(start..start, format!("the type `{}` is not defined", found.name))),
+        }
+        let is_float = matches!(found.kind, Kind::Float | Kind::Double);
+        self.sink.describe(&found.label, || if is_float { "IEEE 754, little-endian".into() } else { String::new() });
+        Ok(())
+    }
+
+    fn record(&mut self, found: &Type, fields: &'a [Field]) -> Result<()> {
+        self.sink.begin_object()?;
+        self.sink.describe(&found.label, || found.name.clone());
+        for field in fields {
+            let inner = &self.types[field.type_id];
+            if self.options.avro_omit_nulls && self.skip_null(field, inner) {
+                continue;
+            }
+            self.sink.field(&field.key);
+            match &inner.kind {
+                Kind::Union(branches) => self.branch(branches).and_then(|branch| self.in_branch(branch))?,
+                _ => self.value(inner)?,
+            }
+        }
+        self.sink.end();
+        Ok(())
+    }
+
+    /// Passes over the field if it is null.
+    fn skip_null(&mut self, field: &Field, found: &Type) -> bool {
+        let Kind::Union(branches) = &found.kind else { return matches!(found.kind, Kind::Null) };
+        let mut ahead = self.reader;
+        let branch = ahead.varlong().ok().and_then(|index| branches.get(usize::try_from(index).ok()?));
+        let is_null = branch.is_some_and(|branch| branch.is_null);
+        if is_null {
+            self.sink.mark(Role::Tag, ahead.since(self.reader.position()), || format!("`{}` is null", field.name));
+            self.sink.settle_marks();
+            self.reader = ahead;
+        }
+        is_null
+    }
+
+    #[inline(always)]
+    fn choose<T>(&mut self, choices: &'a [T], owner: &str, noun: &str) -> Result<(i64, &'a T)> {
+        let start = self.reader.position();
+        let index = self.reader.varlong()?;
+        match usize::try_from(index).ok().and_then(|index| choices.get(index)) {
+            Some(choice) => Ok((index, choice)),
+            None => Err(no_such_choice(self.reader.since(start), owner, noun, index, choices.len())),
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, branches: &'a [Branch]) -> Result<&'a Branch> {
+        let start = self.reader.position();
+        let (index, branch) = self.choose(branches, "union", "branch")?;
+        let types = self.types;
+        self.sink.mark(Role::Tag, self.reader.since(start), || {
+            format!("union branch {}: {}", types[branch.type_id].name, zigzag_note(index))
+        });
+        Ok(branch)
+    }
+
+    #[inline(always)]
+    fn in_branch(&mut self, branch: &'a Branch) -> Result<()> {
+        if branch.is_null {
+            self.sink.null(self.reader.since(self.reader.position()));
+            return Ok(());
+        }
+        let is_wrapped = !self.options.avro_plain_unions;
+        if is_wrapped {
+            self.sink.begin_wrapper(if self.options.avro_short_names { &branch.short_key } else { &branch.full_key })?;
+        }
+        self.value(&self.types[branch.type_id])?;
+        if is_wrapped {
+            self.sink.end();
+        }
+        Ok(())
+    }
+
+    fn collection(&mut self, found: &Type, items: &'a Type, is_map: bool) -> Result<()> {
+        if is_map { self.sink.begin_object() } else { self.sink.begin_array() }?;
+        self.sink.describe(&found.label, || format!("of {}", items.label));
+        loop {
+            let header = self.reader.position();
+            let count = self.block_count()?;
+            if count == 0 {
+                self.sink.end();
+                return Ok(());
+            }
+            for _ in 0..count {
+                let start = self.reader.position();
+                if is_map {
+                    let key = length_prefixed(&mut self.reader, self.sink)?;
+                    self.sink.utf8_key(self.reader.bytes(), key)?;
+                }
+                self.value(items)?;
+                self.sink.check_size()?;
+                self.empty_items += u64::from(self.reader.position() == start);
+                if self.empty_items > MAX_EMPTY_ITEMS {
+                    let cause = format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit");
+                    return Err(Error::limit(self.reader.since(header), cause));
+                }
+            }
+        }
+    }
+
+    fn block_count(&mut self) -> Result<u64> {
+        let start = self.reader.position();
+        let count = self.reader.varlong()?;
+        self.sink.mark(Role::Length, self.reader.since(start), || match count {
+            0 => "a count of 0 ends the items".into(),
+            ..0 => format!("item count, negative because a size follows: {}", zigzag_note(count)),
+            _ => format!("item count: {}", zigzag_note(count)),
+        });
+        if count < 0 {
+            let start = self.reader.position();
+            let size = self.reader.varlong()?;
+            self.sink.mark(Role::Length, self.reader.since(start), || format!("block size: {}", zigzag_note(size)));
+        }
+        self.sink.settle_marks();
+        Ok(count.unsigned_abs())
+    }
+
+    /// Debezium's record of a scale and an unscaled number.
+    fn variable_decimal(&mut self) -> Result<()> {
+        let start = self.reader.position();
+        let scale = self.reader.varint()?;
+        self.sink.mark(Role::Tag, self.reader.since(start), || format!("scale: {}", zigzag_note(scale.into())));
+        let range = length_prefixed(&mut self.reader, self.sink)?;
+        let unscaled = &self.reader.bytes()[range.clone()];
+        self.sink.scalar(Role::Value, range, |out| values::decimal(out, unscaled, scale));
+        Ok(())
+    }
+}
+
+#[cold]
+fn no_such_choice(bytes: Range<usize>, owner: &str, noun: &str, index: i64, count: usize) -> Error {
+    Error::new(bytes, format!("the {owner} has no {noun} number {index}, as it has only {count}"))
+}

@@ -1,0 +1,46 @@
+//! JSON, with every number kept as written and every duplicate key kept. <https://www.rfc-editor.org/rfc/rfc8259>
+
+mod connect;
+mod token;
+mod walker;
+
+use std::cell::RefCell;
+
+use super::{Evidence, Fit, Format, Payload};
+use crate::decode::{Result, Sink};
+
+#[derive(Default)]
+pub struct Json(RefCell<walker::Memory>);
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+impl Format for Json {
+    fn name(&self) -> &str {
+        "json"
+    }
+
+    fn title(&self) -> &str {
+        "JSON"
+    }
+
+    fn fit(&self, &Payload { bytes, .. }: &Payload) -> Fit {
+        match bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start() {
+            [b'{', rest @ ..] if opens_with_a_member(rest) => Fit::new(Evidence::Certain, "is a JSON object"),
+            [b'{' | b'[' | b'"', ..] => Fit::new(Evidence::Strong, "is a complete JSON value"),
+            [b'-' | b'0'..=b'9' | b't' | b'f' | b'n', ..] => Fit::new(Evidence::Weak, "is a bare JSON number or word"),
+            _ => Fit::refused("does not start as JSON does"),
+        }
+    }
+
+    fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
+        let start = if payload.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        walker::read(payload.bytes, start, &mut self.0.borrow_mut(), sink)
+    }
+}
+
+/// Whether `"name":` comes next, which other text hardly ever has after a brace.
+fn opens_with_a_member(rest: &[u8]) -> bool {
+    let Some(name) = rest.trim_ascii_start().strip_prefix(b"\"") else { return false };
+    let after = name.iter().position(|&byte| byte == b'"').map(|end| name[end + 1..].trim_ascii_start());
+    after.is_some_and(|after| after.starts_with(b":"))
+}

@@ -1,0 +1,225 @@
+//! Walks one JSON value.
+
+use std::{ops::Range, rc::Rc};
+
+use super::connect::{self, Shape};
+use super::token::{self, Quoted, unexpected};
+use crate::decode::{Result, Sink, find_repeats, json_text};
+use crate::findings;
+use crate::protocol::Role;
+
+/// What is kept from one payload to the next, to save allocating and parsing again.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// The keys of the open objects: where they lie in the sink's JSON, and where in the input.
+    written_keys: Vec<Range<usize>>,
+    read_keys: Vec<Range<usize>>,
+    envelope: connect::LastSchema,
+}
+
+struct Walker<'a> {
+    bytes: &'a [u8],
+    at: usize,
+    /// Bytes before this have a mark.
+    marked: usize,
+    memory: &'a mut Memory,
+    sink: &'a mut Sink,
+}
+
+pub(super) fn read(bytes: &[u8], start: usize, memory: &mut Memory, sink: &mut Sink) -> Result<usize> {
+    memory.written_keys.clear();
+    memory.read_keys.clear();
+    let mut walker = Walker { bytes, at: start, marked: 0, memory, sink };
+    let result = match walker.peek() {
+        Some(b'{') => walker.object(None, true),
+        _ => walker.value(None),
+    };
+    result.map_err(|error| error.or_at(walker.at))?;
+    walker.peek();
+    walker.mark_syntax();
+    Ok(walker.at)
+}
+
+impl Walker<'_> {
+    /// Skips white space, and looks at the next byte.
+    #[inline(always)]
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match self.bytes.get(self.at) {
+                Some(b' ' | b'\t' | b'\n' | b'\r') => self.at += 1,
+                other => return other.copied(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    /// Marks the punctuation and white space passed since the last token.
+    #[inline(always)]
+    fn mark_syntax(&mut self) {
+        self.sink.mark(Role::Tag, self.marked..self.at, || "JSON syntax".into());
+        self.marked = self.at;
+    }
+
+    /// Moves past a token that lies at `range`, and marks what precedes it.
+    #[inline(always)]
+    fn token(&mut self, range: Range<usize>) -> Range<usize> {
+        self.at = range.start;
+        self.mark_syntax();
+        (self.marked, self.at) = (range.end, range.end);
+        range
+    }
+
+    #[inline(always)]
+    fn quoted(&mut self) -> Result<Quoted> {
+        let quoted = token::string(self.bytes, self.at)?;
+        self.token(quoted.inside.clone());
+        self.at += 1;
+        Ok(quoted)
+    }
+
+    #[inline]
+    fn value(&mut self, shape: Option<&Shape>) -> Result<()> {
+        let next = self.peek();
+        if let Some(shape) = shape
+            && let Some(end) = self.logical(shape)
+        {
+            (self.marked, self.at) = (end, end);
+            return Ok(());
+        }
+        let end = match (next, &self.bytes[self.at..]) {
+            (Some(b'"'), _) => return self.string(),
+            (Some(b'{'), _) => return self.object(shape, false),
+            (Some(b'['), _) => return self.array(shape),
+            (Some(b'-' | b'0'..=b'9'), _) => token::number(self.bytes, self.at)?,
+            (_, [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..]) => self.at + 4,
+            (_, [b'f', b'a', b'l', b's', b'e', ..]) => self.at + 5,
+            _ => return self.non_finite(),
+        };
+        let range = self.token(self.at..end);
+        self.sink.scalar(Role::Value, range.clone(), |out| json_text::append(out, &self.bytes[range]));
+        Ok(())
+    }
+
+    /// Python and Jackson can write these, though JSON has no such words.
+    #[cold]
+    fn non_finite(&mut self) -> Result<()> {
+        let word = ["NaN", "Infinity"].into_iter().find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
+        let word = word.ok_or_else(|| unexpected(self.bytes, self.at, "a value"))?;
+        let range = self.token(self.at..self.at + word.len());
+        self.sink.symbol(word, range);
+        Ok(())
+    }
+
+    fn logical(&mut self, shape: &Shape) -> Option<usize> {
+        let (json, end) = shape.read(self.bytes, self.at)?;
+        self.mark_syntax();
+        self.sink.scalar(Role::Value, self.at..end, |out| out.extend_from_slice(&json));
+        self.sink.describe(shape.label(), || "read by the envelope's schema".into());
+        Some(end)
+    }
+
+    #[inline]
+    fn string(&mut self) -> Result<()> {
+        let Quoted { inside, has_escapes } = self.quoted()?;
+        if has_escapes {
+            let json = token::respell(self.bytes, inside.clone())?;
+            self.sink.scalar(Role::Text, inside, |out| out.extend_from_slice(&json));
+        } else {
+            self.sink.utf8(self.bytes, inside)?;
+        }
+        if self.sink.is_explaining() {
+            self.mark_syntax();
+            self.sink.extend_last_row();
+        }
+        Ok(())
+    }
+
+    fn array(&mut self, shape: Option<&Shape>) -> Result<()> {
+        self.at += 1;
+        self.mark_syntax();
+        self.sink.begin_array()?;
+        let mut has_more = !self.eat(b']');
+        while has_more {
+            self.value(shape.and_then(Shape::items))?;
+            has_more = self.separator(b']', "`,` or `]`")?;
+        }
+        self.mark_syntax();
+        self.sink.end();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn separator(&mut self, closer: u8, wanted: &str) -> Result<bool> {
+        let has_more = self.eat(b',');
+        if !has_more && !self.eat(closer) {
+            return Err(unexpected(self.bytes, self.at, wanted));
+        }
+        if has_more && self.sink.is_explaining() {
+            self.peek();
+            self.mark_syntax();
+            self.sink.settle_marks();
+        }
+        Ok(has_more)
+    }
+
+    fn object(&mut self, shape: Option<&Shape>, is_root: bool) -> Result<()> {
+        self.at += 1;
+        self.mark_syntax();
+        self.sink.begin_object()?;
+        let first_key = self.memory.written_keys.len();
+        let mut payload_shape: Option<Rc<Shape>> = None;
+        let mut has_more = !self.eat(b'}');
+        while has_more {
+            let name = &self.bytes[self.key()?];
+            let start = self.at;
+            match &payload_shape {
+                Some(payload) if name == b"payload" => self.value(Some(payload))?,
+                _ => self.value(shape.and_then(|shape| shape.member(name)))?,
+            }
+            if is_root && name == b"schema" {
+                payload_shape = self.memory.envelope.shape_of(&self.bytes[start..self.at]);
+            }
+            has_more = self.separator(b'}', "`,` or `}`")?;
+        }
+        self.flag_duplicates(first_key);
+        self.mark_syntax();
+        self.sink.end();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn key(&mut self) -> Result<Range<usize>> {
+        if self.peek() != Some(b'"') {
+            return Err(unexpected(self.bytes, self.at, "a key in double quotes"));
+        }
+        let Quoted { inside, has_escapes } = self.quoted()?;
+        let start = self.sink.json.len();
+        if has_escapes {
+            let json = token::respell(self.bytes, inside.clone())?;
+            self.sink.key_with(|out| out.extend_from_slice(&json));
+            self.sink.mark(Role::Name, inside.clone(), || "key".into());
+        } else {
+            self.sink.utf8_key(self.bytes, inside.clone())?;
+        }
+        self.memory.written_keys.push(start + 1..self.sink.json.len() - 2);
+        self.memory.read_keys.push(inside.clone());
+        if self.eat(b':') { Ok(inside) } else { Err(unexpected(self.bytes, self.at, "`:`")) }
+    }
+
+    #[inline]
+    fn flag_duplicates(&mut self, first_key: usize) {
+        let Memory { written_keys, read_keys, .. } = self.memory;
+        for (_, later) in find_repeats(&self.sink.json, &written_keys[first_key..]) {
+            let name = String::from_utf8_lossy(&self.sink.json[written_keys[first_key + later].clone()]);
+            self.sink.report(findings::payload::duplicate_json_key(&name), read_keys[first_key + later].clone());
+        }
+        written_keys.truncate(first_key);
+        read_keys.truncate(first_key);
+    }
+}

@@ -1,0 +1,260 @@
+//! The second pass over a message: its fields, in the canonical JSON mapping.
+
+use std::{cell::Cell, ops::Range};
+
+use super::scalar;
+use super::scan::{NO_FIELD, Seen, Status, arrange, scan, wire_type_of};
+use super::wire::{WireField, WireType};
+use crate::decode::{Error, Reader, Result, Sink, find_repeats, is_padding};
+use crate::findings;
+use crate::protocol::Role;
+use crate::schema::avro::short_name;
+use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special};
+
+/// Positions in the walker's stack of occurrences.
+pub(super) type Run = Range<usize>;
+
+pub(super) struct Walker<'a> {
+    pub file: &'a File,
+    pub bytes: &'a [u8],
+    pub sink: &'a mut Sink,
+    /// The occurrences of every message being read, outermost first.
+    pub seen: Vec<Seen>,
+    /// Map keys, while they are compared.
+    keys: Vec<Range<usize>>,
+    /// Why the innermost `Broken` occurrence is broken.
+    stop: Option<Error>,
+}
+
+thread_local! {
+    /// Kept from one message to the next, so that decoding does not allocate.
+    static SCRATCH: Cell<(Vec<Seen>, Vec<Range<usize>>)> = const { Cell::new((Vec::new(), Vec::new())) };
+}
+
+/// Reads `bytes` as one message, and says how many of them it took: all, but for padding.
+pub fn read(file: &File, id: MessageId, bytes: &[u8], sink: &mut Sink) -> Result<usize> {
+    let (mut seen, keys) = SCRATCH.take();
+    seen.clear();
+    let message = &file.pool.messages[id];
+    let mut stop = scan(message, bytes, 0..bytes.len(), &mut seen);
+    let padding = seen.pop_if(|last| last.status == Status::Broken && is_padding(&bytes[last.wire.start as usize..]));
+    stop.take_if(|_| padding.is_some());
+
+    let mut walker = Walker { file, bytes, sink, seen, keys, stop };
+    let result = walker.scanned(message, 0, false);
+    SCRATCH.set((walker.seen, walker.keys));
+    result.map(|()| padding.map_or(bytes.len(), |padding| padding.wire.start as usize))
+}
+
+impl<'a> Walker<'a> {
+    /// Scans the bodies of `run` as one message, since a message that comes twice is merged.
+    /// Gives where its occurrences start, and whether it is known to be incomplete.
+    #[inline]
+    pub fn gather(&mut self, message: &Message, run: Run) -> (usize, bool) {
+        let (first, mut is_cut) = (self.seen.len(), false);
+        for index in run {
+            let Seen { wire, status, .. } = self.seen[index];
+            wire.mark(self.sink);
+            is_cut |= status == Status::Broken;
+            if let Some(error) = scan(message, self.bytes, wire.body(), &mut self.seen) {
+                self.stop = Some(error);
+                break;
+            }
+        }
+        (first, is_cut)
+    }
+
+    fn nested(&mut self, id: MessageId, run: Run) -> Result<()> {
+        let message = &self.file.pool.messages[id];
+        let (first, is_cut) = self.gather(message, run);
+        self.scanned(message, first, is_cut)
+    }
+
+    /// Writes the message whose occurrences are on the stack from `first` on, and takes them off.
+    pub fn scanned(&mut self, message: &'a Message, first: usize, is_cut: bool) -> Result<()> {
+        let (run, is_cut) = self.arranged(message, first, is_cut);
+        if message.special == Special::No || is_cut || !self.well_known(message, run.clone())? {
+            self.sink.begin_object()?;
+            self.sink.describe(short_name(&message.name), || message.name.clone());
+            self.fields(message, run, is_cut)?;
+            self.sink.end();
+        }
+        self.seen.truncate(first);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn arranged(&mut self, message: &Message, first: usize, is_cut: bool) -> (Run, bool) {
+        let seen = &mut self.seen[first..];
+        let is_cut = is_cut || seen.last().is_some_and(|last| last.status == Status::Broken);
+        arrange(message, seen);
+        (first..self.seen.len(), is_cut)
+    }
+
+    /// Splits off the occurrences of the field at `position` from the front of `run`.
+    #[inline(always)]
+    pub fn take_field(&self, run: &mut Run, position: usize) -> Run {
+        let first = run.start;
+        run.start += self.seen[run.clone()].iter().take_while(|seen| seen.position == position as u32).count();
+        first..run.start
+    }
+
+    /// Defaults are not shown in a message that is cut, as the missing bytes may set those fields.
+    pub fn fields(&mut self, message: &'a Message, mut run: Run, is_cut: bool) -> Result<()> {
+        for (position, field) in message.fields.iter().enumerate() {
+            let own = self.take_field(&mut run, position);
+            match field.cardinality {
+                _ if !own.is_empty() => {}
+                _ if is_cut => continue,
+                Cardinality::Optional => continue,
+                Cardinality::Required => {
+                    self.sink.report(findings::payload::required_field_missing(&message.name, &field.name), 0..0);
+                    continue;
+                }
+                _ => {}
+            }
+            self.sink.field(&field.key);
+            self.field(field, own)?;
+        }
+        self.leftovers(message, run)?;
+        if is_cut { Err(self.stopped()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn stopped(&mut self) -> Error {
+        self.stop.take().unwrap_or_else(|| Error::new(self.bytes.len()..self.bytes.len(), "the message is cut short"))
+    }
+
+    /// Writes a field's value; its default if `run` is empty.
+    #[inline]
+    pub fn field(&mut self, field: &'a Field, run: Run) -> Result<()> {
+        match (field.cardinality, field.kind) {
+            (Cardinality::Map, Kind::Message(entry)) => self.map(&self.file.pool.messages[entry], run),
+            (Cardinality::Repeated { .. }, _) => self.repeated(field, run),
+            _ => self.single(field, run),
+        }
+    }
+
+    #[inline]
+    fn single(&mut self, field: &Field, run: Run) -> Result<()> {
+        if let Kind::Message(id) | Kind::Group(id) = field.kind {
+            return self.nested(id, run);
+        }
+        match self.last_of(run)? {
+            Some(wire) => scalar::write(&self.file.pool, field, self.bytes, &wire, self.sink),
+            None => scalar::write_default(&self.file.pool, field, self.sink),
+        }
+    }
+
+    /// The occurrence of a singular field that counts, with its surroundings and the others marked.
+    #[inline(always)]
+    pub fn last_of(&mut self, run: Run) -> Result<Option<WireField>> {
+        let Some((last, earlier)) = self.seen[run].split_last() else { return Ok(None) };
+        for Seen { wire, .. } in earlier {
+            self.sink.mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
+        }
+        last.wire.mark(self.sink);
+        if last.status == Status::Broken { Err(self.stopped()) } else { Ok(Some(last.wire)) }
+    }
+
+    fn repeated(&mut self, field: &Field, run: Run) -> Result<()> {
+        self.sink.begin_array()?;
+        self.sink.describe("repeated", || format!("of {}", field.label));
+        for index in run {
+            let Seen { wire, status, .. } = self.seen[index];
+            match wire_type_of(field.kind) {
+                Some(item_type) if item_type != wire.wire_type => self.packed(field, item_type, &wire, status)?,
+                _ => self.single(field, index..index + 1)?,
+            }
+            self.sink.check_size()?;
+        }
+        self.sink.end();
+        Ok(())
+    }
+
+    fn packed(&mut self, field: &Field, item_type: WireType, wire: &WireField, status: Status) -> Result<()> {
+        wire.mark(self.sink);
+        self.sink.settle_marks();
+        let mut reader = Reader::over(self.bytes, wire.body());
+        while !reader.is_empty() {
+            let mut item = WireField::untagged(item_type, reader.position());
+            item.read_value(&mut reader)?;
+            scalar::write(&self.file.pool, field, self.bytes, &item, self.sink)?;
+            self.sink.check_size()?;
+        }
+        if status == Status::Broken { Err(self.stopped()) } else { Ok(()) }
+    }
+
+    fn map(&mut self, entry: &'a Message, run: Run) -> Result<()> {
+        let [key, value] = &entry.fields[..] else { return Err(Error::new(0..0, "the map's entry type is not a pair")) };
+        self.sink.begin_object()?;
+        self.sink.describe("map", || format!("of {} to {}", key.label, value.label));
+        self.replace_repeated_keys(run.clone());
+        for index in run {
+            if self.seen[index].status == Status::Replaced {
+                self.leftovers(entry, index..index + 1)?;
+                continue;
+            }
+            let (first, is_cut) = self.gather(entry, index..index + 1);
+            let (mut inner, is_cut) = self.arranged(entry, first, is_cut);
+            let (keys, values) = (self.take_field(&mut inner, 0), self.take_field(&mut inner, 1));
+            if !(is_cut && values.is_empty()) {
+                let wire = self.last_of(keys)?;
+                scalar::write_key(key, self.bytes, wire.as_ref(), self.sink)?;
+                self.single(value, values)?;
+            }
+            self.leftovers(entry, inner)?;
+            if is_cut {
+                return Err(self.stopped());
+            }
+            self.seen.truncate(first);
+        }
+        self.sink.end();
+        Ok(())
+    }
+
+    fn replace_repeated_keys(&mut self, run: Run) {
+        if run.len() < 2 {
+            return;
+        }
+        self.keys.clear();
+        for Seen { wire, .. } in self.seen[run.clone()].iter().filter(|seen| seen.status != Status::Broken) {
+            let mut reader = Reader::over(self.bytes, wire.body());
+            let fields = std::iter::from_fn(|| (!reader.is_empty()).then(|| WireField::read(&mut reader).ok())?);
+            // A key of zero or no characters may as well be left out.
+            let key = fields.filter(|field| field.number == 1).last().filter(|key| key.bits != 0);
+            self.keys.push(key.map_or(0..0, |key| key.body()));
+        }
+        for (earlier, _) in find_repeats(self.bytes, &self.keys) {
+            self.seen[run.start + earlier].status = Status::Replaced;
+        }
+    }
+
+    /// Accounts for the occurrences that are not in the JSON.
+    #[inline]
+    pub fn leftovers(&mut self, message: &Message, run: Run) -> Result<()> {
+        run.into_iter().try_for_each(|index| self.leftover(message, self.seen[index]))
+    }
+
+    #[cold]
+    fn leftover(&mut self, message: &Message, Seen { wire, status, position }: Seen) -> Result<()> {
+        wire.mark(self.sink);
+        let declared = message.position_of(wire.number).filter(|_| position == NO_FIELD).map(|position| &message.fields[position]);
+        let value = || scalar::unknown_value(self.bytes, &wire);
+        match status {
+            Status::Broken => return Err(self.stopped()),
+            Status::Unknown => {
+                self.sink.detail(&format!("field {}", wire.number), Role::Value, wire.body(), value);
+                self.sink.describe("unknown", || "not in the schema, and so not in the JSON".into());
+                let written_as = wire.wire_type.title();
+                let finding = findings::payload::unknown_field(&message.name, wire.number, declared, written_as, &value());
+                self.sink.report(finding, wire.whole());
+            }
+            Status::Replaced | Status::Counts => {
+                self.sink.detail(declared.map_or("entry", |field| &field.name), Role::Value, wire.body(), value);
+                self.sink.describe("replaced", || "a later value takes its place".into());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,118 @@
+//! Protobuf's scalar values and enums, as the canonical JSON mapping writes them.
+
+use super::wire::{WireField, WireType};
+use crate::decode::{Error, Result, Sink, json_text, plural, unzigzag, zigzag_note};
+use crate::formats::bytes::write_base64;
+use crate::formats::is_printable;
+use crate::protocol::Role;
+use crate::schema::Meaning;
+use crate::schema::protobuf::{Field, Kind, Pool, Scalar};
+
+/// How much of an unknown field's value is quoted.
+const QUOTED_BYTES: usize = 120;
+
+/// Appends the digits of an integer of any of Protobuf's kinds.
+#[inline(always)]
+fn write_digits(out: &mut Vec<u8>, scalar: Scalar, bits: u64) {
+    match scalar {
+        Scalar::Uint64 | Scalar::Fixed64 => json_text::uint(out, bits),
+        _ => json_text::int(out, signed(scalar, bits)),
+    }
+}
+
+#[inline(always)]
+fn signed(scalar: Scalar, bits: u64) -> i64 {
+    match scalar {
+        Scalar::Int32 | Scalar::Sfixed32 => (bits as i32).into(),
+        Scalar::Uint32 | Scalar::Fixed32 => (bits as u32).into(),
+        Scalar::Sint32 => unzigzag((bits as u32).into()),
+        Scalar::Sint64 => unzigzag(bits),
+        _ => bits as i64,
+    }
+}
+
+/// Writes one value that is not a message.
+#[inline]
+pub(super) fn write(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink: &mut Sink) -> Result<()> {
+    let (bits, body) = (wire.bits, wire.body());
+    match field.kind {
+        Kind::Scalar(Scalar::String) => sink.utf8(source, body)?,
+        Kind::Scalar(Scalar::Bytes) => sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body])),
+        Kind::Scalar(Scalar::Bool) => sink.bool(bits != 0, body),
+        Kind::Scalar(Scalar::Double) => sink.float(f64::from_bits(bits), body),
+        Kind::Scalar(Scalar::Float) => sink.float(f32::from_bits(bits as u32), body),
+        Kind::Scalar(scalar) if field.meaning != Meaning::Plain => {
+            sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
+        }
+        Kind::Scalar(scalar) => sink.scalar(Role::Value, body, |out| {
+            let is_quoted = matches!(scalar, Scalar::Int64 | Scalar::Uint64 | Scalar::Sint64 | Scalar::Fixed64 | Scalar::Sfixed64);
+            if is_quoted {
+                out.push(b'"');
+            }
+            write_digits(out, scalar, bits);
+            if is_quoted {
+                out.push(b'"');
+            }
+        }),
+        Kind::Enum(id) => match pool.enums[id].symbol(bits as i32) {
+            _ if pool.enums[id].is_null() => sink.null(body),
+            Some(symbol) => sink.symbol(symbol, body),
+            None => sink.int((bits as i32).into(), body),
+        },
+        Kind::Message(_) | Kind::Group(_) | Kind::Missing => {
+            return Err(Error::new(body, format!("the type `{}` is not defined", field.label)));
+        }
+    }
+    sink.describe(&field.label, || note(field, wire));
+    Ok(())
+}
+
+fn note(field: &Field, wire: &WireField) -> String {
+    let stored = match (field.kind, wire.wire_type) {
+        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => zigzag_note(signed(scalar, wire.bits)),
+        (_, WireType::Varint) => format!("varint {}", wire.bits),
+        (_, WireType::Delimited) => plural(wire.bits, "byte"),
+        (_, other) => format!("{}, little-endian", other.title()),
+    };
+    format!("field {}: {stored}{}", field.number, field.meaning.counts())
+}
+
+/// Writes the value of a field that is absent.
+pub(super) fn write_default(pool: &Pool, field: &Field, sink: &mut Sink) -> Result<()> {
+    let mut wire = WireField::untagged(WireType::Varint, 0);
+    if let Kind::Enum(id) = field.kind {
+        wire.bits = pool.enums[id].default as u64;
+    }
+    write(pool, field, &[], &wire, sink)?;
+    sink.describe(&field.label, || format!("field {}: not in the bytes, so it has its default value", field.number));
+    Ok(())
+}
+
+/// Writes a map's key, which is always a string in JSON.
+pub(super) fn write_key(field: &Field, source: &[u8], wire: Option<&WireField>, sink: &mut Sink) -> Result<()> {
+    let (bits, body) = wire.map_or((0, 0..0), |wire| (wire.bits, wire.body()));
+    match field.kind {
+        Kind::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),
+        Kind::Scalar(scalar) if scalar != Scalar::String => sink.key_with(|out| {
+            out.push(b'"');
+            write_digits(out, scalar, bits);
+            out.push(b'"');
+        }),
+        _ => return sink.utf8_key(source, body),
+    }
+    sink.mark(Role::Name, body, || "key".into());
+    Ok(())
+}
+
+/// The value of a field that has no type, for a person to read.
+pub(super) fn unknown_value(source: &[u8], wire: &WireField) -> String {
+    if !matches!(wire.wire_type, WireType::Delimited | WireType::Group) {
+        return wire.bits.to_string();
+    }
+    let body = &source[wire.body()];
+    let (shown, more) = if body.len() > QUOTED_BYTES { (&body[..QUOTED_BYTES], "…") } else { (body, "") };
+    match is_printable(body) {
+        true => format!("\"{}{more}\"", String::from_utf8_lossy(shown).trim_end_matches('\u{fffd}')),
+        false => format!("0x{}{more}", hex::encode(shown)),
+    }
+}

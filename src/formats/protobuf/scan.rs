@@ -1,0 +1,108 @@
+//! The first pass over a message: which occurrences belong to which field, and which of them count.
+//!
+//! Fields may come in any order and more than once, so nothing can be written until the whole message is seen.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::wire::{WireField, WireType};
+use crate::decode::{Error, Reader};
+use crate::schema::protobuf::{Cardinality, Field, Kind, Message, Scalar};
+
+/// The position of what belongs to no field. It sorts last.
+pub(super) const NO_FIELD: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Status {
+    Counts,
+    /// The schema has no such field, or gives it another wire type.
+    Unknown,
+    /// A later value takes its place.
+    Replaced,
+    /// Reading stopped in it.
+    Broken,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    pub wire: WireField,
+    /// Its field's position in the message.
+    pub position: u32,
+    pub status: Status,
+}
+
+/// The wire type of one value of a kind. `None` if its type is not defined.
+#[inline(always)]
+pub(super) fn wire_type_of(kind: Kind) -> Option<WireType> {
+    Some(match kind {
+        Kind::Scalar(Scalar::Double | Scalar::Fixed64 | Scalar::Sfixed64) => WireType::Fixed64,
+        Kind::Scalar(Scalar::Float | Scalar::Fixed32 | Scalar::Sfixed32) => WireType::Fixed32,
+        Kind::Scalar(Scalar::String | Scalar::Bytes) | Kind::Message(_) => WireType::Delimited,
+        Kind::Scalar(_) | Kind::Enum(_) => WireType::Varint,
+        Kind::Group(_) => WireType::Group,
+        Kind::Missing => return None,
+    })
+}
+
+#[inline(always)]
+fn accepts(field: &Field, wire_type: WireType) -> bool {
+    wire_type_of(field.kind).is_none_or(|expected| {
+        let may_be_packed = matches!(field.cardinality, Cardinality::Repeated { .. }) && expected != WireType::Group;
+        wire_type == expected || may_be_packed && wire_type == WireType::Delimited
+    })
+}
+
+/// Appends the fields in `range`. If reading stops, the last one is `Broken` and the error says why.
+#[inline]
+pub(super) fn scan(message: &Message, bytes: &[u8], range: Range<usize>, seen: &mut Vec<Seen>) -> Option<Error> {
+    let mut reader = Reader::over(bytes, range);
+    while !reader.is_empty() {
+        let start = reader.position();
+        let mut wire = match WireField::read_tag(&mut reader) {
+            Ok(wire) => wire,
+            Err(error) => {
+                seen.push(Seen { wire: WireField::untagged(WireType::Varint, start), position: NO_FIELD, status: Status::Broken });
+                return Some(error);
+            }
+        };
+        let known = message.position_of(wire.number).filter(|&position| accepts(&message.fields[position], wire.wire_type));
+        let (position, status) = known.map_or((NO_FIELD, Status::Unknown), |position| (position as u32, Status::Counts));
+        if let Err(error) = wire.read_value(&mut reader) {
+            seen.push(Seen { wire, position, status: Status::Broken });
+            return Some(error);
+        }
+        seen.push(Seen { wire, position, status });
+    }
+    None
+}
+
+/// Puts occurrences in the order of their fields, and those that do not count at the end.
+#[inline]
+pub(super) fn arrange(message: &Message, seen: &mut [Seen]) {
+    if message.has_oneof {
+        settle_oneofs(message, seen);
+    }
+    if !seen.is_sorted_by_key(|seen| seen.position) {
+        seen.sort_by_key(|seen| seen.position);
+    }
+}
+
+/// Setting a member of a oneof clears the member that was set before.
+fn settle_oneofs(message: &Message, seen: &mut [Seen]) {
+    let oneof_of = |seen: &Seen| message.fields.get(seen.position as usize)?.oneof;
+    let add = |met: u64, oneof: i32| Some(1 << (oneof & 63)).filter(|bit| met & bit == 0).map(|bit| met | bit);
+    let is_each_set_once = seen.iter().filter_map(oneof_of).try_fold(0, add).is_some();
+    if is_each_set_once {
+        return;
+    }
+    let mut winners = FxHashMap::default();
+    for seen in seen.iter_mut().rev() {
+        let Some(oneof) = oneof_of(seen) else { continue };
+        let winner = winners.entry(oneof).or_insert(seen.position);
+        if *winner != seen.position {
+            *winner = NO_FIELD;
+            (seen.position, seen.status) = (NO_FIELD, Status::Replaced);
+        }
+    }
+}

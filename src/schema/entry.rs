@@ -1,0 +1,190 @@
+//! Tells what a source is by its content, and splits it into schemas that are parsed but not yet linked.
+
+use prost::Message;
+use prost_types::{FileDescriptorProto, FileDescriptorSet};
+use serde_json::Value;
+
+use super::{SchemaId, line_at, problem, registry};
+use crate::decode::limits::MAX_SCHEMA_BYTES;
+use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
+
+/// One schema's pointer to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// An Avro type's name, or a Protobuf import's path.
+    pub name: String,
+    /// Subject and version, where a registry gave them.
+    pub registered_as: Option<(String, i32)>,
+}
+
+/// A schema's syntax tree.
+pub(super) enum Parsed {
+    Avro(Value),
+    Protobuf(Box<FileDescriptorProto>),
+    Json,
+    Broken(SchemaKind, SchemaError),
+}
+
+impl Parsed {
+    pub fn kind(&self) -> SchemaKind {
+        match self {
+            Self::Avro(_) => SchemaKind::Avro,
+            Self::Protobuf(_) => SchemaKind::Protobuf,
+            Self::Json => SchemaKind::Json,
+            Self::Broken(kind, _) => *kind,
+        }
+    }
+}
+
+pub(super) struct Entry {
+    /// The position of its source.
+    pub source: usize,
+    /// The path that imports know it by.
+    pub name: String,
+    /// The one that users know comes first.
+    pub ids: Vec<SchemaId>,
+    /// Subjects and versions.
+    pub registered_as: Vec<(String, i32)>,
+    pub references: Vec<Reference>,
+    pub text: String,
+    pub parsed: Parsed,
+}
+
+impl Entry {
+    pub fn new(name: &str, text: String, parsed: Parsed) -> Self {
+        let (ids, registered_as, references) = Default::default();
+        Self { source: 0, name: name.to_owned(), ids, registered_as, references, text, parsed }
+    }
+
+    fn broken(name: &str, message: String) -> Self {
+        Self::new(name, String::new(), Parsed::Broken(SchemaKind::Avro, problem(message, None)))
+    }
+}
+
+/// The schemas in one source. There is always at least one, if only to carry the error.
+pub(super) fn read(source: &SchemaSource) -> Vec<Entry> {
+    let mut entries = split(&source.name.replace('\\', "/"), &source.bytes);
+    if let Some(given) = source.id.as_deref().filter(|id| !id.trim().is_empty()) {
+        match (SchemaId::parse(given), entries.last_mut()) {
+            // A descriptor set lists imports first, so the id belongs to its last file.
+            (Some(id), Some(entry)) => entry.ids.insert(0, id),
+            _ => return vec![Entry::broken(&source.name, format!("its id `{given}` is neither a number nor a GUID"))],
+        }
+    }
+    entries
+}
+
+fn split(name: &str, bytes: &[u8]) -> Vec<Entry> {
+    if bytes.len() > MAX_SCHEMA_BYTES {
+        return vec![Entry::broken(name, format!("it is larger than the limit of {} MiB", MAX_SCHEMA_BYTES >> 20))];
+    }
+    if let Some(files) = descriptor_set(bytes) {
+        return files.into_iter().map(descriptor_entry).collect();
+    }
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let registered = registry::entries(name, &text, bytes);
+    if !registered.is_empty() {
+        return registered;
+    }
+    // `jq .schema` prints a schema as one JSON string.
+    let quoted = serde_json::from_str::<String>(&text).ok().filter(|inner| inner.contains(['{', '"']));
+    let text = quoted.unwrap_or_else(|| text.into_owned());
+    let parsed = parse(name, &text, None);
+    vec![Entry::new(name, text, parsed)]
+}
+
+fn descriptor_set(bytes: &[u8]) -> Option<Vec<FileDescriptorProto>> {
+    let files = FileDescriptorSet::decode(bytes).ok()?.file;
+    (!files.is_empty() && files.iter().all(|file| file.name().ends_with(".proto"))).then_some(files)
+}
+
+fn descriptor_entry(file: FileDescriptorProto) -> Entry {
+    let name = file.name().to_owned();
+    Entry::new(&name, super::protobuf::outline(&file), Parsed::Protobuf(Box::new(file)))
+}
+
+/// Parses one schema's text, in the language that a registry gave or else the one it looks like.
+pub(super) fn parse(name: &str, text: &str, kind: Option<SchemaKind>) -> Parsed {
+    let json = without_comments(text);
+    let looks_like_json = json.trim_start().starts_with(['{', '[', '"']);
+    if kind == Some(SchemaKind::Protobuf) || kind.is_none() && !looks_like_json && !name.ends_with(".avsc") {
+        return parse_proto(name, text);
+    }
+    match (serde_json::from_str(&json), kind) {
+        (Ok(_), Some(SchemaKind::Json)) => Parsed::Json,
+        (Ok(value), None) if is_json_schema(&value) => Parsed::Json,
+        (Ok(value), _) => Parsed::Avro(value),
+        (Err(error), _) => {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+            let cause = cause.replace("recursion limit exceeded", "it is nested more than 127 deep, which is the limit");
+            let error = problem(format!("its JSON does not read: {cause}"), Some(error.line() as u32));
+            Parsed::Broken(kind.unwrap_or(SchemaKind::Avro), error)
+        }
+    }
+}
+
+fn parse_proto(name: &str, text: &str) -> Parsed {
+    if text.trim().is_empty() {
+        return Parsed::Broken(SchemaKind::Protobuf, problem("it is empty", None));
+    }
+    match protox_parse::parse(name, text) {
+        Ok(file) => Parsed::Protobuf(Box::new(file)),
+        Err(error) => {
+            let line = error.span().map(|span| line_at(text, span.start));
+            Parsed::Broken(SchemaKind::Protobuf, problem(error.to_string(), line))
+        }
+    }
+}
+
+fn is_json_schema(value: &Value) -> bool {
+    let keywords = ["$schema", "$id", "$ref", "$defs", "definitions", "properties", "oneOf", "anyOf", "allOf"];
+    let is_avro_record = value.get("fields").is_some();
+    !is_avro_record
+        && (keywords.iter().any(|keyword| value.get(keyword).is_some())
+            || matches!(value["type"].as_str(), Some("object" | "integer" | "number"))
+            || value.get("items").is_some_and(is_json_schema))
+}
+
+/// Java's Avro parser allows comments, so many `.avsc` files open with one. Line numbers are kept.
+fn without_comments(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let (mut rest, mut in_string) = (text, false);
+    while let Some(at) = rest.find(['"', '\\', '/']) {
+        kept.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let comment = match rest.as_bytes() {
+            [b'/', b'/', ..] if !in_string => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] if !in_string => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            _ => 0,
+        };
+        let token = if rest.starts_with("\\\"") || rest.starts_with("\\\\") { 2 } else { 1 };
+        if comment > 0 {
+            kept.extend(rest[..comment].matches('\n'));
+        } else {
+            kept.push_str(&rest[..token]);
+            in_string ^= rest.starts_with('"');
+        }
+        rest = &rest[comment.max(token)..];
+    }
+    kept + rest
+}
+
+/// Whether a dropped file is a schema, rather than data, judged by its name and its first bytes.
+pub(super) fn recognises(name: &str, head: &[u8]) -> bool {
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    if matches!(extension.as_deref(), Some("avsc" | "avpr" | "proto" | "desc" | "protoset" | "fds")) {
+        return true;
+    }
+    let text = without_comments(&encoding_rs::UTF_8.decode(head).0);
+    let dense: String = text.chars().filter(|character| !character.is_whitespace() && *character != '\\').collect();
+    let is_json = dense.starts_with(['{', '[']);
+    let has = |text: &str| dense.contains(text);
+    let is_records = has("\"offset\":") && !has("\"schema\":\"");
+    let names_a_proto_file = head.first() == Some(&0x0a) && head.windows(7).take(200).any(|run| run == b".proto\x12");
+    names_a_proto_file
+        || dense.starts_with("syntax=")
+        || has("\"keytype\":\"")
+        || is_json && !is_records && (has("\"$schema\":") || has("\"type\":\"record\"") || has("\"schemaType\":\""))
+        || is_json && has("\"subject\":\"") && has("\"schema\":\"")
+}

@@ -1,0 +1,192 @@
+//! Protobuf schemas, compiled for reading. <https://protobuf.dev/reference/protobuf/proto3-spec/>
+
+mod built_in;
+mod compile;
+mod link;
+mod outline;
+
+use std::sync::Arc;
+
+pub(super) use link::Linker;
+pub(super) use outline::outline;
+pub use prost_types::field_descriptor_proto::Type as Scalar;
+use rustc_hash::FxHashMap;
+
+use super::Meaning;
+use crate::decode::Key;
+
+/// A position in [`Pool::messages`].
+pub type MessageId = usize;
+
+/// The messages and enums of every loaded file. Two versions of a file each keep their own.
+#[derive(Debug, Default)]
+pub struct Pool {
+    pub messages: Vec<Message>,
+    pub enums: Vec<Enum>,
+    by_name: FxHashMap<String, Vec<MessageId>>,
+}
+
+/// One `.proto` file.
+#[derive(Debug)]
+pub struct File {
+    pub pool: Arc<Pool>,
+    /// In the order declared, which message indexes count.
+    pub top_level: Vec<MessageId>,
+    /// Nested messages and map entries too.
+    pub all: Vec<MessageId>,
+}
+
+/// A message type.
+#[derive(Debug, Default)]
+pub struct Message {
+    /// With its package.
+    pub name: String,
+    /// In order of number.
+    pub fields: Vec<Field>,
+    /// In the order declared, map entries included.
+    pub nested: Vec<MessageId>,
+    pub is_map_entry: bool,
+    pub has_oneof: bool,
+    pub special: Special,
+    /// For each small field number, its position in `fields` plus one, or zero.
+    positions: Vec<u16>,
+}
+
+/// Messages whose JSON is not an object of their fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Special {
+    #[default]
+    No,
+    Timestamp,
+    Duration,
+    FieldMask,
+    Any,
+    /// Its only field stands for it: the wrappers, `Struct` and `ListValue`.
+    Wrapper,
+    /// `google.protobuf.Value`: whichever field is set stands for it.
+    Value,
+    /// Confluent's and Debezium's decimals, with the positions of their fields.
+    Decimal { unscaled: usize, scale: usize },
+}
+
+/// One field of a message.
+#[derive(Debug)]
+pub struct Field {
+    pub name: String,
+    pub key: Key,
+    pub number: u32,
+    pub kind: Kind,
+    pub cardinality: Cardinality,
+    /// The position of its `oneof` in the message.
+    pub oneof: Option<i32>,
+    /// For integers that Connect's metadata calls a date or a time.
+    pub meaning: Meaning,
+    /// What the tree calls the type of one value.
+    pub label: String,
+}
+
+/// The type of one value of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Never `Message`, `Group` or `Enum`.
+    Scalar(Scalar),
+    /// A position in [`Pool::enums`].
+    Enum(usize),
+    Message(MessageId),
+    Group(MessageId),
+    /// A type that no loaded file defines. Data reads up to it.
+    Missing,
+}
+
+/// How many values a field has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cardinality {
+    /// Absent means the default value.
+    Implicit,
+    /// Absent means unset.
+    Optional,
+    Required,
+    Repeated { is_packed: bool },
+    /// The field's kind is its entry message, with the key and the value as its two fields.
+    Map,
+}
+
+/// An enum type.
+#[derive(Debug)]
+pub struct Enum {
+    pub name: String,
+    /// In order of number; of aliases, the first declared comes first.
+    pub values: Vec<(i32, String)>,
+    /// The number of the first value declared.
+    pub default: i32,
+}
+
+impl Enum {
+    /// The name of a number.
+    #[inline]
+    pub fn symbol(&self, number: i32) -> Option<&str> {
+        let position = self.values.partition_point(|&(known, _)| known < number);
+        self.values.get(position).filter(|&&(known, _)| known == number).map(|(_, symbol)| symbol.as_str())
+    }
+
+    /// Whether it is `google.protobuf.NullValue`, whose JSON is `null`.
+    #[inline]
+    pub fn is_null(&self) -> bool {
+        self.name == "google.protobuf.NullValue"
+    }
+}
+
+impl Message {
+    /// The position in `fields` of the field with this number.
+    #[inline]
+    pub fn position_of(&self, number: u32) -> Option<usize> {
+        match self.positions.get(number as usize) {
+            Some(&position) => usize::from(position).checked_sub(1),
+            None => self.fields.binary_search_by_key(&number, |field| field.number).ok(),
+        }
+    }
+}
+
+impl File {
+    /// A message of this file by its full name, or by the end of it.
+    pub fn message_named(&self, name: &str) -> Option<MessageId> {
+        let name = name.trim_start_matches('.');
+        let full_name = |id: &MessageId| self.pool.messages[*id].name.as_str();
+        let ends_with_name = |id: &MessageId| full_name(id).strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
+        self.messages().find(|id| full_name(id) == name).or_else(|| self.messages().find(ends_with_name))
+    }
+
+    /// The message that an `Any` names: this file's, or else the last loaded.
+    pub fn any_named(&self, full_name: &str) -> Option<MessageId> {
+        let found = self.pool.by_name.get(full_name)?;
+        found.iter().find(|id| self.all.binary_search(id).is_ok()).or(found.last()).copied()
+    }
+
+    /// The messages written in the file: top-level ones first, and no map entries.
+    pub fn messages(&self) -> impl Iterator<Item = MessageId> {
+        let is_nested = |id: &&MessageId| self.top_level.binary_search(id).is_err() && !self.pool.messages[**id].is_map_entry;
+        self.top_level.iter().chain(self.all.iter().filter(is_nested)).copied()
+    }
+
+    /// The message at a path of Confluent's message indexes. Java skips map entries; Python counts them.
+    #[inline]
+    pub fn message_at(&self, path: &[usize], count_map_entries: bool) -> Option<MessageId> {
+        let (first, nested) = path.split_first()?;
+        nested.iter().try_fold(*self.top_level.get(*first)?, |parent, &index| {
+            let is_counted = |id: &MessageId| count_map_entries || !self.pool.messages[*id].is_map_entry;
+            self.pool.messages[parent].nested.iter().copied().filter(is_counted).nth(index)
+        })
+    }
+
+    /// The path of message indexes that Java writes for a message.
+    pub fn path_of(&self, message: MessageId) -> Vec<usize> {
+        let (mut path, mut siblings) = (Vec::new(), &self.top_level);
+        // Messages are numbered depth first, so an ancestor is the last sibling that does not come after.
+        loop {
+            let counted = siblings.iter().filter(|&&id| !self.pool.messages[id].is_map_entry);
+            let Some((index, &id)) = counted.take_while(|&&id| id <= message).enumerate().last() else { return path };
+            path.push(index);
+            siblings = &self.pool.messages[id].nested;
+        }
+    }
+}
