@@ -14,22 +14,56 @@ struct Details {
     cause: String,
     bytes: Range<usize>,
     buffer: Option<u32>,
-    is_limit: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Malformed,
+    Limit,
+    UndefinedType,
 }
 
 impl Error {
     /// `cause` continues the sentence "Stopped at byte 13: ", so it has no capital and no full stop.
     #[cold]
     pub fn new(bytes: Range<usize>, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { cause: cause.into(), bytes, buffer: None, is_limit: false }))
+        Self(Box::new(Details { cause: cause.into(), bytes, buffer: None, kind: Kind::Malformed }))
     }
 
     /// A refusal of input that is past one of the `limits`. `cause` names the limit.
     #[cold]
     pub fn limit(bytes: Range<usize>, cause: impl Into<String>) -> Self {
         let mut error = Self::new(bytes, cause);
-        error.0.is_limit = true;
+        error.0.kind = Kind::Limit;
         error
+    }
+
+    /// Text is not UTF-8 from the byte at `at` on.
+    #[cold]
+    pub fn not_utf8(at: usize) -> Self {
+        Self::new(at..at + 1, "the text is not valid UTF-8")
+    }
+
+    /// Data has reached a type that no loaded schema defines.
+    #[cold]
+    pub fn undefined_type(bytes: Range<usize>, name: &str) -> Self {
+        let mut error = Self::new(bytes, format!("the type `{name}` is not defined"));
+        error.0.kind = Kind::UndefinedType;
+        error
+    }
+
+    /// Gives a position to a limit of the sink, which knows none.
+    pub fn or_at(mut self, position: usize) -> Self {
+        if self.is_limit() && self.0.bytes == (0..0) {
+            self.0.bytes = position..position;
+        }
+        self
+    }
+
+    /// Whether a missing schema, rather than the bytes, stopped decoding.
+    pub fn is_undefined_type(&self) -> bool {
+        self.0.kind == Kind::UndefinedType
     }
 
     /// What went wrong.
@@ -49,7 +83,7 @@ impl Error {
 
     /// Whether a limit, rather than the bytes, stopped decoding.
     pub fn is_limit(&self) -> bool {
-        self.0.is_limit
+        self.0.kind == Kind::Limit
     }
 
     /// The same error, for bytes that were read from a slice starting at `offset`.

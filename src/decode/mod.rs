@@ -4,13 +4,15 @@ mod error;
 pub mod json_text;
 pub mod limits;
 mod reader;
+mod repeats;
 mod sink;
 mod tree;
 mod unfinished;
 pub mod values;
 
 pub use error::{Error, Result};
-pub use reader::{Reader, unzigzag};
+pub use reader::{Reader, unzigzag, zigzag_note};
+pub use repeats::find_repeats;
 pub use sink::{Checkpoint, Key, Sink};
 pub use tree::{Buffer, Mark, Node, NodeKind, Tree};
 
@@ -20,4 +22,9 @@ pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+/// Whether bytes after a value are only a tool's newline or a buffer's zeros.
+pub fn is_padding(rest: &[u8]) -> bool {
+    matches!(rest, [b'\n'] | [b'\r', b'\n']) || !rest.is_empty() && rest.iter().all(|&byte| byte == 0)
 }

@@ -17,6 +17,11 @@ pub fn unzigzag(raw: u64) -> i64 {
     (raw >> 1) as i64 ^ -((raw & 1) as i64)
 }
 
+/// How a zigzag varint gives `value`, for an explanation.
+pub fn zigzag_note(value: i64) -> String {
+    format!("zigzag varint, {} → {value}", (value << 1 ^ value >> 63) as u64)
+}
+
 impl<'a> Reader<'a> {
     /// Starts at the first byte.
     #[inline]

@@ -14,7 +14,8 @@ pub fn find_repeats(buffer: &[u8], keys: &[Range<usize>]) -> Vec<(usize, usize)>
     let mut repeats = Vec::new();
     if keys.len() <= FEW {
         for (later, key) in keys.iter().enumerate() {
-            let is_same = |&earlier: &usize| keys[earlier].len() == key.len() && text(earlier).iter().eq(text(later));
+            let is_same =
+                |&earlier: &usize| keys[earlier].len() == key.len() && text(earlier).iter().eq(text(later));
             repeats.extend((0..later).rfind(is_same).map(|earlier| (earlier, later)));
         }
     } else {

@@ -85,9 +85,15 @@ impl Sink {
     }
 
     /// The finished tree. It has no rows unless the sink was explaining.
-    pub fn into_tree(mut self) -> Tree {
-        let json = String::from_utf8_lossy(self.json()).into_owned();
-        self.tree.take().unwrap_or_default().finish(json, self.origin)
+    pub fn into_tree(self) -> Tree {
+        let value = self.origin..self.origin + self.json().len();
+        self.into_tree_of(value)
+    }
+
+    /// The tree of a value that other JSON surrounds.
+    pub(crate) fn into_tree_of(self, value: Range<usize>) -> Tree {
+        let json = String::from_utf8_lossy(&self.json[value]).into_owned();
+        self.tree.unwrap_or_default().finish(json, self.origin)
     }
 
     /// Forgets what was written, and keeps the memory.
@@ -98,8 +104,9 @@ impl Sink {
 
     /// Says that the value starts at the present end of the JSON.
     #[inline]
-    pub(crate) fn start_value(&mut self) {
+    pub(crate) fn start_value(&mut self) -> usize {
         self.origin = self.json.len();
+        self.origin
     }
 
     /// Remembers the present state, to try a reading that may fail.
@@ -123,6 +130,12 @@ impl Sink {
         if let (Some(tree), Some(snapshot)) = (&mut self.tree, &checkpoint.tree) {
             tree.restore(snapshot);
         }
+    }
+
+    /// Rolls back, as the end of a search that found nothing.
+    pub(crate) fn undo<T>(&mut self, checkpoint: &Checkpoint) -> Option<T> {
+        self.rollback(checkpoint);
+        None
     }
 
     /// Runs `read` on a slice that starts at `offset`, so that its positions count from there.
@@ -157,9 +170,17 @@ impl Sink {
 
     /// Reports something about `bytes` that does not stop decoding.
     pub fn report(&mut self, finding: Finding, bytes: Range<usize>) {
+        self.report_at(finding, self.span(bytes));
+    }
+
+    pub(crate) fn span_of(&self, error: &Error) -> Span {
+        error.buffer().map_or(self.span(error.bytes()), |buffer| Span::new(buffer, error.bytes()))
+    }
+
+    pub(crate) fn report_at(&mut self, finding: Finding, span: Span) {
         let alike = self.findings.iter().filter(|earlier| earlier.code == finding.code);
         if alike.count() < limits::MAX_FINDINGS_OF_A_KIND {
-            self.findings.push(finding.at(Place::Part(self.side, self.span(bytes))));
+            self.findings.push(finding.at(Place::Part(self.side, span)));
         }
     }
 
@@ -259,7 +280,7 @@ impl Sink {
     #[inline]
     pub fn utf8(&mut self, source: &[u8], bytes: Range<usize>) -> Result<()> {
         let start = self.json.len();
-        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(not_utf8)?;
+        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(Error::not_utf8)?;
         self.end_scalar(start, Role::Text, bytes);
         Ok(())
     }
@@ -285,6 +306,13 @@ impl Sink {
     pub fn settle_marks(&mut self) {
         if let Some(tree) = &mut self.tree {
             tree.settle_marks();
+        }
+    }
+
+    /// Gives the marks so far to the last row.
+    pub fn extend_last_row(&mut self) {
+        if let Some(tree) = &mut self.tree {
+            tree.extend_last_row();
         }
     }
 
@@ -327,9 +355,4 @@ impl Sink {
             (node.type_name, node.note) = (type_name.into(), note.into());
         }
     }
-}
-
-#[cold]
-fn not_utf8(at: usize) -> Error {
-    Error::new(at..at + 1, "the text is not valid UTF-8")
 }

@@ -151,8 +151,14 @@ impl TreeBuilder {
 
     /// Gives the waiting marks to the open container, or else to the last row.
     pub fn settle_marks(&mut self) {
-        let last = (self.tree.nodes.len() as u32).saturating_sub(1);
-        self.give_marks_to(self.cursor.parent.unwrap_or(last));
+        match self.cursor.parent {
+            Some(parent) => self.give_marks_to(parent),
+            None => self.extend_last_row(),
+        }
+    }
+
+    pub fn extend_last_row(&mut self) {
+        self.give_marks_to((self.tree.nodes.len() as u32).saturating_sub(1));
     }
 
     fn give_marks_to(&mut self, node: u32) {

@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use super::{Setup, Written, part};
+use super::attempt::Job;
+use super::{Preference, Setup, Written};
 use crate::decode::{Sink, json_text};
 use crate::findings;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
-use crate::protocol::{Choice, Finding, Side};
+use crate::protocol::{Finding, Side};
 
 pub(super) fn write(setup: &Setup, record: &Record, sink: &mut Sink, written: &mut Written) {
     sink.findings.clone_from(&record.findings);
     sink.json.push(b'{');
     write_coordinates(record, &mut sink.json);
-    let choices = setup.options.choices_for(record.topic.as_deref());
-    written.key = write_part(setup, record, Side::Key, &choices.key, sink);
-    written.value = write_part(setup, record, Side::Value, &choices.value, sink);
+    let [key, value] = setup.preferences(record.topic.as_deref());
+    written.key = write_part(setup, record, Side::Key, key, sink);
+    written.value = write_part(setup, record, Side::Value, value, sink);
     written.headers = write_headers(record, &mut sink.json);
 
     findings::record::check(record, &setup.options, &mut sink.findings);
@@ -45,7 +46,13 @@ fn write_coordinates(record: &Record, out: &mut Vec<u8>) {
 }
 
 #[inline(always)]
-fn write_part(setup: &Setup, record: &Record, side: Side, choice: &Choice, sink: &mut Sink) -> Range<usize> {
+fn write_part(
+    setup: &Setup,
+    record: &Record,
+    side: Side,
+    preference: &Preference,
+    sink: &mut Sink,
+) -> Range<usize> {
     let part = record.part(side);
     match (part, side) {
         (Part::Absent, _) => return 0..0,
@@ -57,7 +64,7 @@ fn write_part(setup: &Setup, record: &Record, side: Side, choice: &Choice, sink:
         sink.json.extend_from_slice(b"null,");
         return start..start + 4;
     };
-    part::write(setup, record, side, bytes, choice, sink)
+    Job::new(setup, record, side, preference, bytes).run(bytes, sink).data
 }
 
 fn write_headers(record: &Record, out: &mut Vec<u8>) -> Range<usize> {

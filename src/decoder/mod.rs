@@ -1,31 +1,39 @@
 //! From a record's bytes to its JSON line or its explanation: layers, framing, schema and format.
 
+mod attempt;
+mod diagnose;
+mod explain;
+mod framing;
+mod habit;
+mod layer;
 mod line;
-mod part;
+mod message_prefix;
+mod search;
+mod setup;
 
 use std::{ops::Range, rc::Rc, sync::Arc};
 
-use encoding_rs::{Encoding, UTF_8};
+use rustc_hash::FxHashMap;
 
 use crate::decode::{Sink, Tree};
-use crate::formats::{self, Format};
+use crate::formats::Format;
 use crate::kafka::record::Record;
 use crate::protocol::{Choice, Finding, Options, PartSummary, Side};
 use crate::schema::Library;
+use attempt::Job;
+pub use framing::{Frame, Framing};
+use habit::Habit;
+pub use setup::charset_named;
+use setup::{Preference, Setup};
+
+/// How many records of a topic [`Decoder::survey`] looks at.
+pub const SURVEY_SIZE: usize = 32;
 
 /// Decodes records with one set of options, schemas and formats.
 pub struct Decoder {
     setup: Setup,
     sink: Sink,
     written: Written,
-}
-
-/// What stays the same from record to record.
-struct Setup {
-    options: Options,
-    charset: &'static Encoding,
-    library: Arc<Library>,
-    formats: Vec<Rc<dyn Format>>,
 }
 
 /// Where the pieces of a record's JSON line lie in the output. A range is empty if the piece is missing.
@@ -71,19 +79,13 @@ impl Decoder {
     pub fn with_formats(
         options: Options,
         library: Arc<Library>,
-        mut formats: Vec<Rc<dyn Format>>,
+        formats: Vec<Rc<dyn Format>>,
     ) -> Result<Self, String> {
-        formats.extend(formats::built_in());
-        let choices = options.topics.values().chain([&options.choices]);
-        for name in choices.flat_map(|choices| [&choices.key.format, &choices.value.format]).flatten() {
-            if !formats.iter().any(|format| format.name() == name) {
-                let names: Vec<_> = formats.iter().map(|format| format.name()).collect();
-                return Err(format!("There is no format `{name}`. The formats are: {}.", names.join(", ")));
-            }
-        }
-        let charset = options.charset.as_deref().map_or(Ok(UTF_8), charset_named)?;
-        let setup = Setup { options, charset, library, formats };
-        Ok(Self { setup, sink: Sink::default(), written: Written::default() })
+        Ok(Self {
+            setup: Setup::new(options, library, formats)?,
+            sink: Sink::default(),
+            written: Written::default(),
+        })
     }
 
     /// The options it decodes with.
@@ -99,7 +101,23 @@ impl Decoder {
     /// Learns each topic's usual formats from [`SURVEY_SIZE`] of its records, before any is decoded.
     ///
     /// Decoding itself learns nothing, so a record reads the same in the list, the inspector and an export.
-    pub fn survey(&mut self, _records: &[Record]) {}
+    pub fn survey(&mut self, records: &[Record]) {
+        let mut samples = FxHashMap::<Option<&str>, Vec<&Record>>::default();
+        for record in records {
+            let sample = samples.entry(record.topic.as_deref()).or_default();
+            sample.extend(Some(record).filter(|_| sample.len() < SURVEY_SIZE));
+        }
+        for (topic, sample) in samples {
+            let mut preferences = self.setup.preferences(topic).clone();
+            for (preference, side) in preferences.iter_mut().zip([Side::Key, Side::Value]) {
+                preference.habit = Habit::of(&self.setup, preference, &sample, side);
+            }
+            match topic {
+                Some(topic) => _ = self.setup.topics.insert(topic.to_owned(), preferences),
+                None => self.setup.without_topic = preferences,
+            }
+        }
+    }
 
     /// Appends a record's JSON and a newline to `out`.
     pub fn write_record(&mut self, record: &Record, out: &mut Vec<u8>) -> &Written {
@@ -113,27 +131,19 @@ impl Decoder {
     pub fn explain(&mut self, record: &Record) -> Explanation {
         let mut line = Vec::new();
         let findings = self.write_record(record, &mut line).findings.clone();
-        let choices = self.setup.options.choices_for(record.topic.as_deref());
-        let explain = |side| {
-            Some(part::explain(&self.setup, record, side, record.part(side).bytes()?, choices.side(side)))
-        };
         let json = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        Explanation { json, key: explain(Side::Key), value: explain(Side::Value), findings }
+        let [key, value] = self.setup.preferences(record.topic.as_deref());
+        let explain = |side, preference| {
+            let bytes = record.part(side).bytes()?;
+            Some(Job::new(&self.setup, record, side, preference, bytes).explain(bytes))
+        };
+        Explanation { json, key: explain(Side::Key, key), value: explain(Side::Value, value), findings }
     }
 
     /// Explains bytes that are no key or value, such as a header's, in the named format or the one that fits.
     pub fn explain_bytes(&self, bytes: &[u8], format: Option<&str>) -> PartExplanation {
         let choice = Choice { format: format.map(str::to_owned), ..Choice::default() };
-        part::explain(&self.setup, &Record::from_value(bytes), Side::Value, bytes, &choice)
+        let preference = self.setup.resolve(&choice).unwrap_or_default();
+        Job::new(&self.setup, &Record::from_value(bytes), Side::Value, &preference, bytes).explain(bytes)
     }
-}
-
-/// How many records of a topic [`Decoder::survey`] looks at.
-pub const SURVEY_SIZE: usize = 32;
-
-/// The character set with this WHATWG label.
-pub fn charset_named(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!("There is no character set `{label}`. Try utf-8, utf-16le, windows-1252 or shift_jis.")
-    })
 }

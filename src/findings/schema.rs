@@ -6,7 +6,11 @@ use crate::schema::{Reference, Schema, SchemaId};
 
 /// What is wrong with one loaded schema. These are warnings: they become errors in the records that need it.
 pub fn problems_of(schema: &Schema) -> Vec<Finding> {
-    let missing: Vec<_> = schema.missing.iter().map(|reference| missing_reference(schema, reference, Severity::Warning)).collect();
+    let missing: Vec<_> = schema
+        .missing
+        .iter()
+        .map(|reference| missing_reference(schema, reference, Severity::Warning))
+        .collect();
     if missing.is_empty() { broken(schema, Severity::Warning).into_iter().collect() } else { missing }
 }
 
@@ -19,14 +23,25 @@ pub fn broken(schema: &Schema, severity: Severity) -> Option<Finding> {
 
 /// The schema refers to another that is not loaded.
 pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Severity) -> Finding {
-    let problem = format!("`{}` is not loaded, and {}{} refers to it.", reference.name, origin(schema), line_of(schema));
+    let problem = format!(
+        "`{}` is not loaded, and {}{} refers to it.",
+        reference.name,
+        origin(schema),
+        line_of(schema)
+    );
     let finding = match &reference.registered_as {
         Some((subject, version)) => {
             let advice = format!("Fetch version {version} of the subject `{subject}` and add it.");
-            Finding::new(Code::ReferenceMissing, severity, problem, advice)
-                .offering(Action::Command(curl(&format!("subjects/{}/versions/{version}", url_segment(subject)))))
+            Finding::new(Code::ReferenceMissing, severity, problem, advice).offering(Action::Command(curl(
+                &format!("subjects/{}/versions/{version}", url_segment(subject)),
+            )))
         }
-        None => Finding::new(Code::ReferenceMissing, severity, problem, "Add the file that defines it, or correct the name."),
+        None => Finding::new(
+            Code::ReferenceMissing,
+            severity,
+            problem,
+            "Add the file that defines it, or correct the name.",
+        ),
     };
     finding.offering(Action::AddSchema { id: None })
 }
@@ -60,5 +75,11 @@ fn origin(Schema { summary, .. }: &Schema) -> String {
 }
 
 fn line_of(schema: &Schema) -> String {
-    schema.summary.error.as_ref().and_then(|error| error.line).map(|line| format!(" at line {line}")).unwrap_or_default()
+    schema
+        .summary
+        .error
+        .as_ref()
+        .and_then(|error| error.line)
+        .map(|line| format!(" at line {line}"))
+        .unwrap_or_default()
 }

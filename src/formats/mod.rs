@@ -1,7 +1,11 @@
 //! The payload formats, and the one list of them that menus, `--help` and detection read.
 
+pub mod avro;
 mod bytes;
 pub mod internal;
+mod json;
+mod numbers;
+pub mod protobuf;
 mod text;
 
 use std::{borrow::Cow, rc::Rc};
@@ -11,7 +15,10 @@ use encoding_rs::Encoding;
 use crate::decode::{Result, Sink};
 use crate::kafka::record::Record;
 use crate::protocol::{Options, Side};
+use crate::schema::protobuf::MessageId;
 use crate::schema::{Library, Schema};
+use numbers::FixedWidth;
+pub use text::is_printable;
 
 /// Every built-in format. Among formats with equal evidence, the earlier one wins.
 pub fn built_in() -> Vec<Rc<dyn Format>> {
@@ -19,7 +26,20 @@ pub fn built_in() -> Vec<Rc<dyn Format>> {
         Rc::new(internal::CONSUMER_OFFSETS),
         Rc::new(internal::TRANSACTION_STATE),
         Rc::new(internal::MIRROR_MAKER),
+        Rc::new(avro::Avro),
+        Rc::new(protobuf::Protobuf),
+        Rc::new(json::Json::default()),
         Rc::new(text::Text),
+        Rc::new(FixedWidth::Int32),
+        Rc::new(FixedWidth::Int64),
+        Rc::new(FixedWidth::Int16),
+        Rc::new(FixedWidth::Uint32),
+        Rc::new(FixedWidth::Uint64),
+        Rc::new(protobuf::RawProtobuf),
+        Rc::new(FixedWidth::Float),
+        Rc::new(FixedWidth::Double),
+        Rc::new(FixedWidth::Boolean),
+        Rc::new(FixedWidth::Uuid),
         Rc::new(bytes::Bytes),
         Rc::new(bytes::Base64),
     ]
@@ -55,6 +75,10 @@ pub struct Payload<'a> {
     pub library: &'a Library,
     /// The schema to read with, for formats that need one.
     pub schema: Option<&'a Schema>,
+    /// Which message of a Protobuf schema.
+    pub message: Option<MessageId>,
+    /// Whether Confluent's framing named the schema.
+    pub is_confluent: bool,
 }
 
 /// How much speaks for a format, weakest first.
@@ -74,7 +98,7 @@ pub enum Evidence {
     Likely,
     /// Structure that beats being printable text.
     Strong,
-    /// A magic number, a complete grammar or the topic's name.
+    /// A magic number or the topic's name. If decoding then fails, that failure is the answer.
     Certain,
 }
 
@@ -100,4 +124,12 @@ impl Fit {
     }
 }
 
-pub use text::is_printable;
+/// The judgement of a format that needs a schema, when none reads the payload.
+fn lacks_schema(payload: &Payload) -> Fit {
+    Fit::refused(match payload.bytes.first() {
+        Some(0) | None => "needs a schema, and no loaded one reads it",
+        Some(_) => {
+            "has no magic byte 0x00 and schema id (\"Unknown magic byte!\"), and no loaded schema reads it"
+        }
+    })
+}

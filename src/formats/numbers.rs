@@ -43,7 +43,9 @@ impl FixedWidth {
 /// People store floats near 1 and with few digits; as integers those bits would be enormous.
 fn float_fit(magnitude: f64, digits: usize, max_digits: usize) -> Fit {
     match magnitude {
-        1e-6..1e13 if digits + 3 <= max_digits => Fit::new(Evidence::Strong, "is an everyday number with few digits"),
+        1e-6..1e13 if digits + 3 <= max_digits => {
+            Fit::new(Evidence::Strong, "is an everyday number with few digits")
+        }
         1e-4..1e8 => Fit::new(Evidence::Plausible, "is a number of everyday size"),
         _ => Fit::new(Evidence::Possible, "would be a very large or very small number"),
     }
@@ -91,41 +93,62 @@ impl Format for FixedWidth {
             Self::Uuid if matches!((bytes[6] >> 4, bytes[8] >> 6), (1..=8, 2)) => {
                 return Fit::new(Evidence::Plausible, "has a UUID's version and variant bits");
             }
-            Self::Uuid | Self::Uint32 | Self::Uint64 => return Fit::new(Evidence::Possible, "has the right length"),
+            Self::Uuid | Self::Uint32 | Self::Uint64 => {
+                return Fit::new(Evidence::Possible, "has the right length");
+            }
             Self::Int16 | Self::Int32 | Self::Int64 if matches!(bytes[0], 0 | 0xff) => {
                 return Fit::new(Evidence::Likely, "has the right length, and starts as a small number does");
             }
             Self::Int16 | Self::Int32 | Self::Int64 => {
-                return Fit::new(Evidence::Weak, if signed < 0 { "would be a large negative number" } else { "would be a large number" });
+                return Fit::new(
+                    Evidence::Weak,
+                    if signed < 0 { "would be a large negative number" } else { "would be a large number" },
+                );
             }
             Self::Float => {
                 let value = f32::from_bits(bits as u32);
                 float_fit(value.abs().into(), significant_digits(value), 9)
             }
-            Self::Double => float_fit(f64::from_bits(bits).abs(), significant_digits(f64::from_bits(bits)), 15),
+            Self::Double => {
+                float_fit(f64::from_bits(bits).abs(), significant_digits(f64::from_bits(bits)), 15)
+            }
         };
         // Four printable characters often make an everyday float.
-        if super::is_printable(bytes) { Fit { evidence: float.evidence.min(Evidence::Plausible), ..float } } else { float }
+        if super::is_printable(bytes) {
+            Fit { evidence: float.evidence.min(Evidence::Plausible), ..float }
+        } else {
+            float
+        }
     }
 
     fn decode(&self, &Payload { bytes, .. }: &Payload, sink: &mut Sink) -> Result<usize> {
         let all = 0..bytes.len();
         if bytes.len() != self.width() {
-            let cause = format!("{} takes exactly {}, and this has {}", self.name(), plural(self.width(), "byte"), bytes.len());
+            let cause = format!(
+                "{} takes exactly {}, and this has {}",
+                self.name(),
+                plural(self.width(), "byte"),
+                bytes.len()
+            );
             return Err(Error::new(all, cause));
         }
         let (bits, signed) = Self::integers(bytes);
         match self {
-            Self::Boolean if bits > 1 => return Err(Error::new(all, format!("a boolean is 0 or 1, not {bits}"))),
+            Self::Boolean if bits > 1 => {
+                return Err(Error::new(all, format!("a boolean is 0 or 1, not {bits}")));
+            }
             Self::Boolean => sink.bool(bits == 1, all),
             Self::Int16 | Self::Int32 | Self::Int64 => sink.int(signed, all),
             Self::Uint32 | Self::Uint64 => sink.uint(bits, all),
             Self::Float => sink.float(f32::from_bits(bits as u32), all),
             Self::Double => sink.float(f64::from_bits(bits), all),
-            Self::Uuid => sink.scalar(Role::Value, all, |out| values::uuid(out, std::array::from_fn(|index| bytes[index]))),
+            Self::Uuid => sink
+                .scalar(Role::Value, all, |out| values::uuid(out, std::array::from_fn(|index| bytes[index]))),
         }
         sink.describe(self.name(), || match self {
-            Self::Int64 if USUAL_MILLIS.contains(&signed) => format!("big-endian; as a time, {}", values::millis_as_text(signed)),
+            Self::Int64 if USUAL_MILLIS.contains(&signed) => {
+                format!("big-endian; as a time, {}", values::millis_as_text(signed))
+            }
             Self::Float | Self::Double => "IEEE 754, big-endian".into(),
             Self::Boolean | Self::Uuid => String::new(),
             _ => "big-endian".into(),

@@ -48,6 +48,9 @@ fn count_controls(bytes: &[u8]) -> usize {
 
 fn readability(text: &str) -> Fit {
     match count_controls(text.as_bytes()) {
+        0 if text.starts_with(['{', '[', '<']) => {
+            Fit::new(Evidence::Plausible, "is printable, but opens like JSON or XML")
+        }
         0 => Fit::new(Evidence::Likely, "every character is printable"),
         controls if controls * 8 <= text.len() => {
             Fit::new(Evidence::Weak, "text with a few control characters")

@@ -44,6 +44,7 @@ pub enum Code {
     UnknownMagicByte,
     FramedAsText,
     MessageIndexes,
+    BytesWithLength,
 
     // Headers and size
     DuplicateHeaderKey,

@@ -68,7 +68,12 @@ pub(super) fn read(source: &SchemaSource) -> Vec<Entry> {
         match (SchemaId::parse(given), entries.last_mut()) {
             // A descriptor set lists imports first, so the id belongs to its last file.
             (Some(id), Some(entry)) => entry.ids.insert(0, id),
-            _ => return vec![Entry::broken(&source.name, format!("its id `{given}` is neither a number nor a GUID"))],
+            _ => {
+                return vec![Entry::broken(
+                    &source.name,
+                    format!("its id `{given}` is neither a number nor a GUID"),
+                )];
+            }
         }
     }
     entries
@@ -76,7 +81,10 @@ pub(super) fn read(source: &SchemaSource) -> Vec<Entry> {
 
 fn split(name: &str, bytes: &[u8]) -> Vec<Entry> {
     if bytes.len() > MAX_SCHEMA_BYTES {
-        return vec![Entry::broken(name, format!("it is larger than the limit of {} MiB", MAX_SCHEMA_BYTES >> 20))];
+        return vec![Entry::broken(
+            name,
+            format!("it is larger than the limit of {} MiB", MAX_SCHEMA_BYTES >> 20),
+        )];
     }
     if let Some(files) = descriptor_set(bytes) {
         return files.into_iter().map(descriptor_entry).collect();
@@ -117,7 +125,8 @@ pub(super) fn parse(name: &str, text: &str, kind: Option<SchemaKind>) -> Parsed 
         (Err(error), _) => {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let cause = cause.replace("recursion limit exceeded", "it is nested more than 127 deep, which is the limit");
+            let cause = cause
+                .replace("recursion limit exceeded", "it is nested more than 127 deep, which is the limit");
             let error = problem(format!("its JSON does not read: {cause}"), Some(error.line() as u32));
             Parsed::Broken(kind.unwrap_or(SchemaKind::Avro), error)
         }
@@ -138,7 +147,8 @@ fn parse_proto(name: &str, text: &str) -> Parsed {
 }
 
 fn is_json_schema(value: &Value) -> bool {
-    let keywords = ["$schema", "$id", "$ref", "$defs", "definitions", "properties", "oneOf", "anyOf", "allOf"];
+    let keywords =
+        ["$schema", "$id", "$ref", "$defs", "definitions", "properties", "oneOf", "anyOf", "allOf"];
     let is_avro_record = value.get("fields").is_some();
     !is_avro_record
         && (keywords.iter().any(|keyword| value.get(keyword).is_some())
@@ -177,14 +187,18 @@ pub(super) fn recognises(name: &str, head: &[u8]) -> bool {
         return true;
     }
     let text = without_comments(&encoding_rs::UTF_8.decode(head).0);
-    let dense: String = text.chars().filter(|character| !character.is_whitespace() && *character != '\\').collect();
+    let dense: String =
+        text.chars().filter(|character| !character.is_whitespace() && *character != '\\').collect();
     let is_json = dense.starts_with(['{', '[']);
     let has = |text: &str| dense.contains(text);
     let is_records = has("\"offset\":") && !has("\"schema\":\"");
-    let names_a_proto_file = head.first() == Some(&0x0a) && head.windows(7).take(200).any(|run| run == b".proto\x12");
+    let names_a_proto_file =
+        head.first() == Some(&0x0a) && head.windows(7).take(200).any(|run| run == b".proto\x12");
     names_a_proto_file
         || dense.starts_with("syntax=")
         || has("\"keytype\":\"")
-        || is_json && !is_records && (has("\"$schema\":") || has("\"type\":\"record\"") || has("\"schemaType\":\""))
+        || is_json
+            && !is_records
+            && (has("\"$schema\":") || has("\"type\":\"record\"") || has("\"schemaType\":\""))
         || is_json && has("\"subject\":\"") && has("\"schema\":\"")
 }

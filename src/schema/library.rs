@@ -14,6 +14,7 @@ pub struct Library {
     by_id: FxHashMap<SchemaId, Vec<usize>>,
     by_subject: FxHashMap<String, Vec<usize>>,
     without_id: Vec<usize>,
+    has_conflicts: bool,
     findings: Vec<Finding>,
 }
 
@@ -48,7 +49,8 @@ impl Library {
     pub fn load(sources: &[SchemaSource]) -> Self {
         let entries = distinct_entries(sources);
         let registered = entries.iter().enumerate();
-        let registered = registered.flat_map(|(index, entry)| entry.registered_as.iter().map(move |key| (key, index)));
+        let registered =
+            registered.flat_map(|(index, entry)| entry.registered_as.iter().map(move |key| (key, index)));
         let directory = Directory { entries: &entries, registered: registered.collect() };
         let (avro, protobuf) = (avro::Linker::new(&directory), protobuf::Linker::new(&directory));
         let linked = entries.iter().enumerate().map(|(index, entry)| match &entry.parsed {
@@ -83,11 +85,15 @@ impl Library {
         };
         let mut subjects: Vec<_> = entry.registered_as.into_iter().map(|(subject, _)| subject).collect();
         subjects.dedup();
-        let schema = Schema { summary, text: entry.text, plan: linked.plan, subjects, missing: linked.missing };
+        let schema =
+            Schema { summary, text: entry.text, plan: linked.plan, subjects, missing: linked.missing };
         self.findings.extend(findings::schema::problems_of(&schema));
 
-        let conflict = |&id: &SchemaId| Some(findings::schema::conflict(id, self.with_id(id).next()?, &schema));
-        self.findings.extend(entry.ids.first().and_then(conflict));
+        let conflict =
+            |&id: &SchemaId| Some(findings::schema::conflict(id, self.with_id(id).next()?, &schema));
+        let conflict = entry.ids.first().and_then(conflict);
+        self.has_conflicts |= conflict.is_some();
+        self.findings.extend(conflict);
         if entry.ids.is_empty() {
             self.without_id.push(index);
         }
@@ -120,6 +126,17 @@ impl Library {
         &self.findings
     }
 
+    /// Whether two different schemas have one id.
+    #[inline]
+    pub fn has_conflicts(&self) -> bool {
+        self.has_conflicts
+    }
+
+    /// Whether any schema has a registry's id.
+    pub fn has_ids(&self) -> bool {
+        self.without_id.len() < self.schemas.len()
+    }
+
     /// The schema with this `SchemaSummary::label`.
     pub fn by_label(&self, label: &str) -> Option<&Schema> {
         self.schemas.iter().find(|schema| schema.summary.label == label)
@@ -141,7 +158,9 @@ impl Library {
     pub fn of_topic(&self, topic: &str, side: Side) -> Vec<&Schema> {
         let other_side = if side == Side::Key { "-value" } else { "-key" };
         let schemas = self.select(self.by_subject.get(topic).map_or(&[], Vec::as_slice));
-        let mut schemas: Vec<_> = schemas.filter(|schema| !schema.subjects.iter().all(|subject| subject.ends_with(other_side))).collect();
+        let mut schemas: Vec<_> = schemas
+            .filter(|schema| !schema.subjects.iter().all(|subject| subject.ends_with(other_side)))
+            .collect();
         schemas.sort_by_key(|schema| std::cmp::Reverse(schema.summary.version));
         schemas
     }
@@ -150,7 +169,8 @@ impl Library {
     /// the record-name strategy), then other topics'.
     pub fn offered(&self, topics: &[&str], side: Side) -> impl Iterator<Item = &Schema> + use<'_> {
         let own: Vec<_> = topics.iter().flat_map(|topic| self.of_topic(topic, side)).collect();
-        let is_shared = |schema: &&Schema| schema.subjects.iter().all(|subject| schema.summary.types.contains(subject));
+        let is_shared =
+            |schema: &&Schema| schema.subjects.iter().all(|subject| schema.summary.types.contains(subject));
         let mut seen = FxHashSet::default();
         let ordered = own.into_iter().chain(self.schemas.iter().filter(is_shared)).chain(&self.schemas);
         ordered.filter(move |schema| seen.insert(&schema.summary.label))
@@ -182,7 +202,8 @@ fn distinct_entries(sources: &[SchemaSource]) -> Vec<Entry> {
 }
 
 fn is_same_schema(one: &Entry, other: &Entry) -> bool {
-    let references_agree = one.references == other.references || one.references.is_empty() || other.references.is_empty();
+    let references_agree =
+        one.references == other.references || one.references.is_empty() || other.references.is_empty();
     references_agree
         && match (&one.parsed, &other.parsed) {
             (Parsed::Avro(one), Parsed::Avro(other)) => one == other,

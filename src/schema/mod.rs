@@ -48,7 +48,9 @@ impl Schema {
         let schema = Library::load(&[source]).into_schemas().pop();
         match schema {
             Some(schema @ Self { plan: Plan::Avro(_), .. }) => Ok(Arc::new(schema)),
-            other => Err(other.and_then(|schema| schema.summary.error).unwrap_or_else(|| problem("it is not an Avro schema", None))),
+            other => Err(other
+                .and_then(|schema| schema.summary.error)
+                .unwrap_or_else(|| problem("it is not an Avro schema", None))),
         }
     }
 

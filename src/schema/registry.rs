@@ -16,7 +16,8 @@ use crate::protocol::SchemaKind;
 pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
     let mut entries = Vec::new();
     // What stands before the JSON is a shell prompt, or the headers that `curl -i` prints.
-    let json = text.find("\n{").or_else(|| text.find("\n[")).filter(|_| !text.trim_start().starts_with(['{', '[']));
+    let json =
+        text.find("\n{").or_else(|| text.find("\n[")).filter(|_| !text.trim_start().starts_with(['{', '[']));
     harvest_all(name, &text.as_bytes()[json.unwrap_or(0)..], &mut entries);
     let may_be_a_dump = text.contains("_schemas") || text.contains("keytype") || text.contains("subject\\\"");
     if may_be_a_dump && let Content::Records(records) = input::read(bytes, None).content {
@@ -47,7 +48,8 @@ fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
         Some("JSON") => SchemaKind::Json,
         _ => SchemaKind::Avro,
     };
-    let serialized = BASE64_STANDARD.decode(text).ok().and_then(|bytes| FileDescriptorProto::decode(&*bytes).ok());
+    let serialized =
+        BASE64_STANDARD.decode(text).ok().and_then(|bytes| FileDescriptorProto::decode(&*bytes).ok());
     let mut entry = match serialized.filter(|_| kind == SchemaKind::Protobuf) {
         Some(file) => Entry::new(name, super::protobuf::outline(&file), Parsed::Protobuf(Box::new(file))),
         None => Entry::new(name, text.to_owned(), entry::parse(name, text, Some(kind))),
@@ -55,7 +57,10 @@ fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
     entry.registered_as.extend(subject_and_version(reply));
     let references = reply["references"].as_array().into_iter().flatten();
     entry.references.extend(references.filter_map(|reference| {
-        Some(Reference { name: reference["name"].as_str()?.to_owned(), registered_as: subject_and_version(reference) })
+        Some(Reference {
+            name: reference["name"].as_str()?.to_owned(),
+            registered_as: subject_and_version(reference),
+        })
     }));
     entry.ids.extend(reply["id"].as_i64().map(SchemaId::Number));
     let stated_guid = member("guid", "SchemaVersionId").and_then(SchemaId::parse);
@@ -70,7 +75,8 @@ fn subject_and_version(value: &Value) -> Option<(String, i32)> {
 
 /// `_schemas` stores no GUID. It is the MD5 of the schema and its references.
 fn guid(reply: &Value, text: &str, references: &[Reference]) -> SchemaId {
-    let stored = reply["md5"].as_str().and_then(|digest| BASE64_STANDARD.decode(digest).ok()?.try_into().ok());
+    let stored =
+        reply["md5"].as_str().and_then(|digest| BASE64_STANDARD.decode(digest).ok()?.try_into().ok());
     SchemaId::Guid(Uuid::from_bytes(stored.unwrap_or_else(|| {
         let mut digest = Md5::new_with_prefix(text);
         for Reference { name, registered_as } in references {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Checkpoint, Sink, not_utf8};
+use super::{Checkpoint, Sink};
 use crate::decode::limits::{MAX_DEPTH, MAX_OUTPUT_BYTES};
 use crate::decode::tree::{NodeKind, Text};
 use crate::decode::unfinished::{last_member, unquote};
@@ -25,12 +25,24 @@ impl Key {
         let mut text = Vec::new();
         json_text::string(&mut text, name);
         text.push(b':');
+        Self::from_json(text)
+    }
+
+    /// The opening of an object up to its second member: `{"name":"value",`.
+    pub(crate) fn opening(name: &str, value: &str) -> Self {
+        let mut text = [b"{", &*Self::new(name).text].concat();
+        json_text::string(&mut text, value);
+        text.push(b',');
+        Self::from_json(text)
+    }
+
+    fn from_json(text: Vec<u8>) -> Self {
         let block = std::array::from_fn(|index| text.get(index).copied().unwrap_or(0));
         Self { block, text: text.into() }
     }
 
     #[inline(always)]
-    fn write(&self, out: &mut Vec<u8>) {
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
         match self.text.len() {
             length @ ..=KEY_BLOCK => json_text::append_block(out, &self.block, length),
             _ => out.extend_from_slice(&self.text),
@@ -136,7 +148,7 @@ impl Sink {
     #[inline]
     pub fn utf8_key(&mut self, source: &[u8], bytes: Range<usize>) -> Result<()> {
         let start = self.json.len();
-        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(not_utf8)?;
+        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(Error::not_utf8)?;
         self.json.push(b':');
         self.named_from(start);
         self.mark(Role::Name, bytes, || "key".into());
@@ -172,7 +184,7 @@ impl Sink {
         self.open.truncate(depth);
         self.json.truncate(length);
 
-        let span = error.buffer().map_or(self.span(error.bytes()), |buffer| Span::new(buffer, error.bytes()));
+        let span = self.span_of(error);
         if let Some(tree) = &mut self.tree {
             let name = steps.first().map_or("", |step| step.strip_prefix('.').unwrap_or(step));
             let name = if name.is_empty() { "stopped" } else { name };

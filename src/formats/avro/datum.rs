@@ -89,7 +89,9 @@ impl<'a> Walker<'a> {
             Kind::Int | Kind::Long => {
                 let is_long = matches!(found.kind, Kind::Long);
                 let value = if is_long { self.reader.varlong()? } else { self.reader.varint()?.into() };
-                self.sink.scalar(Role::Value, self.reader.since(start), |out| found.meaning.write_integer(out, value));
+                self.sink.scalar(Role::Value, self.reader.since(start), |out| {
+                    found.meaning.write_integer(out, value)
+                });
                 self.sink.describe(&found.label, || zigzag_note(value) + &found.meaning.counts());
             }
             _ => self.compound(found)?,
@@ -111,8 +113,12 @@ impl<'a> Walker<'a> {
                 byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
                 byte => return Err(Error::new(start..start + 1, format!("a boolean is 0 or 1, not {byte}"))),
             },
-            Kind::Float => self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start)),
-            Kind::Double => self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start)),
+            Kind::Float => {
+                self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start))
+            }
+            Kind::Double => {
+                self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start))
+            }
             Kind::Bytes => {
                 let bytes = length_prefixed(&mut self.reader, self.sink)?;
                 return write_bytes(found, self.reader.bytes(), bytes, self.sink);
@@ -127,10 +133,12 @@ impl<'a> Walker<'a> {
                 self.sink.describe(&found.label, || format!("symbol number: {}", zigzag_note(index)));
                 return Ok(());
             }
-            Kind::Missing => return Err(Error::new(start..start, format!("the type `{}` is not defined", found.name))),
+            Kind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
         }
         let is_float = matches!(found.kind, Kind::Float | Kind::Double);
-        self.sink.describe(&found.label, || if is_float { "IEEE 754, little-endian".into() } else { String::new() });
+        self.sink.describe(&found.label, || {
+            if is_float { "IEEE 754, little-endian".into() } else { String::new() }
+        });
         Ok(())
     }
 
@@ -159,7 +167,8 @@ impl<'a> Walker<'a> {
         let branch = ahead.varlong().ok().and_then(|index| branches.get(usize::try_from(index).ok()?));
         let is_null = branch.is_some_and(|branch| branch.is_null);
         if is_null {
-            self.sink.mark(Role::Tag, ahead.since(self.reader.position()), || format!("`{}` is null", field.name));
+            self.sink
+                .mark(Role::Tag, ahead.since(self.reader.position()), || format!("`{}` is null", field.name));
             self.sink.settle_marks();
             self.reader = ahead;
         }
@@ -195,7 +204,11 @@ impl<'a> Walker<'a> {
         }
         let is_wrapped = !self.options.avro_plain_unions;
         if is_wrapped {
-            self.sink.begin_wrapper(if self.options.avro_short_names { &branch.short_key } else { &branch.full_key })?;
+            self.sink.begin_wrapper(if self.options.avro_short_names {
+                &branch.short_key
+            } else {
+                &branch.full_key
+            })?;
         }
         self.value(&self.types[branch.type_id])?;
         if is_wrapped {
@@ -224,7 +237,8 @@ impl<'a> Walker<'a> {
                 self.sink.check_size()?;
                 self.empty_items += u64::from(self.reader.position() == start);
                 if self.empty_items > MAX_EMPTY_ITEMS {
-                    let cause = format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit");
+                    let cause =
+                        format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit");
                     return Err(Error::limit(self.reader.since(header), cause));
                 }
             }
@@ -242,7 +256,9 @@ impl<'a> Walker<'a> {
         if count < 0 {
             let start = self.reader.position();
             let size = self.reader.varlong()?;
-            self.sink.mark(Role::Length, self.reader.since(start), || format!("block size: {}", zigzag_note(size)));
+            self.sink.mark(Role::Length, self.reader.since(start), || {
+                format!("block size: {}", zigzag_note(size))
+            });
         }
         self.sink.settle_marks();
         Ok(count.unsigned_abs())
@@ -252,7 +268,8 @@ impl<'a> Walker<'a> {
     fn variable_decimal(&mut self) -> Result<()> {
         let start = self.reader.position();
         let scale = self.reader.varint()?;
-        self.sink.mark(Role::Tag, self.reader.since(start), || format!("scale: {}", zigzag_note(scale.into())));
+        self.sink
+            .mark(Role::Tag, self.reader.since(start), || format!("scale: {}", zigzag_note(scale.into())));
         let range = length_prefixed(&mut self.reader, self.sink)?;
         let unscaled = &self.reader.bytes()[range.clone()];
         self.sink.scalar(Role::Value, range, |out| values::decimal(out, unscaled, scale));

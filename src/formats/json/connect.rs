@@ -48,14 +48,18 @@ impl Shape {
             (Meaning::Plain, "array") => Some(Self::Array(Box::new(Self::of(&schema["items"])?))),
             (Meaning::Plain, "map") => Some(Self::Map(Box::new(Self::of(&schema["values"])?))),
             (Meaning::Plain, _) => None,
-            (Meaning::Decimal(_), _) => logical(Meaning::Decimal(schema["parameters"]["scale"].as_str()?.parse().ok()?)),
+            (Meaning::Decimal(_), _) => {
+                logical(Meaning::Decimal(schema["parameters"]["scale"].as_str()?.parse().ok()?))
+            }
             (meaning, _) => logical(meaning),
         }
     }
 
     pub fn member(&self, name: &[u8]) -> Option<&Self> {
         match self {
-            Self::Struct(fields) => fields.iter().find(|(field, _)| field.as_bytes() == name).map(|(_, shape)| shape),
+            Self::Struct(fields) => {
+                fields.iter().find(|(field, _)| field.as_bytes() == name).map(|(_, shape)| shape)
+            }
             Self::Map(values) => Some(values),
             _ => None,
         }
@@ -81,7 +85,9 @@ impl Shape {
         let mut stream = Deserializer::from_slice(&bytes[start..]).into_iter::<Value>();
         let mut json = Vec::new();
         match (meaning, stream.next()?.ok()?) {
-            (Meaning::Decimal(scale), Value::String(text)) => values::decimal(&mut json, &BASE64_STANDARD.decode(text).ok()?, scale),
+            (Meaning::Decimal(scale), Value::String(text)) => {
+                values::decimal(&mut json, &BASE64_STANDARD.decode(text).ok()?, scale)
+            }
             (Meaning::VariableDecimal, value) => {
                 let VariableDecimal { scale, value } = serde_json::from_value(value).ok()?;
                 values::decimal(&mut json, &BASE64_STANDARD.decode(value).ok()?, scale);

@@ -27,7 +27,9 @@ impl Format for Json {
         match bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start() {
             [b'{', rest @ ..] if opens_with_a_member(rest) => Fit::new(Evidence::Certain, "is a JSON object"),
             [b'{' | b'[' | b'"', ..] => Fit::new(Evidence::Strong, "is a complete JSON value"),
-            [b'-' | b'0'..=b'9' | b't' | b'f' | b'n', ..] => Fit::new(Evidence::Weak, "is a bare JSON number or word"),
+            [b'-' | b'0'..=b'9' | b't' | b'f' | b'n', ..] => {
+                Fit::new(Evidence::Weak, "is a bare JSON number or word")
+            }
             _ => Fit::refused("does not start as JSON does"),
         }
     }

@@ -31,7 +31,8 @@ pub(super) fn string(bytes: &[u8], start: usize) -> Result<Quoted> {
 /// A string with escapes as our JSON: written with characters where it can be, so that searches find them.
 pub(super) fn respell(bytes: &[u8], inside: Range<usize>) -> Result<Vec<u8>> {
     let quoted = &bytes[inside.start - 1..inside.end + 1];
-    let text = str::from_utf8(quoted).map_err(|error| Error::not_utf8(inside.start - 1 + error.valid_up_to()))?;
+    let text =
+        str::from_utf8(quoted).map_err(|error| Error::not_utf8(inside.start - 1 + error.valid_up_to()))?;
     let mut json = Vec::with_capacity(quoted.len());
     match serde_json::from_str::<String>(text) {
         Ok(characters) => json_text::string(&mut json, &characters),
@@ -63,7 +64,9 @@ pub(super) fn number(bytes: &[u8], start: usize) -> Result<usize> {
 pub(super) fn unexpected(bytes: &[u8], at: usize, wanted: &str) -> Error {
     match bytes.get(at) {
         None => Error::new(at..at, format!("the JSON ends where {wanted} should follow")),
-        Some(&byte) if byte.is_ascii_graphic() => Error::new(at..at + 1, format!("expected {wanted}, and found `{}`", char::from(byte))),
+        Some(&byte) if byte.is_ascii_graphic() => {
+            Error::new(at..at + 1, format!("expected {wanted}, and found `{}`", char::from(byte)))
+        }
         Some(byte) => Error::new(at..at + 1, format!("expected {wanted}, and found the byte 0x{byte:02x}")),
     }
 }

@@ -109,7 +109,8 @@ impl Walker<'_> {
     /// Python and Jackson can write these, though JSON has no such words.
     #[cold]
     fn non_finite(&mut self) -> Result<()> {
-        let word = ["NaN", "Infinity"].into_iter().find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
+        let word =
+            ["NaN", "Infinity"].into_iter().find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
         let word = word.ok_or_else(|| unexpected(self.bytes, self.at, "a value"))?;
         let range = self.token(self.at..self.at + word.len());
         self.sink.symbol(word, range);
@@ -217,7 +218,8 @@ impl Walker<'_> {
         let Memory { written_keys, read_keys, .. } = self.memory;
         for (_, later) in find_repeats(&self.sink.json, &written_keys[first_key..]) {
             let name = String::from_utf8_lossy(&self.sink.json[written_keys[first_key + later].clone()]);
-            self.sink.report(findings::payload::duplicate_json_key(&name), read_keys[first_key + later].clone());
+            self.sink
+                .report(findings::payload::duplicate_json_key(&name), read_keys[first_key + later].clone());
         }
         written_keys.truncate(first_key);
         read_keys.truncate(first_key);

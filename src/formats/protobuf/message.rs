@@ -37,7 +37,8 @@ pub fn read(file: &File, id: MessageId, bytes: &[u8], sink: &mut Sink) -> Result
     seen.clear();
     let message = &file.pool.messages[id];
     let mut stop = scan(message, bytes, 0..bytes.len(), &mut seen);
-    let padding = seen.pop_if(|last| last.status == Status::Broken && is_padding(&bytes[last.wire.start as usize..]));
+    let padding =
+        seen.pop_if(|last| last.status == Status::Broken && is_padding(&bytes[last.wire.start as usize..]));
     stop.take_if(|_| padding.is_some());
 
     let mut walker = Walker { file, bytes, sink, seen, keys, stop };
@@ -95,7 +96,8 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     pub fn take_field(&self, run: &mut Run, position: usize) -> Run {
         let first = run.start;
-        run.start += self.seen[run.clone()].iter().take_while(|seen| seen.position == position as u32).count();
+        run.start +=
+            self.seen[run.clone()].iter().take_while(|seen| seen.position == position as u32).count();
         first..run.start
     }
 
@@ -108,7 +110,8 @@ impl<'a> Walker<'a> {
                 _ if is_cut => continue,
                 Cardinality::Optional => continue,
                 Cardinality::Required => {
-                    self.sink.report(findings::payload::required_field_missing(&message.name, &field.name), 0..0);
+                    self.sink
+                        .report(findings::payload::required_field_missing(&message.name, &field.name), 0..0);
                     continue;
                 }
                 _ => {}
@@ -122,7 +125,9 @@ impl<'a> Walker<'a> {
 
     #[cold]
     fn stopped(&mut self) -> Error {
-        self.stop.take().unwrap_or_else(|| Error::new(self.bytes.len()..self.bytes.len(), "the message is cut short"))
+        self.stop
+            .take()
+            .unwrap_or_else(|| Error::new(self.bytes.len()..self.bytes.len(), "the message is cut short"))
     }
 
     /// Writes a field's value; its default if `run` is empty.
@@ -151,7 +156,8 @@ impl<'a> Walker<'a> {
     pub fn last_of(&mut self, run: Run) -> Result<Option<WireField>> {
         let Some((last, earlier)) = self.seen[run].split_last() else { return Ok(None) };
         for Seen { wire, .. } in earlier {
-            self.sink.mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
+            self.sink
+                .mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
         }
         last.wire.mark(self.sink);
         if last.status == Status::Broken { Err(self.stopped()) } else { Ok(Some(last.wire)) }
@@ -163,7 +169,9 @@ impl<'a> Walker<'a> {
         for index in run {
             let Seen { wire, status, .. } = self.seen[index];
             match wire_type_of(field.kind) {
-                Some(item_type) if item_type != wire.wire_type => self.packed(field, item_type, &wire, status)?,
+                Some(item_type) if item_type != wire.wire_type => {
+                    self.packed(field, item_type, &wire, status)?
+                }
                 _ => self.single(field, index..index + 1)?,
             }
             self.sink.check_size()?;
@@ -186,7 +194,9 @@ impl<'a> Walker<'a> {
     }
 
     fn map(&mut self, entry: &'a Message, run: Run) -> Result<()> {
-        let [key, value] = &entry.fields[..] else { return Err(Error::new(0..0, "the map's entry type is not a pair")) };
+        let [key, value] = &entry.fields[..] else {
+            return Err(Error::new(0..0, "the map's entry type is not a pair"));
+        };
         self.sink.begin_object()?;
         self.sink.describe("map", || format!("of {} to {}", key.label, value.label));
         self.replace_repeated_keys(run.clone());
@@ -220,7 +230,8 @@ impl<'a> Walker<'a> {
         self.keys.clear();
         for Seen { wire, .. } in self.seen[run.clone()].iter().filter(|seen| seen.status != Status::Broken) {
             let mut reader = Reader::over(self.bytes, wire.body());
-            let fields = std::iter::from_fn(|| (!reader.is_empty()).then(|| WireField::read(&mut reader).ok())?);
+            let fields =
+                std::iter::from_fn(|| (!reader.is_empty()).then(|| WireField::read(&mut reader).ok())?);
             // A key of zero or no characters may as well be left out.
             let key = fields.filter(|field| field.number == 1).last().filter(|key| key.bits != 0);
             self.keys.push(key.map_or(0..0, |key| key.body()));
@@ -239,7 +250,10 @@ impl<'a> Walker<'a> {
     #[cold]
     fn leftover(&mut self, message: &Message, Seen { wire, status, position }: Seen) -> Result<()> {
         wire.mark(self.sink);
-        let declared = message.position_of(wire.number).filter(|_| position == NO_FIELD).map(|position| &message.fields[position]);
+        let declared = message
+            .position_of(wire.number)
+            .filter(|_| position == NO_FIELD)
+            .map(|position| &message.fields[position]);
         let value = || scalar::unknown_value(self.bytes, &wire);
         match status {
             Status::Broken => return Err(self.stopped()),
@@ -247,11 +261,22 @@ impl<'a> Walker<'a> {
                 self.sink.detail(&format!("field {}", wire.number), Role::Value, wire.body(), value);
                 self.sink.describe("unknown", || "not in the schema, and so not in the JSON".into());
                 let written_as = wire.wire_type.title();
-                let finding = findings::payload::unknown_field(&message.name, wire.number, declared, written_as, &value());
+                let finding = findings::payload::unknown_field(
+                    &message.name,
+                    wire.number,
+                    declared,
+                    written_as,
+                    &value(),
+                );
                 self.sink.report(finding, wire.whole());
             }
             Status::Replaced | Status::Counts => {
-                self.sink.detail(declared.map_or("entry", |field| &field.name), Role::Value, wire.body(), value);
+                self.sink.detail(
+                    declared.map_or("entry", |field| &field.name),
+                    Role::Value,
+                    wire.body(),
+                    value,
+                );
                 self.sink.describe("replaced", || "a later value takes its place".into());
             }
         }

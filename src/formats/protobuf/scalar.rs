@@ -33,11 +33,19 @@ fn signed(scalar: Scalar, bits: u64) -> i64 {
 
 /// Writes one value that is not a message.
 #[inline]
-pub(super) fn write(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink: &mut Sink) -> Result<()> {
+pub(super) fn write(
+    pool: &Pool,
+    field: &Field,
+    source: &[u8],
+    wire: &WireField,
+    sink: &mut Sink,
+) -> Result<()> {
     let (bits, body) = (wire.bits, wire.body());
     match field.kind {
         Kind::Scalar(Scalar::String) => sink.utf8(source, body)?,
-        Kind::Scalar(Scalar::Bytes) => sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body])),
+        Kind::Scalar(Scalar::Bytes) => {
+            sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body]))
+        }
         Kind::Scalar(Scalar::Bool) => sink.bool(bits != 0, body),
         Kind::Scalar(Scalar::Double) => sink.float(f64::from_bits(bits), body),
         Kind::Scalar(Scalar::Float) => sink.float(f32::from_bits(bits as u32), body),
@@ -45,7 +53,10 @@ pub(super) fn write(pool: &Pool, field: &Field, source: &[u8], wire: &WireField,
             sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
         }
         Kind::Scalar(scalar) => sink.scalar(Role::Value, body, |out| {
-            let is_quoted = matches!(scalar, Scalar::Int64 | Scalar::Uint64 | Scalar::Sint64 | Scalar::Fixed64 | Scalar::Sfixed64);
+            let is_quoted = matches!(
+                scalar,
+                Scalar::Int64 | Scalar::Uint64 | Scalar::Sint64 | Scalar::Fixed64 | Scalar::Sfixed64
+            );
             if is_quoted {
                 out.push(b'"');
             }
@@ -60,7 +71,7 @@ pub(super) fn write(pool: &Pool, field: &Field, source: &[u8], wire: &WireField,
             None => sink.int((bits as i32).into(), body),
         },
         Kind::Message(_) | Kind::Group(_) | Kind::Missing => {
-            return Err(Error::new(body, format!("the type `{}` is not defined", field.label)));
+            return Err(Error::undefined_type(body, &field.label));
         }
     }
     sink.describe(&field.label, || note(field, wire));
@@ -69,7 +80,9 @@ pub(super) fn write(pool: &Pool, field: &Field, source: &[u8], wire: &WireField,
 
 fn note(field: &Field, wire: &WireField) -> String {
     let stored = match (field.kind, wire.wire_type) {
-        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => zigzag_note(signed(scalar, wire.bits)),
+        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => {
+            zigzag_note(signed(scalar, wire.bits))
+        }
         (_, WireType::Varint) => format!("varint {}", wire.bits),
         (_, WireType::Delimited) => plural(wire.bits, "byte"),
         (_, other) => format!("{}, little-endian", other.title()),
@@ -84,12 +97,19 @@ pub(super) fn write_default(pool: &Pool, field: &Field, sink: &mut Sink) -> Resu
         wire.bits = pool.enums[id].default as u64;
     }
     write(pool, field, &[], &wire, sink)?;
-    sink.describe(&field.label, || format!("field {}: not in the bytes, so it has its default value", field.number));
+    sink.describe(&field.label, || {
+        format!("field {}: not in the bytes, so it has its default value", field.number)
+    });
     Ok(())
 }
 
 /// Writes a map's key, which is always a string in JSON.
-pub(super) fn write_key(field: &Field, source: &[u8], wire: Option<&WireField>, sink: &mut Sink) -> Result<()> {
+pub(super) fn write_key(
+    field: &Field,
+    source: &[u8],
+    wire: Option<&WireField>,
+    sink: &mut Sink,
+) -> Result<()> {
     let (bits, body) = wire.map_or((0, 0..0), |wire| (wire.bits, wire.body()));
     match field.kind {
         Kind::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),

@@ -34,7 +34,7 @@ pub(super) struct Seen {
 
 /// The wire type of one value of a kind. `None` if its type is not defined.
 #[inline(always)]
-pub(super) fn wire_type_of(kind: Kind) -> Option<WireType> {
+pub fn wire_type_of(kind: Kind) -> Option<WireType> {
     Some(match kind {
         Kind::Scalar(Scalar::Double | Scalar::Fixed64 | Scalar::Sfixed64) => WireType::Fixed64,
         Kind::Scalar(Scalar::Float | Scalar::Fixed32 | Scalar::Sfixed32) => WireType::Fixed32,
@@ -48,26 +48,39 @@ pub(super) fn wire_type_of(kind: Kind) -> Option<WireType> {
 #[inline(always)]
 fn accepts(field: &Field, wire_type: WireType) -> bool {
     wire_type_of(field.kind).is_none_or(|expected| {
-        let may_be_packed = matches!(field.cardinality, Cardinality::Repeated { .. }) && expected != WireType::Group;
+        let may_be_packed =
+            matches!(field.cardinality, Cardinality::Repeated { .. }) && expected != WireType::Group;
         wire_type == expected || may_be_packed && wire_type == WireType::Delimited
     })
 }
 
 /// Appends the fields in `range`. If reading stops, the last one is `Broken` and the error says why.
 #[inline]
-pub(super) fn scan(message: &Message, bytes: &[u8], range: Range<usize>, seen: &mut Vec<Seen>) -> Option<Error> {
+pub(super) fn scan(
+    message: &Message,
+    bytes: &[u8],
+    range: Range<usize>,
+    seen: &mut Vec<Seen>,
+) -> Option<Error> {
     let mut reader = Reader::over(bytes, range);
     while !reader.is_empty() {
         let start = reader.position();
         let mut wire = match WireField::read_tag(&mut reader) {
             Ok(wire) => wire,
             Err(error) => {
-                seen.push(Seen { wire: WireField::untagged(WireType::Varint, start), position: NO_FIELD, status: Status::Broken });
+                seen.push(Seen {
+                    wire: WireField::untagged(WireType::Varint, start),
+                    position: NO_FIELD,
+                    status: Status::Broken,
+                });
                 return Some(error);
             }
         };
-        let known = message.position_of(wire.number).filter(|&position| accepts(&message.fields[position], wire.wire_type));
-        let (position, status) = known.map_or((NO_FIELD, Status::Unknown), |position| (position as u32, Status::Counts));
+        let known = message
+            .position_of(wire.number)
+            .filter(|&position| accepts(&message.fields[position], wire.wire_type));
+        let (position, status) =
+            known.map_or((NO_FIELD, Status::Unknown), |position| (position as u32, Status::Counts));
         if let Err(error) = wire.read_value(&mut reader) {
             seen.push(Seen { wire, position, status: Status::Broken });
             return Some(error);
@@ -91,7 +104,8 @@ pub(super) fn arrange(message: &Message, seen: &mut [Seen]) {
 /// Setting a member of a oneof clears the member that was set before.
 fn settle_oneofs(message: &Message, seen: &mut [Seen]) {
     let oneof_of = |seen: &Seen| message.fields.get(seen.position as usize)?.oneof;
-    let add = |met: u64, oneof: i32| Some(1 << (oneof & 63)).filter(|bit| met & bit == 0).map(|bit| met | bit);
+    let add =
+        |met: u64, oneof: i32| Some(1 << (oneof & 63)).filter(|bit| met & bit == 0).map(|bit| met | bit);
     let is_each_set_once = seen.iter().filter_map(oneof_of).try_fold(0, add).is_some();
     if is_each_set_once {
         return;

@@ -29,7 +29,9 @@ fn duration(seconds: i64, nanos: i32) -> String {
     let sign = if seconds < 0 || nanos < 0 { "-" } else { "" };
     match shortest_fraction(nanos.unsigned_abs()) {
         (0, _) => format!("{sign}{}s", seconds.unsigned_abs()),
-        (fraction, unit) => format!("{sign}{}.{fraction:0digits$}s", seconds.unsigned_abs(), digits = unit as usize),
+        (fraction, unit) => {
+            format!("{sign}{}.{fraction:0digits$}s", seconds.unsigned_abs(), digits = unit as usize)
+        }
     }
 }
 
@@ -51,7 +53,9 @@ impl<'a> Walker<'a> {
         match message.special {
             Special::Timestamp if TIMESTAMP_SECONDS.contains(&seconds) && (nanos as u32) < NANOS_A_SECOND => {
                 let (fraction, unit) = shortest_fraction(nanos as u32);
-                self.as_scalar(message, run, |out| values::timestamp_from_parts(out, seconds, fraction, unit, true))?;
+                self.as_scalar(message, run, |out| {
+                    values::timestamp_from_parts(out, seconds, fraction, unit, true)
+                })?;
             }
             Special::Duration
                 if seconds.unsigned_abs() <= MAX_DURATION_SECONDS
@@ -67,7 +71,8 @@ impl<'a> Walker<'a> {
             }
             Special::FieldMask => {
                 let paths = self.seen[run.clone()].iter().filter(|seen| seen.position == 0);
-                let paths = paths.map(|seen| str::from_utf8(&self.bytes[seen.wire.body()]).ok().map(camel_case));
+                let paths =
+                    paths.map(|seen| str::from_utf8(&self.bytes[seen.wire.body()]).ok().map(camel_case));
                 let Some(paths) = paths.collect::<Option<Vec<_>>>() else { return Ok(false) };
                 self.as_scalar(message, run, |out| json_text::string(out, &paths.join(",")))?;
             }
@@ -87,7 +92,9 @@ impl<'a> Walker<'a> {
         for Seen { wire, position, .. } in &self.seen[run.clone()] {
             let Some(field) = message.fields.get(*position as usize) else { break };
             wire.mark(self.sink);
-            self.sink.mark(Role::Value, wire.body(), || format!("{}: {}", field.name, super::scalar::unknown_value(self.bytes, wire)));
+            self.sink.mark(Role::Value, wire.body(), || {
+                format!("{}: {}", field.name, super::scalar::unknown_value(self.bytes, wire))
+            });
             known += 1;
         }
         self.sink.scalar(Role::Value, 0..0, write);
@@ -96,7 +103,8 @@ impl<'a> Walker<'a> {
     }
 
     fn as_its_field(&mut self, message: &'a Message, mut run: Run) -> Result<()> {
-        let set = self.seen[run.clone()].first().map(|seen| seen.position).filter(|&position| position != NO_FIELD);
+        let set =
+            self.seen[run.clone()].first().map(|seen| seen.position).filter(|&position| position != NO_FIELD);
         // The first field of a `Value` is its null.
         let position = set.unwrap_or(0) as usize;
         let own = self.take_field(&mut run, position);
@@ -127,7 +135,8 @@ impl<'a> Walker<'a> {
 
         let last = values.end.saturating_sub(1).max(values.start);
         for Seen { wire, .. } in &self.seen[values.start..last] {
-            self.sink.mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
+            self.sink
+                .mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
         }
         let (first, _) = self.gather(content, last..values.end);
         self.sink.settle_marks();

@@ -55,7 +55,9 @@ impl WireField {
         let start = reader.position();
         let tag = reader.uvarint()?;
         let wire_type = match tag & 7 {
-            _ if !(1..=MAX_FIELD_NUMBER).contains(&(tag >> 3)) => return Err(bad_tag(reader.since(start), tag)),
+            _ if !(1..=MAX_FIELD_NUMBER).contains(&(tag >> 3)) => {
+                return Err(bad_tag(reader.since(start), tag));
+            }
             0 => WireType::Varint,
             1 => WireType::Fixed64,
             2 => WireType::Delimited,
@@ -64,7 +66,11 @@ impl WireField {
             5 => WireType::Fixed32,
             _ => return Err(bad_tag(reader.since(start), tag)),
         };
-        Ok(Self { number: (tag >> 3) as u32, start: start as u32, ..Self::untagged(wire_type, reader.position()) })
+        Ok(Self {
+            number: (tag >> 3) as u32,
+            start: start as u32,
+            ..Self::untagged(wire_type, reader.position())
+        })
     }
 
     /// A value without a tag, as in a packed field, that starts at `at`.
@@ -107,7 +113,10 @@ impl WireField {
             let tag = field.start as usize..field.tag_end as usize;
             match field.wire_type {
                 WireType::Group if open.len() >= MAX_DEPTH => {
-                    return Err(Error::limit(tag, format!("groups are nested more than {MAX_DEPTH} deep, which is the limit")));
+                    return Err(Error::limit(
+                        tag,
+                        format!("groups are nested more than {MAX_DEPTH} deep, which is the limit"),
+                    ));
                 }
                 WireType::Group => open.push(field.number),
                 WireType::GroupEnd if open.pop() != Some(field.number) => {
@@ -150,7 +159,9 @@ impl WireField {
         sink.mark(Role::Tag, range(self.start, self.tag_end), || {
             format!("tag: field {number}, wire type {} ({})", wire_type as u8, wire_type.title())
         });
-        sink.mark(Role::Length, range(self.tag_end, self.body), || format!("length: {}", plural(bits, "byte")));
+        sink.mark(Role::Length, range(self.tag_end, self.body), || {
+            format!("length: {}", plural(bits, "byte"))
+        });
         sink.mark(Role::Tag, range(self.body_end, self.end), || format!("end of group {number}"));
     }
 }

@@ -28,7 +28,8 @@ struct Compiler<'f, 'a> {
 }
 
 pub(super) fn compile<'a>(json: &'a Value, find: Find<'_, 'a>) -> Result<Plan, Fault> {
-    let mut compiler = Compiler { types: Vec::new(), named: FxHashMap::default(), find, near: String::new(), depth: 0 };
+    let mut compiler =
+        Compiler { types: Vec::new(), named: FxHashMap::default(), find, near: String::new(), depth: 0 };
     // A protocol file stands for its last type, as the earlier ones are usually its parts.
     let protocol = json.get("protocol").and(json["types"].as_array()).and_then(|types| types.last());
     let namespace = protocol.and(json["namespace"].as_str()).unwrap_or_default();
@@ -92,7 +93,9 @@ impl<'a> Compiler<'_, 'a> {
             (Value::String(name), _) | (_, Value::String(name)) => self.with_name(name, json, namespace),
             (_, inner @ (Value::Object(_) | Value::Array(_))) => self.any(inner, namespace),
             (Value::Object(_), _) => Err("a type has no `type`".to_owned()),
-            (Value::Null, _) => Err("a type is missing, or is written as null instead of \"null\"".to_owned()),
+            (Value::Null, _) => {
+                Err("a type is missing, or is written as null instead of \"null\"".to_owned())
+            }
             _ => Err(format!("{json} is not a type")),
         };
         self.depth -= 1;
@@ -105,7 +108,8 @@ impl<'a> Compiler<'_, 'a> {
             "array" => Kind::Array(self.any(needed("items")?, namespace)?),
             "map" => Kind::Map(self.any(needed("values")?, namespace)?),
             "record" | "error" | "enum" | "fixed" if json.is_object() => {
-                let full_name = full_name(json, namespace).ok_or_else(|| format!("the {name} has no `name`"))?;
+                let full_name =
+                    full_name(json, namespace).ok_or_else(|| format!("the {name} has no `name`"))?;
                 return self.define(full_name, json);
             }
             _ => match primitive(name) {
@@ -119,7 +123,12 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     fn add(&mut self, name: &str, kind: Kind) -> TypeId {
-        self.types.push(Type { kind, meaning: Meaning::Plain, name: name.to_owned(), label: short_name(name).to_owned() });
+        self.types.push(Type {
+            kind,
+            meaning: Meaning::Plain,
+            name: name.to_owned(),
+            label: short_name(name).to_owned(),
+        });
         self.types.len() - 1
     }
 
@@ -145,17 +154,24 @@ impl<'a> Compiler<'_, 'a> {
         let id = self.add(&full_name, Kind::Missing);
         self.named.insert(full_name.clone(), id);
         self.near = json["name"].as_str().unwrap_or_default().to_owned();
-        let list = |key: &str| json[key].as_array().ok_or_else(|| format!("`{full_name}` has no list of `{key}`"));
+        let list =
+            |key: &str| json[key].as_array().ok_or_else(|| format!("`{full_name}` has no list of `{key}`"));
         let kind = match json["type"].as_str() {
             Some("enum") => {
-                let symbols: Option<_> = list("symbols")?.iter().map(|symbol| Some(symbol.as_str()?.to_owned())).collect();
+                let symbols: Option<_> =
+                    list("symbols")?.iter().map(|symbol| Some(symbol.as_str()?.to_owned())).collect();
                 Kind::Enum(symbols.ok_or_else(|| format!("a symbol of `{full_name}` is not a string"))?)
             }
             Some("fixed") => {
                 let size = number(&json["size"]).and_then(|size| size.try_into().ok());
                 Kind::Fixed(size.ok_or_else(|| format!("`{full_name}` has no `size`"))?)
             }
-            _ => Kind::Record(list("fields")?.iter().map(|field| self.field(field, &full_name)).collect::<Result<_, _>>()?),
+            _ => Kind::Record(
+                list("fields")?
+                    .iter()
+                    .map(|field| self.field(field, &full_name))
+                    .collect::<Result<_, _>>()?,
+            ),
         };
         self.complete(id, kind, json);
         Ok(id)
@@ -165,11 +181,17 @@ impl<'a> Compiler<'_, 'a> {
         let name = json["name"].as_str().ok_or_else(|| format!("a field of `{record}` has no `name`"))?;
         self.near = name.to_owned();
         let type_id = self.any(&json["type"], namespace_of(record))?;
-        Ok(Field { name: name.to_owned(), key: Key::new(name), type_id, default: json.get("default").cloned() })
+        Ok(Field {
+            name: name.to_owned(),
+            key: Key::new(name),
+            type_id,
+            default: json.get("default").cloned(),
+        })
     }
 
     fn union(&mut self, members: &'a [Value], namespace: &str) -> Result<TypeId, String> {
-        let ids: Vec<_> = members.iter().map(|member| self.any(member, namespace)).collect::<Result<_, _>>()?;
+        let ids: Vec<_> =
+            members.iter().map(|member| self.any(member, namespace)).collect::<Result<_, _>>()?;
         let mut uses = FxHashMap::<&str, u32>::default();
         for &id in &ids {
             *uses.entry(short_name(&self.types[id].name)).or_default() += 1;
@@ -177,7 +199,12 @@ impl<'a> Compiler<'_, 'a> {
         let branches = ids.iter().map(|&type_id| {
             let Type { kind, name, .. } = &self.types[type_id];
             let short = if uses[short_name(name)] == 1 { short_name(name) } else { name };
-            Branch { type_id, is_null: matches!(kind, Kind::Null), full_key: Key::new(name), short_key: Key::new(short) }
+            Branch {
+                type_id,
+                is_null: matches!(kind, Kind::Null),
+                full_key: Key::new(name),
+                short_key: Key::new(short),
+            }
         });
         let kind = Kind::Union(branches.collect());
         Ok(self.add("union", kind))
@@ -185,9 +212,14 @@ impl<'a> Compiler<'_, 'a> {
 
     /// Sets a type's kind, and its meaning if the schema gives one that suits the kind.
     fn complete(&mut self, id: TypeId, kind: Kind, json: &Value) {
-        let names = [json["logicalType"].as_str(), json["connect.name"].as_str(), Some(&*self.types[id].name)];
-        let names = names.into_iter().enumerate().filter_map(|(position, name)| name.filter(|name| position < 2 || name.contains('.')));
-        let meanings = names.map(|name| (self.suited(Meaning::named(name), &kind, json), short_name(name).to_owned()));
+        let names =
+            [json["logicalType"].as_str(), json["connect.name"].as_str(), Some(&*self.types[id].name)];
+        let names = names
+            .into_iter()
+            .enumerate()
+            .filter_map(|(position, name)| name.filter(|name| position < 2 || name.contains('.')));
+        let meanings =
+            names.map(|name| (self.suited(Meaning::named(name), &kind, json), short_name(name).to_owned()));
         let found = { meanings }.find(|(meaning, _)| *meaning != Meaning::Plain);
         let completed = &mut self.types[id];
         completed.kind = kind;
@@ -201,7 +233,9 @@ impl<'a> Compiler<'_, 'a> {
         let kind_of = |field: &Field| &self.types[field.type_id].kind;
         let suits = match (meaning, kind) {
             (Meaning::Decimal(_), Kind::Bytes | Kind::Fixed(_)) => {
-                let scale = number(&json["scale"]).or_else(|| number(&json["connect.parameters"]["scale"])).unwrap_or(0);
+                let scale = number(&json["scale"])
+                    .or_else(|| number(&json["connect.parameters"]["scale"]))
+                    .unwrap_or(0);
                 let is_valid = number(&json["precision"]).is_none_or(|precision| scale <= precision);
                 return if is_valid { Meaning::Decimal(scale) } else { Meaning::Plain };
             }
@@ -210,7 +244,9 @@ impl<'a> Compiler<'_, 'a> {
             }
             (Meaning::VariableDecimal, Kind::Bytes) => true,
             (Meaning::Uuid, Kind::String | Kind::Fixed(16)) | (Meaning::Duration, Kind::Fixed(12)) => true,
-            (Meaning::Date | Meaning::Time(crate::decode::values::TimeUnit::Millis), _) => matches!(kind, Kind::Int),
+            (Meaning::Date | Meaning::Time(crate::decode::values::TimeUnit::Millis), _) => {
+                matches!(kind, Kind::Int)
+            }
             (_, Kind::Long) => meaning.is_temporal(),
             _ => false,
         };

@@ -50,20 +50,30 @@ impl<'a> Linker<'a> {
         let entry = &self.directory.entries[index];
         let (visible, unloaded) = self.referenced_from(index);
         let find = |name: &str| self.find(name, &visible, &unloaded);
-        let line_of = |token: &str| entry.text.find(&format!("\"{token}\"")).map(|at| line_at(&entry.text, at));
+        let line_of =
+            |token: &str| entry.text.find(&format!("\"{token}\"")).map(|at| line_at(&entry.text, at));
         let plan = match compile::compile(json, &find) {
             Ok(plan) => plan,
-            Err(fault) => return Linked::unusable(Plan::Broken, Some(problem(fault.message, line_of(&fault.near)))),
+            Err(fault) => {
+                return Linked::unusable(Plan::Broken, Some(problem(fault.message, line_of(&fault.near))));
+            }
         };
         let undefined = plan.types.iter().filter(|found| matches!(found.kind, Kind::Missing));
         let missing: Vec<_> = undefined
             .map(|found| {
-                let known = unloaded.iter().find(|reference| reference.name == found.name).or(unloaded.first());
-                Reference { name: found.name.clone(), registered_as: known.and_then(|known| known.registered_as.clone()) }
+                let known =
+                    unloaded.iter().find(|reference| reference.name == found.name).or(unloaded.first());
+                Reference {
+                    name: found.name.clone(),
+                    registered_as: known.and_then(|known| known.registered_as.clone()),
+                }
             })
             .collect();
         let error = missing.first().map(|Reference { name, .. }| {
-            problem(format!("the type `{name}` is not defined"), line_of(name).or_else(|| line_of(super::short_name(name))))
+            problem(
+                format!("the type `{name}` is not defined"),
+                line_of(name).or_else(|| line_of(super::short_name(name))),
+            )
         });
         Linked { types: vec![plan.types[plan.root].name.clone()], plan: Plan::Avro(plan), missing, error }
     }
@@ -86,16 +96,25 @@ impl<'a> Linker<'a> {
     }
 
     /// Where a reference asks for one version, another registered version must not stand in for it.
-    fn find(&self, name: &str, visible: &[usize], unloaded: &[&Reference]) -> Result<Option<Definition<'a>>, String> {
+    fn find(
+        &self,
+        name: &str,
+        visible: &[usize],
+        unloaded: &[&Reference],
+    ) -> Result<Option<Definition<'a>>, String> {
         let Some(definitions) = self.definitions.get(name) else { return Ok(None) };
         let defined_in = |entry: &usize| {
-            definitions.get(definitions.partition_point(|found| found.entry < *entry)).filter(|found| found.entry == *entry)
+            definitions
+                .get(definitions.partition_point(|found| found.entry < *entry))
+                .filter(|found| found.entry == *entry)
         };
         if let Some(&near) = visible.iter().find_map(defined_in) {
             return Ok(Some(near));
         }
         let entries = self.directory.entries;
-        let mut others = definitions.iter().filter(|found| unloaded.is_empty() || entries[found.entry].registered_as.is_empty());
+        let mut others = definitions
+            .iter()
+            .filter(|found| unloaded.is_empty() || entries[found.entry].registered_as.is_empty());
         let Some(&first) = others.next() else { return Ok(None) };
         match others.find(|other| !is_same_layout(other.json, first.json)) {
             Some(other) => Err(format!(
@@ -109,7 +128,8 @@ impl<'a> Linker<'a> {
 
 /// Whether two definitions store the same fields, whatever their docs and defaults.
 fn is_same_layout(one: &Value, other: &Value) -> bool {
-    let short = |json: &Value| json.as_str().or(json["name"].as_str()).map(|name| super::short_name(name).to_owned());
+    let short =
+        |json: &Value| json.as_str().or(json["name"].as_str()).map(|name| super::short_name(name).to_owned());
     match (one, other) {
         (Value::Array(one), Value::Array(other)) => {
             one.len() == other.len() && one.iter().zip(other).all(|(one, other)| is_same_layout(one, other))

@@ -52,7 +52,8 @@ impl<'a> Compiler<'a> {
         let mut compiler = Self { units, pool, declared, names, pending };
         for (unit, Unit { file, .. }) in units.iter().enumerate() {
             compiler.declared.push(Declared::default());
-            compiler.declared[unit].top_level = compiler.declare_messages(unit, file.package(), &file.message_type, &[4]);
+            compiler.declared[unit].top_level =
+                compiler.declare_messages(unit, file.package(), &file.message_type, &[4]);
             compiler.declare_enums(unit, file.package(), &file.enum_type);
             compiler.defer(unit, None, file.package(), &file.extension, &[7]);
         }
@@ -67,7 +68,13 @@ impl<'a> Compiler<'a> {
         (compiler.pool, compiler.declared)
     }
 
-    fn declare_messages(&mut self, unit: usize, scope: &str, protos: &'a [DescriptorProto], path: &[i32]) -> Vec<MessageId> {
+    fn declare_messages(
+        &mut self,
+        unit: usize,
+        scope: &str,
+        protos: &'a [DescriptorProto],
+        path: &[i32],
+    ) -> Vec<MessageId> {
         let declare = |(index, proto): (usize, &'a DescriptorProto)| {
             let (id, name) = (self.pool.messages.len(), join(scope, proto.name()));
             let is_map_entry = proto.options.as_ref().is_some_and(|options| {
@@ -80,7 +87,8 @@ impl<'a> Compiler<'a> {
             self.declared[unit].all.push(id);
 
             let inside = |member: i32| [path, &[index as i32, member]].concat();
-            self.pool.messages[id].nested = self.declare_messages(unit, &name, &proto.nested_type, &inside(3));
+            self.pool.messages[id].nested =
+                self.declare_messages(unit, &name, &proto.nested_type, &inside(3));
             self.declare_enums(unit, &name, &proto.enum_type);
             self.defer(unit, Some(id), &name, &proto.field, &inside(2));
             self.defer(unit, None, &name, &proto.extension, &inside(6));
@@ -92,7 +100,8 @@ impl<'a> Compiler<'a> {
     fn declare_enums(&mut self, unit: usize, scope: &str, protos: &[EnumDescriptorProto]) {
         for proto in protos {
             let name = join(scope, proto.name());
-            let mut values: Vec<_> = proto.value.iter().map(|value| (value.number(), value.name().to_owned())).collect();
+            let mut values: Vec<_> =
+                proto.value.iter().map(|value| (value.number(), value.name().to_owned())).collect();
             let default = values.first().map_or(0, |&(number, _)| number);
             values.sort_by_key(|&(number, _)| number);
             self.names.entry(name.clone()).or_default().push((unit, Kind::Enum(self.pool.enums.len())));
@@ -100,9 +109,22 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn defer(&mut self, unit: usize, owner: Option<MessageId>, scope: &str, protos: &'a [FieldDescriptorProto], path: &[i32]) {
+    fn defer(
+        &mut self,
+        unit: usize,
+        owner: Option<MessageId>,
+        scope: &str,
+        protos: &'a [FieldDescriptorProto],
+        path: &[i32],
+    ) {
         for (index, proto) in protos.iter().enumerate() {
-            self.pending.push(Pending { unit, owner, scope: scope.to_owned(), path: [path, &[index as i32]].concat(), proto });
+            self.pending.push(Pending {
+                unit,
+                owner,
+                scope: scope.to_owned(),
+                path: [path, &[index as i32]].concat(),
+                proto,
+            });
         }
     }
 
@@ -120,7 +142,8 @@ impl<'a> Compiler<'a> {
             let defined_in = |unit: &usize| found.binary_search_by_key(unit, |&(unit, _)| unit).ok();
             visible.iter().find_map(defined_in).map(|position| found[position].1)
         };
-        let loose = || definitions().flatten().find(|(unit, _)| self.units[*unit].is_loose).map(|&(_, kind)| kind);
+        let loose =
+            || definitions().flatten().find(|(unit, _)| self.units[*unit].is_loose).map(|&(_, kind)| kind);
         definitions().find_map(imported).or_else(loose)
     }
 
@@ -159,7 +182,9 @@ impl<'a> Compiler<'a> {
 
     fn kind_of(&mut self, pending: &Pending, visible: &[usize]) -> Kind {
         let Pending { proto, scope, unit, .. } = pending;
-        if proto.type_name.is_none() && !matches!(proto.r#type(), Scalar::Message | Scalar::Group | Scalar::Enum) {
+        if proto.type_name.is_none()
+            && !matches!(proto.r#type(), Scalar::Message | Scalar::Group | Scalar::Enum)
+        {
             return Kind::Scalar(proto.r#type());
         }
         match self.resolve(proto.type_name(), scope, visible) {
@@ -173,18 +198,32 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn cardinality_of(&self, Pending { proto, unit, owner, .. }: &Pending, kind: Kind, options: &[UninterpretedOption]) -> Cardinality {
+    fn cardinality_of(
+        &self,
+        Pending { proto, unit, owner, .. }: &Pending,
+        kind: Kind,
+        options: &[UninterpretedOption],
+    ) -> Cardinality {
         let is_proto3 = self.units[*unit].file.syntax() == "proto3";
         let has_default = matches!(kind, Kind::Scalar(_) | Kind::Enum(_));
         match (proto.label(), kind) {
-            (Label::Repeated, Kind::Message(entry)) if self.pool.messages[entry].is_map_entry => Cardinality::Map,
+            (Label::Repeated, Kind::Message(entry)) if self.pool.messages[entry].is_map_entry => {
+                Cardinality::Map
+            }
             (Label::Repeated, _) => {
-                let stated = proto.options.as_ref().and_then(|options| options.packed).or(flag(options, "packed"));
-                let is_packable = has_default && !matches!(kind, Kind::Scalar(Scalar::String | Scalar::Bytes));
+                let stated =
+                    proto.options.as_ref().and_then(|options| options.packed).or(flag(options, "packed"));
+                let is_packable =
+                    has_default && !matches!(kind, Kind::Scalar(Scalar::String | Scalar::Bytes));
                 Cardinality::Repeated { is_packed: is_packable && stated.unwrap_or(is_proto3) }
             }
             (Label::Required, _) => Cardinality::Required,
-            _ if is_proto3 && has_default && owner.is_some() && proto.oneof_index.is_none() && !proto.proto3_optional() => {
+            _ if is_proto3
+                && has_default
+                && owner.is_some()
+                && proto.oneof_index.is_none()
+                && !proto.proto3_optional() =>
+            {
                 Cardinality::Implicit
             }
             _ => Cardinality::Optional,
@@ -193,27 +232,34 @@ impl<'a> Compiler<'a> {
 
     fn fault(&mut self, Pending { unit, path, .. }: &Pending, message: String) {
         self.declared[*unit].error.get_or_insert_with(|| {
-            let mut locations = self.units[*unit].file.source_code_info.iter().flat_map(|info| &info.location);
-            let line = locations.find(|location| location.path == *path).and_then(|location| location.span.first());
+            let mut locations =
+                self.units[*unit].file.source_code_info.iter().flat_map(|info| &info.location);
+            let line =
+                locations.find(|location| location.path == *path).and_then(|location| location.span.first());
             problem(message, line.map(|&line| line as u32 + 1))
         });
     }
 }
 
 fn flag(options: &[UninterpretedOption], name: &str) -> Option<bool> {
-    let option = options.iter().find(|option| matches!(&option.name[..], [part] if part.name_part == name))?;
+    let option =
+        options.iter().find(|option| matches!(&option.name[..], [part] if part.name_part == name))?;
     Some(option.identifier_value() == "true")
 }
 
 /// Connect's converter keeps a schema's name among the parameters of `confluent.field_meta`.
 fn connect_meaning(options: &[UninterpretedOption]) -> Meaning {
-    let quoted = options.iter().flat_map(|option| option.aggregate_value().split('"')).filter(|text| text.contains('.'));
+    let quoted = options
+        .iter()
+        .flat_map(|option| option.aggregate_value().split('"'))
+        .filter(|text| text.contains('.'));
     quoted.map(Meaning::named).find(|meaning| meaning.is_temporal()).unwrap_or_default()
 }
 
 fn finish(message: &mut Message) {
     let highest = message.fields.last().map_or(0, |field| field.number.min(DENSE_NUMBERS));
-    let positions = (0..=highest).map(|number| message.position_of(number).map_or(0, |position| position as u16 + 1));
+    let positions =
+        (0..=highest).map(|number| message.position_of(number).map_or(0, |position| position as u16 + 1));
     message.positions = positions.collect();
     message.has_oneof = message.fields.iter().any(|field| field.oneof.is_some());
     message.special = special(message);
@@ -222,16 +268,24 @@ fn finish(message: &mut Message) {
 /// A message is special only if its fields are the well-known ones too, as users may load a file of the same name.
 fn special(Message { name, fields, .. }: &Message) -> Special {
     use Scalar::{Bytes, Int32, Int64, String, Uint32};
-    let stores = |scalars: &[Scalar]| fields.iter().map(|field| field.kind).eq(scalars.iter().copied().map(Kind::Scalar));
+    let stores = |scalars: &[Scalar]| {
+        fields.iter().map(|field| field.kind).eq(scalars.iter().copied().map(Kind::Scalar))
+    };
     match name.strip_prefix("google.protobuf.") {
         Some("Timestamp") if stores(&[Int64, Int32]) => Special::Timestamp,
         Some("Duration") if stores(&[Int64, Int32]) => Special::Duration,
         Some("FieldMask") if stores(&[String]) => Special::FieldMask,
         Some("Any") if stores(&[String, Bytes]) => Special::Any,
         Some("Value") => Special::Value,
-        Some(short) if fields.len() == 1 && (short.ends_with("Value") || short == "Struct") => Special::Wrapper,
-        _ if name == "confluent.type.Decimal" && stores(&[Bytes, Uint32, Int32]) => Special::Decimal { unscaled: 0, scale: 2 },
-        _ if short_name(name) == "VariableScaleDecimal" && stores(&[Int32, Bytes]) => Special::Decimal { unscaled: 1, scale: 0 },
+        Some(short) if fields.len() == 1 && (short.ends_with("Value") || short == "Struct") => {
+            Special::Wrapper
+        }
+        _ if name == "confluent.type.Decimal" && stores(&[Bytes, Uint32, Int32]) => {
+            Special::Decimal { unscaled: 0, scale: 2 }
+        }
+        _ if short_name(name) == "VariableScaleDecimal" && stores(&[Int32, Bytes]) => {
+            Special::Decimal { unscaled: 1, scale: 0 }
+        }
         _ => Special::No,
     }
 }

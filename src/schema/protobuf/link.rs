@@ -45,15 +45,29 @@ impl<'a> Linker<'a> {
             let entry = &directory.entries[index];
             let import = |path: &String| {
                 let reference = entry.references.iter().find(|reference| reference.name == *path);
-                let registered = reference.and_then(|reference| entries.binary_search(&directory.resolve(reference)?).ok());
-                let same_name = by_file_name.get(file_name(path)).into_iter().flatten().filter(|&&unit| entries[unit] != index);
-                let closeness = |unit: &&usize| closeness(&directory.entries[entries[**unit]].name, path, &entry.name);
+                let registered = reference
+                    .and_then(|reference| entries.binary_search(&directory.resolve(reference)?).ok());
+                let same_name = by_file_name
+                    .get(file_name(path))
+                    .into_iter()
+                    .flatten()
+                    .filter(|&&unit| entries[unit] != index);
+                let closeness =
+                    |unit: &&usize| closeness(&directory.entries[entries[**unit]].name, path, &entry.name);
                 registered.or_else(|| same_name.max_by_key(closeness).copied())
             };
-            units.push(Unit { file, imports: file.dependency.iter().map(import).collect(), is_loose: entry.registered_as.is_empty() });
+            units.push(Unit {
+                file,
+                imports: file.dependency.iter().map(import).collect(),
+                is_loose: entry.registered_as.is_empty(),
+            });
         }
         if !units.is_empty() {
-            units.extend(built_in::files().iter().map(|file| Unit { file, imports: Vec::new(), is_loose: true }));
+            units.extend(built_in::files().iter().map(|file| Unit {
+                file,
+                imports: Vec::new(),
+                is_loose: true,
+            }));
         }
         let (pool, declared) = Compiler::run(&units);
         Self { directory, entries, units, declared, pool: Arc::new(pool) }
@@ -71,13 +85,15 @@ impl<'a> Linker<'a> {
         let file = File { pool: self.pool.clone(), top_level: top_level.clone(), all: all.clone() };
         let types = file.messages().map(|id| self.pool.messages[id].name.clone()).collect();
 
-        let incomplete = visible_from(&self.units, own).into_iter().filter(|&unit| self.declared[unit].has_undefined_type);
+        let incomplete =
+            visible_from(&self.units, own).into_iter().filter(|&unit| self.declared[unit].has_undefined_type);
         let missing = incomplete.flat_map(|unit| self.unloaded_imports(unit)).collect();
         Linked { plan: Plan::Protobuf(file), types, missing, error: self.declared[own].error.clone() }
     }
 
     fn unloaded_imports(&self, unit: usize) -> impl Iterator<Item = Reference> {
-        let references = self.entries.get(unit).map_or(&[][..], |&entry| &self.directory.entries[entry].references);
+        let references =
+            self.entries.get(unit).map_or(&[][..], |&entry| &self.directory.entries[entry].references);
         let imports = self.units[unit].file.dependency.iter().zip(&self.units[unit].imports);
         imports.filter(|(path, found)| found.is_none() && !built_in::covers(path)).map(|(path, _)| {
             let known = references.iter().find(|reference| reference.name == *path);
@@ -102,6 +118,7 @@ fn file_name(path: &str) -> &str {
 
 /// Files may be dropped from any folder level: the best has the import's last folders, then the importer's first.
 fn closeness(candidate: &str, import: &str, importer: &str) -> (usize, usize) {
-    let ending = candidate.rsplit('/').zip(import.rsplit('/')).take_while(|(one, other)| one == other).count();
+    let ending =
+        candidate.rsplit('/').zip(import.rsplit('/')).take_while(|(one, other)| one == other).count();
     (ending, candidate.split('/').zip(importer.split('/')).take_while(|(one, other)| one == other).count())
 }

@@ -66,7 +66,10 @@ pub enum Special {
     /// `google.protobuf.Value`: whichever field is set stands for it.
     Value,
     /// Confluent's and Debezium's decimals, with the positions of their fields.
-    Decimal { unscaled: usize, scale: usize },
+    Decimal {
+        unscaled: usize,
+        scale: usize,
+    },
 }
 
 /// One field of a message.
@@ -106,7 +109,9 @@ pub enum Cardinality {
     /// Absent means unset.
     Optional,
     Required,
-    Repeated { is_packed: bool },
+    Repeated {
+        is_packed: bool,
+    },
     /// The field's kind is its entry message, with the key and the value as its two fields.
     Map,
 }
@@ -152,7 +157,8 @@ impl File {
     pub fn message_named(&self, name: &str) -> Option<MessageId> {
         let name = name.trim_start_matches('.');
         let full_name = |id: &MessageId| self.pool.messages[*id].name.as_str();
-        let ends_with_name = |id: &MessageId| full_name(id).strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
+        let ends_with_name =
+            |id: &MessageId| full_name(id).strip_suffix(name).is_some_and(|rest| rest.ends_with('.'));
         self.messages().find(|id| full_name(id) == name).or_else(|| self.messages().find(ends_with_name))
     }
 
@@ -164,7 +170,9 @@ impl File {
 
     /// The messages written in the file: top-level ones first, and no map entries.
     pub fn messages(&self) -> impl Iterator<Item = MessageId> {
-        let is_nested = |id: &&MessageId| self.top_level.binary_search(id).is_err() && !self.pool.messages[**id].is_map_entry;
+        let is_nested = |id: &&MessageId| {
+            self.top_level.binary_search(id).is_err() && !self.pool.messages[**id].is_map_entry
+        };
         self.top_level.iter().chain(self.all.iter().filter(is_nested)).copied()
     }
 
@@ -184,7 +192,9 @@ impl File {
         // Messages are numbered depth first, so an ancestor is the last sibling that does not come after.
         loop {
             let counted = siblings.iter().filter(|&&id| !self.pool.messages[id].is_map_entry);
-            let Some((index, &id)) = counted.take_while(|&&id| id <= message).enumerate().last() else { return path };
+            let Some((index, &id)) = counted.take_while(|&&id| id <= message).enumerate().last() else {
+                return path;
+            };
             path.push(index);
             siblings = &self.pool.messages[id].nested;
         }

@@ -1,0 +1,367 @@
+//! Tries one reading of a key or a value. If it is not good enough, the sink is left as it was.
+
+use std::ops::Range;
+
+use super::framing::{Frame, Framing};
+use super::layer::{Layer, Layers};
+use super::message_prefix::{Prefix, Style};
+use super::{Preference, Setup};
+use crate::decode::{Error, Result, Sink, is_padding, json_text, plural};
+use crate::findings;
+use crate::formats::{Evidence, Payload};
+use crate::kafka::compression::Codec;
+use crate::kafka::record::Record;
+use crate::protocol::{Code, Role, Side, Span};
+use crate::schema::protobuf::{File, MessageId};
+use crate::schema::{Plan, Schema, SchemaId};
+
+/// One key or value to read, and how the user wants it read.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub setup: &'a Setup,
+    pub record: &'a Record<'a>,
+    pub side: Side,
+    pub preference: &'a Preference,
+    /// Of the bytes as given, before any layer is unwrapped.
+    pub size: usize,
+    pub layers: Layers,
+}
+
+/// How well a reading went, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outcome {
+    Failed,
+    BytesLeft,
+    ZerosLeft,
+    /// With unknown or missing fields.
+    Remarks,
+    /// Every byte, but for a final newline.
+    Complete,
+}
+
+/// What to read a body with.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    /// A position in the list of formats.
+    pub format: usize,
+    pub frame: Option<Frame<'a>>,
+    pub schema: Option<&'a Schema>,
+    pub prefix: Option<Prefix>,
+    /// How many bytes at the end are held back from the format, as a newline that a tool added.
+    pub held_back: usize,
+    /// The least outcome that is accepted. `Failed` accepts any, and reports what went wrong.
+    pub needs: Outcome,
+}
+
+/// A reading that was accepted.
+#[derive(Clone)]
+pub(super) struct Read<'a> {
+    pub attempt: Attempt<'a>,
+    pub outcome: Outcome,
+    pub evidence: Evidence,
+    pub layers: Layers,
+    pub failure: Option<Span>,
+    /// Where its `data` lies in the sink's JSON.
+    pub data: Range<usize>,
+}
+
+impl Attempt<'_> {
+    #[inline]
+    pub fn plain(format: usize, needs: Outcome) -> Self {
+        Self { format, frame: None, schema: None, prefix: None, held_back: 0, needs }
+    }
+
+    pub fn message(&self) -> Option<MessageId> {
+        self.prefix?.message
+    }
+}
+
+impl<'a> Job<'a> {
+    #[inline]
+    pub fn new(
+        setup: &'a Setup,
+        record: &'a Record,
+        side: Side,
+        preference: &'a Preference,
+        bytes: &[u8],
+    ) -> Self {
+        Self { setup, record, side, preference, size: bytes.len(), layers: Layers::default() }
+    }
+
+    #[inline]
+    pub fn payload<'b>(&self, bytes: &'b [u8]) -> Payload<'b>
+    where
+        'a: 'b,
+    {
+        let Setup { options, charset, library, .. } = self.setup;
+        let (side, record) = (self.side, self.record);
+        Payload {
+            bytes,
+            side,
+            record,
+            options,
+            charset,
+            library,
+            schema: None,
+            message: None,
+            is_confluent: false,
+        }
+    }
+
+    /// Runs `read` on what follows the frame, with the frame explained.
+    #[inline]
+    pub fn inside(
+        &self,
+        frame: Option<&Frame>,
+        bytes: &[u8],
+        sink: &mut Sink,
+        read: impl FnOnce(&[u8], &mut Sink) -> Option<Read<'a>>,
+    ) -> Option<Read<'a>> {
+        let Some(frame) = frame else { return read(bytes, sink) };
+        let start = sink.checkpoint();
+        if sink.is_explaining() {
+            frame.explain(bytes, sink);
+        }
+        let body = &bytes[frame.length..];
+        let read = sink.at_offset(frame.length, |sink| {
+            Ok(if frame.is_compressed {
+                self.unwrap(Layer::Compressed(Codec::Zlib), true, body, sink, read)
+            } else {
+                read(body, sink)
+            })
+        });
+        read.ok().flatten().or_else(|| sink.undo(&start))
+    }
+
+    /// Runs `read` on what a layer holds. If it does not unwrap, that is reported or, without `insist`, refused.
+    pub fn unwrap(
+        &self,
+        layer: Layer,
+        insist: bool,
+        bytes: &[u8],
+        sink: &mut Sink,
+        read: impl FnOnce(&[u8], &mut Sink) -> Option<Read<'a>>,
+    ) -> Option<Read<'a>> {
+        let (inner, error) = layer.unwrap(bytes);
+        if error.is_some() && !insist {
+            return None;
+        }
+        let start = sink.checkpoint();
+        sink.detail(layer.name(), Role::Framing, 0..bytes.len(), || {
+            format!("unwraps to {}", plural(inner.len(), "byte"))
+        });
+        if let Some(error) = &error {
+            sink.report(
+                findings::payload::stopped(
+                    error,
+                    sink.span(error.bytes()),
+                    "",
+                    "What came out before that is shown.",
+                ),
+                error.bytes(),
+            );
+        }
+        let mut read = sink
+            .in_buffer(&format!("inside {}", layer.name()), &inner, |sink| Ok(read(&inner, sink)))
+            .ok()
+            .flatten();
+        if let (Some(read), Some(error)) = (&mut read, error) {
+            (read.outcome, read.failure) = (Outcome::Failed, Some(sink.span(error.bytes())));
+        }
+        read.or_else(|| sink.undo(&start))
+    }
+
+    /// Reads a body with a schema, in whichever format that is for.
+    #[inline]
+    pub fn with_schema(
+        &self,
+        frame: Option<Frame<'a>>,
+        schema: &'a Schema,
+        needs: Outcome,
+        body: &[u8],
+        sink: &mut Sink,
+    ) -> Option<Read<'a>> {
+        let attempt = Attempt {
+            frame,
+            schema: Some(schema),
+            ..Attempt::plain(self.setup.format_for(schema.summary.kind), needs)
+        };
+        match &schema.plan {
+            Plan::Protobuf(file) => self.with_messages(attempt, file, body, sink),
+            _ => self.attempt(attempt, body, sink).ok(),
+        }
+    }
+
+    /// Takes the first message that reads completely, or else the one that does best.
+    #[inline]
+    fn with_messages(
+        &self,
+        attempt: Attempt<'a>,
+        file: &File,
+        body: &[u8],
+        sink: &mut Sink,
+    ) -> Option<Read<'a>> {
+        let mut best: Option<(Outcome, Prefix)> = None;
+        let mut offer = |prefix: Prefix| {
+            let outcome = match self.attempt(
+                Attempt { prefix: Some(prefix), needs: Outcome::Complete, ..attempt },
+                body,
+                sink,
+            ) {
+                Ok(read) => return Some(read),
+                Err(outcome) => outcome,
+            };
+            best = best.filter(|&(earlier, _)| earlier >= outcome).or(Some((outcome, prefix)));
+            None
+        };
+        let in_header = attempt.frame.and_then(|frame| frame.header_rest);
+        let read = Style::of(attempt.frame.as_ref()).iter().find_map(|style| {
+            let prefix = style.read(in_header.unwrap_or(body), Some(file))?;
+            match prefix.style {
+                Style::Absent => {
+                    self.unnamed_messages(file).find_map(|id| offer(Prefix { message: Some(id), ..prefix }))
+                }
+                _ => offer(Prefix { length: if in_header.is_some() { 0 } else { prefix.length }, ..prefix }),
+            }
+        });
+        if read.is_some() || best.map_or(Outcome::Failed, |(outcome, _)| outcome) < attempt.needs {
+            return read;
+        }
+        self.attempt(Attempt { prefix: best.map(|(_, prefix)| prefix), ..attempt }, body, sink).ok()
+    }
+
+    /// The messages to try where the bytes name none.
+    fn unnamed_messages(&self, file: &File) -> impl Iterator<Item = MessageId> {
+        let header =
+            if self.side == Side::Key { "apicurio.protobuf.type.key" } else { "apicurio.protobuf.type" };
+        let name = self
+            .preference
+            .message
+            .as_deref()
+            .or_else(|| str::from_utf8(self.record.last_header(header)?).ok());
+        let named = name.and_then(|name| file.message_named(name));
+        named.into_iter().chain(file.messages().take(if named.is_some() { 0 } else { usize::MAX }))
+    }
+
+    /// Writes the part's JSON object, if the reading goes as well as the attempt needs.
+    pub fn attempt(
+        &self,
+        attempt: Attempt<'a>,
+        body: &[u8],
+        sink: &mut Sink,
+    ) -> std::result::Result<Read<'a>, Outcome> {
+        let start = sink.checkpoint();
+        self.write_head(&attempt, &mut sink.json);
+        let data_start = sink.start_value();
+        let (inside, findings_before) = (sink.checkpoint(), sink.findings.len());
+
+        let result = self.decode(&attempt, body, sink);
+        let has_remarks = || {
+            sink.findings[findings_before..]
+                .iter()
+                .any(|finding| matches!(finding.code, Code::UnknownField | Code::RequiredFieldMissing))
+        };
+        let outcome = match result.as_ref().map(|&used| &body[used.min(body.len())..]) {
+            Err(_) => Outcome::Failed,
+            Ok([] | [b'\n'] | [b'\r', b'\n']) if attempt.schema.is_some() && has_remarks() => {
+                Outcome::Remarks
+            }
+            Ok([] | [b'\n'] | [b'\r', b'\n']) => Outcome::Complete,
+            Ok(rest) if is_padding(rest) => Outcome::ZerosLeft,
+            Ok(_) => Outcome::BytesLeft,
+        };
+        if outcome < attempt.needs {
+            sink.rollback(&start);
+            return Err(outcome);
+        }
+        let mut failure = None;
+        match result {
+            Ok(used) if used >= body.len() && outcome == Outcome::Complete => {}
+            Ok(used) => self.report_remainder(&attempt, body, used.min(body.len()), findings_before, sink),
+            Err(error) => {
+                let path = sink.recover(&inside, &error);
+                failure = Some(self.report_failure(&attempt, body, &error, &path, sink));
+            }
+        }
+        if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Indexes) {
+            self.report_prefix(&attempt, prefix, sink);
+        }
+        let data = close_object(data_start, sink);
+        Ok(Read { attempt, outcome, evidence: Evidence::Certain, layers: self.layers, failure, data })
+    }
+
+    #[inline]
+    fn decode(&self, attempt: &Attempt, body: &[u8], sink: &mut Sink) -> Result<usize> {
+        let offset = attempt.prefix.map_or(0, |prefix| prefix.length);
+        if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Absent) {
+            let written = attempt.frame.and_then(|frame| frame.header_rest).unwrap_or(&body[..offset]);
+            if sink.is_explaining() {
+                let (name, value, note) = prefix.style.describe(written);
+                sink.detail(name, Role::Framing, 0..offset, || value);
+                sink.describe("", || note.into());
+            }
+            if attempt.schema.is_some() && prefix.message.is_none() {
+                let (name, value, _) = prefix.style.describe(written);
+                return Err(Error::new(
+                    0..offset,
+                    format!("the schema has no message at the {name} {value}"),
+                ));
+            }
+        }
+        let payload = Payload {
+            schema: attempt.schema,
+            message: attempt.message(),
+            is_confluent: attempt.frame.is_some_and(|frame| frame.framing == Framing::Confluent),
+            ..self.payload(&body[offset..body.len() - attempt.held_back])
+        };
+        let format = &self.setup.formats[attempt.format].format;
+        Ok(offset + sink.at_offset(offset, |sink| format.decode(&payload, sink))?)
+    }
+
+    #[inline]
+    fn write_head(&self, attempt: &Attempt, out: &mut Vec<u8>) {
+        self.setup.formats[attempt.format].head.write(out);
+        if let Some(frame) = &attempt.frame {
+            // Apicurio's 4-byte prefix is Confluent's; only the name before the message tells them apart.
+            let is_apicurio = attempt.prefix.is_some_and(|prefix| prefix.style == Style::Name);
+            match if is_apicurio { Framing::Apicurio } else { frame.framing } {
+                Framing::Confluent => out.extend_from_slice(br#""framing":"confluent","schemaId":"#),
+                other => out.extend_from_slice(
+                    format!(r#""framing":"{}","schemaId":"#, <&str>::from(other)).as_bytes(),
+                ),
+            }
+            match frame.id {
+                SchemaId::Number(number) => json_text::int(out, number),
+                SchemaId::Guid(guid) => crate::decode::values::uuid(out, guid.into_bytes()),
+                other => json_text::string(out, &other.to_string()),
+            }
+            out.push(b',');
+        }
+        if !self.layers.is_empty() {
+            out.extend_from_slice(
+                format!(r#""layers":["{}"],"#, self.layers.names().collect::<Vec<_>>().join(r#"",""#))
+                    .as_bytes(),
+            );
+        }
+        out.extend_from_slice(br#""size":"#);
+        json_text::uint(out, self.size as u64);
+        out.extend_from_slice(DATA_KEY);
+    }
+}
+
+const DATA_KEY: &[u8; 8] = br#","data":"#;
+
+/// Ends the part's object, and says where its data lies. Where nothing decoded, there is no `data`.
+#[inline]
+fn close_object(data_start: usize, sink: &mut Sink) -> Range<usize> {
+    let data = data_start..data_start + sink.json().len();
+    if data.is_empty() {
+        sink.json.truncate(data_start + 1 - DATA_KEY.len());
+    }
+    if !sink.beside.is_empty() {
+        sink.json.append(&mut sink.beside);
+    }
+    sink.json.pop();
+    sink.json.extend_from_slice(b"},");
+    if data.is_empty() { 0..0 } else { data }
+}

@@ -1,0 +1,244 @@
+//! Works out why a reading fell short, and what would do better.
+
+use super::Preference;
+use super::attempt::{Attempt, Job, Outcome, Read};
+use super::framing::{Frame, Framing};
+use super::message_prefix::{Prefix, Style};
+use super::search::MAX_GUESSES;
+use crate::decode::{Error, Sink, is_padding};
+use crate::findings::{self, framing::Remedy};
+use crate::formats::Evidence;
+use crate::protocol::{Action, Code, Finding, Role, SchemaKind, Severity, Side, Span};
+use crate::schema::{Plan, Schema};
+
+const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
+
+impl<'a> Job<'a> {
+    /// Reads a whole key or value, and adds what can only be said of the result.
+    #[inline]
+    pub fn run(&self, bytes: &[u8], sink: &mut Sink) -> Read<'a> {
+        sink.side = self.side;
+        let read = self.search(bytes, sink);
+        if self.setup.replacement_character.find(bytes).is_some() {
+            self.check_utf8_damage(&read, bytes, sink);
+        }
+        match read.attempt.frame {
+            Some(frame) if self.setup.library.has_conflicts() => self.check_conflict(&frame, sink),
+            Some(_) => {}
+            None if bytes.first() == Some(&0) && self.preference.format.is_some() => {
+                self.check_ignored_frame(&read, bytes, sink)
+            }
+            None if bytes.is_empty() || self.preference.habit.is_some_and(|habit| !habit.is_framed) => {}
+            None => self.check_unframed(&read, bytes, sink),
+        }
+        read
+    }
+
+    #[cold]
+    pub fn report_failure(
+        &self,
+        attempt: &Attempt<'a>,
+        body: &[u8],
+        error: &Error,
+        path: &str,
+        sink: &mut Sink,
+    ) -> Span {
+        let span = sink.span_of(error);
+        let schema_fault = attempt.schema.and_then(|schema| match (&schema.plan, schema.missing.first()) {
+            (Plan::Broken, _) => findings::schema::broken(schema, Severity::Error),
+            (_, Some(reference)) if error.is_undefined_type() => {
+                let named = schema.missing.iter().find(|reference| error.cause().contains(&reference.name));
+                Some(findings::schema::missing_reference(schema, named.unwrap_or(reference), Severity::Error))
+            }
+            _ => None,
+        });
+        let advice = match attempt.schema {
+            _ if error.is_limit() => "What decoded before that is shown.".to_owned(),
+            Some(_) if schema_fault.is_some() => String::new(),
+            Some(schema) => format!(
+                "The message is cut short, or {} is not the schema it was written with.",
+                schema.summary.label
+            ),
+            None => format!(
+                "The bytes are cut short or damaged, or their format is not {}.",
+                self.title_of(attempt)
+            ),
+        };
+        let finding = findings::payload::stopped(error, span, path, &advice);
+        sink.report_at(
+            if schema_fault.is_some() || error.is_limit() {
+                finding
+            } else {
+                self.with_remedy(finding, attempt, body)
+            },
+            span,
+        );
+        sink.findings.extend(schema_fault);
+        span
+    }
+
+    #[cold]
+    pub fn report_remainder(
+        &self,
+        attempt: &Attempt<'a>,
+        body: &[u8],
+        used: usize,
+        findings_before: usize,
+        sink: &mut Sink,
+    ) {
+        let (rest, range) = (&body[used..], used..body.len());
+        if is_padding(rest) {
+            let is_newline = rest.ends_with(b"\n");
+            sink.detail(if is_newline { "newline" } else { "padding" }, Role::Framing, range.clone(), || {
+                "not part of the value".into()
+            });
+            sink.report(findings::payload::padding(rest.len(), is_newline), range);
+        } else if !rest.is_empty() {
+            let read_as = attempt.schema.map_or(self.title_of(attempt), |schema| &schema.summary.label);
+            let finding = findings::payload::bytes_left(rest.len(), sink.span(range.clone()), read_as);
+            sink.report(self.with_remedy(finding, attempt, body), range);
+        }
+        if let Some(first) =
+            sink.findings[findings_before..].iter_mut().find(|finding| finding.code == Code::UnknownField)
+        {
+            *first = self.with_remedy(first.clone(), attempt, body);
+        }
+    }
+
+    #[cold]
+    pub fn report_prefix(&self, attempt: &Attempt, prefix: Prefix, sink: &mut Sink) {
+        let is_confluent = attempt.frame.is_some_and(|frame| frame.framing == Framing::Confluent);
+        let message = attempt
+            .schema
+            .and_then(Schema::protobuf)
+            .zip(prefix.message)
+            .map(|(file, id)| &*file.pool.messages[id].name);
+        let finding = match (prefix.style, message) {
+            (Style::Absent, Some(message)) if is_confluent => findings::framing::indexes_missing(message),
+            (Style::UnsignedIndexes, _) => findings::framing::indexes_unsigned(),
+            (Style::IndexesWithMapEntries, Some(message)) => findings::framing::indexes_count_maps(message),
+            _ => return,
+        };
+        sink.report(finding, 0..prefix.length);
+    }
+
+    #[cold]
+    pub fn report_missing_schema(&self, frame: &Frame<'a>, body: &[u8], sink: &mut Sink) {
+        let other_kind = self.setup.library.with_id(frame.id).next();
+        let finding = findings::framing::schema_missing(frame, self.side, other_kind);
+        let finding = self.offer_schema(finding, Some(*frame), None, body);
+        sink.report_at(finding, Span::new(sink.span(0..0).buffer, 0..frame.length));
+    }
+
+    fn title_of(&self, attempt: &Attempt) -> &'a str {
+        self.setup.formats[attempt.format].format.title()
+    }
+
+    fn with_remedy(&self, finding: Finding, attempt: &Attempt<'a>, body: &[u8]) -> Finding {
+        let Some(schema) = attempt.schema else { return finding };
+        let finding = self.offer_schema(finding, attempt.frame, Some(schema), body);
+        match attempt.frame.filter(|frame| self.setup.library.with_id(frame.id).len() == 0) {
+            Some(frame) => Remedy::fetch(&frame).add_to(finding),
+            None => finding,
+        }
+    }
+
+    /// Names a loaded schema that reads the whole body, if there is one.
+    fn offer_schema(
+        &self,
+        mut finding: Finding,
+        frame: Option<Frame<'a>>,
+        tried: Option<&Schema>,
+        body: &[u8],
+    ) -> Finding {
+        let topics: Vec<_> = self.topics().collect();
+        let untried = |schema: &&Schema| {
+            schema.summary.kind != SchemaKind::Json && tried.is_none_or(|tried| !std::ptr::eq(tried, *schema))
+        };
+        let mut scratch = Sink::default();
+        let mut offered = self.setup.library.offered(&topics, self.side).filter(untried).take(MAX_GUESSES);
+        let reads = |schema: &&'a Schema| {
+            !body.is_empty()
+                && self.with_schema(frame, schema, Outcome::Complete, body, &mut scratch).is_some()
+        };
+        if let Some(Schema { summary, .. }) = offered.find(reads) {
+            finding.advice = format!("{} It reads completely with {}.", finding.advice, summary.label);
+            finding.actions.push(Action::UseSchema { side: self.side, label: summary.label.clone() });
+        }
+        finding
+    }
+
+    /// Decoding as UTF-8 replaces each invalid byte with U+FFFD, and leaves bytes that are all valid.
+    #[cold]
+    fn check_utf8_damage(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
+        let count = |bytes: &[u8]| self.setup.replacement_character.find_iter(bytes).count();
+        let is_binary = bytes.iter().any(|&byte| byte < b'\t');
+        // Inside a string that a schema reads to its end, the character was really written.
+        let is_explained = read.outcome == Outcome::Complete
+            && read.evidence >= Evidence::Strong
+            && count(&sink.json[read.data.clone()]) >= count(bytes);
+        if let Some(first) = self.setup.replacement_character.find(bytes)
+            && (is_binary || read.attempt.schema.is_some())
+            && !is_explained
+            && str::from_utf8(bytes).is_ok()
+        {
+            let finding = findings::payload::utf8_damage(count(bytes), first, self.record);
+            sink.report(finding, first..first + REPLACEMENT_CHARACTER.len());
+            sink.findings.rotate_right(1);
+        }
+    }
+
+    fn check_conflict(&self, frame: &Frame, sink: &mut Sink) {
+        let mut named =
+            self.setup.library.with_id(frame.id).filter(|_| frame.framing != Framing::AvroSingleObject);
+        if let (Some(one), Some(other)) = (named.next(), named.next()) {
+            sink.report(findings::schema::conflict(frame.id, one, other), 0..frame.length);
+        }
+    }
+
+    fn check_ignored_frame(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
+        if let Some(frame) = self.ignored_frame(read.attempt.format, bytes) {
+            sink.report(findings::framing::read_as_text(&frame), 0..frame.length);
+        }
+    }
+
+    /// The frame that a text format would show as characters.
+    pub fn ignored_frame(&self, format: usize, bytes: &[u8]) -> Option<Frame<'a>> {
+        let is_text =
+            matches!(self.setup.formats[format].format.name(), "string" | "csv" | "csv-with-headers" | "xml");
+        let is_real = |frame: &Frame| {
+            frame.evidence >= Evidence::Likely || self.setup.library.with_id(frame.id).len() > 0
+        };
+        Frame::in_prefix(bytes)
+            .filter(|frame| is_text && self.setup.charset.is_ascii_compatible() && is_real(frame))
+    }
+
+    /// Explains "Unknown magic byte!" where the user has reason to expect a frame.
+    fn check_unframed(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
+        let wants_schema = self
+            .preference
+            .format
+            .is_some_and(|format| format == self.setup.avro || format == self.setup.protobuf);
+        let is_alone =
+            self.record.offset.is_none() && self.side == Side::Value && self.preference.format.is_none();
+        let severity = match self.preference.habit {
+            _ if bytes[0] == 0 => return,
+            _ if wants_schema && read.outcome < Outcome::Remarks => Severity::Warning,
+            Some(_) => Severity::Warning,
+            None if is_alone && self.setup.library.has_ids() => Severity::Info,
+            None => return,
+        };
+        let detected = Job { preference: &Preference::default(), ..*self };
+        let best = if wants_schema {
+            detected.search(bytes, &mut Sink::default()).attempt.format
+        } else {
+            read.attempt.format
+        };
+        let format = &self.setup.formats[best].format;
+        let known = (best != self.setup.bytes).then(|| format.title());
+        let finding = findings::framing::unknown_magic_byte(bytes[0], known, severity);
+        let is_other = wants_schema && known.is_some() && best != read.attempt.format;
+        let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
+        sink.report(if is_other { finding.offering(action) } else { finding }, 0..1);
+    }
+}

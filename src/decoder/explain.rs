@@ -1,0 +1,106 @@
+//! A key or a value with its tree, and every format's verdict on it.
+
+use std::cmp::Reverse;
+
+use super::attempt::{Job, Outcome, Read};
+use super::{PartExplanation, Preference};
+use crate::decode::Sink;
+use crate::findings;
+use crate::formats::Evidence;
+use crate::protocol::{Candidate, PartSummary, Severity};
+
+impl Job<'_> {
+    pub fn explain(&self, bytes: &[u8]) -> PartExplanation {
+        let mut sink = Sink::explaining(self.side.name(), bytes);
+        let read = self.run(bytes, &mut sink);
+        let attempt = &read.attempt;
+        let format = &self.setup.formats[attempt.format].format;
+        let type_name = attempt.schema.and_then(|schema| match (schema.protobuf(), attempt.message()) {
+            (Some(file), Some(message)) => Some(file.pool.messages[message].name.clone()),
+            _ => schema.avro().map(|plan| plan.types[plan.root].name.clone()),
+        });
+        let summary = PartSummary {
+            format: format.name().to_owned(),
+            title: format.title().to_owned(),
+            framing: attempt.frame.map(|frame| frame.title()),
+            schema: attempt.schema.map(|schema| schema.summary.clone()),
+            type_name,
+            layers: read.layers.names().map(str::to_owned).collect(),
+            size: bytes.len() as u32,
+            failure: read.failure,
+            candidates: self.candidates(&read, &sink, bytes),
+        };
+        let mut findings = std::mem::take(&mut sink.findings);
+        findings.sort_by_key(|finding| finding.severity);
+        PartExplanation { summary, findings, tree: sink.into_tree_of(read.data) }
+    }
+
+    /// What detection chooses comes first, whatever the user chose.
+    fn candidates(&self, shown: &Read, shown_sink: &Sink, bytes: &[u8]) -> Vec<Candidate> {
+        let mut sink = Sink::default();
+        let automatic = Preference { format: None, ..self.preference.clone() };
+        let best = match self.preference.format {
+            Some(_) => Job { preference: &automatic, ..*self }.search(bytes, &mut sink).attempt.format,
+            None => shown.attempt.format,
+        };
+        let verdict = |format: usize| {
+            if format == shown.attempt.format {
+                return self.verdict(shown, shown_sink, bytes);
+            }
+            let named = Preference { format: Some(format), habit: None, ..self.preference.clone() };
+            let job = Job { preference: &named, ..*self };
+            sink.clear();
+            job.verdict(&job.search(bytes, &mut sink), &sink, bytes)
+        };
+        let mut verdicts: Vec<_> = (0..self.setup.formats.len()).map(verdict).enumerate().collect();
+        verdicts.sort_by_key(|(format, (evidence, candidate))| {
+            Reverse((*format == best, candidate.fits, *evidence))
+        });
+        verdicts.into_iter().map(|(_, (_, candidate))| candidate).collect()
+    }
+
+    fn verdict(&self, read: &Read, sink: &Sink, bytes: &[u8]) -> (Evidence, Candidate) {
+        let attempt = &read.attempt;
+        let position = self.preference.format.unwrap_or(attempt.format);
+        let format = &self.setup.formats[position].format;
+        let fit = format.fit(&self.payload(bytes));
+        let is_direct = attempt.frame.is_none() && attempt.schema.is_none() && read.layers.is_empty();
+        let is_refused = is_direct && fit.evidence == Evidence::Refused;
+        let error = sink
+            .findings()
+            .iter()
+            .find(|finding| finding.severity == Severity::Error)
+            .filter(|_| position != self.setup.bytes);
+        let reason = match (error, attempt.schema, attempt.frame) {
+            _ if is_refused => fit.reason.into_owned(),
+            (Some(error), ..) => as_phrase(&error.problem),
+            (_, Some(schema), _) if read.outcome == Outcome::Remarks => {
+                format!("reads with {}, but its fields differ", schema.summary.label)
+            }
+            (_, Some(schema), _) => format!("every byte reads with {}", schema.summary.label),
+            (_, _, Some(frame)) if position != self.setup.bytes => {
+                format!("reads after the prefix of {}", frame.title())
+            }
+            _ if !read.layers.is_empty() => {
+                format!("reads once unwrapped from {}", read.layers.names().collect::<Vec<_>>().join(" and "))
+            }
+            _ => fit.reason.into_owned(),
+        };
+        let candidate = Candidate {
+            format: format.name().to_owned(),
+            title: format.title().to_owned(),
+            fits: error.is_none() && !is_refused,
+            reason,
+            warning: self
+                .ignored_frame(position, bytes)
+                .map(|frame| findings::framing::read_as_text(&frame).problem),
+        };
+        (if is_direct { fit.evidence } else { read.evidence }, candidate)
+    }
+}
+
+/// A sentence without its capital and its full stop.
+fn as_phrase(sentence: &str) -> String {
+    let mut letters = sentence.trim_end_matches('.').chars();
+    letters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(letters).collect()
+}

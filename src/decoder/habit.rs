@@ -1,0 +1,71 @@
+//! What a topic's keys or values usually are. It settles ambiguous payloads, and saves detecting each one.
+
+use super::attempt::{Job, Outcome, Read};
+use super::{Preference, Setup};
+use crate::decode::Sink;
+use crate::formats::Evidence;
+use crate::kafka::record::Record;
+use crate::protocol::Side;
+use crate::schema::protobuf::MessageId;
+
+/// Fewer records than this show no habit.
+const MIN_RECORDS: usize = 4;
+
+/// Detecting the records of a survey must stay quick, however large they are.
+const MAX_SURVEYED_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Habit {
+    pub is_framed: bool,
+    pub format: usize,
+    /// For unframed records, a position in the library.
+    pub schema: Option<usize>,
+    pub message: Option<MessageId>,
+    /// The least evidence that the format had. A record with less is detected in full.
+    pub evidence: Evidence,
+}
+
+impl Habit {
+    fn shown_by(setup: &Setup, read: &Read) -> Option<Self> {
+        let attempt = read.attempt;
+        let blank = Self {
+            is_framed: false,
+            format: attempt.format,
+            schema: None,
+            message: None,
+            evidence: Evidence::Certain,
+        };
+        if attempt.frame.is_some() {
+            return Some(Self { is_framed: true, format: 0, ..blank });
+        }
+        let position = |schema| setup.library.schemas().iter().position(|known| std::ptr::eq(known, schema));
+        let schema = attempt.schema.map_or(Some(None), |schema| position(schema).map(Some))?;
+        (read.outcome == Outcome::Complete && attempt.format != setup.bytes).then_some(Self {
+            schema,
+            message: attempt.message(),
+            ..blank
+        })
+    }
+
+    /// The reading that three in four of these records have.
+    pub fn of(setup: &Setup, preference: &Preference, records: &[&Record], side: Side) -> Option<Self> {
+        let preference = &Preference { habit: None, ..preference.clone() };
+        let (mut shown, mut sink, mut surveyed) = (Vec::new(), Sink::default(), 0);
+        for record in records {
+            let Some(bytes) = record.part(side).bytes().filter(|bytes| !bytes.is_empty()) else { continue };
+            surveyed += bytes.len();
+            if surveyed > MAX_SURVEYED_BYTES && shown.len() >= MIN_RECORDS {
+                break;
+            }
+            sink.clear();
+            let read = Job::new(setup, record, side, preference, bytes).search(bytes, &mut sink);
+            shown.push((Self::shown_by(setup, &read), read.evidence));
+        }
+        let agreeing = |habit: Self| shown.iter().filter(move |(other, _)| *other == Some(habit));
+        let usual =
+            shown.iter().filter_map(|&(habit, _)| habit).max_by_key(|&habit| agreeing(habit).count())?;
+        let evidence = agreeing(usual).map(|&(_, evidence)| evidence).min()?;
+        (shown.len() >= MIN_RECORDS && 4 * agreeing(usual).count() >= 3 * shown.len())
+            .then_some(Self { evidence, ..usual })
+    }
+}

@@ -1,0 +1,130 @@
+//! What stays the same from record to record: options, schemas and formats, with every name already looked up.
+
+use std::{rc::Rc, sync::Arc};
+
+use encoding_rs::{Encoding, UTF_8};
+use memchr::memmem::Finder;
+use rustc_hash::FxHashMap;
+
+use super::habit::Habit;
+use crate::decode::Key;
+use crate::formats::{self, Format};
+use crate::protocol::{Choice, Choices, Options, SchemaKind};
+use crate::schema::Library;
+
+pub(super) struct Listed {
+    pub format: Rc<dyn Format>,
+    /// `{"format":"avro",`
+    pub head: Key,
+}
+
+/// A `Choice` as positions in the lists of formats and schemas.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Preference {
+    pub format: Option<usize>,
+    pub schema: Option<usize>,
+    pub message: Option<String>,
+    pub habit: Option<Habit>,
+}
+
+/// For the key, and for the value.
+pub(super) type Preferences = [Preference; 2];
+
+pub(super) struct Setup {
+    pub options: Options,
+    pub charset: &'static Encoding,
+    pub library: Arc<Library>,
+    pub formats: Vec<Listed>,
+    /// Formats of the user's own get to see framed bytes too.
+    pub has_own_formats: bool,
+    pub avro: usize,
+    pub protobuf: usize,
+    pub protobuf_raw: usize,
+    pub json: usize,
+    pub bytes: usize,
+    pub replacement_character: Finder<'static>,
+    pub without_topic: Preferences,
+    pub other_topics: Preferences,
+    pub topics: FxHashMap<String, Preferences>,
+}
+
+impl Setup {
+    pub fn new(options: Options, library: Arc<Library>, own: Vec<Rc<dyn Format>>) -> Result<Self, String> {
+        let has_own_formats = !own.is_empty();
+        let listed = |format: Rc<dyn Format>| Listed { head: Key::opening("format", format.name()), format };
+        let formats: Vec<_> = own.into_iter().chain(formats::built_in()).map(listed).collect();
+        let built_in = |name| {
+            formats.iter().rposition(|listed| listed.format.name() == name).expect("it is in the list")
+        };
+        let mut setup = Self {
+            charset: options.charset.as_deref().map_or(Ok(UTF_8), charset_named)?,
+            avro: built_in("avro"),
+            protobuf: built_in("protobuf"),
+            protobuf_raw: built_in("protobuf-raw"),
+            json: built_in("json"),
+            bytes: built_in("bytes"),
+            replacement_character: Finder::new("\u{fffd}"),
+            without_topic: Preferences::default(),
+            other_topics: Preferences::default(),
+            topics: FxHashMap::default(),
+            options,
+            library,
+            formats,
+            has_own_formats,
+        };
+        let both = |choices: &Choices| {
+            Ok::<_, String>([setup.resolve(&choices.key)?, setup.resolve(&choices.value)?])
+        };
+        let general = both(&setup.options.choices)?;
+        let topics = setup.options.topics.iter().map(|(topic, choices)| Ok((topic.clone(), both(choices)?)));
+        setup.topics = topics.collect::<Result<_, String>>()?;
+        (setup.without_topic, setup.other_topics) = (general.clone(), general);
+        Ok(setup)
+    }
+
+    /// A schema that is no longer loaded leaves the choice to detection.
+    pub fn resolve(&self, choice: &Choice) -> Result<Preference, String> {
+        let names = || self.formats.iter().map(|listed| listed.format.name());
+        let format = choice.format.as_ref().map(|name| {
+            let unknown = || {
+                format!(
+                    "There is no format `{name}`. The formats are: {}.",
+                    names().collect::<Vec<_>>().join(", ")
+                )
+            };
+            names().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+        });
+        let schema = self
+            .library
+            .schemas()
+            .iter()
+            .position(|schema| Some(&schema.summary.label) == choice.schema.as_ref());
+        Ok(Preference { format: format.transpose()?, schema, message: choice.message.clone(), habit: None })
+    }
+
+    #[inline]
+    pub fn preferences(&self, topic: Option<&str>) -> &Preferences {
+        topic.map_or(&self.without_topic, |topic| self.topics.get(topic).unwrap_or(&self.other_topics))
+    }
+
+    #[inline]
+    pub fn format_for(&self, kind: SchemaKind) -> usize {
+        match kind {
+            SchemaKind::Avro => self.avro,
+            SchemaKind::Protobuf => self.protobuf,
+            SchemaKind::Json => self.json,
+        }
+    }
+
+    #[inline]
+    pub fn takes_framing(&self, format: usize) -> bool {
+        [self.avro, self.protobuf, self.protobuf_raw, self.json].contains(&format)
+    }
+}
+
+/// The character set with this WHATWG label.
+pub fn charset_named(label: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!("There is no character set `{label}`. Try utf-8, utf-16le, windows-1252 or shift_jis.")
+    })
+}

@@ -1,0 +1,58 @@
+//! Avro's binary encoding. <https://avro.apache.org/docs/1.12.0/specification/#binary-encoding>
+
+mod datum;
+
+use super::{Fit, Format, Payload};
+use crate::decode::{Error, Reader, Result, Sink};
+use crate::findings;
+use crate::protocol::Options;
+use crate::schema::Schema;
+use crate::schema::avro::Kind;
+
+pub struct Avro;
+
+impl Format for Avro {
+    fn name(&self) -> &str {
+        "avro"
+    }
+
+    fn title(&self) -> &str {
+        "Avro"
+    }
+
+    fn fit(&self, payload: &Payload) -> Fit {
+        super::lacks_schema(payload)
+    }
+
+    fn decode(
+        &self,
+        &Payload { bytes, schema, options, is_confluent, .. }: &Payload,
+        sink: &mut Sink,
+    ) -> Result<usize> {
+        let plan = schema.and_then(Schema::avro).ok_or_else(|| no_schema(schema))?;
+        let root = &plan.types[plan.root];
+        // Confluent's serializer writes a top-level `bytes` without its length.
+        if is_confluent && matches!(root.kind, Kind::Bytes) {
+            let mut reader = Reader::new(bytes);
+            if reader.varlong().is_ok_and(|length| length > 0 && length == reader.remaining() as i64) {
+                sink.report(findings::payload::bytes_with_length(), reader.since(0));
+            }
+            return datum::write_bytes(root, bytes, 0..bytes.len(), sink).map(|()| bytes.len());
+        }
+        datum::read(plan, options, bytes, 0, sink)
+    }
+}
+
+/// How many bytes the value at the start of `bytes` takes. `scratch` is overwritten.
+pub fn row_length(schema: &Schema, bytes: &[u8], scratch: &mut Sink) -> Result<usize> {
+    scratch.clear();
+    datum::read(schema.avro().ok_or_else(|| no_schema(Some(schema)))?, &Options::default(), bytes, 0, scratch)
+}
+
+#[cold]
+fn no_schema(schema: Option<&Schema>) -> Error {
+    Error::new(
+        0..0,
+        if schema.is_some() { "the schema has an error" } else { "Avro cannot be read without its schema" },
+    )
+}
