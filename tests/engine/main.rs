@@ -1,4 +1,12 @@
 //! The engine's tests, in one binary because linking is slow.
 
+mod avro;
+mod framing;
 mod internal;
+mod json;
+mod protobuf;
+pub mod random;
+pub mod random_avro;
+pub mod random_protobuf;
+mod schemas;
 pub mod support;

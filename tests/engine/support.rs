@@ -73,3 +73,38 @@ pub fn assert_consistent(tree: &Tree) {
         }
     }
 }
+
+/// Confluent's prefix for a schema id, and then `body`.
+pub fn framed(id: i32, body: &[u8]) -> Vec<u8> {
+    [&[0][..], &id.to_be_bytes(), body].concat()
+}
+
+/// The line of a lone value.
+pub fn value_line(decoder: &mut Decoder, bytes: &[u8]) -> Value {
+    line(decoder, &Record::from_value(bytes))
+}
+
+/// The messages of a line's findings, as one text.
+pub fn messages(line: &Value) -> String {
+    line["findings"].as_array().unwrap().iter().map(|finding| finding["message"].as_str().unwrap()).collect()
+}
+
+/// Checks that a value's tree explains every byte and agrees with its line, and gives its data.
+pub fn data_explained(decoder: &mut Decoder, bytes: &[u8]) -> Value {
+    let explanation = decoder.explain(&Record::from_value(bytes));
+    assert_eq!(explanation.findings, []);
+    let tree = explanation.value.unwrap().tree;
+    assert_consistent(&tree);
+    assert_covered(&tree);
+    assert!(explanation.json.contains(&tree.json));
+    serde_json::from_str(&tree.json).unwrap()
+}
+
+/// Checks that cutting a value anywhere still gives a line of JSON and a sound tree.
+pub fn assert_truncations_hold(decoder: &mut Decoder, bytes: &[u8]) {
+    for length in (0..bytes.len()).step_by(1 + bytes.len() / 40) {
+        let explanation = decoder.explain(&Record::from_value(&bytes[..length]));
+        serde_json::from_str::<serde::de::IgnoredAny>(&explanation.json).expect(&explanation.json);
+        assert_consistent(&explanation.value.unwrap().tree);
+    }
+}
