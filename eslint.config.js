@@ -1,7 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const SUPPLIED_BY_THE_BUNDLER = ["WORKER_SCRIPT", "PAGE_WASM", "ENGINE_WASM", "STYLES", "SITE_ASSETS", "SITE_VERSION"];
+const SUPPLIED_BY_THE_BUNDLER = [
+  ...["PAGE_WASM", "ENGINE_WASM", "PACKED_PAGE", "PACKED_ENGINE"],
+  ...["WORKER_SCRIPT", "STYLES", "SITE_ASSETS", "SITE_VERSION"],
+];
 
 export default [
   { ignores: ["dist", "**/target", "test-results"] },

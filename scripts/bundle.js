@@ -40,14 +40,12 @@ async function bundle(entry, constants = {}, format = "iife") {
     entryPoints: [join("www", entry)],
     bundle: true,
     write: false,
-    minify: release,
+    // Modules go through their users' own bundlers, which read their comments.
+    minify: release && format !== "esm",
     format,
     alias: { "#app": join(stage, "app.js"), "#worker": join(stage, "worker.js") },
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
-    external: ["node:*"],
     loader: { ".svg": "dataurl" },
-    // The glue's default address for its module, which we never use.
-    logOverride: { "empty-import-meta": "silent" },
   });
   return outputFiles[0].text;
 }
@@ -63,12 +61,22 @@ function html(head, body) {
     .replace("<!-- scripts/bundle.js: body -->", () => body);
 }
 
+/** @param {Buffer} wasm */
+const pack = (wasm) => gzipSync(wasm, { level: release ? 9 : 1 }).toString("base64");
+
+// Bundlers would look for the module at the glue's default address, which is never used.
+for (const glue of ["app.js", "worker.js"].map((name) => join(stage, name))) {
+  writeFileSync(glue, readFileSync(glue, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
+}
+
 const pageWasm = readFileSync(join(stage, "app_bg.wasm"));
 const engineWasm = readFileSync(join(stage, "worker_bg.wasm"));
 const styles = await bundle("styles/main.css");
 const constants = {
   PAGE_WASM: addHashed("page.wasm", pageWasm),
   ENGINE_WASM: addHashed("engine.wasm", engineWasm),
+  PACKED_PAGE: pack(pageWasm),
+  PACKED_ENGINE: pack(engineWasm),
   WORKER_SCRIPT: await bundle("js/worker.js"),
   STYLES: styles,
 };
@@ -87,24 +95,31 @@ async function addSite() {
 
 async function addSingleFile() {
   const script = await bundle("js/single-file.js", constants);
-  /** @type {(id: string, wasm: Buffer) => string} */
-  const inline = (id, wasm) => {
-    const packed = gzipSync(wasm, { level: release ? 9 : 1 }).toString("base64");
-    return `<script type="text/plain" id="${id}">data:;base64,${packed}</script>`;
-  };
-  const body = `${inline("page-wasm", pageWasm)}${inline("engine-wasm", engineWasm)}<script>${script}</script>`;
-  /** @type {Record<string, string>} What takes the place of 'self' in the site's policy. */
+  /** @param {string} inline */
+  const allow = (inline) => `'sha256-${sha256(inline).toString("base64")}'`;
+  /** @type {Record<string, string>} What takes the place of the site's sources. */
   const sources = {
-    "script-src": ` 'sha256-${sha256(script).toString("base64")}'`,
-    "style-src": ` 'sha256-${sha256(styles).toString("base64")}'`,
-    "connect-src": " data:",
-    "worker-src": "",
+    "script-src 'self'": `script-src ${allow(script)}`,
+    "style-src 'self'": `style-src ${allow(styles)}`,
+    "connect-src 'self'": "connect-src 'none'",
+    "worker-src 'self'": "worker-src",
   };
-  const page = html(`<style>${styles}</style>`, body);
-  dist.set("magicbyte.html", page.replace(/(\w+-src) 'self'/g, (_, directive) => directive + sources[directive]));
+  const page = html(`<style>${styles}</style>`, `<script>${script}</script>`);
+  dist.set("magicbyte.html", page.replace(/\w+-src 'self'/g, (directive) => sources[directive]));
 }
 
-await Promise.all([addSite(), addSingleFile()]);
+async function addEmbed() {
+  dist.set("embed.js", await bundle("js/embed/script.js"));
+  dist.set("element.js", await bundle("js/embed/module.js", {}, "esm"));
+  dist.set("embed-runtime.js", await bundle("js/embed/runtime.js", constants));
+}
+
+async function addApi() {
+  dist.set("api.js", await bundle("js/api/index.js", constants, "esm"));
+  dist.set("api.d.ts", readFileSync("www/js/api/types.d.ts"));
+}
+
+await Promise.all([addSite(), addSingleFile(), addEmbed(), addApi()]);
 
 for (const name of readdirSync(stage)) rmSync(join(stage, name), { recursive: true });
 for (const [name, content] of dist) writeFileSync(join(stage, name), content);

@@ -19,8 +19,6 @@ export async function serve(folder, { port = 0, base = "/" } = {}) {
     requests.push(path);
     if (!path.startsWith(base)) return response.writeHead(404).end();
     request.url = path.slice(base.length - 1);
-    // A page on another origin that embeds the tool fetches its modules.
-    response.setHeader("Access-Control-Allow-Origin", "*");
     return files(request, response);
   });
   await once(server.listen(port, "127.0.0.1"), "listening");

@@ -32,3 +32,6 @@ pub const MAX_SCHEMA_BYTES: usize = 128 << 20;
 
 /// Findings with one code that a record's key and value list.
 pub const MAX_FINDINGS_OF_A_KIND: usize = 20;
+
+/// The input and schemas in a share link or file, before compression.
+pub const MAX_SHARED_BYTES: usize = 64 << 20;

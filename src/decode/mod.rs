@@ -28,3 +28,9 @@ pub fn plural(count: impl TryInto<u64>, noun: &str) -> String {
 pub fn is_padding(rest: &[u8]) -> bool {
     matches!(rest, [b'\n'] | [b'\r', b'\n']) || !rest.is_empty() && rest.iter().all(|&byte| byte == 0)
 }
+
+/// Why JSON did not read, without serde_json's line and column.
+pub fn json_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}

@@ -9,6 +9,7 @@ mod intake;
 mod output;
 mod router;
 mod session;
+mod share;
 mod steps;
 mod store;
 mod view;

@@ -18,6 +18,7 @@ impl Default for Router {
         super::browse::routes(&mut router);
         super::inspect::routes(&mut router);
         super::intake::routes(&mut router);
+        super::share::routes(&mut router);
         router
     }
 }

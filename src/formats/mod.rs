@@ -3,7 +3,7 @@
 pub mod avro;
 mod bytes;
 pub mod internal;
-mod json;
+pub(crate) mod json;
 mod numbers;
 pub mod protobuf;
 mod text;

@@ -9,6 +9,7 @@ mod part;
 pub mod records;
 mod schema;
 pub mod session;
+pub mod share;
 mod span;
 
 pub use finding::{Action, Code, Finding, Place, Severity};

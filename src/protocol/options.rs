@@ -11,6 +11,7 @@ pub const BROKER_MAX_MESSAGE_BYTES: u64 = 1_048_588;
 
 /// How to read one side of a record. `None` leaves the decision to detection.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Choice {
     /// A format's name.
     pub format: Option<String>,
@@ -22,6 +23,7 @@ pub struct Choice {
 
 /// How to read keys and values.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Choices {
     pub key: Choice,
     pub value: Choice,
@@ -57,6 +59,7 @@ pub enum Isolation {
 
 /// Everything but the input and the schemas that decides what is shown.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// For records whose topic is unknown or not in `topics`.
     pub choices: Choices,

@@ -32,6 +32,7 @@ pub struct InputFile {
 
 /// What the user pasted or dropped.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Input {
     /// The paste box. It is not read if there are files.
     pub text: String,

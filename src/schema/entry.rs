@@ -5,6 +5,7 @@ use prost_types::{FileDescriptorProto, FileDescriptorSet};
 use serde_json::Value;
 
 use super::{SchemaId, line_at, problem, registry};
+use crate::decode::json_cause;
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
 
@@ -123,9 +124,7 @@ pub(super) fn parse(name: &str, text: &str, kind: Option<SchemaKind>) -> Parsed 
         (Ok(value), None) if is_json_schema(&value) => Parsed::Json,
         (Ok(value), _) => Parsed::Avro(value),
         (Err(error), _) => {
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let cause = cause
+            let cause = json_cause(&error)
                 .replace("recursion limit exceeded", "it is nested more than 127 deep, which is the limit");
             let error = problem(format!("its JSON does not read: {cause}"), Some(error.line() as u32));
             Parsed::Broken(kind.unwrap_or(SchemaKind::Avro), error)

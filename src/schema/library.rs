@@ -38,7 +38,13 @@ pub(super) struct Directory<'a> {
     registered: FxHashMap<&'a (String, i32), usize>,
 }
 
-impl Directory<'_> {
+impl<'a> Directory<'a> {
+    pub fn new(entries: &'a [Entry]) -> Self {
+        let keys =
+            |(index, entry): (usize, &'a Entry)| entry.registered_as.iter().map(move |key| (key, index));
+        Self { entries, registered: entries.iter().enumerate().flat_map(keys).collect() }
+    }
+
     pub fn resolve(&self, reference: &Reference) -> Option<usize> {
         self.registered.get(reference.registered_as.as_ref()?).copied()
     }
@@ -48,10 +54,7 @@ impl Library {
     /// Loads sources in any order. One that is broken becomes a finding and spoils no other.
     pub fn load(sources: &[SchemaSource]) -> Self {
         let entries = distinct_entries(sources);
-        let registered = entries.iter().enumerate();
-        let registered =
-            registered.flat_map(|(index, entry)| entry.registered_as.iter().map(move |key| (key, index)));
-        let directory = Directory { entries: &entries, registered: registered.collect() };
+        let directory = Directory::new(&entries);
         let (avro, protobuf) = (avro::Linker::new(&directory), protobuf::Linker::new(&directory));
         let linked = entries.iter().enumerate().map(|(index, entry)| match &entry.parsed {
             Parsed::Avro(json) => avro.link(index, json),
@@ -182,7 +185,7 @@ impl Library {
 }
 
 /// A registry lists one schema again for each of its subjects, and for each deletion.
-fn distinct_entries(sources: &[SchemaSource]) -> Vec<Entry> {
+pub(super) fn distinct_entries(sources: &[SchemaSource]) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut by_id = FxHashMap::<SchemaId, Vec<usize>>::default();
     for (position, source) in sources.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 pub mod avro;
 mod entry;
+mod excerpt;
 mod id;
 mod library;
 mod meaning;
@@ -11,6 +12,7 @@ mod registry;
 use std::sync::Arc;
 
 pub use entry::Reference;
+pub use excerpt::Excerpt;
 pub use id::SchemaId;
 pub use library::Library;
 pub use meaning::Meaning;

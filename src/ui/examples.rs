@@ -135,6 +135,7 @@ pub fn welcome(app: &App) -> Html {
             </p>
             <h3 class="caption">{"Or start from an example"}</h3>
             <ul class="examples">{for EXAMPLES.iter().map(card)}</ul>
+            {super::share::offline_offer(app)}
         </section>
     }
 }

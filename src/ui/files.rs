@@ -7,6 +7,7 @@ use web_sys::{DataTransfer, Element, EventTarget, FileList};
 use yew::prelude::*;
 
 use super::host::Attached;
+use super::share;
 use super::state::{App, Modal};
 use crate::protocol::intake::FindSchemas;
 use crate::protocol::session::InputFile;
@@ -48,6 +49,11 @@ pub fn on_pick(app: &App, purpose: Purpose) -> Callback<FileList> {
 }
 
 async fn take(app: App, files: Vec<Attached>, purpose: Purpose) {
+    if let [file] = &files[..]
+        && share::is_share_file(file)
+    {
+        return share::open_file(app, file).await;
+    }
     let (id, meant_as_schemas) = match purpose {
         Purpose::Any => (None, false),
         Purpose::Schemas { id } => (id.filter(|_| files.len() == 1), true),

@@ -28,6 +28,18 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = mayStore)]
     pub fn may_store(this: &Host) -> bool;
 
+    /// What to show first: a share link's code, or an embed's attributes as JSON.
+    #[wasm_bindgen(method, getter)]
+    pub fn start(this: &Host) -> Option<String>;
+
+    /// The address of the site's folder, with its last `/`. The single file and the element have none.
+    #[wasm_bindgen(method, getter)]
+    pub fn site(this: &Host) -> Option<String>;
+
+    /// The page's own address, without its fragment.
+    #[wasm_bindgen(method, getter)]
+    pub fn address(this: &Host) -> String;
+
     /// How many workers are worth asking at once.
     #[wasm_bindgen(method, getter)]
     pub fn workers(this: &Host) -> u32;

@@ -17,6 +17,7 @@ mod inspector;
 mod lines;
 mod options;
 mod schemas;
+mod share;
 mod shell;
 mod storage;
 mod sync;

@@ -13,7 +13,7 @@ use super::query::use_query;
 use super::schemas::SchemasDialog;
 use super::state::{App, Modal, State, Theme, use_app};
 use super::widgets::{Icon, icon_button, notice, prose};
-use super::{examples, files, findings, storage, sync};
+use super::{examples, files, findings, share, storage, sync};
 use crate::protocol::Finding;
 use crate::protocol::inspect::Inspect;
 
@@ -31,6 +31,7 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
     let app = App { host: host.clone(), root: root.clone(), state, waiting };
     sync::use_sync(&app);
     storage::use_remembering(&app);
+    share::use_start(&app);
     let is_dragging = files::use_drop_anywhere(&app);
 
     let theme = match app.theme {
@@ -74,6 +75,7 @@ fn top_bar(app: &App) -> Html {
             <div class="row push">
                 if is_site { {examples::menu(app)} }
                 if is_editable { {opener(app, Modal::Schemas, Icon::SCHEMA, "Schemas", schemas)} }
+                if is_site && app.opened.is_some() { {opener(app, Modal::Share, Icon::SHARE, "Share", 0)} }
                 {opener(app, Modal::Options, Icon::OPTIONS, "Options", 0)}
             </div>
         </@>
@@ -97,6 +99,7 @@ fn modal(app: &App) -> Html {
     match app.modal {
         None => Html::default(),
         Some(Modal::Schemas) => html! { <SchemasDialog {on_close} /> },
+        Some(Modal::Share) => html! { <share::ShareDialog {on_close} /> },
         Some(Modal::Options) => html! { <OptionsDialog {on_close} /> },
     }
 }

@@ -25,7 +25,10 @@ pub struct Typed {
 }
 
 /// A tab of the inspector.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Pane {
     #[default]
     Tree,
@@ -61,6 +64,7 @@ pub struct Setup {
 pub enum Modal {
     Schemas,
     Options,
+    Share,
 }
 
 /// Light or dark.
@@ -84,6 +88,8 @@ pub struct State {
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
     pub schema_set: Option<String>,
+    /// Whether a share link was opened. Its options must not replace those that this browser remembers.
+    pub is_from_link: bool,
     /// A problem that belongs to no view. It stays until it is dismissed.
     pub alert: Option<String>,
 

@@ -72,7 +72,8 @@ pub fn use_remembering(app: &App) {
         if !app.host.may_store() {
             return;
         }
-        let mut outcome = if before.0 == *settings { Ok(()) } else { write(SETTINGS, settings) };
+        let mut outcome =
+            if before.0 == *settings || app.is_from_link { Ok(()) } else { write(SETTINGS, settings) };
         if let Some(name) = set.as_ref().filter(|_| before.1.0 == *set && before.1.1 != *schemas) {
             outcome = outcome.and(keep_set(name, schemas));
         }

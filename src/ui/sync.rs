@@ -90,7 +90,8 @@ async fn settle<T>(answer: Option<impl Future<Output = Result<T, String>>>) -> R
     }
 }
 
-fn input(Setup { typed, files, .. }: &Setup) -> Input {
+/// The input as the engine takes it.
+pub fn input(Setup { typed, files, .. }: &Setup) -> Input {
     let given = |text: &Option<Rc<String>>| text.as_deref().filter(|text| !text.is_empty()).cloned();
     Input {
         text: typed.text.to_string(),

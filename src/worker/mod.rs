@@ -1,43 +1,22 @@
-//! The engine's face toward JavaScript: sessions for the page's workers.
+//! The engine's faces toward JavaScript: sessions for the page's workers, and calls for `api.js`.
 
-use std::rc::Rc;
+mod call;
+mod files;
+mod script_format;
+mod session;
+
+pub use call::Call;
+pub use session::PageSession;
 
 use wasm_bindgen::prelude::*;
 
-use crate::engine::{Files, Router, Session};
-
 #[wasm_bindgen]
 extern "C" {
-    /// Bytes that JavaScript holds, read by slices.
-    pub type FileSource;
-
-    #[wasm_bindgen(method, catch, js_name = read)]
-    fn read_slice(this: &FileSource, file: u32, at: f64, into: &mut [u8]) -> Result<(), js_sys::Error>;
+    #[wasm_bindgen(js_name = String)]
+    fn to_text(value: &JsValue) -> String;
 }
 
-impl Files for FileSource {
-    fn read(&self, file: u32, at: u64, into: &mut [u8]) -> Result<(), String> {
-        self.read_slice(file, at as f64, into).map_err(|error| error.message().into())
-    }
-}
-
-/// The session of one instance of the page.
-#[wasm_bindgen]
-pub struct PageSession {
-    router: Router,
-    session: Session,
-}
-
-#[wasm_bindgen]
-impl PageSession {
-    /// Starts with no input.
-    #[wasm_bindgen(constructor)]
-    pub fn new(files: FileSource) -> Self {
-        Self { router: Router::default(), session: Session::new(Rc::new(files)) }
-    }
-
-    /// Answers one query. A refusal is thrown as a string; anything else thrown means that the engine broke.
-    pub fn answer(&mut self, name: &str, body: &[u8]) -> Result<Vec<u8>, String> {
-        self.router.answer(&mut self.session, name, body)
-    }
+/// The message of whatever JavaScript threw.
+fn message_of(thrown: JsValue) -> String {
+    thrown.dyn_ref::<js_sys::Error>().map_or_else(|| to_text(&thrown), |error| error.message().into())
 }

@@ -3,11 +3,15 @@
 /** wasm-bindgen's glue for src/bin/app.rs. */
 declare module "#app" {
   export default function init(source: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
-  export function mount(root: Element, host: import("./host.js").Host): void;
+  export function mount(root: Element, host: import("./host.js").Host): { destroy(): void };
 }
 
 /** wasm-bindgen's glue for src/bin/worker.rs. */
 declare module "#worker" {
+  type Payload = import("./api/types.js").Payload;
+  type Severity = import("./api/types.js").Finding["severity"];
+
+  export default function init(source: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
   export function initSync(source: { module: WebAssembly.Module }): unknown;
   export interface FileSource {
     read(file: number, at: number, into: Uint8Array): void;
@@ -17,6 +21,24 @@ declare module "#worker" {
     answer(name: string, body: Uint8Array): Uint8Array<ArrayBuffer>;
     free(): void;
   }
+  export interface Output {
+    write(chunk: Uint8Array): void;
+    report(code: string, severity: Severity, message: string): void;
+  }
+  export interface ScriptFormat {
+    name: string;
+    detects: boolean;
+    payload(bytes: Uint8Array, topic: string | undefined, isKey: boolean): Payload;
+    addHeader(payload: Payload, key: string, value: Uint8Array | undefined): void;
+    detect(payload: Payload): boolean;
+    decode(payload: Payload): string;
+  }
+  export class Call {
+    addSchema(id: string | undefined, name: string, bytes: Uint8Array): void;
+    addInput(path: string, size: number): void;
+    addFormat(format: ScriptFormat): void;
+    decode(options: string, files: FileSource, output: Output): void;
+  }
 }
 
 /** worker.js, bundled. */
@@ -24,6 +46,11 @@ declare const WORKER_SCRIPT: string;
 /** Addresses relative to dist/. They hold a hash of the content. */
 declare const PAGE_WASM: string;
 declare const ENGINE_WASM: string;
+/** The same modules, gzipped and in base64. */
+declare const PACKED_PAGE: string;
+declare const PACKED_ENGINE: string;
+/** styles/main.css, bundled. */
+declare const STYLES: string;
 
 // Browser features that TypeScript's DOM library leaves out.
 declare class FileReaderSync {

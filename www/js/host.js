@@ -5,7 +5,15 @@ import { openDownload, save } from "./download.js";
 import { droppedFiles, pathOf, pickedFiles } from "./drop.js";
 
 /** @import { Pool } from "./pool.js" */
-/** @typedef {{ embedded?: boolean, readOnly?: boolean, compact?: boolean }} Settings */
+/**
+ * @typedef {object} Settings How an instance is started. src/ui/host.rs explains each.
+ * @property {boolean} embedded
+ * @property {boolean} readOnly
+ * @property {boolean} compact
+ * @property {string} [start]
+ * @property {string} [site]
+ * @property {string} [address]
+ */
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 const MAX_WORKERS = 8;
@@ -20,17 +28,27 @@ export class Host {
   /** @type {(worker: number, problem: string) => void} */
   onRestart = () => {};
   #pool;
+  #closed = false;
 
   /**
    * @param {Pool} pool
    * @param {Settings} settings
    */
-  constructor(pool, { embedded = false, readOnly = false, compact = false }) {
+  constructor(pool, { embedded, readOnly, compact, start, site, address = "" }) {
     this.#pool = pool;
     this.embedded = embedded;
     this.readOnly = readOnly;
     this.compact = compact;
     this.mayStore = !embedded;
+    this.start = start;
+    this.site = site;
+    this.address = address;
+  }
+
+  /** Frees the instance's sessions. */
+  close() {
+    this.#closed = true;
+    this.#pool.close(this);
   }
 
   /**
@@ -39,6 +57,7 @@ export class Host {
    * @param {Bytes} body
    */
   async ask(worker, name, body) {
+    if (this.#closed) throw new Error("This instance was removed.");
     return this.#pool.worker(worker).ask(this, name, body.slice());
   }
 

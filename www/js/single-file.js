@@ -1,9 +1,6 @@
-// The script of magicbyte.html, whose two modules are gzipped data: URLs further up in the file.
+// The script of magicbyte.html.
 
 import { startPage } from "./page.js";
-import { compile } from "./wasm.js";
+import { unpackModule } from "./wasm.js";
 
-/** @param {string} id */
-const inlined = (id) => compile(String(document.getElementById(id)?.textContent), { gzipped: true });
-
-startPage(inlined("page-wasm"), inlined("engine-wasm"));
+startPage(unpackModule(PACKED_PAGE), unpackModule(PACKED_ENGINE));

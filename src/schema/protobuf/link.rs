@@ -112,7 +112,7 @@ pub(super) fn visible_from(units: &[Unit], start: usize) -> Vec<usize> {
     visible
 }
 
-fn file_name(path: &str) -> &str {
+pub(in crate::schema) fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 

@@ -1,0 +1,88 @@
+//! One call of the JavaScript API.
+
+use std::rc::Rc;
+
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use super::files::FileSource;
+use super::message_of;
+use super::script_format::{Script, ScriptFormat};
+use crate::decode::json_cause;
+use crate::engine::batch::{self, Job};
+use crate::formats::Format;
+use crate::protocol::SchemaSource;
+use crate::protocol::session::InputFile;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Where a call's results go.
+    pub type Output;
+
+    /// JavaScript gets a view of the chunk, not a copy.
+    #[wasm_bindgen(method, catch)]
+    fn write(this: &Output, chunk: &[u8]) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(method)]
+    fn report(this: &Output, code: &str, severity: &str, message: &str);
+}
+
+/// Collects the parts of a call, and then runs it.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Call {
+    schemas: Vec<SchemaSource>,
+    inputs: Vec<InputFile>,
+    formats: Vec<ScriptFormat>,
+}
+
+#[wasm_bindgen]
+impl Call {
+    /// A call with nothing in it.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a schema file.
+    #[wasm_bindgen(js_name = addSchema)]
+    pub fn add_schema(&mut self, id: Option<String>, name: String, bytes: Vec<u8>) {
+        self.schemas.push(SchemaSource { id, name, bytes });
+    }
+
+    /// Adds an input. Its bytes stay in JavaScript, and its id is its position.
+    #[wasm_bindgen(js_name = addInput)]
+    pub fn add_input(&mut self, path: String, size: f64) {
+        self.inputs.push(InputFile { id: self.inputs.len() as u32, path, size: size as u64 });
+    }
+
+    /// Adds a format of the caller's own.
+    #[wasm_bindgen(js_name = addFormat)]
+    pub fn add_format(&mut self, script: Script) {
+        self.formats.push(ScriptFormat::new(script));
+    }
+
+    /// Decodes the inputs. `options` is the JSON of [`batch::Arguments`].
+    pub fn decode(self, options: &str, files: &FileSource, output: &Output) -> Result<(), JsError> {
+        let Self { schemas, inputs, formats } = self;
+        let formats = || formats.iter().map(|format| Rc::new(format.clone()) as Rc<dyn Format>).collect();
+        let job = Job {
+            arguments: &parse(options)?,
+            inputs,
+            files,
+            schemas: &schemas,
+            formats: &formats,
+            threads: 1,
+        };
+        let report = batch::run(job, &mut |chunk| output.write(chunk).map_err(message_of));
+        for finding in report.map_err(|problem| JsError::new(&problem))?.findings {
+            output.report(finding.code.into(), finding.severity.into(), &finding.message());
+        }
+        Ok(())
+    }
+}
+
+fn parse<T: DeserializeOwned>(options: &str) -> Result<T, JsError> {
+    serde_json::from_str(options)
+        .map_err(|error| JsError::new(&format!("Wrong option: {}.", json_cause(&error))))
+}

@@ -1,0 +1,84 @@
+// api.js: the engine in the caller's thread, in browsers and in Node. types.d.ts documents it.
+
+import init, { Call } from "#worker";
+import { fetchModule } from "../wasm.js";
+import { adaptFormat } from "./format.js";
+
+/** @import * as Api from "./types.js" */
+
+const encoder = new TextEncoder();
+// A CSV export starts with a byte order mark, which is part of the output.
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** @type {Promise<unknown> | undefined} */
+let engine;
+
+async function compileEngine() {
+  const url = new URL(ENGINE_WASM, import.meta.url);
+  if (url.protocol !== "file:") return fetchModule(url);
+  // Not a literal, so that bundlers for browsers leave it alone.
+  const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ ["node:fs", "promises"].join("/"));
+  return WebAssembly.compile(await readFile(url));
+}
+
+/**
+ * @param {unknown} content
+ * @param {string} expected
+ */
+function bytesOf(content, expected) {
+  if (typeof content === "string") return encoder.encode(content);
+  if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
+  if (content instanceof ArrayBuffer) return new Uint8Array(content);
+  throw new TypeError(expected);
+}
+
+/**
+ * @param {Api.Schema[]} schemas
+ * @returns {Promise<Call>} It is used up by its `decode` or `encode`.
+ */
+async function newCall(schemas) {
+  const contents = schemas.map(({ text, bytes }) => bytesOf(text ?? bytes, "A schema needs `text` or `bytes`."));
+  await (engine ??= init({ module_or_path: compileEngine() }));
+  const call = new Call();
+  schemas.forEach(({ id, name }, index) => call.addSchema(id?.toString(), name ?? `schema-${index + 1}`, contents[index]));
+  return call;
+}
+
+/** @type {(finding: Api.Finding) => void} */
+const warn = ({ severity, code, message }) => console.warn(`magicbyte: ${severity}: ${code}: ${message}`);
+
+/**
+ * @param {(chunk: Uint8Array) => void} write It gets views of the engine's memory.
+ * @param {Api.Input | Api.Input[]} inputs
+ * @param {Api.DecodeOptions} [options]
+ */
+async function run(write, inputs, { schemas = [], formats = [], onFinding = warn, ...options } = {}) {
+  const files = [inputs].flat().map((input) => {
+    const { name = "input", bytes = input } = Object(input);
+    return { name, bytes: bytesOf(bytes, "An input is a string, a Uint8Array or { name, bytes }.") };
+  });
+  const adapted = formats.map(adaptFormat);
+  const call = await newCall(schemas);
+  for (const { name, bytes } of files) call.addInput(name, bytes.length);
+  for (const format of adapted) call.addFormat(format);
+  /** @type {Api.Finding[]} */
+  const findings = [];
+  call.decode(
+    JSON.stringify(options),
+    { read: (file, at, into) => into.set(files[file].bytes.subarray(at, at + into.length)) },
+    { write, report: (code, severity, message) => findings.push({ code, severity, message }) },
+  );
+  for (const finding of findings) onFinding(finding);
+}
+
+/** @type {typeof Api.decode} */
+export async function decode(inputs, options) {
+  let text = "";
+  await run((chunk) => (text += decoder.decode(chunk)), inputs, options);
+  return text;
+}
+
+/** @type {typeof Api.decodeTo} */
+export function decodeTo(write, inputs, options) {
+  return run((chunk) => chunk.length > 0 && write(chunk.slice()), inputs, options);
+}

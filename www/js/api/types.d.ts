@@ -1,0 +1,107 @@
+/** A file, or anything that could be pasted into the page. */
+export type Input =
+  | string
+  | Uint8Array
+  | {
+      /** A path such as `orders-0/00000000000000000000.log` also names the topic and the partition. */
+      name?: string;
+      bytes: Uint8Array | ArrayBuffer;
+    };
+
+/** A schema file of any kind that the page takes. */
+export interface Schema {
+  /** A number or a GUID. */
+  id?: number | string;
+  /** The path by which Protobuf imports find it. */
+  name?: string;
+  text?: string;
+  /** In place of `text`, for a descriptor set. */
+  bytes?: Uint8Array;
+}
+
+/** A key or a value, as a format of your own gets it. */
+export interface Payload {
+  bytes: Uint8Array;
+  topic: string | undefined;
+  /** In order, with duplicates. */
+  headers: { key: string; value: Uint8Array | null }[];
+  isKey: boolean;
+}
+
+/** A format of your own. */
+export interface Format {
+  /** Its name in the `key` and `value` options and in the output. */
+  name: string;
+  /** Whether the payload is in this format. Without it, the format is used only when named. */
+  detect?(payload: Payload): boolean;
+  /**
+   * The payload's value. A `bigint` keeps every digit and a `Uint8Array` becomes `0x` and hex.
+   * What it throws becomes a `decode-failed` finding of that record.
+   */
+  decode(payload: Payload): unknown;
+}
+
+/** Something about a whole input or a schema. A record's own findings are in its line. */
+export interface Finding {
+  code: string;
+  severity: "error" | "warning" | "info";
+  message: string;
+}
+
+/** The command line's options, in camelCase. */
+export interface DecodeOptions {
+  schemas?: Schema[];
+  /** They are tried before the built-in formats. */
+  formats?: Format[];
+  /** By default these go to `console.warn`. */
+  onFinding?(finding: Finding): void;
+
+  /** How text is read, such as `hex`, `base64` or `raw`. Default `auto`. */
+  input?: string;
+  /** The keys' format. Default `auto`. */
+  key?: string;
+  /** The values' format. Default `auto`. */
+  value?: string;
+  /** The Protobuf message, where the bytes do not say. */
+  message?: string;
+  /** For text. Default `utf-8`. */
+  charset?: string;
+  avroOmitNulls?: boolean;
+  avroShortNames?: boolean;
+  avroPlainUnions?: boolean;
+  /** The topic's size limit. Default 1048588. */
+  maxMessageBytes?: number;
+  isolation?: "read_committed" | "read_uncommitted";
+
+  /** Only records whose decoded key, value or headers contain this. */
+  filter?: string;
+  regex?: boolean;
+  ignoreCase?: boolean;
+  /** Where the filter looks: `key`, `value`, `headers`, or a column such as `value.address.city`. */
+  within?: string;
+  topic?: string;
+  partition?: number;
+  /** Only records with a finding of this code. */
+  finding?: string;
+  /** The first offset or time, such as `"1200"` or `"2026-09-25T14:30"` (UTC). */
+  from?: string;
+  until?: string;
+  controlRecords?: boolean;
+  order?: "time" | "offset" | "size" | "input";
+  output?: "jsonl" | "csv";
+}
+
+/**
+ * Decodes to JSON Lines, one record a line. It is text because `JSON.parse` would round longs.
+ * Bad data gives findings; only a wrong option rejects.
+ */
+export function decode(inputs: Input | Input[], options?: DecodeOptions): Promise<string>;
+
+/**
+ * Like {@link decode}, for output that is too large for one string. `write` gets UTF-8 chunks of whole records.
+ */
+export function decodeTo(
+  write: (chunk: Uint8Array) => void,
+  inputs: Input | Input[],
+  options?: DecodeOptions,
+): Promise<void>;

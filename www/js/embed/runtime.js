@@ -1,0 +1,27 @@
+// embed-runtime.js: the page and the engine, loaded once for all the elements of a document.
+
+import init, { mount } from "#app";
+import { Host } from "../host.js";
+import { Pool } from "../pool.js";
+import { unpackModule } from "../wasm.js";
+
+/** @returns {Promise<import("./element.js").Start>} */
+async function load() {
+  const page = unpackModule(PACKED_PAGE);
+  const pool = new Pool(unpackModule(PACKED_ENGINE));
+  const styles = new CSSStyleSheet();
+  styles.replaceSync(STYLES);
+  await init({ module_or_path: page });
+
+  return (shadow, root, settings) => {
+    if (!shadow.adoptedStyleSheets.includes(styles)) shadow.adoptedStyleSheets.push(styles);
+    const host = new Host(pool, settings);
+    const instance = mount(root, host);
+    return () => {
+      instance.destroy();
+      host.close();
+    };
+  };
+}
+
+document.currentScript?.dispatchEvent(new CustomEvent("magicbyte", { detail: load() }));
