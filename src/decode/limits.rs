@@ -35,3 +35,6 @@ pub const MAX_FINDINGS_OF_A_KIND: usize = 20;
 
 /// The input and schemas in a share link or file, before compression.
 pub const MAX_SHARED_BYTES: usize = 64 << 20;
+
+/// One paste, one file that is not read in pieces, and what a hex dump's `*` lines may stand for.
+pub const MAX_PASTE_BYTES: usize = 128 << 20;

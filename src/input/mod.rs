@@ -1,6 +1,25 @@
 //! The forms that people paste, and tools' record dumps.
+//!
+//! Every form in `forms` says how sure it is that an input is its own. The first that is sure, or at least
+//! willing to guess, wins, and a guess is always reported with the other readings.
 
-use crate::kafka::record::Record;
+mod attempt;
+mod dumps;
+mod forms;
+mod headers;
+mod json;
+mod notation;
+mod notes;
+mod plain;
+mod source;
+pub mod stream;
+
+use attempt::{Confidence, Found};
+pub use forms::{FORMS, Form, Holds};
+use source::Source;
+
+use crate::decode::limits::MAX_PASTE_BYTES;
+use crate::kafka::record::{Header, Record};
 use crate::protocol::Finding;
 
 /// What an input holds.
@@ -16,19 +35,86 @@ pub enum Content {
 pub struct Reading {
     /// The name of the form it was read as.
     pub form: &'static str,
+    /// No records at all, if it could not be read; a finding then says why.
     pub content: Content,
     /// About the input as a whole.
     pub findings: Vec<Finding>,
-    /// The other forms that also read it.
+    /// The other forms that also read it, each to a different result.
     pub alternatives: Vec<&'static str>,
 }
 
 /// Reads pasted text or a file's bytes as `form`, or as the form that fits best.
-pub fn read(bytes: &[u8], _form: Option<&str>) -> Reading {
-    Reading {
-        form: "raw",
-        content: Content::Bytes(bytes.to_vec()),
-        findings: Vec::new(),
-        alternatives: Vec::new(),
+///
+/// ```
+/// use magicbyte::input::{Content, read};
+/// let reading = read(b"[0, 7, -12]", None);
+/// assert!(matches!(reading.content, Content::Bytes(bytes) if bytes == [0, 7, 0xf4]));
+/// ```
+pub fn read(bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, |_| true)
+}
+
+/// Reads a lone key or value. Text such as `user:1` is not taken for headers, nor JSON for records.
+pub fn read_bytes(bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, |form| form.holds == Holds::Bytes)
+}
+
+/// Reads headers alone, as lines, as JSON, or as Java or Python print them.
+pub fn read_headers(bytes: &[u8]) -> (Vec<Header<'static>>, Vec<Finding>) {
+    let Reading { content, findings, .. } = read(bytes, Some("headers"));
+    let Content::Records(records) = content else { return (Vec::new(), findings) };
+    (records.into_iter().flat_map(|record| record.headers.unwrap_or_default()).collect(), findings)
+}
+
+fn read_among(bytes: &[u8], name: Option<&str>, allowed: fn(&Form) -> bool) -> Reading {
+    let name = name.filter(|&name| name != "auto");
+    if bytes.len() > MAX_PASTE_BYTES {
+        return reading(&forms::RAW, Found::nothing(notes::too_large(), Confidence::Sure));
     }
+    let whole = source::without_bom(bytes);
+    let source = Source::new(bytes, &whole, name.is_some());
+    let Some(name) = name else { return detect(&source, allowed) };
+    let Some(form) = Form::named(name) else {
+        return reading(&forms::RAW, Found::nothing(notes::no_such_form(name), Confidence::Sure));
+    };
+    let found = form.read(&source).unwrap_or_else(|refusal| {
+        Found::nothing(notes::unreadable(form, &source, refusal), Confidence::Sure)
+    });
+    reading(form, found)
+}
+
+fn detect(source: &Source, allowed: fn(&Form) -> bool) -> Reading {
+    let mut chosen: Option<(&Form, Found)> = None;
+    let mut others: Vec<(&Form, Found)> = Vec::new();
+    for form in FORMS.iter().filter(|form| allowed(form)) {
+        let Ok(found) = form.read(source) else { continue };
+        match found.confidence {
+            Confidence::Unlikely => {}
+            Confidence::Guess | Confidence::Sure if chosen.is_none() => chosen = Some((form, found)),
+            _ => others.push((form, found)),
+        }
+        if chosen
+            .as_ref()
+            .is_some_and(|(_, found)| found.confidence == Confidence::Sure && !found.is_guessed())
+        {
+            break;
+        }
+    }
+    let (form, mut found) =
+        chosen.unwrap_or_else(|| (&forms::RAW, Found::bytes(source.file.to_vec(), Confidence::Sure)));
+    let mut alternatives: Vec<&Form> = Vec::new();
+    for (index, (other, reading)) in others.iter().enumerate() {
+        let mut earlier = others[..index].iter().map(|(_, earlier)| earlier).chain([&found]);
+        if !earlier.any(|earlier| earlier.same_content(reading)) {
+            alternatives.push(other);
+        }
+    }
+    if !alternatives.is_empty() && !found.is_guessed() {
+        found.findings.push(notes::form_guessed(form, &alternatives));
+    }
+    Reading { alternatives: alternatives.iter().map(|form| form.name).collect(), ..reading(form, found) }
+}
+
+fn reading(form: &Form, found: Found) -> Reading {
+    Reading { form: form.name, content: found.content, findings: found.findings, alternatives: Vec::new() }
 }

@@ -22,7 +22,10 @@ use super::{Side, Span};
 #[strum(serialize_all = "kebab-case")]
 pub enum Code {
     // Input
+    InputGuessed,
+    InputUnreadable,
     InputTruncated,
+    BytesNotShown,
     #[strum(serialize = "utf8-damage")]
     Utf8Damage,
 
@@ -63,7 +66,6 @@ pub enum Code {
     // Logs
     CrcMismatch,
     InputDamaged,
-    InputUnreadable,
     TooManyRecords,
     FilesPassedOver,
     PreallocatedTail,

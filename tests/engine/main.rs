@@ -2,6 +2,7 @@
 
 mod avro;
 mod framing;
+mod input;
 mod internal;
 mod json;
 mod protobuf;

@@ -1,0 +1,247 @@
+//! Records as JSON. One reader serves every tool; they differ in names, and in how they write bytes.
+
+mod fields;
+
+use std::borrow::Cow;
+
+pub use fields::Tool;
+use fields::{Fields, Object};
+
+use super::{Layout, Output, Sniffed, timestamp_of, topic_of};
+use crate::formats::is_printable;
+use crate::input::attempt::{Confidence, Refusal};
+use crate::input::json::Json;
+use crate::input::notation::{base64, hex};
+use crate::input::notes;
+use crate::input::source::{self, Source, offset_in};
+use crate::kafka::record::{Header, Part, Record};
+use crate::protocol::Severity;
+
+struct JsonDump {
+    tool: Tool,
+    /// The indentation and brace with which each record's first line starts, where that tells records apart.
+    opening: Option<Vec<u8>>,
+    /// Whether the records are inside an object, whose other members are passed over.
+    is_wrapped: bool,
+}
+
+/// Recognises `tool`'s output by its first record.
+pub fn sniff(source: &Source, tool: Tool) -> Option<Sniffed> {
+    let mut scan = Scan { rest: source.body, is_wrapped: false };
+    // A copy often starts in the middle of a line.
+    let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
+        scan = Scan { rest: source::split_line(source.body).1, is_wrapped: false };
+        scan.next()?.ok().filter(|(_, fields)| fields.tool(false) == Some(Tool::Kcat))
+    })?;
+    let before = &source.body[..offset_in(source.body, start)];
+    let writer = fields.tool(scan.is_wrapped);
+    let confidence = match writer {
+        _ if source.chosen => Confidence::Sure,
+        Some(writer) if writer == tool => Confidence::Sure,
+        Some(Tool::Kafbat | Tool::Kafkactl) if tool == Tool::Other => Confidence::Possible,
+        _ => return None,
+    };
+    Sniffed::new(JsonDump { tool, opening: opening(before, start), is_wrapped: scan.is_wrapped }, confidence)
+}
+
+fn opening(before: &[u8], start: &[u8]) -> Option<Vec<u8>> {
+    let indentation = &before[memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1)..];
+    let opening = [indentation, b"{"].concat();
+    let (first_line, rest) = source::split_line(start);
+    // Without deeper indentation inside a record, its headers' braces look like records.
+    let is_flat = !first_line.trim_ascii_end().ends_with(b"}")
+        && !first_line.trim_ascii_end().ends_with(b"},")
+        && !rest.get(indentation.len()).is_some_and(u8::is_ascii_whitespace);
+    (indentation.trim_ascii().is_empty() && !is_flat).then_some(opening)
+}
+
+/// Finds record objects, whether they stand alone, in an array or under `records`.
+struct Scan<'a> {
+    rest: &'a [u8],
+    is_wrapped: bool,
+}
+
+impl<'a> Iterator for Scan<'a> {
+    /// The text from the record on, and its fields.
+    type Item = Result<(&'a [u8], Fields<'a>), &'a [u8]>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let start = self.rest.trim_ascii_start();
+            self.rest = match start.first()? {
+                b'[' | b']' | b',' => &start[1..],
+                b'}' | b':' if self.is_wrapped => &start[1..],
+                // kcat's status lines.
+                b'%' => source::split_line(start).1,
+                b'{' => match Object::read(start) {
+                    Some(Object::Record(fields, rest)) => {
+                        self.rest = rest;
+                        return Some(Ok((start, fields)));
+                    }
+                    Some(Object::Wrapper(inside)) => {
+                        self.is_wrapped = true;
+                        inside
+                    }
+                    None => break,
+                },
+                _ if self.is_wrapped
+                    && let Some((_, rest)) = Json::split(start) =>
+                {
+                    rest
+                }
+                _ => break,
+            };
+        }
+        Some(Err(std::mem::take(&mut self.rest).trim_ascii_start()))
+    }
+}
+
+impl Layout for JsonDump {
+    fn starts_record(&self, text: &[u8]) -> bool {
+        self.opening.as_ref().is_some_and(|opening| text.starts_with(opening))
+    }
+
+    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+        // The text before the first record may end inside the object that wraps them all.
+        for item in (Scan { rest: text, is_wrapped: self.is_wrapped }) {
+            match item {
+                Ok((start, fields)) if fields.is_empty() => {
+                    out.skip(Refusal::new(start, "a record's fields"))
+                }
+                Ok((start, fields)) => match self.record(&fields, out) {
+                    Ok(record) => out.records.push(record),
+                    Err(expected) => out.skip(Refusal::new(start, expected)),
+                },
+                Err(start) if start.starts_with(b"{") && Json::split(start).is_none() => {
+                    out.cut(start);
+                }
+                Err(start) => out.skip(Refusal::new(start, "a record as a JSON object")),
+            }
+        }
+    }
+}
+
+impl JsonDump {
+    fn record<'a>(&self, fields: &Fields<'a>, out: &mut Output) -> Result<Record<'a>, &'static str> {
+        let headers = fields.headers.filter(|json| !json.is_null());
+        let mut record = Record {
+            topic: fields.topic.and_then(Json::string).map(topic_of),
+            partition: fields.partition.and_then(Json::integer).and_then(|number| number.try_into().ok()),
+            offset: fields.offset.and_then(Json::integer),
+            timestamp: fields.timestamp.and_then(|json| timestamp_of(json.inside_quotes().unwrap_or(json.0))),
+            key: self.part(fields.key, fields, out).ok_or("a key in base64")?,
+            value: self.part(fields.value, fields, out).ok_or("a value in base64")?,
+            headers: headers
+                .map(|json| headers_of(json).ok_or("headers with a key and a value"))
+                .transpose()?,
+            ..Record::default()
+        };
+        if matches!(self.tool, Tool::Kcat | Tool::Rpk) && !fields.is_meta_only {
+            record.headers.get_or_insert_default();
+        }
+        if self.tool == Tool::RestProxy {
+            for value in record.headers.iter_mut().flatten().filter_map(|header| header.value.as_mut()) {
+                *value = base64::decode(value).ok_or("header values in base64")?.into();
+            }
+        }
+        if fields.is_meta_only || (self.tool == Tool::RedpandaConsole && record.value == Part::Absent) {
+            let problem = "The export leaves out this record's value.".to_owned();
+            record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
+        }
+        Ok(record)
+    }
+
+    fn part<'a>(&self, json: Option<Json<'a>>, fields: &Fields, out: &mut Output) -> Option<Part<'a>> {
+        let Some(json) = json else {
+            // These leave out what is null.
+            let means_null =
+                matches!(self.tool, Tool::Lambda | Tool::Kafkactl | Tool::Akhq | Tool::Kafbat | Tool::Rpk);
+            return Some(if means_null && !fields.is_meta_only { Part::Null } else { Part::Absent });
+        };
+        Some(match self.tool {
+            _ if json.is_null() => Part::Null,
+            Tool::RedpandaConsole if json.is_object() => redpanda_part(json)?,
+            Tool::RestProxy if let Some((kind, data)) = json.get("type").zip(json.get("data")) => {
+                Part::Bytes(if kind.0 == b"\"BINARY\"" {
+                    base64::decode(&data.text())?.into()
+                } else {
+                    data.text()
+                })
+            }
+            Tool::Lambda | Tool::RestProxy if json.is_string() => {
+                Part::Bytes(base64::decode(&json.text())?.into())
+            }
+            Tool::Kafbat | Tool::Kafkactl if json.is_string() => Part::Bytes(self.unmarked(json.text(), out)),
+            Tool::Other
+                if json.is_object()
+                    && let Some(bytes) = json.byte_array() =>
+            {
+                Part::Bytes(bytes.into())
+            }
+            _ => Part::Bytes(json.text()),
+        })
+    }
+
+    /// A string that may be text, base64 or hex: kafbat does not name its serde, and kafkactl sets no mark.
+    fn unmarked<'a>(&self, text: Cow<'a, [u8]>, out: &mut Output) -> Cow<'a, [u8]> {
+        let Ok(string) = str::from_utf8(&text) else { return text };
+        let is_kafbat = self.tool == Tool::Kafbat;
+        let as_hex = hex::literal(string).ok().filter(|_| is_kafbat && string.get(2..3) == Some(" "));
+        let as_base64 = || {
+            let literal = base64::literal(string).ok().filter(|_| string.len().is_multiple_of(4))?;
+            let is_marked = string.ends_with('=') || string.starts_with("AA");
+            let could_be =
+                if is_printable(&literal.bytes) { is_kafbat } else { is_marked || string.len() > 24 };
+            (could_be && literal.confidence >= Confidence::Guess).then_some(literal)
+        };
+        let Some(literal) = as_hex.or_else(as_base64).filter(|literal| literal.cut.is_none()) else {
+            return text;
+        };
+        let problem = "This tool does not say how it wrote keys and values; some look like base64 or hex, and were decoded.";
+        out.guess(problem, "Read the input as `json-records` to keep them as text.");
+        literal.bytes.into()
+    }
+}
+
+fn redpanda_part(json: Json<'_>) -> Option<Part<'_>> {
+    let member = |name| json.get(name).filter(|json| !json.is_null());
+    if member("isPayloadNull").is_some_and(|flag| flag.0 == b"true") {
+        return Some(Part::Null);
+    }
+    if let Some(raw) = member("rawPayload") {
+        return Some(Part::Bytes(raw.byte_array().or_else(|| base64::decode(&raw.text()))?.into()));
+    }
+    Some(member("payload").map_or(Part::Absent, |payload| Part::Bytes(payload.text())))
+}
+
+/// Headers in any JSON shape: a map, kcat's flat array, or a list of pairs or of one-entry maps.
+pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
+    let mut headers = Vec::new();
+    let mut push = |(key, value): (_, Option<_>)| {
+        headers.push(Header { key: Json::string(key)?, value: value.and_then(header_value) });
+        Some(())
+    };
+    json.members().try_for_each(|(key, value)| push((key, Some(value))))?;
+    let mut items = json.items();
+    while let Some(item) = items.next() {
+        match item.get("key").or_else(|| item.get("name")).filter(|key| key.is_string()) {
+            Some(key) => push((key, item.get("value"))),
+            None if item.is_object() => item.members().try_for_each(|(key, value)| push((key, Some(value)))),
+            None if item.is_array() => push((item.items().next()?, item.items().nth(1))),
+            None => push((item, Some(items.next()?))),
+        }?;
+    }
+    (json.is_object() || json.is_array()).then_some(headers)
+}
+
+fn header_value(json: Json<'_>) -> Option<Cow<'_, [u8]>> {
+    if json.is_null() {
+        return None;
+    }
+    if json.get("payload").or_else(|| json.get("isPayloadNull")).or_else(|| json.get("rawPayload")).is_some()
+        && let Some(part) = redpanda_part(json)
+    {
+        return if let Part::Bytes(bytes) = part { Some(bytes) } else { None };
+    }
+    Some(json.byte_array().map_or_else(|| json.text(), Cow::Owned))
+}

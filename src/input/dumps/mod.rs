@@ -1,0 +1,127 @@
+//! Whole records as tools print them. Each tool's layout says which lines start a record, and reads one.
+
+pub(super) mod console;
+pub(super) mod consumer_record;
+pub(super) mod dump_log;
+pub(super) mod exception;
+pub(super) mod json;
+pub(super) mod ksql;
+pub(super) mod table;
+
+use std::borrow::Cow;
+
+use super::attempt::{Confidence, Refusal};
+use super::notes;
+use super::source::{self, Source};
+use crate::kafka::record::Record;
+use crate::protocol::{Code, Finding};
+
+/// Warnings and banners that may stand above a tool's first record.
+const PREAMBLE_LINES: usize = 12;
+
+/// How one dump is written.
+pub(super) trait Layout: Send + Sync {
+    /// Whether a record starts here. `text` starts at the beginning of a line, and may go on past its end.
+    fn starts_record(&self, text: &[u8]) -> bool;
+
+    /// Reads the text from one start to the next, or the text before the first.
+    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>);
+}
+
+/// A recognised dump.
+pub(super) struct Sniffed {
+    pub layout: Box<dyn Layout>,
+    pub confidence: Confidence,
+}
+
+impl Sniffed {
+    fn new(layout: impl Layout + 'static, confidence: Confidence) -> Option<Self> {
+        Some(Self { layout: Box::new(layout), confidence })
+    }
+}
+
+/// What reading has found so far.
+#[derive(Default)]
+pub(super) struct Output<'a> {
+    pub records: Vec<Record<'a>>,
+    findings: Vec<Finding>,
+    skipped: Option<(usize, Refusal<'a>)>,
+    /// The topic and partition that a heading has named for the records below it.
+    partition: Option<(String, i32)>,
+    /// What to say if there turn out to be no records.
+    if_empty: Option<fn() -> Finding>,
+}
+
+impl<'a> Output<'a> {
+    /// Counts a line or record that cannot be read.
+    pub fn skip(&mut self, refusal: Refusal<'a>) {
+        self.skipped.get_or_insert((0, refusal)).0 += 1;
+    }
+
+    /// Reports the first record that stops in the middle, and counts any more as skipped.
+    fn cut(&mut self, start: &'a [u8]) {
+        if self.findings.iter().any(|finding| finding.code == Code::InputTruncated) {
+            return self.skip(Refusal::new(start, "a complete record"));
+        }
+        self.findings
+            .push(notes::cut(&format!("the record that starts {} never ends", notes::quoted(start))));
+    }
+
+    /// Reports the first finding of its kind.
+    fn once(&mut self, finding: Finding) {
+        if !self.findings.iter().any(|earlier| earlier.code == finding.code) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// Reports a guess, once however many records it concerns.
+    fn guess(&mut self, problem: &str, advice: &str) {
+        if !self.findings.iter().any(|finding| finding.problem == problem) {
+            self.findings.push(notes::guessed(problem, advice));
+        }
+    }
+}
+
+/// Reads every record of `text`.
+pub(super) fn read<'a>(layout: &dyn Layout, text: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
+    let mut out = Output::default();
+    pieces(layout, text).for_each(|piece| layout.read(piece, &mut out));
+    out.findings.extend(out.skipped.map(|(count, first)| notes::skipped(count, first)));
+    out.findings.extend(out.if_empty.filter(|_| out.records.is_empty()).map(|finding| finding()));
+    (out.records, out.findings)
+}
+
+/// `text`, split before each line that starts a record.
+fn pieces<'a>(layout: &dyn Layout, mut text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+    std::iter::from_fn(move || {
+        let piece;
+        (piece, text) = text.split_at(next_start(layout, text, 0).unwrap_or(text.len()));
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+/// Where the first record starts whose preceding newline is at `from` or later.
+pub(super) fn next_start(layout: &dyn Layout, text: &[u8], from: usize) -> Option<usize> {
+    let mut starts = memchr::memchr_iter(b'\n', text.get(from..)?).map(|newline| from + newline + 1);
+    starts.find(|&start| start < text.len() && layout.starts_record(&text[start..]))
+}
+
+/// The first few lines, among which a dump's first record must be.
+fn first_lines<'a>(source: &Source<'a>) -> impl Iterator<Item = &'a [u8]> {
+    source::lines(source.body).take(if source.chosen { usize::MAX } else { PREAMBLE_LINES })
+}
+
+fn topic_of(name: Cow<'_, [u8]>) -> Cow<'_, str> {
+    match name {
+        Cow::Borrowed(name) => String::from_utf8_lossy(name),
+        Cow::Owned(name) => String::from_utf8_lossy(&name).into_owned().into(),
+    }
+}
+
+/// Epoch milliseconds, from themselves or from ISO 8601. Kafka's -1 means that there is no timestamp.
+fn timestamp_of(text: &[u8]) -> Option<i64> {
+    match source::leading_integer(text) {
+        Some((millis, [])) => (millis != -1).then_some(millis),
+        _ => Some(str::from_utf8(text).ok()?.parse::<jiff::Timestamp>().ok()?.as_millisecond()),
+    }
+}

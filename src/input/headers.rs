@@ -1,0 +1,221 @@
+//! Headers on their own: as lines, as JSON, and as kcat, Java and Python print them.
+
+use std::borrow::Cow;
+
+use super::attempt::{Attempt, Confidence, Found, Refusal};
+use super::dumps::{consumer_record, json::headers_of};
+use super::json::Json;
+use super::notes;
+use super::source::{self, Source, has_controls, offset_in};
+use crate::kafka::headers::known;
+use crate::kafka::record::{Header, Record};
+
+/// How far below a stack trace's first line its first frame is looked for.
+const MESSAGE_LINES: usize = 20;
+
+/// Reads headers in any of their notations.
+pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let body = source.body.trim_ascii();
+    if let Some(headers) = consumer_record::headers_alone(body) {
+        return Ok(found(headers, Confidence::Sure));
+    }
+    if super::json::starts_document(body) {
+        return read_json(body, source.chosen);
+    }
+    if !source.chosen && !are_lines(source) {
+        return Err(Refusal::new(body, "a line such as key=value"));
+    }
+    let headers = read_lines(source.body)?;
+    let confidence = if headers.len() > 1 { Confidence::Sure } else { Confidence::Guess };
+    Ok(found(headers, confidence))
+}
+
+fn found(headers: Vec<Header>, confidence: Confidence) -> Found {
+    let record = Record { headers: Some(headers), ..Record::default() };
+    Found::records(vec![record.into_owned()], confidence)
+}
+
+fn read_json(body: &[u8], chosen: bool) -> Attempt<'_> {
+    let refusal = Refusal::new(body, "a complete JSON array of objects with a key and a value");
+    let json = Json::whole(body).ok_or(refusal)?;
+    let is_pair = |item: Json| {
+        let is_part = |(name, _): (Json, Json)| matches!(name.0, b"\"key\"" | b"\"value\"");
+        let is_plain =
+            item.get("value").is_none_or(|value| !value.is_object() || value.byte_array().is_some());
+        item.get("key").is_some_and(Json::is_string) && item.members().all(is_part) && is_plain
+    };
+    let all_pairs = json.items().next().is_some() && json.items().all(is_pair);
+    let mut headers = headers_of(json).filter(|_| chosen || all_pairs).ok_or(refusal)?;
+    headers.iter_mut().for_each(read_hex);
+    Ok(found(headers, Confidence::Sure))
+}
+
+/// Turns `0x…` into bytes. In a key it stays text unless the bytes could not have been typed.
+fn read_hex(header: &mut Header) {
+    let bytes_of = |text: &[u8]| hex::decode(text.strip_prefix(b"0x")?).ok();
+    if let Some(bytes) = header.value.as_deref().and_then(bytes_of) {
+        header.value = Some(bytes.into());
+    }
+    if let Some(bytes) = bytes_of(&header.key).filter(|bytes| str::from_utf8(bytes).is_err()) {
+        header.key = bytes.into();
+    }
+}
+
+/// One line, as a header if it can be one.
+#[derive(Clone)]
+struct Line<'a> {
+    text: &'a [u8],
+    key: &'a [u8],
+    /// `None` without a separator.
+    value: Option<&'a [u8]>,
+}
+
+impl<'a> Line<'a> {
+    fn new(text: &'a [u8]) -> Self {
+        match memchr::memchr2(b'=', b':', text) {
+            Some(at) => Self { text, key: text[..at].trim_ascii(), value: Some(text[at + 1..].trim_ascii()) },
+            None => Self { text, key: text.trim_ascii(), value: None },
+        }
+    }
+
+    /// Whether it would be taken for a header by someone who did not know what the text is.
+    fn looks_like_header(&self) -> bool {
+        is_name(self.key)
+            && !is_exception(self.key)
+            && self.value.is_some_and(|value| !value.starts_with(b"//"))
+    }
+}
+
+/// Whether the text is what header keys usually are: one word that does not start with a digit.
+pub fn is_name(key: &[u8]) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'$' | b'@' | 0x80..);
+    key.len() <= 256
+        && key.first().is_some_and(is_letter)
+        && key.iter().all(|byte| is_letter(byte) || byte.is_ascii_digit() || b"-./".contains(byte))
+}
+
+/// Whether the text names a Java exception's class, as the first line of a stack trace does.
+fn is_exception(name: &[u8]) -> bool {
+    let class = name.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+    class.len() < name.len()
+        && class.first().is_some_and(u8::is_ascii_uppercase)
+        && (class.ends_with(b"Exception") || class.ends_with(b"Error"))
+}
+
+/// Whether a header's key says that its value is a stack trace.
+pub fn names_trace(key: &[u8]) -> bool {
+    key.windows(b"stacktrace".len()).any(|word| word.eq_ignore_ascii_case(b"stacktrace"))
+}
+
+/// Whether a line can only be the middle of a stack trace.
+pub fn is_trace_line(line: &[u8]) -> bool {
+    const STARTS: [&[u8]; 6] = [b"at ", b"... ", b"Caused by: ", b"Suppressed: ", b"File \"", b"Traceback ("];
+    let line = line.trim_ascii_start();
+    STARTS.iter().any(|start| line.starts_with(start))
+}
+
+/// The lines, without the indentation that they share with the first.
+fn dedented(body: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
+    let indentation = &body[..body.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()];
+    source::lines(body).map(move |line| Line::new(line.strip_prefix(indentation).unwrap_or(line)))
+}
+
+/// How many headers the text has, if it starts with one and its other lines are headers or belong to one.
+pub fn count_lines(body: &[u8]) -> usize {
+    let mut lines = dedented(body).filter(|line| !line.text.trim_ascii().is_empty());
+    if !lines.next().is_some_and(|first| first.looks_like_header()) {
+        return 0;
+    }
+    let (mut headers, mut strays, mut has_trace) = (1, 0, false);
+    for line in lines {
+        if is_trace_line(line.text) {
+            has_trace = true;
+        } else if line.looks_like_header() {
+            headers += 1;
+        } else if !line.text.starts_with(b" ") && !line.text.starts_with(b"\t") {
+            strays += 1;
+        }
+    }
+    if has_trace || strays * 2 < headers { headers } else { 0 }
+}
+
+/// Whether `auto` takes the input for header lines. Binary data needs to show more of them than text.
+pub fn are_lines(source: &Source) -> bool {
+    let first_line = source::split_line(source.body).0;
+    let needed = if source.has_controls || source.text.is_none() { 2 } else { 1 };
+    !has_controls(Line::new(first_line).key) && count_lines(source.body) >= needed
+}
+
+fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
+    let mut headers: Vec<Header> = Vec::new();
+    let (mut is_multiline, mut has_frames) = (false, false);
+    let mut blank_lines = 0;
+    let mut lines = dedented(body).peekable();
+    while let Some(line) = lines.next() {
+        if line.text.trim_ascii().is_empty() {
+            blank_lines += 1;
+            continue;
+        }
+        let precedes_trace = lines.peek().is_some_and(|next| is_trace_line(next.text));
+        // An exception's message can have lines that look like headers.
+        let is_message = !has_frames
+            && headers.last().is_some_and(|header| names_trace(&header.key))
+            && known::lookup(line.key).is_none()
+            && lines.clone().take(MESSAGE_LINES).any(|later| is_trace_line(later.text));
+        match headers.last_mut().and_then(|header| header.value.as_mut()) {
+            Some(value) if is_message || continues(&line, is_multiline || precedes_trace) => {
+                has_frames |= is_trace_line(line.text);
+                let value = value.to_mut();
+                value.extend(std::iter::repeat_n(b'\n', if value.is_empty() { 0 } else { blank_lines + 1 }));
+                value.extend_from_slice(line.text.trim_ascii_end());
+                is_multiline = true;
+            }
+            _ if line.value.is_none() && !is_name(line.key) => {
+                return Err(Refusal::new(&body[offset_in(body, line.text)..], "key=value or key: value"));
+            }
+            _ => {
+                headers.push(Header { key: line.key.into(), value: line.value.map(Cow::Borrowed) });
+                (is_multiline, has_frames) = (false, false);
+            }
+        }
+        blank_lines = 0;
+    }
+    headers.iter_mut().for_each(read_hex);
+    Ok(headers)
+}
+
+/// Whether a line belongs to the value above it. Inside a trace, only a plain header ends the value.
+fn continues(line: &Line, in_trace: bool) -> bool {
+    let is_indented = line.text.first().is_some_and(u8::is_ascii_whitespace);
+    if is_trace_line(line.text) || is_exception(line.key) {
+        true
+    } else if in_trace {
+        is_indented || !line.looks_like_header()
+    } else {
+        (is_indented && !line.looks_like_header()) || (line.value.is_none() && !is_name(line.key))
+    }
+}
+
+/// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.
+pub fn read_kcat<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let mut records = Vec::new();
+    for line in source::lines(source.body.trim_ascii()) {
+        let header = |pair: &'a [u8]| {
+            let (key, value) =
+                source::split_once(pair, b"=").filter(|(key, _)| source.chosen || is_name(key))?;
+            Some(Header { key: key.into(), value: (value != b"NULL").then_some(value.into()) })
+        };
+        let headers: Option<Vec<_>> = line.split(|&byte| byte == b',').map(header).collect();
+        let headers = headers.filter(|headers| source.chosen || headers.len() > 1);
+        let headers = headers.ok_or(Refusal::new(line, "key=value pairs between commas"))?;
+        records.push(Record { headers: Some(headers), ..Record::default() }.into_owned());
+    }
+    if !records.iter().flat_map(Record::headers).any(|header| header.value.is_none()) {
+        let confidence = if records.is_empty() { Confidence::Unlikely } else { Confidence::Possible };
+        return Ok(Found::records(records, confidence));
+    }
+    let problem =
+        "kcat's %h escapes nothing, so each comma was taken to start a header and NULL to mean null.";
+    Ok(Found::records(records, Confidence::Guess)
+        .with(notes::guessed(problem, "kcat -J keeps headers exactly.")))
+}

@@ -1,0 +1,156 @@
+//! Base64: standard or URL-safe, padded or not, wrapped or one message a line.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::alphabet::{STANDARD, URL_SAFE};
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::{Literal, each_line, filled_lines, found, text_of, unquoted, without_ellipsis};
+use crate::formats::is_printable;
+use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::source::Source;
+
+const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
+    .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+    .with_decode_allow_trailing_bits(true);
+static STANDARD_ENGINE: GeneralPurpose = GeneralPurpose::new(&STANDARD, LENIENT);
+static URL_ENGINE: GeneralPurpose = GeneralPurpose::new(&URL_SAFE, LENIENT);
+
+/// What JSON, URLs and string literals make of base64's characters.
+const DISGUISES: [(&str, &str); 8] = [
+    ("\\/", "/"),
+    ("\\u003d", "="),
+    ("\\u002B", "+"),
+    ("\\r", ""),
+    ("\\n", ""),
+    ("%3D", "="),
+    ("%2B", "+"),
+    ("%2F", "/"),
+];
+
+/// Decodes either alphabet, padded or not.
+pub fn decode(text: &[u8]) -> Option<Vec<u8>> {
+    STANDARD_ENGINE.decode(text).or_else(|_| URL_ENGINE.decode(text)).ok()
+}
+
+/// Reads base64, joining lines only when they are wrapped at 64 or 76 characters.
+pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let text = text_of(source)?;
+    if !is_wrapped(text) {
+        return read_lines(source);
+    }
+    let all_full = filled_lines(text).map(|line| line.trim().len()).all(|length| matches!(length, 64 | 76));
+    let found = read_joined(source).or_else(|_| read_lines(source))?;
+    Ok(if all_full { found.at_most(Confidence::Guess) } else { found })
+}
+
+/// Reads one message from each line.
+pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
+    each_line(source, literal)
+}
+
+/// Reads all lines as one message.
+pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let text = unquoted(text_of(source)?);
+    check_alphabet(text, |c| c.is_whitespace())?;
+    let joined: String = text.split_whitespace().collect();
+    let literal = literal(&joined).map_err(|refusal| Refusal::new(text, refusal.expected))?;
+    let is_broken_evenly = is_wrapped(text) || !text.contains(' ') && literal.confidence == Confidence::Sure;
+    Ok(found(vec![literal]).at_most(if is_broken_evenly { Confidence::Sure } else { Confidence::Unlikely }))
+}
+
+/// Whether the lines are one message, wrapped as MIME or PEM wraps it.
+fn is_wrapped(text: &str) -> bool {
+    let mut lines = filled_lines(unquoted(text)).map(str::trim).peekable();
+    let width = lines.peek().map_or(0, |first| first.len());
+    let mut count = 0;
+    while let Some(line) = lines.next() {
+        let fits = if lines.peek().is_some() {
+            line.len() == width && !line.ends_with('=')
+        } else {
+            line.len() <= width
+        };
+        if !fits {
+            return false;
+        }
+        count += 1;
+    }
+    count > 1 && matches!(width, 64 | 76)
+}
+
+/// Reads one run of base64.
+pub fn literal(text: &str) -> Result<Literal, Refusal<'_>> {
+    let text = unquoted(text);
+    let data_url = text.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
+    let text = data_url.map_or(text, |(_, data)| data);
+    let (text, mut cut) = without_ellipsis(text.strip_suffix('%').unwrap_or(text));
+    check_alphabet(text, |c| matches!(c, '\\' | '%'))?;
+    let mut plain = Cow::Borrowed(text);
+    if text.contains(['\\', '%']) {
+        plain = DISGUISES.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to)).into();
+    }
+    let mut digits = &*plain;
+    if digits.len() % 4 == 1 && !digits.ends_with('=') {
+        digits = &digits[..digits.len() - 1];
+        cut = cut.or(Some("its last base64 character is only part of a byte".to_owned()));
+    }
+    let bytes = decode(digits.as_bytes()).filter(|bytes| !bytes.is_empty());
+    let bytes = bytes.ok_or(Refusal::new(text, "base64 in one alphabet, with padding only at its end"))?;
+    if !ends_cleanly(digits) && !digits.ends_with('=') {
+        cut = cut.or(Some("its last base64 character is only part of a byte".to_owned()));
+    }
+    let confidence = confidence(digits, &bytes, cut.is_some());
+    Ok(Literal { bytes, confidence, cut })
+}
+
+fn check_alphabet(text: &str, also: fn(char) -> bool) -> Result<(), Refusal<'_>> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_' | '=') || also(c);
+    text.find(|c| !allowed(c)).map_or(Ok(()), |at| Err(Refusal::new(&text[at..], "a base64 character")))
+}
+
+/// Whether the bits of the last character that belong to no byte are zero, as every encoder leaves them.
+fn ends_cleanly(text: &str) -> bool {
+    let digits = text.trim_end_matches('=');
+    match digits.len() % 4 {
+        2 => digits.ends_with(['A', 'Q', 'g', 'w']),
+        3 => digits.ends_with(|c| "AEIMQUYcgkosw048".contains(c)),
+        _ => true,
+    }
+}
+
+/// Most words and identifiers are valid base64, so validity alone says little.
+fn confidence(text: &str, bytes: &[u8], is_cut: bool) -> Confidence {
+    let is_padded = text.ends_with('=') && text.len().is_multiple_of(4) && ends_cleanly(text);
+    let has_zeros = text.contains("AAA") && !bytes.is_empty() && (text.starts_with("AA") || text.len() >= 12);
+    let holds_text = is_printable(bytes) && (bytes.len() >= 6 || bytes.iter().all(u8::is_ascii_alphanumeric));
+    if text.len() >= 8 && (has_zeros || holds_text || is_padded) {
+        Confidence::Sure
+    } else if is_cut && text.len() < 40 || !is_padded && text.ends_with('=') {
+        Confidence::Unlikely
+    } else if is_padded || text.starts_with("AA") && text.len() > 3 || holds_text && text.len() >= 4 {
+        Confidence::Guess
+    } else if text.len() < 8 || reads_as_words(text) {
+        Confidence::Possible
+    } else if text.len() >= 40 && !is_cut {
+        Confidence::Sure
+    } else {
+        Confidence::Guess
+    }
+}
+
+/// Whether the text keeps to one case, or changes between cases and digits as seldom as names do.
+fn reads_as_words(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    if !bytes.iter().any(u8::is_ascii_uppercase) || !bytes.iter().any(u8::is_ascii_lowercase) {
+        return true;
+    }
+    let starts_word = |pair: &&[u8]| match (pair[0], pair[1]) {
+        (b'a'..=b'z' | b'A'..=b'Z', b'a'..=b'z')
+        | (b'A'..=b'Z', b'A'..=b'Z')
+        | (b'0'..=b'9', b'0'..=b'9') => false,
+        (_, next) => next.is_ascii_alphanumeric(),
+    };
+    let words = 1 + bytes.windows(2).filter(starts_word).count();
+    bytes.len() * 2 >= words * 7
+}

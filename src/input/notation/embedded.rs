@@ -1,0 +1,88 @@
+//! Bytes in the middle of a log line.
+
+use super::{Literal, base64, escapes, filled_lines, found, hex, list, text_of};
+use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::source::Source;
+use crate::input::{headers, json};
+
+/// A line with more openings than this is data, and trying each of them would take quadratic time.
+const OPENINGS_TRIED: usize = 32;
+
+/// Reads the longest printed bytes of each line that has some.
+pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let text = text_of(source)?;
+    let is_document = json::starts_document(source.body) || text.trim_start().starts_with('<');
+    let header_lines = headers::count_lines(source.body);
+    if !source.chosen && (is_document || header_lines > 1) {
+        return Err(Refusal::new(text, "a log line"));
+    }
+    let mut literals: Vec<Literal> =
+        filled_lines(text).filter_map(|line| in_line(line, header_lines > 0)).collect();
+    let best = literals.iter().map(|literal| literal.confidence).max();
+    let best = best.ok_or(Refusal::new(text, "a byte array, a bytes literal, hex or base64 in a line"))?;
+    literals.retain(|literal| literal.confidence == best);
+    Ok(found(literals))
+}
+
+/// The likeliest printed bytes in a line, and of those the longest.
+pub fn in_line(line: &str, could_be_header: bool) -> Option<Literal> {
+    let starts_word = |at: usize| !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == '\\');
+    let first_escape = line.find('\\').unwrap_or(line.len());
+    let openings = line.match_indices(['[', '{', '<', '"', '\'']).take(OPENINGS_TRIED);
+    let delimited = openings.filter(|(at, _)| *at < first_escape).filter_map(|(at, opening)| match opening {
+        "\"" | "'" if line[..at].ends_with('b') && starts_word(at - 1) => quoted(line, at - 1, at),
+        "\"" | "'" if starts_word(at) => quoted(line, at, at),
+        "\"" | "'" => None,
+        _ => bracketed(&line[at..]),
+    });
+    let words = line.split(|c: char| c.is_whitespace() || "\"'`,;:()[]{}<>".contains(c));
+    let bare = words
+        .filter(|word| word.len() < line.trim().len())
+        .filter_map(|word| bare_word(word, could_be_header));
+    let mut best = delimited
+        .chain(bare)
+        .chain(bare_escapes(line))
+        .max_by_key(|literal| (literal.confidence, literal.bytes.len()))?;
+    best.confidence = best.confidence.min(Confidence::Guess);
+    Some(best)
+}
+
+fn quoted(line: &str, start: usize, quote: usize) -> Option<Literal> {
+    let after = escapes::split_quoted(&line[quote..])?.1.unwrap_or_default();
+    let is_whole_line = line[..start].trim().trim_start_matches("bytearray").len() <= 1
+        && !after.contains(char::is_alphanumeric);
+    let literal = escapes::literal(&line[start..line.len() - after.len()]).ok()?;
+    (literal.confidence == Confidence::Sure && !is_whole_line).then_some(literal)
+}
+
+fn bracketed(text: &str) -> Option<Literal> {
+    let text = &text[..text.find([']', '}', '>']).map_or(text.len(), |close| close + 1)];
+    let as_hex = list::hex(text).ok().filter(|literal| literal.confidence == Confidence::Sure);
+    let mut literal =
+        as_hex.or_else(|| list::decimal(text).ok()).filter(|literal| literal.bytes.len() >= 4)?;
+    if literal.confidence < Confidence::Sure && literal.bytes.len() < 8 {
+        literal.confidence = Confidence::Possible;
+    }
+    Some(literal)
+}
+
+/// Hex or base64 on its own. Trace ids look the same, so only a registry prefix makes it likely.
+fn bare_word(word: &str, could_be_header: bool) -> Option<Literal> {
+    let word = word.trim_end_matches('.');
+    let word = word.split_once('=').map(|(_, value)| value).filter(|value| value.len() > 1).unwrap_or(word);
+    let is_sure = |literal: &Literal| literal.confidence == Confidence::Sure && literal.cut.is_none();
+    let word = Some(word).filter(|word| word.len() >= 12)?;
+    let mut literal = hex::literal(word).ok().or_else(|| base64::literal(word).ok()).filter(is_sure)?;
+    let is_framed = literal.bytes.starts_with(&[0, 0]) && !could_be_header;
+    literal.confidence = if is_framed { Confidence::Guess } else { Confidence::Possible };
+    Some(literal)
+}
+
+/// Kafka's `Bytes.toString` after a label. Nothing marks its end, so it takes the rest of the line.
+fn bare_escapes(line: &str) -> Option<Literal> {
+    let (label, _) = line.split_once('\\')?;
+    let rest = line[label.len()..].trim_end();
+    let is_labelled =
+        label.trim().len() > 1 && label.ends_with([' ', '=', ':']) && rest.starts_with("\\x00\\x0");
+    Some(Literal::new(escapes::unescape(rest).filter(|_| is_labelled)?, Confidence::Guess))
+}

@@ -1,0 +1,32 @@
+//! Bytes that were shown as Windows-1252 or Latin-1 characters, and then copied as text.
+
+use super::text_of;
+use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
+use crate::input::source::Source;
+
+/// Reads each character as the byte that Windows-1252 shows it for.
+pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+    let text = text_of(source)?;
+    let bytes = narrow(text).ok_or(Refusal::new(text, "only characters of Windows-1252"))?;
+    let confidence = match (source.has_controls && !text.is_ascii(), looks_rendered(text)) {
+        (true, true) => Confidence::Guess,
+        (true, false) => Confidence::Possible,
+        (false, _) => Confidence::Unlikely,
+    };
+    Ok(Found::bytes(bytes, confidence))
+}
+
+/// One byte for each character, if all are in Latin-1 or Windows-1252.
+pub fn narrow(text: &str) -> Option<Vec<u8>> {
+    let high: Vec<u8> = (0x80..0xa0).collect();
+    let shown = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&high).0;
+    let byte_of =
+        |c: char| u8::try_from(c).ok().or_else(|| Some(high[shown.chars().position(|other| other == c)?]));
+    text.chars().map(byte_of).collect()
+}
+
+/// Whether characters beyond ASCII cluster as binary data and mangled UTF-8 do, and words do not.
+pub fn looks_rendered(text: &str) -> bool {
+    let mut runs = text.split(|c: char| c.is_ascii()).filter(|run| run.len() > 3).take(1000);
+    runs.any(|run| narrow(run).is_some_and(|bytes| bytes.len() > 3 || str::from_utf8(&bytes).is_ok()))
+}

@@ -1,0 +1,99 @@
+//! The findings that reading an input can give.
+
+use super::attempt::Refusal;
+use super::source::{Source, split_line};
+use super::{FORMS, Form};
+use crate::decode::limits::MAX_PASTE_BYTES;
+use crate::decode::plural;
+use crate::findings::commands::capture_record;
+use crate::kafka::headers::excerpt;
+use crate::kafka::record::Record;
+use crate::protocol::{Action, Code, Finding, Severity};
+
+/// Several forms read the input, and differently.
+pub fn form_guessed(form: &Form, others: &[&Form]) -> Finding {
+    let others: Vec<_> = others.iter().map(|other| format!("`{}`", other.name)).collect();
+    let problem =
+        format!("The input was read as `{}`, but it also reads as {}.", form.name, others.join(" or "));
+    guessed(&problem, "If the result looks wrong, choose the other reading.")
+}
+
+/// The text leaves open where one thing ends and the next begins, or how it was encoded.
+pub fn guessed(problem: &str, advice: &str) -> Finding {
+    Finding::new(Code::InputGuessed, Severity::Info, problem, advice)
+}
+
+/// The tool or the copying left out the end.
+pub fn cut(how: &str) -> Finding {
+    let advice = "What is there was read. Print the bytes as hex or base64, which tools do not shorten, and copy all of it.";
+    Finding::new(Code::InputTruncated, Severity::Error, format!("The input is cut short: {how}."), advice)
+}
+
+/// The form that the user chose does not read the input.
+pub fn unreadable(form: &Form, source: &Source, refusal: Refusal) -> Finding {
+    let (line, column) = source.place(refusal.at);
+    let problem = format!(
+        "The input cannot be read as `{}`: line {line}, column {column} should have {}, and has {}.",
+        form.name,
+        refusal.expected,
+        quoted(refusal.at)
+    );
+    Finding::new(Code::InputUnreadable, Severity::Error, problem, "Correct it, or choose another reading.")
+}
+
+/// Some lines or records were bad, and the others were read.
+pub fn skipped(count: usize, first: Refusal) -> Finding {
+    let problem = format!(
+        "Skipped {} that could not be read. The first should have {}, and has {}.",
+        plural(count, "line"),
+        first.expected,
+        quoted(first.at)
+    );
+    Finding::new(
+        Code::InputUnreadable,
+        Severity::Error,
+        problem,
+        "The others were read. Check how the input was copied.",
+    )
+}
+
+/// The start of a line, to quote in a sentence.
+pub fn quoted(text: &[u8]) -> String {
+    match split_line(text).0 {
+        [] => "nothing".to_owned(),
+        line => format!("`{}`", excerpt(line, 48)),
+    }
+}
+
+pub fn no_such_form(name: &str) -> Finding {
+    let names: Vec<_> = FORMS.iter().map(|form| form.name).collect();
+    let advice = format!("The forms are: auto, {}.", names.join(", "));
+    Finding::new(Code::InputUnreadable, Severity::Error, format!("There is no input form `{name}`."), advice)
+}
+
+/// The input names a record without holding all of its bytes.
+pub fn not_shown(severity: Severity, problem: String, record: &Record) -> Finding {
+    let command = capture_record(record.topic.as_deref(), record.partition, record.offset);
+    Finding::new(
+        Code::BytesNotShown,
+        severity,
+        problem,
+        "Capture the record with this command, and open the file here.",
+    )
+    .offering(Action::Command(command))
+}
+
+pub fn too_large() -> Finding {
+    let problem = format!(
+        "The input is larger than the limit of {} MiB for one message or paste.",
+        MAX_PASTE_BYTES >> 20
+    );
+    let advice = "Log segments and dumps with one record after another can be of any size.";
+    Finding::new(Code::LimitExceeded, Severity::Error, problem, advice)
+}
+
+pub fn expands_too_far() -> Finding {
+    let problem =
+        format!("The dump's * lines stand for more than the limit of {} MiB.", MAX_PASTE_BYTES >> 20);
+    Finding::new(Code::LimitExceeded, Severity::Error, problem, "Check the offset after each * line.")
+}

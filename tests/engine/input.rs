@@ -1,0 +1,62 @@
+//! The forms that people paste.
+
+mod dumps;
+mod headers;
+mod notations;
+
+use magicbyte::input::{Content, Reading, read};
+use magicbyte::kafka::record::Record;
+
+fn auto(text: impl AsRef<[u8]>) -> Reading {
+    read(text.as_ref(), None)
+}
+
+fn records(reading: &Reading) -> Vec<Record<'static>> {
+    match &reading.content {
+        Content::Bytes(bytes) => vec![Record::from_value(bytes.clone())],
+        Content::Records(records) => records.clone(),
+    }
+}
+
+/// Each record's value in hex, with a space between records.
+fn values(reading: &Reading) -> String {
+    let values =
+        records(reading).into_iter().map(|record| record.value.bytes().map_or("-".into(), hex::encode));
+    values.collect::<Vec<_>>().join(" ")
+}
+
+/// The codes of the input's findings, then those of its records'.
+fn codes(reading: &Reading) -> Vec<&'static str> {
+    let of_records = records(reading).into_iter().flat_map(|record| record.findings);
+    reading.findings.iter().cloned().chain(of_records).map(|finding| finding.code.name()).collect()
+}
+
+/// A record's headers as `a=1|b`, where `b` is null.
+fn headers_text(record: &Record) -> String {
+    let headers = record.headers().iter().map(|header| match &header.value {
+        Some(value) => format!("{}={}", header.key.escape_ascii(), value.escape_ascii()),
+        None => header.key.escape_ascii().to_string(),
+    });
+    headers.collect::<Vec<_>>().join("|")
+}
+
+/// Collects mismatches, so that one run shows all of a table's.
+#[derive(Default)]
+struct Mismatches(Vec<String>);
+
+impl Mismatches {
+    fn compare<T: PartialEq + std::fmt::Debug>(&mut self, input: &str, actual: T, expected: T) {
+        if actual != expected {
+            self.0.push(format!("{input:.400}\n   gives {actual:?}\n     not {expected:?}"));
+        }
+    }
+
+    fn assert_none(self) {
+        assert!(
+            self.0.is_empty(),
+            "{} mismatches:\n{}",
+            self.0.len(),
+            self.0[..self.0.len().min(12)].join("\n")
+        );
+    }
+}

@@ -1,0 +1,54 @@
+//! Headers pasted on their own.
+
+use magicbyte::input::read;
+
+use super::{Mismatches, auto, headers_text, records};
+
+#[test]
+fn each_notation_keeps_order_duplicates_and_nulls() {
+    let mut mismatches = Mismatches::default();
+    for (text, expected) in [
+        ("a=1\r\nb: x=y\r\na = 2\r\n", "a=1|b=x=y|a=2"),
+        ("  a=0xff00\n  b=\n  c=0xno\n", "a=\\xff\\x00|b=|c=0xno"),
+        (
+            r#"[{"key":"a","value":null},{"key":"a","value":""},{"key":"b","value":[0,-1]}]"#,
+            "a|a=|b=\\x00\\xff",
+        ),
+        (r#"[{"key":"0xff","value":"0x6869"},{"key":"0x61","value":7}]"#, "\\xff=hi|0x61=7"),
+        ("a=1,a=NULL,b=", "a=1|a|b="),
+        ("tracestate=a=1,b=2", "tracestate=a=1,b=2"),
+        ("[('a', b'1'), ('a', None)]", "a=1|a"),
+        (
+            "RecordHeaders(headers = [RecordHeader(key = a, value = [49]), RecordHeader(key = a, value = null)], isReadOnly = false)",
+            "a=1|a",
+        ),
+    ] {
+        mismatches.compare(text, headers_text(&records(&auto(text))[0]).as_str(), expected);
+    }
+    for (text, expected) in [
+        (r#"{"a":"1","a":null}"#, "a=1|a"),
+        (r#"["a","1","a",null]"#, "a=1|a"),
+        ("my key=1\nflag", "my key=1|flag"),
+    ] {
+        mismatches.compare(
+            text,
+            headers_text(&records(&read(text.as_bytes(), Some("headers")))[0]).as_str(),
+            expected,
+        );
+    }
+    mismatches.assert_none();
+}
+
+#[test]
+fn a_stack_trace_stays_one_value() {
+    let trace = "a.DataException: Error deserializing key/value for partition t-0 at offset 5\n\
+                 expected: a number\n\tat a.B.c(B.java:1)\nCaused by: a.Inner: bad token\n\n at [Source: x; line: 1]\n\t... 3 more";
+    for separator in ["=", ": "] {
+        let text = format!(
+            "tenant{separator}a\n__connect.errors.exception.stacktrace{separator}{trace}\n\nlast{separator}b\n"
+        );
+        let record = &records(&auto(&text))[0];
+        let values: Vec<_> = record.headers().iter().map(|header| header.value.as_deref().unwrap()).collect();
+        assert_eq!(values, [b"a", trace.as_bytes(), b"b"]);
+    }
+}
