@@ -25,6 +25,8 @@ pub(super) struct Job<'a> {
     /// Of the bytes as given, before any layer is unwrapped.
     pub size: usize,
     pub layers: Layers,
+    /// Whether only the data is written, without the object around it.
+    pub is_bare: bool,
 }
 
 /// How well a reading went, worst first.
@@ -85,7 +87,7 @@ impl<'a> Job<'a> {
         preference: &'a Preference,
         bytes: &[u8],
     ) -> Self {
-        Self { setup, record, side, preference, size: bytes.len(), layers: Layers::default() }
+        Self { setup, record, side, preference, size: bytes.len(), layers: Layers::default(), is_bare: false }
     }
 
     #[inline]
@@ -251,7 +253,9 @@ impl<'a> Job<'a> {
         sink: &mut Sink,
     ) -> std::result::Result<Read<'a>, Outcome> {
         let start = sink.checkpoint();
-        self.write_head(&attempt, &mut sink.json);
+        if !self.is_bare {
+ self.write_head(&attempt, &mut sink.json);
+}
         let data_start = sink.start_value();
         let (inside, findings_before) = (sink.checkpoint(), sink.findings.len());
 
@@ -286,7 +290,12 @@ impl<'a> Job<'a> {
         if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Indexes) {
             self.report_prefix(&attempt, prefix, sink);
         }
-        let data = close_object(data_start, sink);
+        let data = Some(data_start..data_start + sink.json().len()).filter(|data| !data.is_empty()).unwrap_or_default();
+        if self.is_bare {
+            sink.beside.clear();
+        } else {
+            close_object(data.is_empty(), sink);
+        }
         Ok(Read { attempt, outcome, evidence: Evidence::Certain, layers: self.layers, failure, data })
     }
 
@@ -351,17 +360,15 @@ impl<'a> Job<'a> {
 
 const DATA_KEY: &[u8; 8] = br#","data":"#;
 
-/// Ends the part's object, and says where its data lies. Where nothing decoded, there is no `data`.
+/// Ends the part's object. Where nothing decoded, there is no `data`.
 #[inline]
-fn close_object(data_start: usize, sink: &mut Sink) -> Range<usize> {
-    let data = data_start..data_start + sink.json().len();
-    if data.is_empty() {
-        sink.json.truncate(data_start + 1 - DATA_KEY.len());
+fn close_object(is_empty: bool, sink: &mut Sink) {
+    if is_empty {
+        sink.json.truncate(sink.json.len() + 1 - DATA_KEY.len());
     }
     if !sink.beside.is_empty() {
         sink.json.append(&mut sink.beside);
     }
     sink.json.pop();
     sink.json.extend_from_slice(b"},");
-    if data.is_empty() { 0..0 } else { data }
 }

@@ -25,6 +25,20 @@ pub(super) fn write(setup: &Setup, record: &Record, sink: &mut Sink, written: &m
     sink.json.extend_from_slice(b"}\n");
 }
 
+/// A lone value's data, or `null` where there is none.
+pub(super) fn write_bare(setup: &Setup, value: Option<&[u8]>, sink: &mut Sink) {
+    sink.findings.clear();
+    let start = sink.json.len();
+    if let Some(bytes) = value {
+        let (record, [_, preference]) = (Record::from_value(bytes), setup.preferences(None));
+        Job { is_bare: true, ..Job::new(setup, &record, Side::Value, preference, bytes) }.run(bytes, sink);
+    }
+    match sink.json[start..].last_mut() {
+        Some(comma) => *comma = b'\n',
+        None => sink.json.extend_from_slice(b"null\n"),
+    }
+}
+
 #[inline(always)]
 fn write_number<const N: usize>(out: &mut Vec<u8>, key: &[u8; N], number: Option<i64>) {
     if let Some(number) = number {

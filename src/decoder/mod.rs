@@ -127,6 +127,14 @@ impl Decoder {
         &self.written
     }
 
+    /// Appends only a lone value's `data` and a newline to `out`, and gives its findings.
+    pub fn write_value(&mut self, value: Option<&[u8]>, out: &mut Vec<u8>) -> &[Finding] {
+        std::mem::swap(&mut self.sink.json, out);
+        line::write_bare(&self.setup, value, &mut self.sink);
+        std::mem::swap(&mut self.sink.json, out);
+        &self.sink.findings
+    }
+
     /// Explains a record down to each byte.
     pub fn explain(&mut self, record: &Record) -> Explanation {
         let mut line = Vec::new();

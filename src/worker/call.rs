@@ -8,11 +8,14 @@ use wasm_bindgen::prelude::*;
 use super::files::FileSource;
 use super::message_of;
 use super::script_format::{Script, ScriptFormat};
+use super::values::ValueDecoder;
 use crate::decode::json_cause;
+use crate::decoder::Decoder;
 use crate::engine::batch::{self, Job};
 use crate::formats::Format;
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
+use crate::schema::Library;
 
 #[wasm_bindgen]
 extern "C" {
@@ -62,10 +65,18 @@ impl Call {
         self.formats.push(ScriptFormat::new(script));
     }
 
+    /// Makes a decoder of lone values. `options` is the JSON of [`batch::Arguments`].
+    #[wasm_bindgen(js_name = valueDecoder)]
+    pub fn value_decoder(self, options: &str) -> Result<ValueDecoder, JsError> {
+        let (options, library) = (parse::<batch::Arguments>(options)?.options(), Library::load(&self.schemas));
+        let decoder = Decoder::with_formats(options, library.into(), shared(&self.formats));
+        decoder.map(ValueDecoder::new).map_err(|problem| JsError::new(&problem))
+    }
+
     /// Decodes the inputs. `options` is the JSON of [`batch::Arguments`].
     pub fn decode(self, options: &str, files: &FileSource, output: &Output) -> Result<(), JsError> {
         let Self { schemas, inputs, formats } = self;
-        let formats = || formats.iter().map(|format| Rc::new(format.clone()) as Rc<dyn Format>).collect();
+        let formats = || shared(&formats);
         let job = Job {
             arguments: &parse(options)?,
             inputs,
@@ -80,6 +91,10 @@ impl Call {
         }
         Ok(())
     }
+}
+
+fn shared(formats: &[ScriptFormat]) -> Vec<Rc<dyn Format>> {
+    formats.iter().map(|format| Rc::new(format.clone()) as Rc<dyn Format>).collect()
 }
 
 fn parse<T: DeserializeOwned>(options: &str) -> Result<T, JsError> {

@@ -4,6 +4,7 @@ mod call;
 mod files;
 mod script_format;
 mod session;
+mod values;
 
 pub use call::Call;
 pub use session::PageSession;

@@ -33,7 +33,15 @@ declare module "#worker" {
     detect(payload: Payload): boolean;
     decode(payload: Payload): string;
   }
+  export interface ValueOutput {
+    write(chunk: Uint8Array): void;
+    report(code: string, severity: Severity, message: string, index: number): void;
+  }
+  export class ValueDecoder {
+    decode(packed: Uint8Array, lengths: Int32Array, isFirst: boolean, output: ValueOutput): void;
+  }
   export class Call {
+    valueDecoder(options: string): ValueDecoder;
     addSchema(id: string | undefined, name: string, bytes: Uint8Array): void;
     addInput(path: string, size: number): void;
     addFormat(format: ScriptFormat): void;

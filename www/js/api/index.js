@@ -3,6 +3,7 @@
 import init, { Call } from "#worker";
 import { fetchModule } from "../wasm.js";
 import { adaptFormat } from "./format.js";
+import { valueDecoder } from "./values.js";
 
 /** @import * as Api from "./types.js" */
 
@@ -81,4 +82,12 @@ export async function decode(inputs, options) {
 /** @type {typeof Api.decodeTo} */
 export function decodeTo(write, inputs, options) {
   return run((chunk) => chunk.length > 0 && write(chunk.slice()), inputs, options);
+}
+
+/** @type {typeof Api.createDecoder} */
+export async function createDecoder({ schemas = [], formats = [], ...options } = {}) {
+  const adapted = formats.map(adaptFormat);
+  const call = await newCall(schemas);
+  for (const format of adapted) call.addFormat(format);
+  return valueDecoder(call.valueDecoder(JSON.stringify(options)));
 }

@@ -105,3 +105,20 @@ export function decodeTo(
   inputs: Input | Input[],
   options?: DecodeOptions,
 ): Promise<void>;
+
+/** Decodes keys or values that a consumer already holds. */
+export interface Decoder {
+  /**
+   * One line of JSON for each value: what {@link decode} gives as its `data`.
+   * Without `onFinding` an error is thrown. With it, the line holds what did decode, or `null`.
+   */
+  decodeValues(values: (Uint8Array | null)[], onFinding?: (finding: Finding, index: number) => void): string;
+}
+
+/** Compiles the schemas once, for many calls. */
+export function createDecoder(
+  options?: Pick<
+    DecodeOptions,
+    "schemas" | "formats" | "value" | "message" | "charset" | "avroOmitNulls" | "avroShortNames" | "avroPlainUnions"
+  >,
+): Promise<Decoder>;

@@ -1,0 +1,84 @@
+// Races the engine against avsc and protobufjs, from framed messages to one string of JSON Lines.
+// It runs as it is in Node, and bundled in Chromium.
+
+import { Buffer } from "buffer";
+import avsc from "avsc";
+import protobuf from "protobufjs";
+import { timeInTurns } from "./report.js";
+import { SHAPES, seeded, times } from "./shapes.js";
+
+/** @import { Shape } from "./shapes.js" */
+/** @typedef {{ name: string, schema: string, messages: Buffer[], decode: (message: Buffer) => unknown }} Peer */
+
+const PREFIX = Buffer.from([0, 0, 0, 0, 7]);
+const FIRST_MESSAGE = Buffer.from([0]);
+
+/** @type {(shape: Shape, rows: object[]) => Peer} */
+export function avroPeer({ avro }, rows) {
+  const type = avsc.Type.forSchema(avro);
+  return {
+    name: "avsc",
+    schema: JSON.stringify(avro),
+    messages: rows.map((row) => Buffer.concat([PREFIX, type.toBuffer(row)])),
+    decode: (message) => type.decode(message, PREFIX.length).value,
+  };
+}
+
+/** @type {(shape: Shape, rows: object[]) => Peer} */
+export function protobufPeer({ proto }, rows) {
+  const schema = `syntax = "proto3"; ${proto}`;
+  const type = protobuf.parse(schema, { keepCase: true }).root.lookupType("Row");
+  const canonical = { longs: String, enums: String, bytes: String, defaults: true, json: true };
+  return {
+    name: "protobufjs",
+    schema,
+    messages: rows.map((row) => Buffer.concat([PREFIX, FIRST_MESSAGE, type.encode(type.fromObject(row)).finish()])),
+    decode: (message) => {
+      const reader = protobuf.Reader.create(message);
+      reader.pos = PREFIX.length + FIRST_MESSAGE.length;
+      return type.toObject(type.decode(reader), canonical);
+    },
+  };
+}
+
+/**
+ * JSON Lines with members in one order and numbers spelled one way.
+ * @param {string} lines
+ */
+function normalised(lines) {
+  /** @type {(key: string, value: any) => unknown} */
+  const sorted = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value);
+  return JSON.stringify(JSON.parse(`[${lines.trim().replaceAll("\n", ",")}]`), sorted);
+}
+
+/**
+ * @param {string} apiUrl
+ * @returns {Promise<Record<string, string | number>[]>}
+ */
+export async function race(apiUrl) {
+  /** @type {typeof import("../www/js/api/types.js")} */
+  const { createDecoder } = await import(apiUrl);
+  const results = [];
+  for (const makePeer of [avroPeer, protobufPeer]) {
+    for (const shape of SHAPES) {
+      const random = seeded();
+      const { name, schema, messages, decode } = makePeer(shape, times(shape.count, () => shape.row(random)));
+      // Plain unions are avsc's default, and its faster form.
+      const decoder = await createDecoder({ schemas: [{ id: 7, text: schema }], avroPlainUnions: true });
+      const ours = () => decoder.decodeValues(messages);
+      const theirs = () => messages.map((message) => JSON.stringify(decode(message))).join("\n");
+      if (normalised(ours()) !== normalised(theirs())) throw new Error(`${name} gives other JSON for "${shape.name}".`);
+      // Reading a character makes the browser finish a string that it keeps in pieces.
+      const [ourTime, theirTime] = await timeInTurns([ours, theirs].map((work) => () => work().charCodeAt(9)));
+      results.push({
+        Peer: name,
+        Shape: shape.name,
+        "Bytes a message": messages.reduce((sum, message) => sum + message.length, 0) / shape.count,
+        "magicbyte, ns": (ourTime * 1e6) / shape.count,
+        "Peer, ns": (theirTime * 1e6) / shape.count,
+        "Times as fast": theirTime / ourTime,
+      });
+    }
+  }
+  return results;
+}

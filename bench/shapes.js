@@ -1,0 +1,106 @@
+// The shapes of data that Avro and Protobuf are timed on. Each has one schema in either language, and seeded rows.
+
+/** @typedef {(below: number) => number} Random */
+/** @typedef {{ name: string, count: number, avro: any, proto: string, row: (random: Random) => object }} Shape */
+
+/**
+ * Whole numbers from a seeded xorshift generator.
+ * @returns {Random}
+ */
+export function seeded(state = 2463534242) {
+  return (below) => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) % below;
+  };
+}
+
+/** @type {<T>(random: Random, items: T[]) => T} */
+const pick = (random, items) => items[random(items.length)];
+/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+/** @type {(name: string, fields: Record<string, unknown>) => object} */
+const record = (name, fields) => ({
+  type: "record",
+  name,
+  fields: Object.entries(fields).map(([name, type]) => ({ name, type })),
+});
+
+const CITIES = ["Berlin", "Lyon", "Oslo", "Lisbon", "Rotterdam", "Manchester", "Köln", "Bologna"];
+const STATES = ["NEW", "PAID", "SHIPPED", "RETURNED"];
+const WORDS = ["παραγγελία", "доставлено", "注文を発送しました", "größer", "livraison", "배송", "تم", "entrega", "📦"];
+const COLUMN_TYPES = times(200, (index) => ["string", "long", "double", "boolean", "int"][index % 5]);
+/** @type {Record<string, string>} */
+const PROTO_TYPES = { string: "string", long: "int64", double: "double", boolean: "bool", int: "int32" };
+
+/** @type {(random: Random, type: string) => unknown} */
+const cell = (random, type) =>
+  ({ string: pick(random, CITIES), long: random(1e9), double: random(1e5) / 100, boolean: true })[type] ?? random(1000);
+
+/** @type {Shape[]} */
+export const SHAPES = [
+  {
+    name: "small flat",
+    count: 200_000,
+    avro: record("Click", { user_id: "long", page: "string", duration: "int", is_bot: "boolean", score: "double" }),
+    proto: "message Row { int64 user_id = 1; string page = 2; int32 duration = 3; bool is_bot = 4; double score = 5; }",
+    row: (random) => ({
+      user_id: random(1e9),
+      page: `/products/${random(1e4)}`,
+      duration: random(60_000),
+      is_bot: random(10) === 0,
+      score: random(1000) / 1000,
+    }),
+  },
+  {
+    name: "nested",
+    count: 50_000,
+    avro: record("Order", {
+      order_id: "long",
+      customer: "string",
+      state: { type: "enum", name: "State", symbols: STATES },
+      placed_at: "long",
+      coupon: ["null", "string"],
+      address: record("Address", { street: "string", city: "string", postcode: "string" }),
+      lines: { type: "array", items: record("Line", { sku: "string", quantity: "int", price: "double" }) },
+      labels: { type: "map", values: "string" },
+    }),
+    proto: `message Row {
+      int64 order_id = 1; string customer = 2; State state = 3; int64 placed_at = 4; optional string coupon = 5;
+      Address address = 6; repeated Line lines = 7; map<string, string> labels = 8;
+      enum State { NEW = 0; PAID = 1; SHIPPED = 2; RETURNED = 3; }
+      message Address { string street = 1; string city = 2; string postcode = 3; }
+      message Line { string sku = 1; int32 quantity = 2; double price = 3; }
+    }`,
+    row: (random) => ({
+      order_id: 1e10 + random(1e9),
+      customer: `customer-${random(1e6)}@example.com`,
+      state: pick(random, STATES),
+      placed_at: 1_790_000_000_000 + random(1e9),
+      coupon: random(4) === 0 ? `SAVE${random(50)}` : null,
+      address: { street: `${random(200)} Harbour Road`, city: pick(random, CITIES), postcode: `${1e4 + random(9e4)}` },
+      lines: times(1 + random(5), () => ({ sku: `SKU-${random(1e6)}`, quantity: 1 + random(9), price: random(1e4) / 100 })),
+      labels: { channel: pick(random, ["web", "app", "store"]), region: pick(random, ["eu-west", "eu-north"]) },
+    }),
+  },
+  {
+    name: "200 mostly null columns",
+    count: 10_000,
+    avro: record("Wide", Object.fromEntries(COLUMN_TYPES.map((type, index) => [`column_${index}`, ["null", type]]))),
+    proto: `message Row { ${COLUMN_TYPES.map((type, at) => `optional ${PROTO_TYPES[type]} column_${at} = ${at + 1};`).join(" ")} }`,
+    row: (random) =>
+      Object.fromEntries(COLUMN_TYPES.map((type, index) => [`column_${index}`, random(10) ? null : cell(random, type)])),
+  },
+  {
+    name: "long non-ASCII text",
+    count: 5000,
+    avro: record("Review", { id: "long", title: "string", body: "string" }),
+    proto: "message Row { int64 id = 1; string title = 2; string body = 3; }",
+    row: (random) => ({
+      id: random(1e9),
+      title: times(4, () => pick(random, WORDS)).join(" "),
+      body: times(200 + random(200), () => pick(random, WORDS)).join(" "),
+    }),
+  },
+];
