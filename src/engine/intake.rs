@@ -1,9 +1,10 @@
-//! Picks the schemas out of dropped files.
+//! Picks the schemas out of dropped files, and lists the input forms.
 
 use super::{Router, Session};
 use crate::decode::limits::MAX_SCHEMA_BYTES;
+use crate::input::{FORMS, Form, Holds};
 use crate::protocol::SchemaSource;
-use crate::protocol::intake::FindSchemas;
+use crate::protocol::intake::{FindSchemas, FormSummary, ListForms};
 use crate::protocol::session::InputFile;
 use crate::schema::Library;
 
@@ -12,6 +13,15 @@ const HEAD_BYTES: u64 = 16 << 10;
 
 pub(super) fn routes(router: &mut Router) {
     router.add(find_schemas);
+    router.add(|_, ListForms| Ok(FORMS.iter().map(summary).collect()));
+}
+
+fn summary(form: &Form) -> FormSummary {
+    FormSummary {
+        name: form.name.into(),
+        title: form.title.into(),
+        holds_records: form.holds == Holds::Records,
+    }
 }
 
 fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<SchemaSource>>, String> {

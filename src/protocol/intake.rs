@@ -1,4 +1,4 @@
-//! Telling dropped schema files from dropped data.
+//! Queries that help the page take input: which files are schemas, and which forms text can have.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,4 +18,22 @@ impl Query for FindSchemas {
     const NAME: &'static str = "find-schemas";
     /// One entry for each file.
     type Reply = Vec<Option<SchemaSource>>;
+}
+
+/// Lists the input forms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListForms;
+
+/// One entry of the menu of input forms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FormSummary {
+    pub name: String,
+    pub title: String,
+    /// Whether it gives whole records, and so cannot be a key.
+    pub holds_records: bool,
+}
+
+impl Query for ListForms {
+    const NAME: &'static str = "list-forms";
+    type Reply = Vec<FormSummary>;
 }

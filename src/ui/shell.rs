@@ -11,7 +11,7 @@ use super::inspector::Inspector;
 use super::options::OptionsDialog;
 use super::query::use_query;
 use super::schemas::SchemasDialog;
-use super::state::{App, Modal, State, Theme, use_app};
+use super::state::{App, Modal, State, Store, Theme, use_app};
 use super::widgets::{Icon, icon_button, notice, prose};
 use super::{examples, files, findings, share, storage, sync};
 use crate::protocol::Finding;
@@ -26,9 +26,11 @@ pub struct ShellProps {
 /// One instance of the page. It owns the state.
 #[component]
 pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
-    let state = use_reducer(|| if host.may_store() { storage::restore() } else { State::default() });
+    let store =
+        use_reducer(|| Store(if host.may_store() { storage::restore() } else { State::default() }.into()));
+    let (state, dispatcher) = (store.0.clone(), store.dispatcher());
     let waiting = use_memo((), |()| Cell::new(0));
-    let app = App { host: host.clone(), root: root.clone(), state, waiting };
+    let app = App { host: host.clone(), root: root.clone(), state, dispatcher, waiting };
     sync::use_sync(&app);
     storage::use_remembering(&app);
     share::use_start(&app);

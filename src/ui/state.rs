@@ -206,12 +206,16 @@ impl Setup {
     }
 }
 
-impl Reducible for State {
+/// Yew's handle always reads the newest value. Through this, each render can keep the state that it drew.
+pub(super) struct Store(pub Rc<State>);
+
+impl Reducible for Store {
     type Action = Box<dyn FnOnce(&mut State)>;
 
-    fn reduce(mut self: Rc<Self>, change: Self::Action) -> Rc<Self> {
-        change(Rc::make_mut(&mut self));
-        self
+    fn reduce(self: Rc<Self>, change: Self::Action) -> Rc<Self> {
+        let mut state = State::clone(&self.0);
+        change(&mut state);
+        Rc::new(Self(state.into()))
     }
 }
 
@@ -222,14 +226,15 @@ type Change<T> = Rc<dyn Fn(&mut State, T)>;
 pub struct App {
     pub host: Host,
     pub(super) root: Element,
-    pub(super) state: UseReducerHandle<State>,
+    pub(super) state: Rc<State>,
+    pub(super) dispatcher: UseReducerDispatcher<Store>,
     /// Queries that have no answer yet.
     pub(super) waiting: Rc<Cell<u32>>,
 }
 
 impl PartialEq for App {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq::<State>(&**self, &**other)
+        Rc::ptr_eq(&self.state, &other.state)
     }
 }
 
@@ -244,7 +249,7 @@ impl std::ops::Deref for App {
 impl App {
     /// Changes the state, and so draws the page again.
     pub fn update(&self, change: impl FnOnce(&mut State) + 'static) {
-        self.state.dispatch(Box::new(change));
+        self.dispatcher.dispatch(Box::new(change));
     }
 
     /// A callback that changes the state with what it is given: `app.on(|state, _| state.modal = None)`.
@@ -254,7 +259,7 @@ impl App {
 
     /// Compiled once for each `T`, rather than for each closure.
     fn on_shared<T: 'static>(&self, change: Change<T>) -> Callback<T> {
-        let dispatcher = self.state.dispatcher();
+        let dispatcher = self.dispatcher.clone();
         Callback::from(move |value| {
             let change = change.clone();
             dispatcher.dispatch(Box::new(move |state| change(state, value)));

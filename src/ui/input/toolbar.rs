@@ -8,11 +8,13 @@ use super::Extra;
 use super::formats::{choice_label, side_menus};
 use crate::protocol::Side;
 use crate::protocol::inspect::Overview;
+use crate::protocol::intake::{FormSummary, ListForms};
 use crate::protocol::session::ReadAs;
 use crate::ui::display::plural;
 use crate::ui::files::{Purpose, on_pick};
 use crate::ui::options;
-use crate::ui::state::{App, Typed, use_app};
+use crate::ui::query::use_query;
+use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_heading};
 
 #[derive(Properties, PartialEq)]
@@ -23,6 +25,7 @@ pub struct ToolbarProps {
 #[component]
 pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
     let app = use_app();
+    let forms = use_query(Some(ListForms)).value.unwrap_or_default();
     if app.host.compact() && app.host.read_only() {
         return Html::default();
     }
@@ -36,7 +39,7 @@ pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
     });
     html! {
         <div class="row toolbar">
-            {readings(&app)}
+            {for [Side::Value, Side::Key].into_iter().filter_map(|side| reading(&app, &forms, side))}
             {for sides}
             if is_unread_text || (overview.is_some() && app.view.options.charset.is_some()) { {options::charset(&app)} }
             if !app.host.read_only() && !app.host.compact() { {additions(&app)} }
@@ -44,42 +47,46 @@ pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
     }
 }
 
-fn readings(app: &App) -> Html {
-    let Some(opened) = &app.opened else { return Html::default() };
-    let typed = &app.view.typed;
-    let text =
-        opened.read_as.iter().map(|it| reading(app, "Read as", it, &typed.form, |typed| &mut typed.form));
-    let key = opened
-        .key_read_as
-        .iter()
-        .map(|it| reading(app, "Key read as", it, &typed.key_form, |typed| &mut typed.key_form));
-    text.chain(key).collect()
-}
-
-fn reading(
-    app: &App,
-    name: &'static str,
-    read_as: &ReadAs,
-    chosen: &Option<String>,
-    field: fn(&mut Typed) -> &mut Option<String>,
-) -> Html {
-    let item = |label: &str, detail, form: Option<&str>| {
-        let (is_chosen, form) = (chosen.as_deref() == form, form.map(str::to_owned));
-        let onclick = app.on(move |state, _| state.edit(|typed| field(typed).clone_from(&form)));
+/// The menu that says how the key's field, or the paste box or the files, were read.
+fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
+    let (opened, typed) = (app.opened.as_ref()?, &app.view.typed);
+    let (name, read_as, chosen) = match side {
+        Side::Key => ("Key read as", &opened.key_read_as, &typed.key_form),
+        Side::Value => ("Read as", &opened.read_as, &typed.form),
+    };
+    let ReadAs { form, alternatives, size } = read_as.as_ref()?;
+    let item = |label: &str, detail, form: Option<&String>| {
+        let (is_chosen, form) = (chosen.as_ref() == form, form.cloned());
+        let onclick = app.on(move |state, _| {
+            state.edit(|typed| {
+                *if side == Side::Key { &mut typed.key_form } else { &mut typed.form } = form.clone()
+            });
+        });
         menu_choice(label, detail, "", is_chosen, onclick)
     };
-    let ReadAs { form, alternatives, size } = read_as;
-    html! {
+    let group = |heading, belongs: &dyn Fn(&FormSummary) -> bool| {
+        let items: Vec<_> =
+            forms.iter().filter(|it| belongs(it)).map(|it| item(&it.title, "", Some(&it.name))).collect();
+        html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
+    };
+    let is_near = |it: &FormSummary| it.name == *form || alternatives.contains(&it.name);
+    let known = forms.iter().find(|it| it.name == *form);
+    let title = known.map_or(form, |it| &it.title);
+    Some(html! {
         <div class="labelled">
             <span aria-hidden="true">{name}</span>
-            <Menu {name} label={choice_label(chosen.is_none(), form)}>
+            <Menu {name} label={choice_label(chosen.is_none(), title)}>
                 {item("Automatic", "Whichever reading fits best", None)}
-                {menu_heading("Readings of this input")}
-                {for [form].into_iter().chain(alternatives).map(|form| item(form, "", Some(form)))}
+                {group("In use", &|it| it.name == *form)}
+                {group("Also fits", &|it| alternatives.contains(&it.name))}
+                {group("Bytes", &|it| !is_near(it) && !it.holds_records)}
+                {group("Whole records", &|it| !is_near(it) && it.holds_records && side == Side::Value)}
             </Menu>
-            if app.files.is_empty() { <span class="muted">{plural(*size, "byte")}</span> }
+            if known.is_some_and(|it| !it.holds_records) && *size > 0 {
+                <span class="muted">{plural(*size, "byte")}</span>
+            }
         </div>
-    }
+    })
 }
 
 fn additions(app: &App) -> Html {
