@@ -68,7 +68,8 @@ impl Files for Disk {
     }
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> String {
+/// The sentence about a file that could not be read.
+pub fn unreadable(path: &Path, error: &io::Error) -> String {
     format!("{} cannot be read: {error}.", path.display())
 }
 

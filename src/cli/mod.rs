@@ -1,6 +1,7 @@
 //! The command line: a thin face on `engine::batch`.
 
 mod disk;
+mod encode;
 
 use std::io::{ErrorKind, Write};
 use std::{path::PathBuf, process::ExitCode};
@@ -17,8 +18,15 @@ const WRONG_CALL: u8 = 2;
 
 /// Kafka bytes, explained: prints one JSON object for each record.
 #[derive(Debug, Parser)]
-#[command(name = "magicbyte", version)]
+#[command(
+    name = "magicbyte",
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true
+)]
 struct Command {
+    #[command(subcommand)]
+    other: Option<Other>,
     /// Segments, partition folders, Avro files, record dumps or single messages [default: standard input]
     #[arg(value_name = "FILE")]
     paths: Vec<PathBuf>,
@@ -29,11 +37,20 @@ struct Command {
     arguments: Arguments,
 }
 
+#[derive(Debug, clap::Subcommand)]
+enum Other {
+    Encode(encode::Encode),
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let matches = Command::command().after_help(closing_help()).get_matches();
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    decode(&command).unwrap_or_else(|reason| {
+    let outcome = match &command.other {
+        Some(Other::Encode(encode)) => encode.run(),
+        None => decode(&command),
+    };
+    outcome.unwrap_or_else(|reason| {
         say(&format!("magicbyte: {reason}"));
         WRONG_CALL.into()
     })

@@ -3,7 +3,9 @@
 pub mod batch;
 mod browse;
 mod decoders;
+mod encode;
 mod files;
+mod headers;
 mod inspect;
 mod intake;
 mod output;
@@ -15,5 +17,6 @@ mod store;
 mod view;
 
 pub use files::Files;
+pub(crate) use inspect::laid_out;
 pub use router::Router;
 pub use session::Session;

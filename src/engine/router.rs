@@ -18,6 +18,8 @@ impl Default for Router {
         super::browse::routes(&mut router);
         super::inspect::routes(&mut router);
         super::intake::routes(&mut router);
+        super::headers::routes(&mut router);
+        super::encode::routes(&mut router);
         super::share::routes(&mut router);
         router
     }

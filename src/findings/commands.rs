@@ -3,16 +3,17 @@
 use std::fmt::Write;
 
 /// One shell word for `text`. Characters that could hide or reorder the line are written as escapes.
-pub fn shell_word(text: &str) -> String {
+pub fn shell_word(text: &(impl AsRef<[u8]> + ?Sized)) -> String {
+    let text = text.as_ref();
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-/:,+@".contains(&byte);
-    if !text.is_empty() && text.bytes().all(is_plain) {
-        return text.to_owned();
+    if !text.is_empty() && text.iter().copied().all(is_plain) {
+        return String::from_utf8_lossy(text).into_owned();
     }
-    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
-        return format!("'{}'", text.replace('\'', r"'\''"));
+    if text.iter().all(|byte| (b' '..=b'~').contains(byte)) {
+        return format!("'{}'", String::from_utf8_lossy(text).replace('\'', r"'\''"));
     }
     let mut word = "$'".to_owned();
-    for byte in text.bytes() {
+    for &byte in text {
         match byte {
             b' '..=b'~' if !b"'\\".contains(&byte) => word.push(byte.into()),
             _ => _ = write!(word, "\\x{byte:02x}"),

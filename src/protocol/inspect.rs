@@ -325,6 +325,8 @@ pub enum Extract {
     Bytes(RecordId, Side, Notation),
     /// One field's value. A string has no quotes.
     Field(RecordId, u32),
+    /// The headers as JSON or as lines, which paste back to the same bytes.
+    Headers { record: RecordId, as_lines: bool },
 }
 
 impl Query for Extract {

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::state::{App, State};
+use super::state::{App, Pane, State};
 use super::widgets::{Menu, menu_item};
 use crate::protocol::SchemaSource;
 
@@ -20,10 +20,11 @@ struct Example {
     schemas: &'static [Schema],
     /// The format that the value is read as, where the example is about reading it wrongly.
     format: Option<&'static str>,
+    pane: Pane,
 }
 
 const fn example(title: &'static str, about: &'static str, text: &'static str) -> Example {
-    Example { title, about, text, schemas: &[], format: None }
+    Example { title, about, text, schemas: &[], format: None, pane: Pane::Tree }
 }
 
 impl Example {
@@ -35,8 +36,13 @@ impl Example {
         Self { format: Some(format), ..self }
     }
 
+    const fn on(self, pane: Pane) -> Self {
+        Self { pane, ..self }
+    }
+
     fn load(&self, state: &mut State) {
         state.replace_input(self.text.trim_end().to_owned(), Vec::new());
+        state.view.pane = self.pane;
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
         state.add_schemas(self.schemas.iter().map(|&(id, name, text)| SchemaSource {
             id: Some(id.to_owned()),
@@ -99,6 +105,32 @@ const EXAMPLES: &[Example] = &[
         include_str!("../../www/examples/duplicate-key.txt"),
     ),
     example("Layers", "JSON inside gzip, pasted as base64.", include_str!("../../www/examples/layers.txt")),
+    example(
+        "A Connect dead letter",
+        "Where it came from, and the root cause.",
+        include_str!("../../www/examples/connect-dead-letter.txt"),
+    ),
+    example(
+        "Tracing headers",
+        "Each split into its parts; one is invalid.",
+        include_str!("../../www/examples/tracing-headers.txt"),
+    ),
+    example(
+        "Many small headers",
+        "They cost far more than the value.",
+        include_str!("../../www/examples/many-headers.txt"),
+    )
+    .on(Pane::Size),
+    example(
+        "A duplicate header key",
+        "Which value does each client see?",
+        include_str!("../../www/examples/duplicate-header.txt"),
+    ),
+    example(
+        "Null against empty",
+        "Two header values that look alike.",
+        include_str!("../../www/examples/null-header.txt"),
+    ),
 ];
 
 /// Whether the schema came with an example.

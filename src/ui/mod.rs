@@ -9,9 +9,11 @@ pub mod query;
 pub mod state;
 pub mod widgets;
 
+mod encode;
 mod examples;
 mod files;
 mod findings;
+mod headers;
 mod input;
 mod inspector;
 mod lines;

@@ -74,14 +74,20 @@ fn group(title: &'static str, content: Html) -> Html {
 
 /// The menu of character sets.
 pub fn charset(app: &App) -> Html {
-    let label = app.view.options.charset.as_deref().unwrap_or(CHARSETS[0]);
+    charset_menu(
+        app.view.options.charset.as_deref(),
+        app.on(|state, label| state.options_mut().charset = label),
+    )
+}
+
+/// A menu of character sets, in which `None` is UTF-8.
+pub fn charset_menu(label: Option<&str>, on_change: Callback<Option<String>>) -> Html {
+    let label = label.unwrap_or(CHARSETS[0]);
     let known = CHARSETS.iter().position(|known| known.eq_ignore_ascii_case(label));
     // A share link or an embed may name one that is not in the list.
     let choices: Vec<_> = CHARSETS.iter().copied().chain(known.is_none().then_some(label)).collect();
-    let on_change = app.on(|state, index: usize| {
-        state.options_mut().charset =
-            CHARSETS.get(index).filter(|_| index > 0).map(|&label| label.to_owned());
-    });
+    let on_change = on_change
+        .reform(|index: usize| CHARSETS.get(index).filter(|_| index > 0).map(|&label| label.to_owned()));
     select("Character set", &choices, known.unwrap_or(CHARSETS.len()), on_change)
 }
 

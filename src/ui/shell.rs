@@ -5,6 +5,7 @@ use std::cell::Cell;
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::encode::EncodeDialog;
 use super::host::Host;
 use super::input::{InputFields, Toolbar};
 use super::inspector::Inspector;
@@ -77,6 +78,7 @@ fn top_bar(app: &App) -> Html {
             <div class="row push">
                 if is_site { {examples::menu(app)} }
                 if is_editable { {opener(app, Modal::Schemas, Icon::SCHEMA, "Schemas", schemas)} }
+                if is_editable { {opener(app, Modal::Encode, Icon::EDIT, "Encode", 0)} }
                 if is_site && app.opened.is_some() { {opener(app, Modal::Share, Icon::SHARE, "Share", 0)} }
                 {opener(app, Modal::Options, Icon::OPTIONS, "Options", 0)}
             </div>
@@ -102,6 +104,7 @@ fn modal(app: &App) -> Html {
         None => Html::default(),
         Some(Modal::Schemas) => html! { <SchemasDialog {on_close} /> },
         Some(Modal::Share) => html! { <share::ShareDialog {on_close} /> },
+        Some(Modal::Encode) => html! { <EncodeDialog {on_close} /> },
         Some(Modal::Options) => html! { <OptionsDialog {on_close} /> },
     }
 }

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::headers::Cluster;
 use super::host::{Attached, Host};
+use crate::protocol::encode::Draft;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
 use crate::protocol::session::{LoadedSchemas, Opened};
 use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
@@ -35,6 +37,7 @@ pub enum Pane {
     Json,
     Headers,
     Schema,
+    Size,
 }
 
 /// What is on screen, as far as a share link restores it. Cloning it copies no payload.
@@ -65,6 +68,7 @@ pub enum Modal {
     Schemas,
     Options,
     Share,
+    Encode,
 }
 
 /// Light or dark.
@@ -82,8 +86,11 @@ pub struct State {
     pub view: View,
     /// Dropped data files. While there are any, they are the input.
     pub files: Rc<Vec<Attached>>,
-    /// The header that a finding pointed at.
+    /// The selected header.
     pub header: Option<u32>,
+    pub cluster: Cluster,
+    /// What the Encode dialog holds, once anything has been changed in it.
+    pub draft: Option<Rc<Draft>>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.

@@ -1,10 +1,13 @@
 //! The engine's tests, in one binary because linking is slow.
 
 mod avro;
+mod encode;
 mod framing;
+mod headers;
 mod input;
 mod internal;
 mod json;
+mod kcat;
 mod protobuf;
 pub mod random;
 pub mod random_avro;

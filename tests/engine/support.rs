@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use magicbyte::decode::{NodeKind, Tree};
 use magicbyte::decoder::{Decoder, PartExplanation};
-use magicbyte::kafka::record::Record;
+use magicbyte::kafka::record::{Header, Record};
 use magicbyte::protocol::{Options, SchemaSource};
 use magicbyte::schema::Library;
 use serde_json::Value;
@@ -106,5 +107,28 @@ pub fn assert_truncations_hold(decoder: &mut Decoder, bytes: &[u8]) {
         let explanation = decoder.explain(&Record::from_value(&bytes[..length]));
         serde_json::from_str::<serde::de::IgnoredAny>(&explanation.json).expect(&explanation.json);
         assert_consistent(&explanation.value.unwrap().tree);
+    }
+}
+
+/// The items of a JSON file in `tests/fixtures/kafka`.
+pub fn saved(path: &str) -> Vec<Value> {
+    serde_json::from_slice(&std::fs::read(format!("tests/fixtures/kafka/{path}")).unwrap()).unwrap()
+}
+
+/// The record in such an item, without its topic.
+pub fn saved_record(item: &Value) -> Record<'static> {
+    let bytes = |base64: &Value| base64.as_str().map(|text| BASE64_STANDARD.decode(text).unwrap());
+    let header = |header: &Value| Header {
+        key: header["key"].as_str().unwrap().as_bytes().to_vec().into(),
+        value: bytes(&header["value"]).map(Into::into),
+    };
+    Record {
+        partition: item["partition"].as_i64().map(|partition| partition as i32),
+        offset: item["offset"].as_i64(),
+        timestamp: item["timestamp"].as_i64(),
+        key: bytes(&item["key"]).into(),
+        value: bytes(&item["value"]).into(),
+        headers: item["headers"].as_array().map(|headers| headers.iter().map(header).collect()),
+        ..Record::default()
     }
 }

@@ -7,8 +7,6 @@ use crate::decode::Mark;
 use crate::protocol::inspect::{HexWindow, Paint, Segment};
 use crate::protocol::{Role, Side, Span};
 
-/// Bytes that one answer holds at most.
-const MAX_WINDOW: u32 = 64 << 10;
 /// Marks seldom nest, so those that reach a position are among the last few that start before it.
 const LOOK_BACK: usize = 16;
 
@@ -23,8 +21,11 @@ pub(super) fn marks_in(section: &Section, span: Span) -> impl DoubleEndedIterato
 pub(super) fn hex_window(section: &Section, buffer: u32, wanted: Range<u32>) -> HexWindow {
     let size = section.tree.buffers[buffer as usize].bytes.len() as u32;
     let start = wanted.start.min(size);
-    let span =
-        Span { buffer, start, end: wanted.end.clamp(start, size).min(start.saturating_add(MAX_WINDOW)) };
+    let span = Span {
+        buffer,
+        start,
+        end: wanted.end.clamp(start, size).min(start.saturating_add(super::MAX_HEX_WINDOW)),
+    };
     let unmarked = if section.tree.is_cut { Paint::Plain } else { Paint::Unclaimed };
     let mut paints = vec![unmarked; span.range().len()];
     let marks = marks_in(section, span).map(|mark| (mark.span, Paint::Role(mark.role)));

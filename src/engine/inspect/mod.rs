@@ -24,6 +24,8 @@ use crate::schema::Schema;
 
 /// Rows that one answer holds at most.
 const MAX_ROWS: u32 = 4096;
+/// Bytes that one answer holds at most.
+pub(super) const MAX_HEX_WINDOW: u32 = 64 << 10;
 
 /// What was last explained and laid out. The session empties it when its input, options or schemas change.
 #[derive(Default)]
@@ -31,6 +33,7 @@ pub(super) struct Inspection {
     record: Option<Explained>,
     /// The inspector and the Schemas dialog each show a document.
     layouts: Vec<(Document, Layout)>,
+    pub headers: Option<super::headers::Table>,
 }
 
 struct Explained {
@@ -163,6 +166,7 @@ fn lay_out(session: &mut Session, document: &Document) -> Result<Layout, String>
 fn extract(session: &mut Session, query: Extract) -> Result<ByteBuf, String> {
     Ok(ByteBuf::from(match query {
         Extract::Document(document) => layout(session, document)?.whole().into_bytes(),
+        Extract::Headers { record, as_lines } => super::headers::as_text(session, record, as_lines)?.into(),
         Extract::Field(id, field) => locate::field_text(&explained(session, id)?.outline, field)
             .unwrap_or_default()
             .as_bytes()
@@ -179,14 +183,19 @@ fn extract(session: &mut Session, query: Extract) -> Result<ByteBuf, String> {
     }))
 }
 
-fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {
+/// Compact JSON with one member on each line.
+pub(crate) fn laid_out(json: String) -> String {
+    Layout::json(json).whole()
+}
+
+pub(super) fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {
     let end = wanted.end.min(total as u32).min(wanted.start.saturating_add(MAX_ROWS));
     let rows = (wanted.start..end).map(|index| row(index as usize)).collect();
     Window { total: total as u32, start: wanted.start, rows }
 }
 
 /// The first characters of `text`, with an ellipsis if there are more.
-fn cut(text: &str, characters: usize) -> String {
+pub(super) fn cut(text: &str, characters: usize) -> String {
     text.char_indices()
         .nth(characters)
         .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))

@@ -19,6 +19,11 @@ pub struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
+    /// The group at `positions`, which [`groups`] gave for the same headers.
+    pub fn at(headers: &'a [Header<'a>], positions: &[u32]) -> Self {
+        Self { headers, positions: positions.to_vec() }
+    }
+
     /// The headers, in order.
     pub fn headers(&self) -> impl Iterator<Item = &'a Header<'a>> {
         self.positions.iter().map(|&position| &self.headers[position as usize])
@@ -51,7 +56,7 @@ pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
     let mut positions: Vec<u32> = (0..headers.len() as u32).collect();
     positions.sort_by_key(key);
     let runs = positions.chunk_by(|one, other| key(one) == key(other));
-    let mut groups: Vec<_> = runs.map(|run| Group { headers, positions: run.to_vec() }).collect();
+    let mut groups: Vec<_> = runs.map(|run| Group::at(headers, run)).collect();
     groups.sort_unstable_by_key(|group| group.positions[0]);
     groups
 }

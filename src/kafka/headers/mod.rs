@@ -6,6 +6,7 @@ pub mod dead_letter;
 pub mod keys;
 pub mod known;
 pub mod stack_trace;
+pub mod text;
 pub mod trace;
 
 pub use content_type::announced_format;

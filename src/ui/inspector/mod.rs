@@ -15,11 +15,12 @@ use self::heading::Heading;
 use self::tree::{TreeView, fold_button};
 use super::display::{count, plural};
 use super::findings::Findings;
+use super::headers::{DeadLetterSummary, HeaderPane, HeadersTab, SizeTab};
 use super::query::use_query;
 use super::state::{App, Pane, use_app};
 use super::widgets::{Icon, Tab, Tabs};
 use crate::protocol::inspect::{Locate, Located, Overview, Selection};
-use crate::protocol::{Finding, Side};
+use crate::protocol::{Code, Finding, Side};
 
 #[derive(Properties)]
 pub struct InspectorProps {
@@ -39,8 +40,9 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
     let app = use_app();
     let record = app.record().unwrap_or(overview.record);
     let located = use_located(&app, record);
-    let findings: Vec<_> =
+    let mut findings: Vec<_> =
         general.iter().chain(overview.findings.iter().filter(|it| !general.contains(it))).cloned().collect();
+    let dead_letter = findings.extract_if(.., |finding| finding.code == Code::DeadLetter).last();
 
     let tabs = tabs(overview);
     let selected = tabs.iter().position(|(pane, _)| *pane == app.view.pane).unwrap_or(0);
@@ -49,14 +51,18 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
     let on_select = app.on(move |state, index: usize| state.view.pane = panes[index]);
     let content = match pane {
         Pane::Tree => html! { <TreeView {record} located={located.clone()} is_cut={overview.is_cut} /> },
-        Pane::Json | Pane::Schema | Pane::Headers => {
-            html! { <Documents key={name} overview={overview.clone()} {pane} /> }
-        }
+        Pane::Json | Pane::Schema => html! { <Documents key={name} overview={overview.clone()} {pane} /> },
+        Pane::Headers => html! { <HeadersTab overview={overview.clone()} /> },
+        Pane::Size => html! { <SizeTab overview={overview.clone()} /> },
     };
     html! {
         <div class="inspector">
             <Heading overview={overview.clone()} />
-            if findings.is_empty() { {all_clear(&app, overview)} }
+            if let Some(finding) = dead_letter {
+                <DeadLetterSummary {record} {finding} />
+            } else if findings.is_empty() {
+                {all_clear(&app, overview)}
+            }
             <Findings {findings} topic={overview.topic.clone()} />
             if !app.host.compact() { {bar(&app, overview)} }
             <div class="panes panel">
@@ -67,7 +73,9 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
                     </div>
                     <div class="pane-body" role="tabpanel" aria-label={name}>{content}</div>
                 </div>
-                if pane != Pane::Headers && !overview.buffers.is_empty() {
+                if pane == Pane::Headers {
+                    <HeaderPane overview={overview.clone()} />
+                } else if pane != Pane::Size && !overview.buffers.is_empty() {
                     <BytesPane {record} overview={overview.clone()} {located} />
                 }
             </div>
@@ -103,6 +111,7 @@ fn tabs(overview: &Overview) -> Vec<(Pane, Tab)> {
         (headers.is_some(), Pane::Headers, "Headers", headers.map(|headers| count(headers.into()))),
         (!has_tree, Pane::Json, "JSON", None),
         (sides.iter().flatten().any(|summary| summary.schema.is_some()), Pane::Schema, "Schema", None),
+        (true, Pane::Size, "Size", None),
     ];
     tabs.into_iter().filter(|tab| tab.0).map(|(_, pane, name, badge)| (pane, (name, badge))).collect()
 }

@@ -1,11 +1,10 @@
 //! Whole records as tools print them.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use magicbyte::input::stream::Dump;
-use magicbyte::kafka::record::{Header, Part, Record};
-use serde_json::Value;
+use magicbyte::kafka::record::{Part, Record};
 
 use super::{Mismatches, auto, codes, headers_text, records, values};
+use crate::support::{saved, saved_record};
 
 fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(format!("tests/fixtures/kafka/{path}")).unwrap()
@@ -13,21 +12,7 @@ fn fixture(path: &str) -> Vec<u8> {
 
 /// What a real consumer got.
 fn consumed(path: &str) -> Vec<Record<'static>> {
-    let bytes = |base64: &Value| base64.as_str().map(|text| BASE64_STANDARD.decode(text).unwrap());
-    let header = |header: &Value| Header {
-        key: header["key"].as_str().unwrap().as_bytes().to_vec().into(),
-        value: bytes(&header["value"]).map(Into::into),
-    };
-    let record = |record: &Value| Record {
-        partition: record["partition"].as_i64().map(|partition| partition as i32),
-        offset: record["offset"].as_i64(),
-        timestamp: record["timestamp"].as_i64(),
-        key: bytes(&record["key"]).into(),
-        value: bytes(&record["value"]).into(),
-        headers: Some(record["headers"].as_array().unwrap().iter().map(header).collect()),
-        ..Record::default()
-    };
-    serde_json::from_slice::<Vec<Value>>(&fixture(path)).unwrap().iter().map(record).collect()
+    saved(path).iter().map(saved_record).collect()
 }
 
 /// `partition@offset time [headers] key value`.

@@ -1,0 +1,303 @@
+//! Avro's binary encoding, from the JSON that we show, with unions wrapped or plain.
+
+use rustc_hash::FxHashMap;
+
+use super::error::{Error, Result};
+use super::json::Json;
+use super::scalars::{self, Decimal, signed, unsigned};
+use super::wire::{measured, zigzag};
+use crate::decode::limits::{MAX_DECOMPRESSED_BYTES, MAX_DEPTH, MAX_EMPTY_ITEMS};
+use crate::decode::{Reader, plural};
+use crate::schema::Meaning;
+use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId, short_name};
+
+/// Encodes one value. With `omits_nulls`, a missing field that can be null is null whatever its default.
+pub fn encode(plan: &Plan, json: &Json, omits_nulls: bool) -> Result<Vec<u8>> {
+    let mut writer = Writer { omits_nulls, ..Writer::new(plan) };
+    writer.value(plan.root, json)?;
+    Ok(writer.out)
+}
+
+/// Confluent's serializers write a schema that is just `bytes` without its length.
+pub fn without_length<'a>(plan: &Plan, encoded: &'a [u8]) -> &'a [u8] {
+    let mut reader = Reader::new(encoded);
+    if matches!(plan.types[plan.root].kind, Kind::Bytes) {
+        _ = reader.varlong();
+    }
+    reader.rest()
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    omits_nulls: bool,
+    out: Vec<u8>,
+    depth: usize,
+    /// A schema writes its defaults differently: bytes as characters, and unions never wrapped.
+    in_default: bool,
+    defaults_used: u64,
+}
+
+impl<'a> Writer<'a> {
+    fn new(plan: &'a Plan) -> Self {
+        Self { plan, omits_nulls: false, out: Vec::new(), depth: 0, in_default: false, defaults_used: 0 }
+    }
+
+    fn value(&mut self, id: TypeId, json: &Json) -> Result<()> {
+        // A union is a level here that plain JSON does not show.
+        if self.depth > 2 * MAX_DEPTH {
+            return Err(Error::new(format!("values are nested deeper than the limit of {MAX_DEPTH}")));
+        }
+        self.depth += 1;
+        let of_type = &self.plan.types[id];
+        let written = match &of_type.kind {
+            Kind::Record(_)
+                if of_type.meaning == Meaning::VariableDecimal && !matches!(json, Json::Object(_)) =>
+            {
+                self.decimal_record(json)
+            }
+            Kind::Record(fields) => self.record(&of_type.name, fields, json),
+            Kind::Union(branches) => self.union(branches, json),
+            &Kind::Array(items) => self.array(items, json),
+            &Kind::Map(values) => self.map(values, json),
+            _ => self.scalar(of_type, json),
+        };
+        self.depth -= 1;
+        written
+    }
+
+    fn scalar(&mut self, of_type: &Type, json: &Json) -> Result<()> {
+        match &of_type.kind {
+            Kind::Null if *json == Json::Null => {}
+            Kind::Null => return Err(json.is_not("null")),
+            Kind::Boolean => self.out.push(json.boolean()?.into()),
+            Kind::Int => {
+                zigzag(&mut self.out, scalars::meant_integer(json, of_type.meaning, signed(32))? as i64)
+            }
+            Kind::Long => {
+                zigzag(&mut self.out, scalars::meant_integer(json, of_type.meaning, signed(64))? as i64)
+            }
+            Kind::Float => self.out.extend(scalars::float(json)?.to_le_bytes()),
+            Kind::Double => self.out.extend(scalars::double(json)?.to_le_bytes()),
+            Kind::String => measured(&mut self.out, json.string("a string")?.as_bytes()),
+            Kind::Bytes => {
+                let bytes = self.bytes(of_type.meaning, json, None)?;
+                measured(&mut self.out, &bytes);
+            }
+            &Kind::Fixed(size) => {
+                let bytes = self.bytes(of_type.meaning, json, Some(size as usize))?;
+                if bytes.len() != size as usize {
+                    return Err(Error::new(format!(
+                        "the type holds {}, and the value takes {}",
+                        plural(size, "byte"),
+                        bytes.len()
+                    )));
+                }
+                self.out.extend(bytes);
+            }
+            Kind::Enum(symbols) => {
+                let position =
+                    symbols.iter().position(|symbol| matches!(json, Json::String(text) if text == symbol));
+                zigzag(
+                    &mut self.out,
+                    position.ok_or_else(|| json.is_not_one_of(symbols.iter().map(String::as_str)))? as i64,
+                );
+            }
+            _ => return Err(Error::new(format!("no loaded schema defines the type `{}`", of_type.name))),
+        }
+        Ok(())
+    }
+
+    fn bytes(&self, meaning: Meaning, json: &Json, size: Option<usize>) -> Result<Vec<u8>> {
+        if self.in_default {
+            let characters = json.string("bytes as a string")?.chars().map(u8::try_from);
+            return characters
+                .collect::<std::result::Result<_, _>>()
+                .map_err(|_| json.is_not("characters up to U+00FF"));
+        }
+        match meaning {
+            _ if matches!(json, Json::String(text) if text.starts_with("0x")) => scalars::hex_bytes(json),
+            Meaning::Decimal(scale) => fixed_scale_decimal(json, scale, size),
+            Meaning::VariableDecimal => {
+                let (Decimal { unscaled, scale }, mut bytes) = (Decimal::parse(json)?, Vec::new());
+                measured(&mut bytes, &unscaled.to_signed_bytes_be());
+                zigzag(&mut bytes, scale.into());
+                Ok(bytes)
+            }
+            Meaning::Uuid => scalars::uuid(json).map(Vec::from),
+            Meaning::Duration => duration(json),
+            _ => scalars::hex_bytes(json),
+        }
+    }
+
+    fn decimal_record(&mut self, json: &Json) -> Result<()> {
+        let Decimal { unscaled, scale } = Decimal::parse(json)?;
+        zigzag(&mut self.out, scale.into());
+        measured(&mut self.out, &unscaled.to_signed_bytes_be());
+        Ok(())
+    }
+
+    fn array(&mut self, items: TypeId, json: &Json) -> Result<()> {
+        self.start_block(json.items()?.len());
+        json.each_item(&mut |item| self.value(items, item))?;
+        self.out.push(0);
+        Ok(())
+    }
+
+    fn map(&mut self, values: TypeId, json: &Json) -> Result<()> {
+        self.start_block(json.members()?.len());
+        json.each_member(&mut |key, value| {
+            measured(&mut self.out, key.as_bytes());
+            self.value(values, value)
+        })?;
+        self.out.push(0);
+        Ok(())
+    }
+
+    fn start_block(&mut self, count: usize) {
+        if count > 0 {
+            zigzag(&mut self.out, count as i64);
+        }
+    }
+
+    fn record(&mut self, name: &str, fields: &[Field], json: &Json) -> Result<()> {
+        let members = json.members()?;
+        let mut given: FxHashMap<_, _> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
+        let values: Vec<_> = fields.iter().map(|field| given.remove(field.name.as_str())).collect();
+        // A misspelt name also leaves a field missing, and is the better thing to report.
+        if let Some((stranger, _)) = members.iter().find(|(name, _)| given.contains_key(name.as_str())) {
+            return Err(Error::unknown_field(name, stranger, fields.iter().map(|field| field.name.as_str())));
+        }
+        for (field, value) in fields.iter().zip(values) {
+            let written = match value {
+                Some(value) => self.value(field.type_id, value),
+                None => self.missing(field),
+            };
+            written.map_err(|error| error.in_field(&field.name))?;
+        }
+        Ok(())
+    }
+
+    fn can_be_null(&self, id: TypeId) -> bool {
+        match &self.plan.types[id].kind {
+            Kind::Union(branches) => branches.iter().any(|branch| branch.is_null),
+            kind => matches!(kind, Kind::Null),
+        }
+    }
+
+    fn missing(&mut self, field: &Field) -> Result<()> {
+        if self.can_be_null(field.type_id)
+            && (field.default.is_none() || self.omits_nulls && !self.in_default)
+        {
+            return self.value(field.type_id, &Json::Null);
+        }
+        let default = field
+            .default
+            .as_ref()
+            .ok_or_else(|| Error::new("a value is needed, as the field has no default"))?;
+        self.defaults_used += 1;
+        if self.defaults_used > MAX_EMPTY_ITEMS || self.out.len() > MAX_DECOMPRESSED_BYTES {
+            return Err(Error::new("the schema's defaults add more than the limit"));
+        }
+        let was_in_default = std::mem::replace(&mut self.in_default, true);
+        let written = self.value(field.type_id, &Json::parse(&default.to_string())?);
+        self.in_default = was_in_default;
+        written.map_err(|error| match was_in_default {
+            true => error,
+            false => Error::new(format!("a value is needed, as the field's default does not fit ({error})")),
+        })
+    }
+
+    fn union(&mut self, branches: &[Branch], json: &Json) -> Result<()> {
+        let (index, value) = self
+            .wrapped(branches, json)
+            .map_or_else(|| self.plain(branches, json).map(|index| (index, json)), Ok)?;
+        zigzag(&mut self.out, index as i64);
+        self.value(branches[index].type_id, value)
+    }
+
+    /// The branch that an object of one member names, and that member's value.
+    fn wrapped<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Option<(usize, &'j Json<'j>)> {
+        let Json::Object(members) = json else { return None };
+        let [(name, value)] = &members[..] else { return None };
+        let names =
+            || branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).enumerate();
+        let by_short_name = || {
+            let mut matches = names().filter(|&(_, full)| short_name(full) == name);
+            matches.next().filter(|_| matches.next().is_none())
+        };
+        let (index, _) = names().find(|&(_, full)| full == name).or_else(by_short_name)?;
+        (!self.in_default).then_some((index, value))
+    }
+
+    /// The branch for a bare value. It is judged one level deep, so that nested unions cost no backtracking.
+    fn plain(&self, branches: &[Branch], json: &Json) -> Result<usize> {
+        let ranks = branches
+            .iter()
+            .enumerate()
+            .filter_map(|(index, branch)| Some((self.rank(branch.type_id, json)?, index)));
+        let mut others = branches.iter().enumerate().filter(|(_, branch)| !branch.is_null);
+        // An optional value has only one branch that it can mean, and that branch has the more exact complaint.
+        let only = others.next().filter(|_| others.next().is_none()).map(|(index, _)| index);
+        ranks.min().map(|(_, index)| index).or(only).ok_or_else(|| {
+            let names: Vec<_> =
+                branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).collect();
+            json.is_not(&format!("a value of one of the union's types ({})", names.join(", ")))
+        })
+    }
+
+    /// How well a type suits a bare value; lower is better.
+    fn rank(&self, id: TypeId, json: &Json) -> Option<u8> {
+        let of_type = &self.plan.types[id];
+        match (&of_type.kind, json) {
+            (Kind::Array(_), Json::Array(_)) => Some(0),
+            (Kind::Map(_), Json::Object(_)) => Some(1),
+            (Kind::Record(fields), Json::Object(members)) => {
+                let is_given = |field: &&Field| members.iter().any(|(name, _)| *name == field.name);
+                let is_optional = |field: &Field| field.default.is_some() || self.can_be_null(field.type_id);
+                let given = fields.iter().filter(is_given).count();
+                (given == members.len() && fields.iter().all(|field| is_optional(field) || is_given(&field)))
+                    .then_some(0)
+            }
+            (Kind::Record(_), _) => {
+                (of_type.meaning == Meaning::VariableDecimal && Decimal::parse(json).is_ok()).then_some(2)
+            }
+            _ if (Writer { in_default: self.in_default, ..Writer::new(self.plan) })
+                .scalar(of_type, json)
+                .is_err() =>
+            {
+                None
+            }
+            // A float would round what a double keeps.
+            (Kind::Float, Json::Number(_)) => Some(u8::from(!self.in_default)),
+            (Kind::Int | Kind::Long | Kind::Double, Json::Number(_)) | (Kind::String | Kind::Enum(_), _) => {
+                Some(0)
+            }
+            _ => Some(2),
+        }
+    }
+}
+
+fn fixed_scale_decimal(json: &Json, scale: i32, size: Option<usize>) -> Result<Vec<u8>> {
+    let unscaled = Decimal::parse(json)?.unscaled_at(scale);
+    let bytes = unscaled
+        .ok_or_else(|| json.is_not(&format!("a number that the scale of {scale} keeps exactly")))?
+        .to_signed_bytes_be();
+    let padding =
+        size.filter(|&size| size <= MAX_DECOMPRESSED_BYTES).unwrap_or(0).saturating_sub(bytes.len());
+    let sign = if bytes[0] < 0x80 { 0 } else { 0xff };
+    Ok([vec![sign; padding], bytes].concat())
+}
+
+fn duration(json: &Json) -> Result<Vec<u8>> {
+    const PARTS: [&str; 3] = ["months", "days", "milliseconds"];
+    let mut counts = [0; 3];
+    for (name, value) in json.members()? {
+        let position = PARTS
+            .iter()
+            .position(|part| part == name)
+            .ok_or_else(|| Error::unknown_field("duration", name, PARTS))?;
+        counts[position] =
+            scalars::integer(value, unsigned(32)).map_err(|error| error.in_field(name))? as u32;
+    }
+    Ok(counts.map(u32::to_le_bytes).concat())
+}

@@ -1,0 +1,78 @@
+//! Why text could not be encoded, and in which field.
+
+use std::fmt;
+
+/// The result of encoding.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A refusal that gathers its field's path on the way out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    cause: String,
+    path: String,
+}
+
+impl Error {
+    /// `cause` continues the sentence "in `city`, ", so it has no capital and no full stop.
+    pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), path: String::new() }
+    }
+
+    /// An error in the words of a finding.
+    pub(super) fn from_sentence(sentence: &str) -> Self {
+        let mut letters = sentence.trim_end_matches('.').chars();
+        Self::new(
+            letters
+                .next()
+                .map(|first| first.to_ascii_lowercase())
+                .into_iter()
+                .chain(letters)
+                .collect::<String>(),
+        )
+    }
+
+    /// The whole sentence, about `subject`.
+    pub(super) fn sentence(&self, subject: &str) -> String {
+        format!("{subject} cannot be encoded: {self}.")
+    }
+
+    /// A member that its record or message does not have.
+    pub(super) fn unknown_field<'a>(of: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(format!("`{of}` has no such field; it has {}", listed(known))).in_field(name)
+    }
+
+    /// The same error, seen from the object that has the field.
+    pub(super) fn in_field(self, name: &str) -> Self {
+        self.under(name)
+    }
+
+    /// The same error, seen from the array that has the item.
+    pub(super) fn in_item(self, index: usize) -> Self {
+        self.under(&format!("[{index}]"))
+    }
+
+    fn under(self, step: &str) -> Self {
+        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
+        Self { path: format!("{step}{dot}{}", self.path), ..self }
+    }
+}
+
+/// The first few names, for a message.
+pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(12).collect();
+    match names.count() {
+        _ if shown.is_empty() => "none".to_owned(),
+        0 => format!("`{}`", shown.join("`, `")),
+        more => format!("`{}` and {more} more", shown.join("`, `")),
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.path.as_str() {
+            "" => write!(formatter, "{}", self.cause),
+            path => write!(formatter, "in `{path}`, {}", self.cause),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Headers as text that pastes back to the same bytes.
+
+use crate::decode::json_text;
+use crate::formats::is_printable;
+use crate::input::read_headers;
+use crate::kafka::record::Header;
+
+/// A JSON array of `{key, value}`, one header on each line.
+pub fn as_json(headers: &[Header]) -> String {
+    let mut out = b"[".to_vec();
+    for header in headers {
+        out.extend_from_slice(b"\n  {\"key\": ");
+        super::write_text_or_hex(&mut out, &header.key);
+        out.extend_from_slice(b", \"value\": ");
+        match header.value.as_deref() {
+            Some(value) => json_text::string(&mut out, &text_or_hex(value, is_text(value))),
+            None => out.extend_from_slice(b"null"),
+        }
+        out.extend_from_slice(b"},");
+    }
+    out.pop_if(|last| *last == b',');
+    out.extend_from_slice(b"\n]");
+    String::from_utf8_lossy(&out).into_owned()
+}
+
+/// `key=value` lines, unless a null or an unusual key would not survive them.
+pub fn as_lines(headers: &[Header]) -> Option<String> {
+    // Line breaks and outer blanks read better as they are, but only some of them paste back.
+    [true, false].into_iter().map(|keeps_breaks| lines(headers, keeps_breaks)).find(|text| {
+        !text.contains('\r') && is_printable(text.as_bytes()) && read_headers(text.as_bytes()).0 == headers
+    })
+}
+
+fn lines(headers: &[Header], keeps_breaks: bool) -> String {
+    let line = |header: &Header| {
+        let key = text_or_hex(&header.key, str::from_utf8(&header.key).is_ok());
+        let Some(value) = header.value.as_deref() else { return key };
+        let stays_text = is_text(value)
+            && value.trim_ascii() == value
+            && !value.contains(&b'\r')
+            && (keeps_breaks || !value.contains(&b'\n'));
+        format!("{key}={}", text_or_hex(value, stays_text))
+    };
+    headers.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Text that starts with `0x` would be pasted back as the bytes it spells.
+fn is_text(value: &[u8]) -> bool {
+    is_printable(value) && !value.starts_with(b"0x")
+}
+
+fn text_or_hex(bytes: &[u8], is_text: bool) -> String {
+    if is_text { String::from_utf8_lossy(bytes).into_owned() } else { format!("0x{}", hex::encode(bytes)) }
+}

@@ -1,0 +1,143 @@
+//! The Headers tab: every header with its cost, or every key with its count and total.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::{limit_field, limit_presets, select_found, selected};
+use crate::protocol::headers::{FindHeader, HeaderRow, HeaderRows, Listing, Order};
+use crate::protocol::inspect::{Extract, Overview};
+use crate::ui::display::{count, percent, plural};
+use crate::ui::lines::hand_over;
+use crate::ui::query::use_query;
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::{Icon, ListKind, Menu, Row, VirtualList, aria, menu_item, safe_text, use_flash};
+
+/// The columns that split a header's cost: a short name and a full one.
+const COSTS: [(&str, &str); 4] = [
+    ("varint", "Key's length"),
+    ("key", "Key's bytes"),
+    ("varint", "Value's length"),
+    ("value", "Value's bytes"),
+];
+
+#[derive(Properties, PartialEq)]
+pub struct HeadersProps {
+    pub overview: Rc<Overview>,
+}
+
+#[component]
+pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
+    let (app, record) = (use_app(), overview.record);
+    let (listing, range) = (use_state_eq(Listing::default), use_state_eq(|| VirtualList::FIRST_RANGE));
+    let (copied, on_copied) = use_flash();
+    let selected = selected(&app, overview);
+    let Some(list) =
+        use_query(Some(HeaderRows { record, listing: *listing, rows: (*range).clone(), selected })).value
+    else {
+        return Html::default();
+    };
+    let (shown, on_listing) = (*listing, Callback::from(move |next| listing.set(next)));
+    let window = &list.window;
+    // The rows at hand answer at once, so that a held arrow key does not wait for the engine.
+    let at_hand =
+        window.rows.iter().position(|row| row.position == selected).map(|row| window.start + row as u32);
+    let (rows, picker) = (list.clone(), app.clone());
+    let on_select = Callback::from(move |row| match rows.window.get(row).map(|row| row.position) {
+        Some(position) => picker.update(move |state| state.header = Some(position)),
+        None => select_found(&picker, &FindHeader::InRow(record, shown, row)),
+    });
+    let rows = list.clone();
+    let row = Callback::from(move |row| rows.window.get(row).map(|row| Row::from(view_row(row))));
+    let headers = u64::from(overview.headers.unwrap_or_default());
+    html! {
+        <div class="headers">
+            <div class="row headers-tools">
+                {grouping(shown, headers, list.keys.into(), &on_listing)}
+                {copy_menu(&app, overview, copied.is_some(), on_copied)}
+            </div>
+            <VirtualList label="Headers" kind={ListKind::Grid} count={window.total} {row} {on_select}
+                selected={at_hand.or(list.selected_row)} header={heads(shown, &on_listing)} on_range={move |wanted| range.set(wanted)} />
+            <div class="row headers-total">
+                <span role="status">
+                    <strong>{plural(overview.headers_size, "byte")}</strong>
+                    {format!(" with the count, {} of", percent(overview.headers_size, app.view.options.max_message_bytes))}
+                </span>
+                {limit_field(&app)}
+                {limit_presets(&app)}
+            </div>
+        </div>
+    }
+}
+
+fn grouping(listing: Listing, headers: u64, keys: u64, on_listing: &Callback<Listing>) -> Html {
+    let choice = |by_key: bool, label: String| {
+        html! {
+            <button type="button" class="button small" aria-pressed={aria(listing.by_key == by_key)}
+                onclick={on_listing.reform(move |_| Listing { by_key, ..listing })}>{label}</button>
+        }
+    };
+    html! {
+        <div class="segmented" role="group" aria-label="One row for each of">
+            {choice(false, plural(headers, "header"))}{choice(true, plural(keys, "key"))}
+        </div>
+    }
+}
+
+fn copy_menu(app: &App, overview: &Overview, copied: bool, on_copied: Callback<bool>) -> Html {
+    let copy = |as_lines| {
+        hand_over(app, Extract::Headers { record: overview.record, as_lines }, None, on_copied.clone())
+    };
+    let (icon, label) = if copied { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy headers") };
+    html! {
+        <div class="push">
+            <Menu class="quiet small" label={html! { <>{icon.view()}<span aria-live="polite">{label}</span></> }}>
+                {menu_item("As lines", "`key=value`, with `0x` and hex for what is not text.", copy(true))}
+                {menu_item("As JSON", "Both paste back to the same bytes.", copy(false))}
+            </Menu>
+        </div>
+    }
+}
+
+fn heads(listing: Listing, on_listing: &Callback<Listing>) -> Html {
+    let sorter = |class: &'static str, label: &'static str, order: Order, direction: &'static str| {
+        let is_on = listing.order == order;
+        html! {
+            <span role="columnheader" {class} aria-sort={is_on.then_some(direction)}>
+                <button type="button" onclick={on_listing.reform(move |_| Listing { order, ..listing })}>
+                    {label}{Icon::DOWN.view()}
+                </button>
+            </span>
+        }
+    };
+    let cost = |(short, full): (&'static str, &'static str)| html! { <span role="columnheader" class="header-part" title={full}>{short}</span> };
+    html! {
+        <>
+            {sorter("header-position", "#", Order::AsSent, "ascending")}
+            {sorter("header-key", "Key", Order::Key, "ascending")}
+            <span role="columnheader" class="header-value">{if listing.by_key { "Last value" } else { "Value" }}</span>
+            {for COSTS.map(cost)}
+            {sorter("header-cost", "Bytes", Order::Cost, "descending")}
+        </>
+    }
+}
+
+fn view_row(row: &HeaderRow) -> Html {
+    let cost = row.cost;
+    let part = |bytes: u32| html! { <span role="gridcell" class="header-part">{count(bytes.into())}</span> };
+    html! {
+        <>
+            <span role="gridcell" class="header-position">{count(u64::from(row.position) + 1)}</span>
+            <span role="gridcell" class="header-key">
+                <span class="clip mono">{safe_text(&row.key)}</span>
+                if row.count > 1 { <span class="badge tone-warning" title="How often this key comes">{"×"}{count(row.count.into())}</span> }
+            </span>
+            <span role="gridcell" class="header-value">
+                if row.is_invalid { <span class="badge tone-error">{"invalid"}</span> }
+                <span class={["clip mono value-", row.kind.into()].concat()}>{safe_text(&row.value)}</span>
+            </span>
+            {for [cost.key_varint, cost.key, cost.value_varint, cost.value].map(part)}
+            <span role="gridcell" class="header-cost">{count(cost.total())}</span>
+        </>
+    }
+}

@@ -1,0 +1,183 @@
+//! The Size tab: where a record's bytes go, which limits it passes, what its headers add up to, and its partition.
+
+use yew::prelude::*;
+
+use super::list::HeadersProps;
+use super::{NumberField, limit_field, limit_presets};
+use crate::protocol::headers::{
+    Cost, JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES, Placement, Weigh, Weight,
+};
+use crate::protocol::inspect::{Overview, PartState};
+use crate::ui::display::{count, percent, plural, size};
+use crate::ui::query::use_query;
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::Icon;
+
+/// The figures that the user can change to match their cluster. They stay from record to record.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cluster {
+    java_limit: u64,
+    librdkafka_limit: u64,
+    records: u64,
+    replicas: u64,
+    partitions: u64,
+}
+
+impl Default for Cluster {
+    fn default() -> Self {
+        Self {
+            java_limit: JAVA_MAX_REQUEST_SIZE,
+            librdkafka_limit: LIBRDKAFKA_MAX_MESSAGE_BYTES,
+            records: 1_000_000,
+            replicas: 3,
+            partitions: 12,
+        }
+    }
+}
+
+#[component]
+pub fn SizeTab(HeadersProps { overview }: &HeadersProps) -> Html {
+    let app = use_app();
+    let partitions = app.cluster.partitions.try_into().unwrap_or(u32::MAX);
+    let Some(weight) = use_query(Some(Weigh { record: overview.record, partitions })).value else {
+        return Html::default();
+    };
+    html! {
+        <div class="size-tab">
+            {section("whole", "Where the bytes go", split(&weight.cost, overview))}
+            {section("whole", "Size limits", limits(&app, &weight))}
+            if overview.headers.is_some_and(|headers| headers > 0) { {section("", "What the headers add up to", fleet(&app, &weight.cost))} }
+            if !weight.placements.is_empty() { {section("", "The key's partition", placements(&app, &weight, overview))} }
+        </div>
+    }
+}
+
+fn section(class: &'static str, title: &'static str, content: Html) -> Html {
+    html! { <div class={classes!("stack", class)} role="group" aria-label={title}><h3 class="caption">{title}</h3>{content}</div> }
+}
+
+fn field(app: &App, label: &'static str, class: &'static str, figure: fn(&mut Cluster) -> &mut u64) -> Html {
+    let on_change = app.on(move |state, number| *figure(&mut state.cluster) = number);
+    html! { <NumberField {label} {class} value={*figure(&mut { app.cluster })} {on_change} /> }
+}
+
+fn split(cost: &Cost, overview: &Overview) -> Html {
+    let parts = [
+        ("tone-violet", "batch overhead", cost.overhead),
+        ("tone-pink", "key", cost.key),
+        ("tone-blue", "value", cost.value),
+        ("tone-teal", "header keys", cost.header_keys),
+        ("tone-green", "header values", cost.header_values),
+        ("tone-amber", "varints", cost.varints),
+    ];
+    let parts = || parts.into_iter().filter(|&(.., bytes)| bytes > 0);
+    let segment = |(tone, name, bytes): (&'static str, &'static str, u64)| {
+        html! { <span class={tone} title={name} ~style={format!("flex-grow:{bytes}")}>{name}</span> }
+    };
+    let entry = |(tone, name, bytes): (&'static str, &'static str, u64)| {
+        html! { <li><span class={classes!(tone, "swatch")} />{name}{" "}<strong>{count(bytes)}</strong>{percent(bytes, cost.batch())}</li> }
+    };
+    let untold = match (&overview.key, &overview.value) {
+        (PartState::Absent, PartState::Absent) => {
+            " The input has no key and no value, so both count as null."
+        }
+        (PartState::Absent, _) => " The input has no key, so it counts as null.",
+        (_, PartState::Absent) => " The input has no value, so it counts as null.",
+        _ => "",
+    };
+    html! {
+        <>
+            <div class="bar" aria-hidden="true">{for parts().map(segment)}</div>
+            <ul class="row legend">{for parts().map(entry)}</ul>
+            <p><strong>{plural(cost.batch(), "byte")}</strong>{" as an uncompressed batch of its own."}<span class="muted">{untold}</span></p>
+        </>
+    }
+}
+
+fn limits(app: &App, weight: &Weight) -> Html {
+    let (cost, cluster) = (weight.cost, app.cluster);
+    let (batch, how) = match &weight.stored {
+        Some((size, batch)) => (*size, format!("Its {batch}, as stored.")),
+        None => (
+            cost.batch(),
+            "The batch after compression. That is unknown here, so this is uncompressed.".to_owned(),
+        ),
+    };
+    let topic_limit = html! { <>{limit_field(app)}{limit_presets(app)}</> };
+    let java = field(app, "max.request.size", "long-number", |it| &mut it.java_limit);
+    let librdkafka =
+        field(app, "message.max.bytes of librdkafka", "long-number", |it| &mut it.librdkafka_limit);
+    html! {
+        <ul class="verdicts">
+            {verdict(["Broker", "max.message.bytes", &how], batch, app.view.options.max_message_bytes, topic_limit)}
+            {verdict(["Java producer", "max.request.size", "82 bytes and the record, before compression."], cost.java, cluster.java_limit, java)}
+            {verdict(
+                ["librdkafka", "message.max.bytes", "36 bytes, key, value and headers, before compression."],
+                cost.librdkafka, cluster.librdkafka_limit, librdkafka,
+            )}
+        </ul>
+    }
+}
+
+fn verdict([who, setting, how]: [&str; 3], measured: u64, limit: u64, controls: Html) -> Html {
+    let (tone, icon, word, margin) = match limit.checked_sub(measured) {
+        Some(spare) => ("tone-ok", Icon::CHECK, "Passes", format!("{} to spare", count(spare))),
+        None => ("tone-error", Icon::ERROR, "Refused", format!("{} too many", count(measured - limit))),
+    };
+    html! {
+        <li aria-label={who.to_owned()}>
+            <div><strong>{who}</strong>{" "}<code class="muted">{setting}</code><p class="muted small">{how}</p></div>
+            <div class="row">
+                <span class={classes!("badge", tone)}>{icon.view()}{word}</span>
+                <span>{plural(measured, "byte")}<span class="muted">{", "}{margin}</span></span>
+            </div>
+            <div class="row"><span class="muted">{"Limit"}</span>{controls}</div>
+        </li>
+    }
+}
+
+fn fleet(app: &App, cost: &Cost) -> Html {
+    let once = cost.headers.saturating_mul(app.cluster.records);
+    html! {
+        <>
+            <div class="row">
+                {field(app, "Number of records", "long-number", |it| &mut it.records)}<span class="muted">{"records, each in"}</span>
+                {field(app, "Replication factor", "short-number", |it| &mut it.replicas)}<span class="muted">{"replicas"}</span>
+            </div>
+            <p role="status">
+                {"At "}{plural(cost.headers, "byte")}{" a record, headers take "}
+                <strong>{size(once.saturating_mul(app.cluster.replicas))}</strong>
+                {format!(" on the brokers' disks, and {} for each consumer group to read. ", size(once))}
+                <span class="muted">{"That is before compression."}</span>
+            </p>
+        </>
+    }
+}
+
+fn placements(app: &App, weight: &Weight, overview: &Overview) -> Html {
+    let row = |placement: &Placement| {
+        html! {
+            <tr>
+                <th scope="row">{&placement.clients}</th>
+                <td class="muted">{&placement.method}</td>
+                <td class="number">
+                    <strong>{placement.partition.map_or("any".to_owned(), |partition| partition.to_string())}</strong>
+                    if placement.partition.is_some() && placement.partition.map(u32::cast_signed) == overview.partition {
+                        {" "}<span class="badge tone-ok">{"this record's"}</span>
+                    }
+                </td>
+            </tr>
+        }
+    };
+    html! {
+        <>
+            <div class="row">
+                <span class="muted">{"In a topic with"}</span>
+                {field(app, "Number of partitions", "short-number", |it| &mut it.partitions)}
+                <span class="muted">{"partitions"}</span>
+            </div>
+            <table class="table"><tbody>{for weight.placements.iter().map(row)}</tbody></table>
+            <p class="muted small">{"With "}<code>{"partitioner=murmur2_random"}</code>{", librdkafka chooses as Java does."}</p>
+        </>
+    }
+}
