@@ -15,6 +15,9 @@ pub const MAX_RECORDS: usize = if cfg!(target_family = "wasm") { 100_000_000 } e
 /// Items that take no bytes, such as nulls in an Avro array, in one key or value.
 pub const MAX_EMPTY_ITEMS: u64 = 1_000_000;
 
+/// What the back-references in one Java-serialized value may add to its JSON.
+pub const MAX_REPEATED_BYTES: usize = 16 << 20;
+
 /// Rows in the inspector's tree. The JSON view goes on past them.
 pub const MAX_TREE_NODES: usize = 2_000_000;
 

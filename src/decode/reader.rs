@@ -128,6 +128,15 @@ impl<'a> Reader<'a> {
         self.array().map(i64::from_be_bytes)
     }
 
+    /// Reads a big-endian unsigned number of up to 8 bytes.
+    #[inline]
+    pub fn unsigned(&mut self, width: usize) -> Result<u64> {
+        let bytes =
+            self.rest().get(..width).ok_or_else(|| self.too_short("the value takes", width as u64))?;
+        self.at += width;
+        Ok(bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+
     /// Reads an unsigned varint of up to 64 bits.
     #[inline(always)]
     pub fn uvarint(&mut self) -> Result<u64> {

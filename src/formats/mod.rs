@@ -2,11 +2,18 @@
 
 pub mod avro;
 mod bytes;
+mod cbor;
+mod csv;
 pub mod internal;
+mod java;
 pub(crate) mod json;
+mod msgpack;
 mod numbers;
 pub mod protobuf;
+mod self_describing;
 mod text;
+mod windowed;
+mod xml;
 
 use std::{borrow::Cow, rc::Rc};
 
@@ -29,6 +36,11 @@ pub fn built_in() -> Vec<Rc<dyn Format>> {
         Rc::new(avro::Avro),
         Rc::new(protobuf::Protobuf),
         Rc::new(json::Json::default()),
+        Rc::new(java::Java),
+        Rc::new(xml::Xml),
+        Rc::new(csv::PLAIN),
+        Rc::new(csv::WITH_HEADERS),
+        Rc::new(windowed::Windowed),
         Rc::new(text::Text),
         Rc::new(FixedWidth::Int32),
         Rc::new(FixedWidth::Int64),
@@ -40,6 +52,8 @@ pub fn built_in() -> Vec<Rc<dyn Format>> {
         Rc::new(FixedWidth::Double),
         Rc::new(FixedWidth::Boolean),
         Rc::new(FixedWidth::Uuid),
+        Rc::new(msgpack::MessagePack),
+        Rc::new(cbor::Cbor),
         Rc::new(bytes::Bytes),
         Rc::new(bytes::Base64),
     ]

@@ -5,7 +5,7 @@ use crate::decode::{Error, Result, Sink, plural, values};
 use crate::protocol::Role;
 
 /// Epoch milliseconds from 2001 to 2100.
-const USUAL_MILLIS: std::ops::Range<i64> = 1_000_000_000_000..4_102_444_800_000;
+pub const USUAL_MILLIS: std::ops::Range<i64> = 1_000_000_000_000..4_102_444_800_000;
 
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]

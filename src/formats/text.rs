@@ -1,9 +1,10 @@
 //! Text in the chosen character set.
 
-use encoding_rs::{DecoderResult, UTF_8};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use super::{Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink, plural};
+use crate::protocol::Role;
 
 pub struct Text;
 
@@ -57,6 +58,23 @@ fn readability(text: &str) -> Fit {
         }
         _ => Fit::new(Evidence::Possible, "many of its characters are control characters"),
     }
+}
+
+/// Runs `read` on the payload as UTF-8. In any other character set, that is a buffer of its own.
+pub fn in_utf8(
+    payload: &Payload,
+    charset: &'static Encoding,
+    sink: &mut Sink,
+    read: &dyn Fn(&[u8], &mut Sink) -> Result<usize>,
+) -> Result<usize> {
+    if charset == UTF_8 {
+        return read(payload.bytes, sink);
+    }
+    let (text, length) = (transcode(&Payload { charset, ..*payload })?, payload.bytes.len());
+    sink.detail("character set", Role::Text, 0..length, || charset.name().into());
+    let used = sink.in_buffer("as UTF-8", text.as_bytes(), |sink| read(text.as_bytes(), sink))?;
+    // Any text left over is counted as if it had the same length in the payload.
+    Ok(length.saturating_sub(text.len() - used))
 }
 
 fn transcode(&Payload { bytes, charset, .. }: &Payload) -> Result<String> {

@@ -1,0 +1,296 @@
+//! Reads the stream's grammar into a graph. Whatever was read before a failure stays in it.
+
+use std::borrow::Cow;
+
+use super::MAGIC;
+use super::graph::{ClassId, FieldValue, Graph, Node, NodeId, Object, Value, primitive};
+use crate::decode::limits::MAX_DEPTH;
+use crate::decode::{Error, Reader, Result, plural};
+use crate::protocol::Role;
+
+pub const NULL: u8 = 0x70;
+pub const REFERENCE: u8 = 0x71;
+pub const CLASS_DESCRIPTION: u8 = 0x72;
+const OBJECT: u8 = 0x73;
+const STRING: u8 = 0x74;
+const ARRAY: u8 = 0x75;
+const CLASS: u8 = 0x76;
+const BLOCK: u8 = 0x77;
+const END_OF_BLOCKS: u8 = 0x78;
+const RESET: u8 = 0x79;
+const LONG_BLOCK: u8 = 0x7a;
+const WRITE_ABORTED: u8 = 0x7b;
+const LONG_STRING: u8 = 0x7c;
+pub const PROXY_DESCRIPTION: u8 = 0x7d;
+const ENUM: u8 = 0x7e;
+
+const FIRST_HANDLE: u64 = 0x7e_0000;
+const HAS_WRITE_METHOD: u8 = 0x01;
+const EXTERNALIZABLE: u8 = 0x04;
+const WRITES_BLOCKS: u8 = 0x08;
+
+pub struct Parser<'a> {
+    pub reader: Reader<'a>,
+    pub graph: Graph<'a>,
+    /// The node that each handle stands for.
+    pub handles: Vec<NodeId>,
+    is_explaining: bool,
+    depth: usize,
+}
+
+/// What could be read, and either the length of the stream or why reading stopped.
+pub fn parse(bytes: &[u8], is_explaining: bool) -> (Graph<'_>, Result<usize>) {
+    let graph = Graph { bytes, ..Graph::default() };
+    let mut parser =
+        Parser { reader: Reader::new(bytes), graph, handles: Vec::new(), is_explaining, depth: 0 };
+    let outcome = parser.stream();
+    (parser.graph, outcome)
+}
+
+impl<'a> Parser<'a> {
+    fn stream(&mut self) -> Result<usize> {
+        if self.reader.array()? != MAGIC {
+            return Err(Error::new(0..MAGIC.len(), "Java serialization starts with ac ed 00 05"));
+        }
+        self.mark(Role::Framing, 0, || "Java serialization, version 5".into());
+        while self.graph.roots.is_empty() || matches!(self.peek(), Some(NULL..=ENUM)) {
+            if self.peek() == Some(RESET) {
+                self.tag("reset: earlier objects are forgotten")?;
+                self.handles.clear();
+            } else {
+                self.graph.roots.push(self.graph.nodes.len());
+                self.content()?;
+            }
+        }
+        Ok(self.reader.position())
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.reader.rest().first().copied()
+    }
+
+    /// Explains the bytes from `start` to the present position.
+    pub fn mark(&mut self, role: Role, start: usize, note: impl FnOnce() -> String) {
+        if self.is_explaining {
+            self.graph.marks.push((role, self.reader.since(start), note()));
+        }
+    }
+
+    pub fn tag(&mut self, note: &str) -> Result<u8> {
+        let tag = self.reader.u8()?;
+        self.mark(Role::Tag, self.reader.position() - 1, || note.into());
+        Ok(tag)
+    }
+
+    pub fn count(&mut self, width: usize, unit: &str) -> Result<u64> {
+        let count = self.reader.unsigned(width)?;
+        self.mark(Role::Length, self.reader.position() - width, || plural(count, unit));
+        Ok(count)
+    }
+
+    pub fn take(&mut self, length: u64, role: Role, note: &str) -> Result<&'a [u8]> {
+        let (start, bytes) = (self.reader.position(), self.reader.take(length)?);
+        self.mark(role, start, || note.into());
+        Ok(bytes)
+    }
+
+    /// A string after a length of `width` bytes.
+    pub fn text(&mut self, width: usize, role: Role, note: &str) -> Result<Cow<'a, str>> {
+        let length = self.count(width, "byte")?;
+        Ok(modified_utf8(self.take(length, role, note)?))
+    }
+
+    /// Adds a node, which is there even if `read` fails, so that its parent can name it beforehand.
+    fn node(&mut self, read: impl FnOnce(&mut Self, NodeId) -> Result<()>) -> Result<NodeId> {
+        let (id, first_mark) = (self.graph.nodes.len(), self.graph.marks.len());
+        self.graph.nodes.push(Node { value: Value::Unread, marks: 0..0, end: 0 });
+        let outcome = read(self, id);
+        let node = &mut self.graph.nodes[id];
+        (node.marks, node.end) = (first_mark..self.graph.marks.len(), self.reader.position());
+        outcome.map(|()| id)
+    }
+
+    pub fn set(&mut self, id: NodeId, value: Value<'a>) {
+        self.graph.nodes[id].value = value;
+    }
+
+    /// Reads one object, string, array, class, block or reference.
+    pub fn content(&mut self) -> Result<NodeId> {
+        self.node(|parser, id| {
+            if parser.depth >= MAX_DEPTH {
+                let cause = format!("objects are nested more than {MAX_DEPTH} deep, which is the limit");
+                return Err(Error::limit(parser.reader.since(parser.reader.position()), cause));
+            }
+            parser.depth += 1;
+            let outcome = parser.tagged(id);
+            parser.depth -= 1;
+            outcome
+        })
+    }
+
+    fn tagged(&mut self, id: NodeId) -> Result<()> {
+        let start = self.reader.position();
+        let tag = self.reader.u8()?;
+        self.mark(Role::Tag, start, || tag_name(tag).into());
+        let value = match tag {
+            OBJECT => return self.object(id),
+            ARRAY => return self.array(id),
+            CLASS_DESCRIPTION | PROXY_DESCRIPTION => return self.describe_class(id, tag),
+            NULL => Value::Null,
+            REFERENCE => Value::Reference(self.reference()?),
+            STRING | LONG_STRING => {
+                self.handles.push(id);
+                Value::String(self.text(if tag == STRING { 2 } else { 8 }, Role::Text, "")?)
+            }
+            BLOCK | LONG_BLOCK => {
+                let length = self.count(if tag == BLOCK { 1 } else { 4 }, "byte")?;
+                Value::Block(self.take(length, Role::Value, "written by the class's own code")?)
+            }
+            CLASS => Value::Class(self.class_of(id)?),
+            ENUM => Value::Enum(self.class_of(id)?, self.content()?),
+            WRITE_ABORTED => {
+                return Err(Error::new(self.reader.since(start), "the writer failed here and gave up"));
+            }
+            _ => {
+                return Err(Error::new(
+                    self.reader.since(start),
+                    format!("no serialized value starts with {tag:02x}"),
+                ));
+            }
+        };
+        self.set(id, value);
+        Ok(())
+    }
+
+    fn reference(&mut self) -> Result<NodeId> {
+        let start = self.reader.position();
+        let handle = self.reader.unsigned(4)?;
+        let index = handle.wrapping_sub(FIRST_HANDLE);
+        self.mark(Role::Value, start, || format!("the stream's object number {}", index.wrapping_add(1)));
+        let target = usize::try_from(index).ok().and_then(|index| self.handles.get(index));
+        target
+            .copied()
+            .ok_or_else(|| Error::new(self.reader.since(start), "a back-reference names no earlier object"))
+    }
+
+    /// Reads the class of a new object, which then gets its handle.
+    fn class_of(&mut self, id: NodeId) -> Result<ClassId> {
+        let start = self.reader.position();
+        let class =
+            self.class()?.ok_or_else(|| Error::new(self.reader.since(start), "an object has no class"))?;
+        self.handles.push(id);
+        Ok(class)
+    }
+
+    fn array(&mut self, id: NodeId) -> Result<()> {
+        let class = self.class_of(id)?;
+        let count = self.count(4, "item")?;
+        let code = self.graph.classes[class].name.as_bytes().get(1).copied().unwrap_or_default();
+        if let Some((_, width)) = primitive(code) {
+            let items = self.take(count * width as u64, Role::Value, "")?;
+            self.set(id, Value::Primitives(code, items));
+            return Ok(());
+        }
+        self.set(id, Value::Array(class, Vec::new()));
+        for _ in 0..count {
+            let item = self.graph.nodes.len();
+            if let Value::Array(_, items) = &mut self.graph.nodes[id].value {
+                items.push(item);
+            }
+            self.content()?;
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, id: NodeId) -> Result<()> {
+        let class = self.class_of(id)?;
+        self.set(id, Value::Object(Object { class, ..Object::default() }));
+        let flags = self.graph.classes[class].flags;
+        if flags & EXTERNALIZABLE != 0 {
+            if flags & WRITES_BLOCKS == 0 {
+                let here = self.reader.since(self.reader.position());
+                return Err(Error::new(
+                    here,
+                    "only its own class can read an Externalizable of the old protocol",
+                ));
+            }
+            return self.extras(Some(id));
+        }
+        let lineage: Vec<ClassId> = self.graph.lineage(class).collect();
+        lineage.into_iter().rev().try_for_each(|class| self.class_data(id, class))
+    }
+
+    fn class_data(&mut self, id: NodeId, class: ClassId) -> Result<()> {
+        let description = &self.graph.classes[class];
+        let has_write_method = description.flags & HAS_WRITE_METHOD != 0;
+        // A `writeObject` that never calls `defaultWriteObject` leaves the fields out.
+        let skips_fields = has_write_method
+            && description.fields.first().is_some_and(|(code, _)| primitive(*code).is_none())
+            && matches!(self.peek(), Some(BLOCK | LONG_BLOCK | END_OF_BLOCKS));
+        for field in 0..if skips_fields { 0 } else { description.fields.len() } {
+            let (code, value) = (self.graph.classes[class].fields[field].0, self.graph.nodes.len());
+            if let Value::Object(object) = &mut self.graph.nodes[id].value {
+                object.fields.push(FieldValue { class, field, value });
+            }
+            match primitive(code) {
+                Some((_, width)) => self.node(|parser, id| {
+                    let bytes = parser.take(width as u64, Role::Value, "")?;
+                    parser.set(id, Value::Primitive(code, bytes));
+                    Ok(())
+                }),
+                None => self.content(),
+            }?;
+        }
+        if has_write_method { self.extras(Some(id)) } else { Ok(()) }
+    }
+
+    /// Reads up to the end-of-blocks tag, into `owner` if that is an object.
+    pub fn extras(&mut self, owner: Option<NodeId>) -> Result<()> {
+        while self.peek() != Some(END_OF_BLOCKS) {
+            let extra = self.graph.nodes.len();
+            if let Some(Value::Object(object)) = owner.map(|id| &mut self.graph.nodes[id].value) {
+                object.extras.push(extra);
+            }
+            self.content()?;
+        }
+        self.tag("end of what the class added").map(drop)
+    }
+}
+
+fn tag_name(tag: u8) -> &'static str {
+    match tag {
+        NULL => "null",
+        REFERENCE => "back-reference",
+        CLASS_DESCRIPTION => "class description",
+        PROXY_DESCRIPTION => "proxy class description",
+        OBJECT => "object",
+        STRING | LONG_STRING => "string",
+        ARRAY => "array",
+        CLASS => "class",
+        BLOCK | LONG_BLOCK => "block of data",
+        ENUM => "enum constant",
+        _ => "unknown tag",
+    }
+}
+
+/// Java writes each UTF-16 unit on its own, and zero as two bytes.
+pub fn modified_utf8(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let bits = |byte: u8| u16::from(byte & 0x3f);
+    let (mut units, mut rest) = (Vec::new(), bytes);
+    loop {
+        let (unit, length) = match *rest {
+            [] => return String::from_utf16_lossy(&units).into(),
+            [first @ ..0x80, ..] => (first.into(), 1),
+            [first @ 0xc0..0xe0, second, ..] => ((bits(first) & 0x1f) << 6 | bits(second), 2),
+            [first @ 0xe0..0xf0, second, third, ..] => {
+                (bits(first) << 12 | bits(second) << 6 | bits(third), 3)
+            }
+            _ => (0xfffd, 1),
+        };
+        units.push(unit);
+        rest = &rest[length..];
+    }
+}
