@@ -60,6 +60,8 @@ pub struct Overview {
     pub headers: Option<u32>,
     pub headers_size: u64,
     pub findings: Vec<Finding>,
+    /// For the key and for the value: schemas to read it with instead, likeliest first, by position in the library.
+    pub offered: [Vec<u32>; 2],
     pub buffers: Vec<BufferSummary>,
     /// The buffer to show while nothing is selected: the one that the value was read from.
     pub main_buffer: u32,

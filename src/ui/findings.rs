@@ -102,11 +102,14 @@ fn view(app: &App, finding: &Finding, topic: &Option<String>) -> Html {
         <li class={tone("finding notice", finding.severity)}>
             {icon.view()}
             <div class="stack grow">
-                <p>
+                <div class="finding-text">
+                    <p class="grow">
+                        <span class="unseen">{noun}{": "}</span>
+                        <strong>{prose(&finding.problem)}</strong>{" "}{prose(&finding.advice)}
+                    </p>
+                    {show}
                     <span class="finding-code">{finding.code.name()}</span>
-                    <span class="unseen">{" "}{noun}{": "}</span>
-                    <strong>{prose(&finding.problem)}</strong>{" "}{prose(&finding.advice)}{" "}{show}
-                </p>
+                </div>
                 {for finding.actions.iter().filter_map(block)}
                 if !buttons.is_empty() { <div class="row">{for buttons}</div> }
             </div>

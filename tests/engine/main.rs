@@ -5,6 +5,7 @@ mod encode;
 mod framing;
 mod headers;
 mod input;
+mod inspect;
 mod internal;
 mod json;
 mod kcat;

@@ -14,18 +14,21 @@ use self::{lines::Layout, outline::Outline};
 use super::{Router, Session};
 use crate::decode::{NodeKind, Tree};
 use crate::decoder::PartExplanation;
-use crate::kafka::{record::Part, size};
-use crate::protocol::Side;
+use crate::kafka::record::{Part, Record};
+use crate::kafka::{headers, size};
 use crate::protocol::inspect::{
     BufferSummary, Document, Extract, HexBytes, HexWindow, Inspect, Line, Lines, Locate, Notation, Overview,
     PartState, RecordId, TreeRows, ValueKind, Window,
 };
-use crate::schema::Schema;
+use crate::protocol::{SchemaKind, Side};
+use crate::schema::{Library, Schema};
 
 /// Rows that one answer holds at most.
 const MAX_ROWS: u32 = 4096;
 /// Bytes that one answer holds at most.
 pub(super) const MAX_HEX_WINDOW: u32 = 64 << 10;
+/// Schemas in the menu beside a format.
+const MAX_OFFERED: usize = 200;
 
 /// What was last explained and laid out. The session empties it when its input, options or schemas change.
 #[derive(Default)]
@@ -86,6 +89,7 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
         headers: record.headers.as_ref().map(|headers| headers.len() as u32),
         headers_size: size::record(&record).headers,
         findings: explanation.findings,
+        offered: [Side::Key, Side::Value].map(|side| offered(&session.library, &record, side)),
         buffers: buffers(&outline),
         main_buffer: main_buffer(&outline),
         segments: outline.sections.iter().flat_map(bytes::segments).collect(),
@@ -107,6 +111,14 @@ fn add_part(outline: &mut Outline, side: Side, part: &Part, explained: Option<Pa
             PartState::Null
         }
     }
+}
+
+fn offered(library: &Library, record: &Record, side: Side) -> Vec<u32> {
+    let topics: Vec<_> = headers::original_topic(record).into_iter().chain(record.topic.as_deref()).collect();
+    let reads_bytes =
+        |schema: &&Schema| schema.summary.kind != SchemaKind::Json && schema.summary.error.is_none();
+    let position = |schema| Some(library.schemas().element_offset(schema)? as u32);
+    library.offered(&topics, side).filter(reads_bytes).take(MAX_OFFERED).filter_map(position).collect()
 }
 
 fn buffers(outline: &Outline) -> Vec<BufferSummary> {

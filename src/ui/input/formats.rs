@@ -5,10 +5,7 @@ use yew::prelude::*;
 use crate::protocol::inspect::Overview;
 use crate::protocol::{Candidate, Choice, PartSummary, SchemaKind, SchemaSummary, Side};
 use crate::ui::state::App;
-use crate::ui::widgets::{Icon, Menu, menu_choice, menu_heading, safe_text};
-
-/// Schemas in the menu. Those whose subject belongs to the topic come first.
-const MAX_SCHEMAS: usize = 200;
+use crate::ui::widgets::{Icon, Menu, menu_choice, menu_heading, menu_named_choice, safe_text};
 
 /// A menu button's words: the choice, and whether it was a guess.
 pub fn choice_label(is_automatic: bool, name: &str) -> Html {
@@ -22,12 +19,20 @@ struct Chooser<'a> {
     side: Side,
     summary: &'a PartSummary,
     choice: &'a Choice,
+    offered: &'a [u32],
 }
 
 pub fn side_menus(app: &App, overview: &Overview, side: Side) -> Html {
     let Some(summary) = overview.part(side).summary() else { return Html::default() };
     let choice = app.view.options.choices_for(overview.topic.as_deref()).side(side);
-    let chooser = Chooser { app, topic: &overview.topic, side, summary, choice };
+    let chooser = Chooser {
+        app,
+        topic: &overview.topic,
+        side,
+        summary,
+        choice,
+        offered: &overview.offered[side as usize],
+    };
     html! {
         <div class="row">
             <div class="labelled"><span aria-hidden="true">{chooser.title()}</span>{chooser.formats()}</div>
@@ -56,7 +61,8 @@ impl Chooser<'_> {
                 None => (candidate.reason.clone(), ""),
             };
             let is_chosen = self.choice.format == format;
-            menu_choice(
+            menu_named_choice(
+                &candidate.format,
                 &candidate.title,
                 &detail,
                 class,
@@ -64,9 +70,8 @@ impl Chooser<'_> {
                 self.choose(Choice { format, ..Choice::default() }),
             )
         };
-        let group = |heading, fits| {
-            let items: Vec<_> =
-                candidates.iter().filter(|candidate| candidate.fits == fits).map(item).collect();
+        let group = |heading, belongs: &dyn Fn(&Candidate) -> bool| {
+            let items: Vec<_> = candidates.iter().filter(|it| belongs(it)).map(item).collect();
             html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
         };
         let has_warning =
@@ -77,8 +82,9 @@ impl Chooser<'_> {
         html! {
             <Menu name={format!("{} format", self.title())} {label} class={if has_warning { "tone-warning" } else { "" }}>
                 {menu_choice("Automatic", "The best fit for each record", "", is_automatic, self.choose(Choice::default()))}
-                {group("Fits, best first", true)}
-                {group("Does not fit", false)}
+                {group("In use", &|it| !it.fits && it.format == *format)}
+                {group("Fits, best first", &|it| it.fits)}
+                {group("Does not fit", &|it| !it.fits && it.format != *format)}
             </Menu>
         }
     }
@@ -88,20 +94,13 @@ impl Chooser<'_> {
         let used = self.summary.schema.as_ref().map(|schema| schema.label.as_str());
         let takes_schema =
             matches!(self.summary.format.as_str(), "avro" | "protobuf" | "protobuf-raw" | "bytes");
-        let usable =
-            || self.app.library.schemas.iter().filter(|it| it.kind != SchemaKind::Json && it.error.is_none());
+        let offered =
+            || self.offered.iter().filter_map(|&index| self.app.library.schemas.get(index as usize));
         if self.choice.schema.is_none()
-            && !(takes_schema && usable().any(|it| Some(it.label.as_str()) != used))
+            && !(takes_schema && offered().any(|it| Some(it.label.as_str()) != used))
         {
             return Html::default();
         }
-        let is_of_topic = |schema: &&SchemaSummary| {
-            let subject = schema.subject.as_deref().zip(self.topic.as_deref());
-            subject
-                .and_then(|(subject, topic)| subject.strip_prefix(topic))
-                .is_some_and(|rest| rest.starts_with('-'))
-        };
-        let ranked = usable().filter(is_of_topic).chain(usable().filter(|schema| !is_of_topic(schema)));
         let item = |schema: &SchemaSummary| {
             let label = Some(schema.label.clone());
             let detail = schema.subject.as_ref().or(schema.types.first()).map_or("", String::as_str);
@@ -119,7 +118,7 @@ impl Chooser<'_> {
         html! {
             <Menu name={format!("{} schema", self.title())} label={choice_label(is_automatic, used.unwrap_or("no schema"))}>
                 {menu_choice("Automatic", "The schema that the bytes name", "", is_automatic, automatic)}
-                {for ranked.take(MAX_SCHEMAS).map(item)}
+                {for offered().map(item)}
             </Menu>
         }
     }

@@ -15,7 +15,7 @@ use crate::ui::files::{Purpose, on_pick};
 use crate::ui::options;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_heading};
+use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_heading, menu_named_choice};
 
 #[derive(Properties, PartialEq)]
 pub struct ToolbarProps {
@@ -35,7 +35,7 @@ pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
     // Plain text needs no menu, unless it is being read in another character set or is not UTF-8.
     let is_unread_text = value.is_some_and(|value| match value.format.as_str() {
         "string" | "csv" | "csv-with-headers" => value.failure.is_some(),
-        format => format == "bytes",
+        format => format == "bytes" && value.framing.is_none(),
     });
     html! {
         <div class="row toolbar">
@@ -55,28 +55,32 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
         Side::Value => ("Read as", &opened.read_as, &typed.form),
     };
     let ReadAs { form, alternatives, size } = read_as.as_ref()?;
-    let item = |label: &str, detail, form: Option<&String>| {
-        let (is_chosen, form) = (chosen.as_ref() == form, form.cloned());
-        let onclick = app.on(move |state, _| {
+    let choose = |form: Option<String>| {
+        app.on(move |state, _| {
             state.edit(|typed| {
                 *if side == Side::Key { &mut typed.key_form } else { &mut typed.form } = form.clone()
             });
-        });
-        menu_choice(label, detail, "", is_chosen, onclick)
+        })
+    };
+    let item = |it: &FormSummary| {
+        let form = Some(it.name.clone());
+        menu_named_choice(&it.name, &it.title, "", "", *chosen == form, choose(form))
+    };
+    let other = |it: &FormSummary| {
+        html! { <button type="button" class="link" onclick={choose(Some(it.name.clone()))}>{"or "}{&it.title}</button> }
     };
     let group = |heading, belongs: &dyn Fn(&FormSummary) -> bool| {
-        let items: Vec<_> =
-            forms.iter().filter(|it| belongs(it)).map(|it| item(&it.title, "", Some(&it.name))).collect();
+        let items: Vec<_> = forms.iter().filter(|it| belongs(it)).map(item).collect();
         html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
     };
     let is_near = |it: &FormSummary| it.name == *form || alternatives.contains(&it.name);
     let known = forms.iter().find(|it| it.name == *form);
     let title = known.map_or(form, |it| &it.title);
     Some(html! {
-        <div class="labelled">
+        <div class="labelled reading">
             <span aria-hidden="true">{name}</span>
             <Menu {name} label={choice_label(chosen.is_none(), title)}>
-                {item("Automatic", "Whichever reading fits best", None)}
+                {menu_choice("Automatic", "Whichever reading fits best", "", chosen.is_none(), choose(None))}
                 {group("In use", &|it| it.name == *form)}
                 {group("Also fits", &|it| alternatives.contains(&it.name))}
                 {group("Bytes", &|it| !is_near(it) && !it.holds_records)}
@@ -85,6 +89,7 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
             if known.is_some_and(|it| !it.holds_records) && *size > 0 {
                 <span class="muted">{plural(*size, "byte")}</span>
             }
+            {forms.iter().find(|it| alternatives.first() == Some(&it.name)).map(other)}
         </div>
     })
 }

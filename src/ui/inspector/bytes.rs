@@ -11,7 +11,7 @@ use crate::ui::display::{count, plural};
 use crate::ui::lines::hand_over;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{HexView, Icon, aria, button, prose, safe_lines, safe_text, use_flash};
+use crate::ui::widgets::{HexView, Icon, aria, icon_button, prose, safe_lines, safe_text, use_flash};
 
 #[derive(Properties, PartialEq)]
 pub struct BytesProps {
@@ -75,7 +75,7 @@ fn paint_class(paint: Paint) -> String {
 fn legend() -> Html {
     let entry = |paint: Paint| match paint {
         Paint::Role(_) => html! { <li><span class={paint_class(paint) + " swatch"} />{paint.name()}</li> },
-        _ => html! { <li class={paint_class(paint) + " toned"}>{paint.name()}</li> },
+        _ => html! { <li class={paint_class(paint)}>{paint.name()}</li> },
     };
     html! {
         <>
@@ -100,23 +100,30 @@ fn explanation(
     };
     let piece = |piece: &Piece| {
         let is_current = located.cursor.is_some_and(|at| (piece.span.start..piece.span.end).contains(&at));
+        // The role has a column of its own.
+        let note = piece.note.strip_prefix(piece.paint.name()).and_then(|rest| rest.strip_prefix(": "));
+        let note = note.unwrap_or(&piece.note);
         html! {
             <li class={paint_class(piece.paint)} aria-current={is_current.then_some("true")}>
                 <code>{&piece.hex}</code>
                 <span class="muted small">{piece.paint.name()}</span>
-                <span>{prose(&piece.note)}</span>
+                <span>{prose(note)}</span>
             </li>
         }
     };
     let copy = hand_over(app, Extract::Field(record, located.field), None, on_copied);
-    let (icon, label) = if copied { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy value") };
+    let (icon, label) = if copied { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy the field's value") };
     html! {
         <>
-            <div class="row">
-                <span class="mono">{safe_text(&located.path)}</span>
-                if !located.type_name.is_empty() { <span class="badge"><span class="clip">{safe_text(&located.type_name)}</span></span> }
-                <span class="muted">{extent}</span>
-                {button("quiet small push", Some(icon), label, copy)}
+            <div class="explanation-head">
+                <div class="row grow">
+                    <span class="mono">{safe_text(&located.path)}</span>
+                    if !located.type_name.is_empty() {
+                        <span class="badge"><span class="clip">{safe_text(&located.type_name)}</span></span>
+                    }
+                    <span class="muted">{extent}</span>
+                </div>
+                {icon_button(icon, label, copy)}
             </div>
             if !located.pieces.is_empty() { <ul class="pieces">{for located.pieces.iter().map(piece)}</ul> }
             if !located.note.is_empty() { <p>{prose(&located.note)}</p> }

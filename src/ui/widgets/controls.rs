@@ -39,7 +39,7 @@ pub fn file_button(class: &'static str, label: &str, folder: bool, on_pick: Call
     html! {
         <label class={classes!("button", class)}>
             {if folder { Icon::FOLDER } else { Icon::FILE }.view()}
-            {label}
+            <span>{label}</span>
             <input class="unseen" type="file" multiple=true webkitdirectory={folder} {onchange} />
         </label>
     }

@@ -97,10 +97,23 @@ pub fn menu_choice(
     chosen: bool,
     onclick: Callback<MouseEvent>,
 ) -> Html {
+    menu_named_choice("", label, detail, class, chosen, onclick)
+}
+
+/// A choice that also shows its name on the command line and in embeds.
+pub fn menu_named_choice(
+    name: &str,
+    label: &str,
+    detail: &str,
+    class: &'static str,
+    chosen: bool,
+    onclick: Callback<MouseEvent>,
+) -> Html {
     html! {
         <button type="button" class={classes!("menu-item", class)} role="menuitemradio" tabindex="-1"
             aria-checked={aria(chosen)} {onclick}>
             {Icon::CHECK.view()}{words(label, detail)}
+            if !name.is_empty() { <code class="menu-name">{safe_text(name)}</code> }
         </button>
     }
 }
@@ -121,7 +134,6 @@ fn neighbour(item: &Element, step: fn(&Element) -> Option<Element>) -> Option<El
 /// Shows the list below its button, or above it when there is far more room there.
 fn place(trigger: &NodeRef, list: &NodeRef) -> Option<()> {
     let (window, list) = (web_sys::window()?, list.cast::<HtmlElement>()?);
-    let width = window.document()?.document_element()?.client_width();
     let height = window.inner_height().ok()?.as_f64()? as i32;
     let button = trigger.cast::<Element>()?.get_bounding_client_rect();
     list.show_popover().ok()?;
@@ -133,8 +145,9 @@ fn place(trigger: &NodeRef, list: &NodeRef) -> Option<()> {
     } else {
         button.bottom() as i32 + 4
     };
-    let left = (button.left() as i32).min(width - list.offset_width() - MARGIN).max(MARGIN);
-    let (left, top) = (left + window.scroll_x().ok()? as i32, top + window.scroll_y().ok()? as i32);
-    list.style().set_css_text(&format!("left:{left}px;top:{top}px;max-height:{room}px"));
+    let (left, top) = (button.left() as i32, top + window.scroll_y().ok()? as i32);
+    // With room for a scroll bar, which the height's limit may add.
+    let width = list.offset_width() + 2 * MARGIN;
+    list.style().set_css_text(&format!("--left:{left}px;--width:{width}px;top:{top}px;max-height:{room}px"));
     Some(())
 }

@@ -20,7 +20,7 @@ pub use dialog::Dialog;
 pub use dom::{aria, focus, use_id, use_size};
 pub use hex_view::HexView;
 pub use icon::Icon;
-pub use menu::{Menu, menu_choice, menu_heading, menu_item};
+pub use menu::{Menu, menu_choice, menu_heading, menu_item, menu_named_choice};
 pub use tabs::{Tab, Tabs};
 pub use text::{prose, safe_lines, safe_text, visible};
 pub use virtual_list::{ListKind, Row, VirtualList};
