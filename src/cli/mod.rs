@@ -60,7 +60,8 @@ fn closing_help() -> String {
     let formats = formats::built_in();
     let formats: Vec<_> = formats.iter().map(|format| format.name()).collect();
     format!(
-        "Formats: auto {}\n\nExit status: 0 if no finding is an error, 1 if one is, 2 for a wrong call.",
+        "Forms: {}\n\nFormats: auto {}\n\nExit status: 0 if no finding is an error, 1 if one is, 2 for a wrong call.",
+        Arguments::forms().join(" "),
         formats.join(" ")
     )
 }

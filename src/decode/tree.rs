@@ -247,7 +247,8 @@ impl TreeBuilder {
 }
 
 fn widen(span: &mut Span, by: Span) {
-    if span.is_empty() && !by.is_empty() {
+    // A row with bytes in several layers stands for those of the outermost.
+    if (span.is_empty() || by.buffer < span.buffer) && !by.is_empty() {
         *span = by;
     } else if by.buffer == span.buffer && !by.is_empty() {
         span.start = span.start.min(by.start);

@@ -11,12 +11,14 @@ use crate::decode::values::millis_as_text;
 use crate::decoder::Written;
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{
-    Export, Exported, Fields, GetFields, GetHistogram, GetRows, Histogram, RecordId, Row, Rows, Standing,
+    Export, ExportFormat, Exported, Fields, GetFields, GetHistogram, GetRows, Histogram, RecordId, Row, Rows,
+    Standing,
 };
 
 /// More than a cell has room for on any screen.
 const CELL_BYTES: usize = 400;
 const MAX_ROWS: usize = 1000;
+const MAX_COMPARED_FIELDS: usize = 3000;
 
 /// An export in progress.
 pub(super) struct Exporting {
@@ -69,7 +71,7 @@ fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
 }
 
 impl Session {
-    fn rows(&mut self, GetRows { start, count, as_table }: GetRows) -> Result<Rows, String> {
+    fn rows(&mut self, GetRows { start, count, as_table, .. }: GetRows) -> Result<Rows, String> {
         let ids = self.input.view.rows.iter().skip(start as usize).take(MAX_ROWS.min(count as usize));
         let ids: Vec<RecordId> = ids.copied().collect();
         let (mut rows, mut found) = (vec![Row::default(); ids.len()], vec![FxHashMap::default(); ids.len()]);
@@ -97,10 +99,10 @@ impl Session {
             row.cells = paths.iter().map(|path| found.remove(path)).collect();
         }
         self.input.columns = columns;
-        Ok(Rows { start, columns: paths, rows })
+        Ok(Rows { start, columns: paths, rows, is_table: as_table })
     }
 
-    fn histogram(&mut self, GetHistogram { bars }: GetHistogram) -> Result<Histogram, String> {
+    fn histogram(&mut self, GetHistogram { bars, .. }: GetHistogram) -> Result<Histogram, String> {
         let times = self
             .input
             .view
@@ -117,7 +119,7 @@ impl Session {
         let bar_of = |time: i64| (time.abs_diff(start) / millis_per_bar) as usize;
         let mut bars = vec![0; bar_of(end) + 1];
         times.for_each(|time| bars[bar_of(time)] += 1);
-        Ok(Histogram { start, millis_per_bar, bars })
+        Ok(Histogram { start, end, millis_per_bar, bars })
     }
 
     fn fields(&mut self, GetFields(id): GetFields) -> Result<Fields, String> {
@@ -147,7 +149,9 @@ impl Session {
                     .map(|bytes| (name.to_owned(), headers::excerpt(bytes, usize::MAX))),
             );
         }
-        Ok(Fields { title: title.trim().to_owned(), fields })
+        let is_cut = fields.len() > MAX_COMPARED_FIELDS;
+        fields.truncate(MAX_COMPARED_FIELDS);
+        Ok(Fields { title: title.trim().to_owned(), fields, is_cut })
     }
 
     fn export(&mut self, Export(plan): Export) -> Result<Exported, String> {
@@ -164,6 +168,10 @@ impl Session {
                 select(index, view.order, &|id| all.admits(index, id))
             };
             let layout = self.reading().plan(plan.format, &ids, &plan.hidden)?;
+            if plan.format == ExportFormat::Csv {
+                // Without a byte order mark, Excel reads UTF-8 as the system's code page.
+                bytes.extend_from_slice("\u{feff}".as_bytes());
+            }
             layout.write_start(&mut bytes);
             self.input.exporting = Some(Exporting { ids, layout, done: 0 });
         }

@@ -32,8 +32,8 @@ pub struct Session {
     /// Changes with `revision` and with the search, so that a late result of other work is recognised.
     pub(super) ticket: u32,
     pub(super) rows_revision: u32,
-    /// Whether the second worker has this input, these options and these schemas.
-    pub(super) is_shared: bool,
+    /// The other workers that have this input, these options and these schemas.
+    pub(super) helpers: Vec<u32>,
 }
 
 /// What lasts as long as one input.
@@ -71,7 +71,7 @@ impl Session {
             revision: 0,
             ticket: 0,
             rows_revision: 0,
-            is_shared: false,
+            helpers: Vec::new(),
         }
     }
 
@@ -152,7 +152,7 @@ impl Session {
         self.decoders = decoders;
         self.advance_revision();
         self.ticket += 1;
-        self.is_shared = false;
+        self.helpers.clear();
         (self.input.columns, self.input.exporting) = Default::default();
         self.input.view.forget_decoding(&self.input.index);
         self.apply_find(self.input.find.clone())

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{Block, measure};
+use super::store::{Block, Fact, measure};
 use super::view::{Matcher, Scanned, scan};
 use super::{Router, Session, router::mismatch};
 use crate::protocol::records::{Find, Help, Lend, Order, Parcel, Phase, Progress, Search, Status, Step};
@@ -12,10 +12,10 @@ use crate::protocol::{Options, SchemaSource};
 /// What one step indexes, and what one step decodes.
 const INDEX_WEIGHT: u64 = 8 << 20;
 const SCAN_WEIGHT: u64 = 6 << 20;
-/// Smaller files are done before a second worker has started.
+/// Smaller files are done before another worker has started.
 const LEND_FROM_BYTES: u64 = 4 << 20;
 
-/// Blocks for a second worker to scan.
+/// Blocks for another worker to scan.
 #[derive(Serialize, Deserialize)]
 struct Work {
     ticket: u32,
@@ -83,31 +83,28 @@ impl Session {
         Ok(self.status())
     }
 
-    fn lend(&mut self, Lend { result, is_first }: Lend) -> Result<Option<Parcel>, String> {
+    fn lend(&mut self, Lend { worker, result, is_first }: Lend) -> Result<Option<Parcel>, String> {
         if let Some(Parcel(bytes)) = result {
             let (ticket, scanned): (u32, Scanned) = postcard::from_bytes(&bytes).map_err(mismatch)?;
             if ticket == self.ticket {
                 self.absorb(scanned);
             }
         }
-        self.is_shared &= !is_first;
+        self.helpers.retain(|&helper| helper != worker || !is_first);
         let input = &mut self.input;
-        let given = &input.catalog.input;
-        if given.files.iter().map(|file| file.size).sum::<u64>() < LEND_FROM_BYTES {
-            return Ok(None);
-        }
         let blocks = input.view.take_blocks(&input.index, SCAN_WEIGHT, false);
         if blocks.is_empty() {
             return Ok(None);
         }
-        let was_shared = std::mem::replace(&mut self.is_shared, true);
-        let setup =
-            (!was_shared).then(|| (given.clone(), self.decoders.options().clone(), self.schemas.clone()));
+        let setup = (!self.helpers.contains(&worker)).then(|| {
+            self.helpers.push(worker);
+            (input.catalog.input.clone(), self.decoders.options().clone(), self.schemas.clone())
+        });
         let work = Work { ticket: self.ticket, setup, search: input.view.search.clone(), blocks };
         postcard::to_allocvec(&work).map(|bytes| Some(Parcel(bytes))).map_err(mismatch)
     }
 
-    /// The second worker's side of `lend`.
+    /// The other worker's side of `lend`.
     fn help(&mut self, Help(Parcel(bytes)): Help) -> Result<Parcel, String> {
         let Work { ticket, setup, search, blocks } = postcard::from_bytes(&bytes).map_err(mismatch)?;
         if let Some((input, options, schemas)) = setup {
@@ -121,7 +118,7 @@ impl Session {
         }
         let input = &mut self.input;
         if input.catalog.lanes.is_empty() {
-            return Err("The second worker has started again, and has no input.".into());
+            return Err("A worker has started again, and has no input.".into());
         }
         if search != input.view.search {
             (input.view.matcher, input.view.search) = (Matcher::new(&search)?, search);
@@ -168,6 +165,8 @@ impl Session {
         let mut partitions: Vec<_> =
             index.sorted_partitions().map(|number| index.partitions[number as usize].0.clone()).collect();
         partitions.dedup();
+        let has_position =
+            |id| id < index.count() && index.fact(id).time.max(index.fact(id).offset) != Fact::UNKNOWN;
         Status {
             phase: self.phase(),
             revision: self.rows_revision,
@@ -177,6 +176,9 @@ impl Session {
             order: view.order,
             aborted: index.aborted.count(),
             control_records: index.control.count(),
+            has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
+            is_worth_sharing: self.input.catalog.input.files.iter().map(|file| file.size).sum::<u64>()
+                >= LEND_FROM_BYTES,
             progress: self.progress(),
             partitions,
             findings: index.findings(self.decoders.options().isolation),

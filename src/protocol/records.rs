@@ -103,7 +103,8 @@ pub struct Find {
 pub struct Step;
 
 /// What the steps are busy with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Phase {
     /// Order and transactions are provisional.
     Indexing,
@@ -151,6 +152,10 @@ pub struct Status {
     pub order: Order,
     pub aborted: u32,
     pub control_records: u32,
+    /// Whether records have offsets or times.
+    pub has_positions: bool,
+    /// Whether the input is large enough for other workers to help with.
+    pub is_worth_sharing: bool,
     pub progress: Vec<Progress>,
     /// Sorted.
     pub partitions: Vec<Partition>,
@@ -161,6 +166,17 @@ pub struct Status {
 }
 
 impl Status {
+    /// The size of the input.
+    pub fn bytes(&self) -> u64 {
+        self.progress.iter().map(|lane| lane.bytes).sum()
+    }
+
+    /// How far the present phase has come, from 0 to 1.
+    pub fn done(&self) -> f64 {
+        let done: f64 = self.progress.iter().map(|lane| lane.bytes as f64 * f64::from(lane.done)).sum();
+        done / self.bytes().max(1) as f64
+    }
+
     /// Whether the input needs a list, rather than the inspector alone.
     pub fn is_many(&self) -> bool {
         self.phase == Phase::Indexing || self.records > 1 || self.aborted + self.control_records > 0
@@ -171,15 +187,16 @@ impl Status {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parcel(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
-/// Hands in a second worker's result, and asks for work for it. There may be none for now.
+/// Hands in another worker's result, and asks for work for it. There may be none for now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lend {
+    pub worker: u32,
     pub result: Option<Parcel>,
-    /// Whether the second worker may know nothing of this input.
+    /// Whether that worker may know nothing of this input.
     pub is_first: bool,
 }
 
-/// Asks a second worker to do lent work.
+/// Asks another worker to do lent work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Help(pub Parcel);
 
@@ -190,6 +207,8 @@ pub struct GetRows {
     pub count: u32,
     /// Whether to split keys and values into columns.
     pub as_table: bool,
+    /// The [`Status::revision`] in hand. It only tells this query from an earlier one.
+    pub revision: u32,
 }
 
 /// What a `read_committed` consumer does with a record.
@@ -233,18 +252,30 @@ pub struct Rows {
     /// `key`, `value` and `headers`; in a table, the paths of their fields.
     pub columns: Vec<String>,
     pub rows: Vec<Row>,
+    pub is_table: bool,
+}
+
+impl Rows {
+    /// The row at a position of the whole list, if it is among these.
+    pub fn at(&self, position: u32) -> Option<&Row> {
+        self.rows.get(position.checked_sub(self.start)? as usize)
+    }
 }
 
 /// Asks how the rows are spread over time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GetHistogram {
     pub bars: u32,
+    /// As in [`GetRows`].
+    pub revision: u32,
 }
 
 /// Rows in equal spans of time. It has no bars if no row has a timestamp.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Histogram {
+    /// The earliest and the latest time.
     pub start: i64,
+    pub end: i64,
     pub millis_per_bar: u64,
     pub bars: Vec<u32>,
 }
@@ -259,6 +290,8 @@ pub struct Fields {
     /// Its topic, partition and offset, as far as they are known.
     pub title: String,
     pub fields: Vec<(String, String)>,
+    /// Whether it has more fields than are worth comparing.
+    pub is_cut: bool,
 }
 
 /// What records are exported as.

@@ -73,7 +73,8 @@ pub fn Findings(FindingsProps { findings, topic }: &FindingsProps) -> Html {
     }
 }
 
-fn look(severity: Severity) -> (Icon, &'static str) {
+/// The icon and the noun for a severity.
+pub fn look(severity: Severity) -> (Icon, &'static str) {
     match severity {
         Severity::Error => (Icon::ERROR, "error"),
         Severity::Warning => (Icon::WARNING, "warning"),
@@ -81,7 +82,8 @@ fn look(severity: Severity) -> (Icon, &'static str) {
     }
 }
 
-fn tone(class: &str, severity: Severity) -> String {
+/// `class` with the tone of a severity.
+pub fn tone(class: &str, severity: Severity) -> String {
     format!("{class} tone-{}", <&str>::from(severity))
 }
 

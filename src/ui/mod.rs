@@ -18,6 +18,7 @@ mod input;
 mod inspector;
 mod lines;
 mod options;
+mod records;
 mod schemas;
 mod share;
 mod shell;

@@ -16,12 +16,21 @@ const MISMATCH: &str = "The page and its engine are of different versions. Reloa
 impl App {
     /// Asks once. The query is sent at once, and queries are answered in the order sent.
     pub fn ask<Q: Query>(&self, query: &Q) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
-        let reply = self.send(Q::NAME, &encode(query));
+        self.ask_worker(0, query)
+    }
+
+    /// The same of any worker. Those after the first have sessions of their own.
+    pub fn ask_worker<Q: Query>(
+        &self,
+        worker: u32,
+        query: &Q,
+    ) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
+        let reply = self.send(worker, Q::NAME, &encode(query));
         async { postcard::from_bytes(&reply.await?).map_err(|_| MISMATCH.to_owned()) }
     }
 
-    fn send(&self, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
-        let (reply, waiting) = (self.host.ask(name, body), self.start_waiting());
+    fn send(&self, worker: u32, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+        let (reply, waiting) = (self.host.ask_worker(worker, name, body), self.start_waiting());
         async move {
             let _waiting = waiting;
             reply.await
@@ -127,7 +136,7 @@ async fn converse(
 ) {
     let request = shared.borrow().wanted.clone();
     if let Some(request) = request {
-        let reply = app.send(name, &request.body).await;
+        let reply = app.send(0, name, &request.body).await;
         let mut exchange = shared.borrow_mut();
         if exchange.wanted.as_ref().is_some_and(|wanted| wanted.revision == request.revision) {
             exchange.outcome =

@@ -11,6 +11,7 @@ use super::input::{InputFields, Toolbar};
 use super::inspector::Inspector;
 use super::options::OptionsDialog;
 use super::query::use_query;
+use super::records::{Compare, Records};
 use super::schemas::SchemasDialog;
 use super::state::{App, Modal, State, Store, Theme, use_app};
 use super::widgets::{Icon, icon_button, notice, prose};
@@ -120,7 +121,8 @@ pub fn alert(app: &App) -> Html {
 fn Workspace() -> Html {
     let app = use_app();
     let overview = use_query(app.record().map(Inspect));
-    let of_input = app.opened.iter().flat_map(|opened| &opened.status.findings);
+    let is_many = app.opened.as_ref().is_some_and(|opened| opened.status.is_many());
+    let of_input = app.opened.iter().filter(|_| !is_many).flat_map(|opened| &opened.status.findings);
     let general: Vec<Finding> = of_input.chain(&app.library.findings).cloned().collect();
     let is_welcome = app.setup().is_empty() && !app.host.embedded();
     html! {
@@ -129,6 +131,8 @@ fn Workspace() -> Html {
             <InputFields />
             <Toolbar overview={overview.value.clone()} />
             if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {notice("error", prose(problem))} }
+            if is_many { <Records /> }
+            <Compare />
             if let Some(overview) = overview.value {
                 <Inspector {overview} {general} />
             } else {

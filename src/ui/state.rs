@@ -9,8 +9,10 @@ use yew::prelude::*;
 
 use super::headers::Cluster;
 use super::host::{Attached, Host};
+use super::records::Browsing;
 use crate::protocol::encode::Draft;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
+use crate::protocol::records::Fields;
 use crate::protocol::session::{LoadedSchemas, Opened};
 use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
 
@@ -91,6 +93,9 @@ pub struct State {
     pub cluster: Cluster,
     /// What the Encode dialog holds, once anything has been changed in it.
     pub draft: Option<Rc<Draft>>,
+    pub browsing: Rc<Browsing>,
+    /// The records that are kept side by side.
+    pub compared: Vec<Rc<Fields>>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
@@ -144,6 +149,7 @@ impl State {
     /// Changes what was typed. What was selected in the old input means nothing in the new one.
     pub fn edit(&mut self, change: impl FnOnce(&mut Typed)) {
         change(&mut self.view.typed);
+        self.browsing = Rc::default();
         self.select_record(None);
     }
 

@@ -9,6 +9,7 @@ mod inspect;
 mod internal;
 mod json;
 mod kcat;
+mod logs;
 mod protobuf;
 pub mod random;
 pub mod random_avro;

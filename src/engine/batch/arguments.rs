@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::engine::store::FILE_FORMS;
+use crate::input::FORMS;
 use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
 
@@ -91,9 +93,19 @@ fn unless_auto(name: &Option<String>) -> Option<String> {
 }
 
 impl Arguments {
-    /// The input form, if one is named.
-    pub fn form(&self) -> Option<String> {
-        unless_auto(&self.input)
+    /// The names that `input` may have.
+    pub fn forms() -> Vec<&'static str> {
+        ["auto"].into_iter().chain(FILE_FORMS).chain(FORMS.iter().map(|form| form.name)).collect()
+    }
+
+    /// The input form, if one is named. Fails, with a sentence, if there is no such form.
+    pub fn form(&self) -> Result<Option<String>, String> {
+        match &self.input {
+            Some(name) if !Self::forms().contains(&name.as_str()) => {
+                Err(format!("There is no input form `{name}`. The forms are: {}.", Self::forms().join(", ")))
+            }
+            name => Ok(unless_auto(name)),
+        }
     }
 
     /// How records are decoded.

@@ -66,7 +66,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
         if inputs.iter().map(|file| file.size).sum::<u64>() < PARALLEL_FROM_BYTES { 1 } else { threads };
 
     let library = Arc::new(Library::load(schemas));
-    let catalog = Catalog::new(Input { files: inputs, form: arguments.form(), ..Input::default() }, files);
+    let catalog = Catalog::new(Input { files: inputs, form: arguments.form()?, ..Input::default() }, files);
     let sample: Arc<[_]> = catalog.sample(files).into();
     let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());
     let mut first_decoders = decoders()?;

@@ -101,13 +101,9 @@ impl Catalog {
         let key = self.input.key.as_deref().unwrap_or_default().as_bytes();
         (record.key, self.key_read_as) = read_part(key, self.input.key_form.as_deref(), &mut source.findings);
         if let Some(text) = self.input.headers.as_deref().filter(|text| !text.trim().is_empty()) {
-            let reading = input::read(text.as_bytes(), Some("headers"));
-            source.findings.extend(reading.findings);
-            if let Content::Records(mut records) = reading.content
-                && let Some(read) = records.pop()
-            {
-                (record.headers, record.findings) = (read.headers, read.findings);
-            }
+            let (headers, findings) = input::read_headers(text.as_bytes());
+            record.headers = Some(headers);
+            source.findings.extend(findings);
         }
         if source.read_as.is_some() || self.key_read_as.is_some() || record.headers.is_some() {
             source.kind = Kind::Records(vec![record]);
@@ -179,7 +175,7 @@ impl Catalog {
     }
 }
 
-/// Reads a key or a value. Text that reads as whole records elsewhere is only text here.
+/// Reads a key or a value. Lines that would each be a message elsewhere are only text here.
 fn read_part(
     text: &[u8],
     form: Option<&str>,
@@ -188,13 +184,17 @@ fn read_part(
     if text.is_empty() {
         return (Part::Absent, None);
     }
-    let reading = input::read(text, form);
+    let reading = input::read_bytes(text, form);
     let (form, bytes) = match reading.content {
         Content::Bytes(bytes) => {
             findings.extend(reading.findings);
             (reading.form, bytes)
         }
-        Content::Records(_) => ("raw", text.to_vec()),
+        Content::Records(records) if records.is_empty() => {
+            findings.extend(reading.findings);
+            return (Part::Absent, Some(ReadAs { form: reading.form.into(), ..ReadAs::default() }));
+        }
+        Content::Records(_) => ("text", text.to_vec()),
     };
     let alternatives =
         reading.alternatives.into_iter().filter(|&other| other != form).map(str::to_owned).collect();

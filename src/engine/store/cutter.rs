@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::catalog::{Catalog, unreadable};
-use super::source::{Extent, Kind, Source};
+use super::source::{Extent, Kind, Source, check_whole_size};
 use crate::engine::Files;
+use crate::formats::avro::container;
+use crate::input::stream::Dump;
 use crate::kafka::log::{self, Flaw, Frame};
 use crate::protocol::Finding;
 
@@ -49,12 +51,18 @@ impl Piece {
 pub struct Position {
     at: u64,
     segment: log::Splitter,
+    container: container::Splitter,
 }
 
 impl Position {
     /// Before the first record.
     pub fn start(source: &Source) -> Self {
-        Self { at: 0, segment: log::Splitter::new(source.length()) }
+        let at = if let Kind::Container(container, _) = &source.kind { container.length as u64 } else { 0 };
+        Self {
+            at,
+            segment: log::Splitter::new(source.length()),
+            container: container::Splitter::new(at, source.length()),
+        }
     }
 
     /// Cuts the next window. A failed read ends the source with a finding.
@@ -84,6 +92,14 @@ impl Position {
                 piece.bytes = self.segment.split(read, window, &mut frames, &mut piece.findings)?;
                 self.at = self.segment.position();
             }
+            Kind::Container(container, _) => {
+                piece.bytes =
+                    self.container.split(container, read, window, &mut frames, &mut piece.findings)?;
+                self.at = self.container.position();
+            }
+            Kind::Dump(dump) => {
+                piece.bytes = self.cut_dump(dump, source, files, window, &mut frames)?;
+            }
             Kind::Records(_) => {
                 let end = source.length().min(self.at + window as u64 / 256);
                 while self.at < end {
@@ -100,6 +116,33 @@ impl Position {
         }
         frames.into_iter().for_each(|Frame { position, size, flaw }| piece.add(position, size, flaw));
         Ok(())
+    }
+
+    fn cut_dump(
+        &mut self,
+        dump: &Dump,
+        source: &Source,
+        files: &dyn Files,
+        mut window: usize,
+        frames: &mut Vec<Frame>,
+    ) -> Result<Vec<u8>, String> {
+        loop {
+            let bytes = source.bytes(files, self.at, window)?;
+            let is_last = self.at + bytes.len() as u64 == source.length();
+            let mut rest = &bytes[..];
+            while !rest.is_empty() {
+                let boundary = dump.boundary(rest, rest.len().min(EXTENT_BYTES as usize));
+                let Some(size) = boundary.or(is_last.then_some(rest.len())) else { break };
+                frames.push(Frame { position: self.at, size, flaw: None });
+                (rest, self.at) = (&rest[size..], self.at + size as u64);
+            }
+            if !frames.is_empty() {
+                return Ok(bytes);
+            }
+            window *= 2;
+            check_whole_size(window as u64)
+                .map_err(|reason| format!("One record starts at byte {}. {reason}", self.at))?;
+        }
     }
 }
 

@@ -191,9 +191,9 @@ impl Index {
         let records = || open.iter().flat_map(|transaction| transaction.records.iter().cloned());
         self.undecided.extend(records().flatten());
         let problem = format!(
-            "No marker settles {} of {}; producer {producer} began the earliest at offset {offset}.",
-            plural(records().map(|run| run.len()).sum::<usize>(), "record"),
+            "No marker settles {} ({}), open since producer {producer} wrote offset {offset}.",
             plural(open.len(), "transaction"),
+            plural(records().map(|run| run.len()).sum::<usize>(), "record"),
         );
         let advice = format!(
             "Unless a later segment has the marker, {offset} is the last stable offset: a read_committed consumer \

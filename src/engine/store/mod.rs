@@ -18,4 +18,4 @@ pub use cutter::Cutter;
 pub use index::{Block, Index};
 pub use loader::Loader;
 pub use measure::{Fact, measure};
-pub use source::Origin;
+pub use source::{FILE_FORMS, Origin};

@@ -1,16 +1,23 @@
 //! One file or paste: what kind it is, and the records in an extent of it.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES as MAX_PASTE_BYTES};
+use crate::decode::{Error, limits::MAX_PASTE_BYTES};
 use crate::engine::Files;
-use crate::input;
+use crate::formats::avro::container::{self, Container};
+use crate::input::{self, stream::Dump};
 use crate::kafka::log::{self, Batch, Control, Flaw};
 use crate::kafka::record::Record;
 use crate::protocol::session::{InputFile, ReadAs};
 use crate::protocol::{Code, Finding, Severity};
+use crate::schema::Schema;
+
+const SEGMENT: &str = "segment";
+const CONTAINER: &str = "avro-container";
+/// The forms that only files have, besides those of [`input::FORMS`].
+pub const FILE_FORMS: [&str; 2] = [SEGMENT, CONTAINER];
 
 /// Enough of a file to tell its kind. A file no longer than this is never streamed as text.
 const HEAD_BYTES: usize = 256 << 10;
@@ -47,6 +54,8 @@ pub type Each<'e> = dyn FnMut(&Record, &Origin) + 'e;
 /// What a source turned out to be.
 pub enum Kind {
     Segment,
+    Container(Container, Arc<Schema>),
+    Dump(Dump),
     Records(Vec<Record<'static>>),
 }
 
@@ -75,15 +84,22 @@ impl Source {
         let mut source = Self { file: file.id, size: file.size, ..Self::empty(Vec::new()) };
         let head = source.bytes(files, 0, HEAD_BYTES)?;
         let is_whole = head.len() as u64 == file.size;
-        let form_name = if form.is_none() && is_segment(&file.path, &head) {
+        let form_name = if form.map_or_else(|| is_segment(&file.path, &head), |form| form == SEGMENT) {
             source.kind = Kind::Segment;
             if let Some((topic, partition)) = log::partition_of(&file.path) {
                 (source.template.topic, source.template.partition) =
                     (Some(topic.to_owned().into()), Some(partition));
             }
-            "segment"
+            SEGMENT
+        } else if form.map_or(head.starts_with(container::MAGIC), |form| form == CONTAINER) {
+            source.open_container(files)?;
+            CONTAINER
         } else if is_whole {
             return Ok(Self::of_bytes(&head, form));
+        } else if let Some(dump) = Dump::sniff(&head, form) {
+            let name = dump.form();
+            source.kind = Kind::Dump(dump);
+            name
         } else {
             check_whole_size(file.size)?;
             return Ok(Self::of_bytes(&source.bytes(files, 0, file.size as usize)?, form));
@@ -110,12 +126,34 @@ impl Source {
     }
 
     fn hold(&mut self, bytes: Vec<u8>, may_hold_records: bool) {
-        if !may_hold_records || !log::starts_with_batch(&bytes) {
+        let is_container = bytes.starts_with(container::MAGIC);
+        if !may_hold_records || !is_container && !log::starts_with_batch(&bytes) {
             self.kind = Kind::Records(vec![Record::from_value(bytes)]);
             return;
         }
         (self.size, self.decoded) = (bytes.len() as u64, Some(bytes));
-        self.kind = Kind::Segment;
+        if is_container {
+            // The bytes are in memory, so no read can fail.
+            _ = self.open_container(&Vec::<Vec<u8>>::new());
+        } else {
+            self.kind = Kind::Segment;
+        }
+    }
+
+    fn open_container(&mut self, files: &dyn Files) -> Result<(), String> {
+        let mut length = HEAD_BYTES;
+        loop {
+            let head = self.bytes(files, 0, length)?;
+            match Container::read(&head).and_then(|container| Ok((container.schema(&head)?, container))) {
+                Ok((schema, container)) => self.kind = Kind::Container(container, schema),
+                Err(error) if error.bytes().end == length && length < MAX_PASTE_BYTES => {
+                    length *= 8;
+                    continue;
+                }
+                Err(error) => self.findings.push(container::bad_header(&error, head.len())),
+            }
+            return Ok(());
+        }
     }
 
     /// Where its extents end: a count of bytes, or of records that are already parsed.
@@ -162,6 +200,22 @@ impl Source {
         };
         match &self.kind {
             Kind::Segment => self.read_batches(extent, bytes(), scratch, each),
+            Kind::Container(container, schema) => {
+                let template = Record { value_schema: Some(schema.clone()), ..self.borrowed_template() };
+                container.read_rows(schema, bytes(), extent.position, scratch, &mut |rows, compression| {
+                    let (mut record, origin) =
+                        (template.clone(), Origin { compression, ..Origin::default() });
+                    for row in rows {
+                        record.value = Some(row).into();
+                        each(&record, &origin);
+                    }
+                })
+            }
+            Kind::Dump(dump) => {
+                let (records, findings) = dump.read(bytes());
+                records.iter().for_each(&mut give);
+                findings
+            }
             Kind::Records(records) => {
                 records[extent.position as usize..extent.end() as usize].iter().for_each(&mut give);
                 Vec::new()

@@ -1,8 +1,9 @@
 //! Avro's binary encoding. <https://avro.apache.org/docs/1.12.0/specification/#binary-encoding>
 
+pub mod container;
 mod datum;
 
-use super::{Fit, Format, Payload};
+use super::{Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Reader, Result, Sink};
 use crate::findings;
 use crate::protocol::Options;
@@ -21,6 +22,9 @@ impl Format for Avro {
     }
 
     fn fit(&self, payload: &Payload) -> Fit {
+        if payload.bytes.starts_with(container::MAGIC) {
+            return Fit::new(Evidence::Certain, "starts with an Avro container's signature");
+        }
         super::lacks_schema(payload)
     }
 
@@ -29,6 +33,9 @@ impl Format for Avro {
         &Payload { bytes, schema, options, is_confluent, .. }: &Payload,
         sink: &mut Sink,
     ) -> Result<usize> {
+        if schema.is_none() && bytes.starts_with(container::MAGIC) {
+            return container::read_value(bytes, options, sink);
+        }
         let plan = schema.and_then(Schema::avro).ok_or_else(|| no_schema(schema))?;
         let root = &plan.types[plan.root];
         // Confluent's serializer writes a top-level `bytes` without its length.

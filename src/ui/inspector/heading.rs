@@ -9,6 +9,7 @@ use crate::protocol::inspect::{Document, Extract, Notation, Overview, PartState}
 use crate::ui::display::time;
 use crate::ui::encode::edit_button;
 use crate::ui::lines::hand_over;
+use crate::ui::records::compare_button;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, menu_heading, menu_item, safe_text, use_flash};
 
@@ -43,6 +44,7 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
                     <Menu class="quiet" label={labelled(icon, label)}>{items(&app, overview, Some(on_copied))}</Menu>
                     <Menu class="quiet" label={labelled(Icon::DOWNLOAD, "Download")}>{items(&app, overview, None)}</Menu>
                     if !app.host.read_only() { {edit_button(&app, overview.record)} }
+                    {compare_button(&app, overview.record)}
                 </div>
             }
         </div>

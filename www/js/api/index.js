@@ -8,8 +8,7 @@ import { valueDecoder } from "./values.js";
 /** @import * as Api from "./types.js" */
 
 const encoder = new TextEncoder();
-// A CSV export starts with a byte order mark, which is part of the output.
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const decoder = new TextDecoder();
 
 /** @type {Promise<unknown> | undefined} */
 let engine;

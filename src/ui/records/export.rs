@@ -1,0 +1,110 @@
+//! Saves all the records, or the matches, chunk by chunk.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::protocol::records::{Export, ExportFormat, ExportPlan, Exported, Phase};
+use crate::ui::display::{count, plural};
+use crate::ui::host::{Download, Outcome};
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::{Icon, Menu, button, menu_heading, menu_item};
+
+/// An export under way.
+#[derive(Clone)]
+struct Saving {
+    app: App,
+    is_cancelled: Rc<Cell<bool>>,
+    /// In percent.
+    progress: UseStateSetter<Option<u64>>,
+}
+
+impl Saving {
+    async fn run(self, plan: ExportPlan) {
+        self.is_cancelled.set(false);
+        self.progress.set(Some(0));
+        if let Err(problem) = self.save(plan).await {
+            self.app.alert(format!("Nothing was exported. {problem}"));
+        }
+        self.progress.set(None);
+    }
+
+    async fn save(&self, plan: ExportPlan) -> Outcome<()> {
+        let name = if plan.format == ExportFormat::Csv { "records.csv" } else { "records.jsonl" };
+        let first = self.app.ask(&Export(Some(plan))).await?;
+        let expected_size = first.bytes.len() as u64 * u64::from(first.total) / u64::from(first.done.max(1));
+        let Some(download) = self.app.host.download(name, expected_size).await? else { return Ok(()) };
+        let written = self.write(first, &download).await;
+        if written.is_ok() && !self.is_cancelled.get() {
+            return download.finish().await;
+        }
+        download.abort();
+        written
+    }
+
+    async fn write(&self, mut chunk: Exported, download: &Download) -> Outcome<()> {
+        while !self.is_cancelled.get() {
+            // The next chunk is decoded while this one is written.
+            let next = (chunk.done < chunk.total).then(|| self.app.ask(&Export(None)));
+            download.write(&chunk.bytes).await?;
+            let Some(next) = next else { break };
+            self.progress.set(Some(100 * u64::from(chunk.done) / u64::from(chunk.total)));
+            chunk = next.await?;
+        }
+        Ok(())
+    }
+}
+
+#[component]
+pub fn ExportMenu() -> Html {
+    let app = use_app();
+    let (progress, is_cancelled) = (use_state_eq(|| None), use_memo((), |()| Cell::new(false)));
+    if let Some(percent) = *progress {
+        return html! {
+            <>
+                <progress aria-label="Export" max="100" value={u64::to_string(&percent)} />
+                {button("", None, "Cancel export", Callback::from(move |_| is_cancelled.set(true)))}
+            </>
+        };
+    }
+    let opened = app.opened.clone().unwrap_or_default();
+    let (status, saving) =
+        (&opened.status, Saving { app: app.clone(), is_cancelled, progress: progress.setter() });
+    let items = |only_matches: bool, what: &str, heading: String| {
+        let item = |format, kind: &str, detail: &str| {
+            let (saving, hidden) = (saving.clone(), app.browsing.columns.hidden.clone());
+            let plan = ExportPlan { format, only_matches, hidden };
+            let onclick = Callback::from(move |_| spawn_local(saving.clone().run(plan.clone())));
+            menu_item(&format!("{what} as {kind}"), detail, onclick)
+        };
+        let columns = match app.browsing.columns.hidden.len() as u64 {
+            0 => "A column for each field".to_owned(),
+            hidden => format!("Without the {} that you hid", plural(hidden, "column")),
+        };
+        html! {
+            <>
+                {menu_heading(&heading)}
+                {item(ExportFormat::Jsonl, "JSON Lines", "As the command line prints them")}
+                {item(ExportFormat::Csv, "CSV", &columns)}
+            </>
+        }
+    };
+    let is_settled = matches!(status.phase, Phase::Checking | Phase::Done);
+    html! {
+        if status.phase == Phase::Indexing || status.records == 0 {
+            <button type="button" class="button" disabled=true title="Once every file is indexed">{Icon::DOWNLOAD.view()}{"Export"}</button>
+        } else {
+            <Menu label={html! { <>{Icon::DOWNLOAD.view()}{"Export"}</> }}>
+                if app.browsing.is_filtered() && is_settled && status.rows > 0 {
+                    {items(true, "Matches", format!("{} matching", count(status.rows.into())))}
+                }
+                {items(false, "All", plural(status.records.into(), "record"))}
+                <p class="export-note muted small" role="none">
+                    {"Large exports stream to disk where the browser allows it, and otherwise stop at 1 GiB."}
+                </p>
+            </Menu>
+        }
+    }
+}

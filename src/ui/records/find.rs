@@ -1,0 +1,149 @@
+//! The controls that choose which records are rows.
+
+use yew::prelude::*;
+
+use super::on_find;
+use crate::protocol::Isolation;
+use crate::protocol::records::{Filter, Repeated, Scope, Status};
+use crate::ui::display::{count, plural};
+use crate::ui::findings::{look, tone};
+use crate::ui::state::App;
+use crate::ui::widgets::{Icon, aria, button, checkbox, select, value_of, visible};
+
+/// `paths` are the table's columns, which can be searched one at a time.
+pub fn bar(app: &App, status: &Status, paths: &[String]) -> Html {
+    let filter = &app.browsing.find.filter;
+    let toggle = |symbol: &'static str,
+                  name: &'static str,
+                  is_on: bool,
+                  field: fn(&mut Filter) -> &mut bool| {
+        html! {
+            <button type="button" class="button quiet small mono" title={name} aria-label={name} aria-pressed={aria(is_on)}
+                onclick={on_find(app, move |find, _| *field(&mut find.filter) = !is_on)}>{symbol}</button>
+        }
+    };
+    let clear = on_find(app, |find, _| {
+        find.filter = Filter { control_records: find.filter.control_records, ..Filter::default() }
+    });
+    html! {
+        <div class="row records-find" role="search" aria-label="Find records">
+            <div class="find-text">
+                {Icon::SEARCH.view()}
+                {text_field(app, "Find", "Find in decoded records", &filter.search.text, |filter| &mut filter.search.text)}
+                {toggle("Aa", "Match case", filter.search.match_case, |filter| &mut filter.search.match_case)}
+                {toggle(".*", "Regular expression", filter.search.is_regex, |filter| &mut filter.search.is_regex)}
+            </div>
+            {scope_menu(app, &filter.search.scope, paths)}
+            {place_menus(app, status, filter)}
+            if status.has_positions {
+                <div class="find-range">
+                    {text_field(app, "From", "From time or offset", &filter.from, |filter| &mut filter.from)}
+                    {text_field(app, "Until", "Until time or offset", &filter.until, |filter| &mut filter.until)}
+                </div>
+            }
+            if app.browsing.is_filtered() { {button("quiet", Some(Icon::CLOSE), "Clear", clear)} }
+        </div>
+    }
+}
+
+fn text_field(
+    app: &App,
+    name: &'static str,
+    hint: &'static str,
+    text: &str,
+    field: fn(&mut Filter) -> &mut String,
+) -> Html {
+    let oninput = on_find(app, move |find, text| *field(&mut find.filter) = text)
+        .reform(|event: InputEvent| value_of(&event));
+    html! {
+        <input type="text" aria-label={name} placeholder={hint} spellcheck="false" autocomplete="off" autocapitalize="off"
+            value={text.to_owned()} {oninput} />
+    }
+}
+
+fn scope_menu(app: &App, scope: &Scope, paths: &[String]) -> Html {
+    let mut names = vec!["record", "key", "value", "headers"];
+    let current = match scope {
+        Scope::Column(path) if !paths.contains(path) => Some(path),
+        _ => None,
+    };
+    names.extend(
+        paths.iter().chain(current).map(String::as_str).filter(|path| !matches!(*path, "key" | "value")),
+    );
+    let scopes: Vec<_> = names.iter().map(|name| Scope::named(name)).collect();
+    let chosen = scopes.iter().position(|other| other == scope).unwrap_or(0);
+    select(
+        "In",
+        &names,
+        chosen,
+        on_find(app, move |find, index: usize| find.filter.search.scope = scopes[index].clone()),
+    )
+}
+
+/// A menu of topics and one of partitions, each when there is a choice.
+fn place_menus(app: &App, status: &Status, filter: &Filter) -> Html {
+    let (mut topics, mut numbers) = (Vec::<String>::new(), Vec::new());
+    for partition in &status.partitions {
+        topics.extend(partition.topic.clone().filter(|topic| topics.last() != Some(topic)));
+        let number = partition.number.filter(|_| filter.topic.is_none() || filter.topic == partition.topic);
+        if let Some((number, Err(at))) = number.map(|number| (number, numbers.binary_search(&number))) {
+            numbers.insert(at, number);
+        }
+    }
+    let menu =
+        |label, names: Vec<String>, chosen: Option<String>, choose: fn(&mut Filter, Option<&String>)| {
+            let index =
+                names.iter().position(|name| Some(name) == chosen.as_ref()).map_or(0, |index| index + 1);
+            let (listed, is_choice) = (names.clone(), names.len() > 1);
+            let on_change = on_find(app, move |find, index: usize| {
+                choose(&mut find.filter, listed.get(index.wrapping_sub(1)))
+            });
+            let names: Vec<&str> = ["all"].into_iter().chain(names.iter().map(String::as_str)).collect();
+            is_choice.then(|| select(label, &names, index, on_change))
+        };
+    let (numbers, number) =
+        (numbers.iter().map(i32::to_string).collect(), filter.partition.map(|number| number.to_string()));
+    html! {
+        <>
+            {menu("Topic", topics, filter.topic.clone(), |filter, topic| (filter.topic, filter.partition) = (topic.cloned(), None))}
+            {menu("Partition", numbers, number, |filter, number| filter.partition = number.and_then(|number| number.parse().ok()))}
+        </>
+    }
+}
+
+/// Each finding that records have, once, as a switch that keeps only those; then the records that are hidden.
+pub fn repeated(app: &App, status: &Status) -> Html {
+    let filter = &app.browsing.find.filter;
+    let chip = |Repeated { finding, records }: &Repeated| {
+        let (code, (icon, noun)) = (finding.code.name(), look(finding.severity));
+        let is_on = filter.finding.as_deref() == Some(code);
+        html! {
+            <button type="button" class={tone("button small", finding.severity)} aria-pressed={aria(is_on)}
+                title={visible(&finding.problem)}
+                onclick={on_find(app, move |find, _| find.filter.finding = (!is_on).then(|| code.to_owned()))}>
+                {icon.view()}<span class="unseen">{noun}{" "}</span>{code}{" "}
+                <span class="muted">{plural((*records).into(), "record")}</span>
+            </button>
+        }
+    };
+    let shows_aborted = app.view.options.isolation == Isolation::ReadUncommitted;
+    let on_aborted = app.on(|state, is_on| {
+        state.options_mut().isolation =
+            if is_on { Isolation::ReadUncommitted } else { Isolation::ReadCommitted };
+    });
+    let on_control = on_find(app, |find, is_on| find.filter.control_records = is_on);
+    let switch = |number: u32, what, is_on, on_change| {
+        (number > 0).then(|| checkbox(&format!("Show {what} ({})", count(number.into())), is_on, on_change))
+    };
+    html! {
+        if !status.repeated.is_empty() || status.aborted + status.control_records > 0 {
+            <div class="row records-kinds">
+                {for status.repeated.iter().map(chip)}
+                <div class="row push">
+                    {switch(status.aborted, "aborted", shows_aborted, on_aborted)}
+                    {switch(status.control_records, "markers", filter.control_records, on_control)}
+                </div>
+            </div>
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The list and the table: one grid, whose columns after the fixed ones come from the engine.
+
+use std::{ops::Range, rc::Rc};
+
+use yew::prelude::*;
+
+use crate::protocol::records::{Phase, Row, Rows, Standing};
+use crate::ui::display::{ratio, size, time};
+use crate::ui::findings::{look, tone};
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::{ListKind, VirtualList, safe_text, visible};
+
+/// The widest column, in characters.
+const MAX_WIDTH: usize = 44;
+
+/// What a column shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Time,
+    Topic,
+    Partition,
+    Offset,
+    Size,
+    Batch,
+    Status,
+    /// A position among the row's cells.
+    Cell(usize),
+}
+
+const FIXED: [(Field, &str); 7] = [
+    (Field::Time, "time (UTC)"),
+    (Field::Topic, "topic"),
+    (Field::Partition, "partition"),
+    (Field::Offset, "offset"),
+    (Field::Size, "size"),
+    (Field::Batch, "batch"),
+    (Field::Status, "transaction"),
+];
+
+impl Field {
+    fn text(self, row: &Row) -> Option<String> {
+        match self {
+            Self::Time => row.timestamp.map(time),
+            Self::Topic => row.partition.topic.clone(),
+            Self::Partition => row.partition.number.map(|number| number.to_string()),
+            Self::Offset => row.offset.map(|offset| offset.to_string()),
+            Self::Size => Some(size(row.size.into())),
+            Self::Batch => row
+                .compression
+                .as_ref()
+                .map(|(codec, times)| format!("{codec} {}×", ratio((times * 100.0) as u64, 100))),
+            Self::Status => standing(&row.standing).map(|(word, ..)| word.to_owned()),
+            Self::Cell(position) => row.cells.get(position)?.clone(),
+        }
+    }
+
+    fn class(self) -> &'static str {
+        match self {
+            Self::Offset => "number",
+            Self::Partition => "number minor",
+            Self::Size => "number muted minor",
+            Self::Time | Self::Batch => "muted minor",
+            Self::Topic => "minor",
+            Self::Status | Self::Cell(_) => "",
+        }
+    }
+}
+
+/// The word, the tone and the explanation for a record that a consumer does not simply get.
+fn standing(standing: &Standing) -> Option<(&str, &'static str, &'static str)> {
+    Some(match standing {
+        Standing::Delivered => return None,
+        Standing::Aborted => ("aborted", "tone-error", "A read_committed consumer skips it"),
+        Standing::LastStable => {
+            ("last stable offset", "tone-warning", "Undecided: a read_committed consumer waits here")
+        }
+        Standing::Undecided => ("undecided", "tone-warning", "No marker settles its transaction"),
+        Standing::Held => ("held back", "tone-muted", "It lies past the last stable offset"),
+        Standing::Control(name) => (name, "tone-violet", "A control record, which no consumer gets"),
+    })
+}
+
+struct Column {
+    field: Field,
+    name: String,
+    class: Classes,
+    style: String,
+}
+
+/// The columns for these rows. `widths` only grow, so that columns neither vanish nor jitter while scrolling.
+fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<Column> {
+    let shown = rows
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(position, path)| !rows.is_table || app.browsing.columns.shows(*position, path));
+    let fields =
+        FIXED.into_iter().chain(shown.map(|(position, path)| (Field::Cell(position), path.as_str())));
+    let column = |(field, name): (Field, &str)| {
+        let known = widths.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+            widths.push((name.to_owned(), 0));
+            widths.len() - 1
+        });
+        let width = &mut widths[known].1;
+        let lengths = rows.rows.iter().filter_map(|row| field.text(row)).map(|text| width_of(&text).max(1));
+        *width = lengths.fold(*width, usize::max);
+        // Without its first word, `value.address.city` is just as clear and shorter.
+        let name = name.strip_prefix("value.").unwrap_or(name);
+        let stretches = !rows.is_table && name == "value";
+        let characters = (*width).min(if rows.is_table { MAX_WIDTH } else { 28 }).max(width_of(name));
+        (*width > 0 || rows.is_table && matches!(field, Field::Cell(_))).then(|| Column {
+            field,
+            name: name.to_owned(),
+            class: classes!(field.class(), stretches.then_some("stretches")),
+            style: format!("--width:{characters}"),
+        })
+    };
+    fields.filter_map(column).collect()
+}
+
+/// East Asian characters take about two places.
+fn width_of(text: &str) -> usize {
+    text.chars().take(MAX_WIDTH).map(|character| if character < '\u{2e80}' { 1 } else { 2 }).sum()
+}
+
+fn header(columns: &[Column]) -> Html {
+    let cell = |Column { name, class, style, .. }: &Column| {
+        html! { <span role="columnheader" class={class.clone()} ~style={style.as_str()} title={visible(name)}>{safe_text(name)}</span> }
+    };
+    html! { <><span role="columnheader" class="flag"><span class="unseen">{"findings"}</span></span>{for columns.iter().map(cell)}</> }
+}
+
+fn cells(columns: &[Column], row: &Row) -> Html {
+    let cell = |Column { field, class, style, .. }: &Column| {
+        let text = field.text(row).unwrap_or_default();
+        let content = match standing(&row.standing).filter(|_| *field == Field::Status) {
+            Some((_, tone, title)) => {
+                html! { <span class={classes!("badge", tone)} {title}>{text.clone()}</span> }
+            }
+            None => safe_text(&text),
+        };
+        let is_null = text == "null" && matches!(field, Field::Cell(_));
+        html! { <span role="gridcell" class={classes!(class.clone(), is_null.then_some("muted"))} ~style={style.as_str()}>{content}</span> }
+    };
+    let flag = row.severity.map(|severity| {
+        let (icon, noun) = look(severity);
+        html! { <span class={tone("toned", severity)} role="img" aria-label={noun}>{icon.view()}</span> }
+    });
+    html! { <><span role="gridcell" class="flag">{flag}</span>{for columns.iter().map(cell)}</> }
+}
+
+/// The selected row. A key may move it to a row that has not arrived yet.
+#[derive(Clone, Copy, PartialEq)]
+struct Cursor {
+    position: Option<u32>,
+    awaits_row: bool,
+}
+
+const AT_TOP: Cursor = Cursor { position: Some(0), awaits_row: false };
+
+/// Keeps the cursor and the inspector's record the same, also when sorting moves the record.
+#[hook]
+fn use_cursor(app: &App, rows: &Rows, is_fresh: bool) -> UseStateHandle<Cursor> {
+    let cursor = use_state_eq(|| AT_TOP);
+    let under = cursor.position.and_then(|position| rows.at(position)).map(|row| row.id);
+    let found =
+        rows.rows.iter().position(|row| Some(row.id) == app.record()).map(|index| rows.start + index as u32);
+    let (app, setter) = (app.clone(), cursor.setter());
+    use_effect_with(
+        (*cursor, under, found, is_fresh),
+        move |&(cursor, under, found, is_fresh)| match under {
+            Some(id) if cursor.awaits_row => {
+                app.update(move |state| state.select_record(Some(id)));
+                setter.set(Cursor { awaits_row: false, ..cursor });
+            }
+            Some(_) if is_fresh && app.view.record.is_some() => {
+                setter.set(Cursor { position: found, ..cursor })
+            }
+            _ if !cursor.awaits_row && app.view.record.is_none() => setter.set(AT_TOP),
+            _ => {}
+        },
+    );
+    cursor
+}
+
+#[derive(Properties)]
+pub struct GridProps {
+    pub rows: Rc<Rows>,
+    /// Whether the rows are those of the present filter and order.
+    pub is_fresh: bool,
+    pub on_range: Callback<Range<u32>>,
+}
+
+impl PartialEq for GridProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.rows, &other.rows) && self.is_fresh == other.is_fresh
+    }
+}
+
+#[component]
+pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
+    let app = use_app();
+    let cursor = use_cursor(&app, rows, *is_fresh);
+    let widths = use_memo((app.files.clone(), app.view.typed.clone()), |_| std::cell::RefCell::default());
+    let columns = use_memo((rows.clone(), app.browsing.columns.clone()), |_| {
+        columns(&app, rows, &mut widths.borrow_mut())
+    });
+    // Another filter or order is another list, which starts at its top.
+    let lists = use_mut_ref(|| 0_u32);
+    let key = *use_memo(app.browsing.find.clone(), |_| lists.replace_with(|count| *count + 1));
+
+    let (count, phase) =
+        app.opened.as_ref().map_or((0, Phase::Done), |opened| (opened.status.rows, opened.status.phase));
+    let (header, rows, setter) = (header(&columns), rows.clone(), cursor.setter());
+    let row = move |position| Some(cells(&columns, rows.at(position)?).into());
+    let on_select = move |position| setter.set(Cursor { position: Some(position), awaits_row: true });
+    let blank = match phase {
+        Phase::Indexing | Phase::Searching => "Nothing so far.",
+        _ if app.browsing.is_filtered() => "No record matches.",
+        _ => "There is no record that a consumer would get.",
+    };
+    html! {
+        <div class="records-grid">
+            if count == 0 {
+                <p class="blank">{blank}</p>
+            } else {
+                <VirtualList {key} label="Records" kind={ListKind::Grid} {count} {row} {header} {on_range} {on_select}
+                    selected={cursor.position} />
+            }
+        </div>
+    }
+}

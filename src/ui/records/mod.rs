@@ -1,0 +1,130 @@
+//! Many records: finding among them, the list or table, progress, export and comparison.
+//!
+//! The records stay in the worker. This holds only the filter, and the rows in view.
+
+mod columns;
+mod compare;
+mod driver;
+mod export;
+mod find;
+mod grid;
+mod histogram;
+mod progress;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use self::columns::{ColumnChoice, ColumnsButton};
+pub use self::compare::{Compare, compare_button};
+use self::export::ExportMenu;
+use self::grid::Grid;
+use self::histogram::TimeChart;
+use super::findings::Findings;
+use super::query::use_query;
+use super::state::{App, use_app};
+use super::widgets::{VirtualList, aria, notice, prose, select};
+use crate::protocol::records::{Filter, Find, GetRows, Order, Status};
+
+/// How the user looks at one input's records.
+#[derive(Clone, Default, PartialEq)]
+pub struct Browsing {
+    find: Find,
+    as_table: bool,
+    columns: ColumnChoice,
+    /// Whether the user cancelled the work in progress.
+    is_stopped: bool,
+}
+
+impl Browsing {
+    fn is_filtered(&self) -> bool {
+        let Filter { search, topic, partition, finding, from, until, .. } = &self.find.filter;
+        !(search.text.is_empty() && from.is_empty() && until.is_empty())
+            || topic.is_some()
+            || partition.is_some()
+            || finding.is_some()
+    }
+}
+
+/// A callback that changes how the records are looked at.
+fn on_browse<T: 'static>(app: &App, change: impl Fn(&mut Browsing, T) + 'static) -> Callback<T> {
+    app.on(move |state, value| change(Rc::make_mut(&mut state.browsing), value))
+}
+
+/// A callback that changes the filter or the order. The inspector moves to the new first row.
+fn on_find<T: 'static>(app: &App, change: impl Fn(&mut Find, T) + 'static) -> Callback<T> {
+    app.on(move |state, value| {
+        let browsing = Rc::make_mut(&mut state.browsing);
+        change(&mut browsing.find, value);
+        browsing.is_stopped = false;
+        state.select_record(None);
+    })
+}
+
+/// Everything between the input and the inspector, when there is more than one record.
+#[component]
+pub fn Records() -> Html {
+    let app = use_app();
+    let run = driver::use_driver(&app);
+    let range = use_state_eq(|| VirtualList::FIRST_RANGE);
+    let (browsing, opened) = (&app.browsing, app.opened.clone().unwrap_or_default());
+    let status = &opened.status;
+    let (start, count, as_table) = (range.start, range.len() as u32, browsing.as_table);
+    let answer = use_query(Some(GetRows { start, count, as_table, revision: status.revision }));
+    let rows = answer.value.unwrap_or_default();
+    let paths: &[String] = if as_table && rows.is_table { &rows.columns } else { &[] };
+    let setter = range.setter();
+    html! {
+        <div class="records stack" role="group" aria-label="Records">
+            <Findings findings={status.findings.clone()} />
+            <div class="panel">
+                if !app.host.compact() {
+                    {find::bar(&app, status, paths)}
+                    if status.has_positions { <TimeChart /> }
+                    {find::repeated(&app, status)}
+                }
+                if let Some(problem) = run.problem.as_ref().or(answer.error.as_ref()) { {notice("error", prose(problem))} }
+                <Grid rows={rows.clone()} is_fresh={answer.is_fresh} on_range={move |range| setter.set(range)} />
+                <div class="row records-foot">
+                    {progress::summary(&app, status, &run)}
+                    if !app.host.compact() {
+                        <div class="row push">
+                            {order_menu(&app, status)}
+                            {layout_switch(&app)}
+                            if as_table { <ColumnsButton paths={paths.to_vec()} /> }
+                            <ExportMenu />
+                        </div>
+                    }
+                </div>
+                {progress::lanes(&app, status)}
+            </div>
+        </div>
+    }
+}
+
+fn order_menu(app: &App, status: &Status) -> Html {
+    let all = [
+        (Order::Time, "Time"),
+        (Order::Offset, "Offset"),
+        (Order::Size, "Largest first"),
+        (Order::Input, "As read"),
+    ];
+    let (orders, names): (Vec<_>, Vec<_>) = all
+        [if status.has_positions || status.order == Order::Time { 0 } else { 2 }..]
+        .iter()
+        .copied()
+        .unzip();
+    let current = app.browsing.find.order.unwrap_or(status.order);
+    let chosen = orders.iter().position(|&order| order == current).unwrap_or(0);
+    select("Order", &names, chosen, on_find(app, move |find, index: usize| find.order = Some(orders[index])))
+}
+
+fn layout_switch(app: &App) -> Html {
+    let choice = |(as_table, label): (bool, &'static str)| {
+        html! {
+            <button type="button" class="button" aria-pressed={aria(app.browsing.as_table == as_table)}
+                onclick={on_browse(app, move |browsing, _| browsing.as_table = as_table)}>{label}</button>
+        }
+    };
+    html! { <div class="segmented" role="group" aria-label="Layout">{for [(false, "List"), (true, "Table")].map(choice)}</div> }
+}

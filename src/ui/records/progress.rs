@@ -1,0 +1,77 @@
+//! How many rows there are, and how far the work has come: in all, and in each partition.
+
+use yew::prelude::*;
+
+use super::{driver::Run, on_browse};
+use crate::protocol::records::{Phase, Progress, Status};
+use crate::ui::display::{count, duration, plural, size};
+use crate::ui::state::App;
+use crate::ui::widgets::{Icon, button, safe_text, visible};
+
+/// Partitions drawn at once. Finished ones make way for the others.
+const MAX_LANES: usize = 48;
+/// Below this the work is over before anyone has read about it.
+const NOTICEABLE_BYTES: u64 = 1 << 20;
+
+fn bar(name: &str, done: f64) -> Html {
+    html! { <progress aria-label={visible(name)} max="100" value={((done * 100.0) as u32).to_string()} /> }
+}
+
+/// The count of rows, and the work in progress with its way out.
+pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
+    let (is_stopped, is_filtered) = (app.browsing.is_stopped, app.browsing.is_filtered());
+    let records = plural(status.records.into(), "record");
+    let tally = if is_filtered { format!("{} of {records}", count(status.rows.into())) } else { records };
+    let activity = match status.phase {
+        Phase::Indexing => "Indexing",
+        Phase::Searching => "Searching",
+        Phase::Checking => "Counting findings",
+        Phase::Done if app.browsing.find.filter.search.text.is_empty() => "Read all",
+        Phase::Done => "Searched all",
+    };
+    let (bytes, is_done) = (status.bytes(), status.phase == Phase::Done);
+    let is_shown = run.problem.is_none() && (bytes >= NOTICEABLE_BYTES || run.took > 300 || is_stopped);
+    let stop = on_browse(app, move |browsing, _| browsing.is_stopped = !is_stopped);
+    html! {
+        <div class="row records-progress" data-phase={<&str>::from(status.phase)}>
+            // Announced when the count is final, and not at each step.
+            <strong role="status" aria-busy={(!is_done && !is_stopped).then_some("true")}>{tally}</strong>
+            if status.phase == Phase::Indexing {
+                <span class="badge tone-warning" title="Order and transactions are settled once every file is indexed">
+                    {"provisional"}
+                </span>
+            }
+            if is_shown && is_done {
+                <span class="finished muted">
+                    {Icon::CHECK.view()}{activity}{" "}{size(bytes)}
+                    if run.took >= 200 { {" in "}{duration(run.took)} }
+                </span>
+            } else if is_shown {
+                {bar(activity, status.done())}
+                <span class="muted">
+                    {activity}
+                    if is_stopped {
+                        {format!(" stopped at {}%", (status.done() * 100.0) as u32)}
+                    } else if let Some(left) = run.left {
+                        {format!(", {} left", duration(left.max(1000)))}
+                    }
+                </span>
+                {button("small", None, if is_stopped { "Resume" } else { "Cancel" }, stop)}
+            }
+        </div>
+    }
+}
+
+/// A bar for each partition, while there is work left and more than one.
+pub fn lanes(app: &App, status: &Status) -> Html {
+    let is_busy = matches!(status.phase, Phase::Indexing | Phase::Searching) && !app.host.compact();
+    if !is_busy || status.progress.len() < 2 || status.bytes() < NOTICEABLE_BYTES {
+        return Html::default();
+    }
+    let is_crowded = status.progress.len() > MAX_LANES;
+    let lanes = status.progress.iter().filter(|lane| !is_crowded || lane.done < 1.0).take(MAX_LANES);
+    let lane = |Progress { name, done, .. }: &Progress| {
+        html! { <li>{bar(name, (*done).into())}<span class="clip">{safe_text(name)}</span></li> }
+    };
+    html! { <ul class="records-lanes" aria-label="Progress by partition">{for lanes.map(lane)}</ul> }
+}
