@@ -4,7 +4,7 @@ export PATH := $(TOOLS)/toolchain/bin:$(TOOLS)/tools/bin:$(CURDIR)/node_modules/
 export TRUNK_SKIP_VERSION_CHECK := true
 WASM := --target wasm32-unknown-unknown --no-default-features
 
-.PHONY: run build site dev test lint fixtures bench setup browsers
+.PHONY: run build site dev test lint fixtures bench packages setup browsers
 .NOTPARALLEL:
 
 # Build the page and serve it on loopback. PORT is 8080 unless set.
@@ -23,6 +23,7 @@ dev: setup
 	trunk build
 
 test: lint site browsers
+	node scripts/check-sizes.js
 	cargo test
 	playwright test
 
@@ -41,6 +42,12 @@ fixtures:
 
 bench: build browsers
 	node bench/run.js
+
+# The npm tarball and the crate, in target/package. Each is installed outside the checkout and tried.
+packages: site
+	scripts/check-crate
+	npm pack --pack-destination target/package
+	playwright test tests/api
 
 setup:
 	@scripts/setup

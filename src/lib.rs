@@ -31,3 +31,8 @@ pub mod schema;
 pub mod ui;
 #[cfg(feature = "worker")]
 pub mod worker;
+
+/// Runs the Rust examples of the manual.
+#[cfg(all(doctest, feature = "engine"))]
+#[doc = include_str!("../docs/api.md")]
+struct Manual;

@@ -11,6 +11,7 @@ use super::script_format::{Script, ScriptFormat};
 use super::values::ValueDecoder;
 use crate::decode::json_cause;
 use crate::decoder::Decoder;
+use crate::encode;
 use crate::engine::batch::{self, Job};
 use crate::formats::Format;
 use crate::protocol::SchemaSource;
@@ -68,9 +69,17 @@ impl Call {
     /// Makes a decoder of lone values. `options` is the JSON of [`batch::Arguments`].
     #[wasm_bindgen(js_name = valueDecoder)]
     pub fn value_decoder(self, options: &str) -> Result<ValueDecoder, JsError> {
-        let (options, library) = (parse::<batch::Arguments>(options)?.options(), Library::load(&self.schemas));
+        let (options, library) =
+            (parse::<batch::Arguments>(options)?.options(), Library::load(&self.schemas));
         let decoder = Decoder::with_formats(options, library.into(), shared(&self.formats));
         decoder.map(ValueDecoder::new).map_err(|problem| JsError::new(&problem))
+    }
+
+    /// Encodes `text`. `options` is the JSON of [`encode::Arguments`].
+    pub fn encode(self, text: &str, options: &str) -> Result<Vec<u8>, JsError> {
+        parse::<encode::Arguments>(options)?
+            .run(text, &self.schemas)
+            .map_err(|problem| JsError::new(&problem))
     }
 
     /// Decodes the inputs. `options` is the JSON of [`batch::Arguments`].

@@ -15,4 +15,5 @@ pub mod random;
 pub mod random_avro;
 pub mod random_protobuf;
 mod schemas;
+mod share;
 pub mod support;

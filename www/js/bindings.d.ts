@@ -43,6 +43,7 @@ declare module "#worker" {
   export class Call {
     valueDecoder(options: string): ValueDecoder;
     addSchema(id: string | undefined, name: string, bytes: Uint8Array): void;
+    encode(text: string, options: string): Uint8Array;
     addInput(path: string, size: number): void;
     addFormat(format: ScriptFormat): void;
     decode(options: string, files: FileSource, output: Output): void;

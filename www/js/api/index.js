@@ -2,7 +2,7 @@
 
 import init, { Call } from "#worker";
 import { fetchModule } from "../wasm.js";
-import { adaptFormat } from "./format.js";
+import { adaptFormat, toJson } from "./format.js";
 import { valueDecoder } from "./values.js";
 
 /** @import * as Api from "./types.js" */
@@ -89,4 +89,15 @@ export async function createDecoder({ schemas = [], formats = [], ...options } =
   const call = await newCall(schemas);
   for (const format of adapted) call.addFormat(format);
   return valueDecoder(call.valueDecoder(JSON.stringify(options)));
+}
+
+/**
+ * @param {unknown} value
+ * @param {Api.EncodeOptions & { output?: string }} [options]
+ */
+export async function encode(value, { schemas = [], output = "raw", schemaId, valueSchema, keySchema, ...rest } = {}) {
+  const names = { schemaId: schemaId?.toString(), valueSchema: valueSchema?.toString(), keySchema: keySchema?.toString() };
+  const text = typeof value === "string" ? value : toJson(value);
+  const bytes = (await newCall(schemas)).encode(text, JSON.stringify({ ...rest, ...names, output }));
+  return output === "raw" ? bytes : decoder.decode(bytes);
 }

@@ -122,3 +122,38 @@ export function createDecoder(
     "schemas" | "formats" | "value" | "message" | "charset" | "avroOmitNulls" | "avroShortNames" | "avroPlainUnions"
   >,
 ): Promise<Decoder>;
+
+/** The options of `magicbyte encode`, in camelCase. */
+export interface EncodeOptions {
+  schemas?: Schema[];
+  /** The value's format. Default: that of the schemas, or else `string`. */
+  value?: string;
+  /** The value's schema, by id, subject or name. Default: the only one. */
+  valueSchema?: number | string;
+  /** The Protobuf message. Default: the file's first. */
+  message?: string;
+  /** Default: `confluent` if the schema has an id. */
+  framing?: "confluent" | "none";
+  /** The id to write in the prefix. Default: the schema's. */
+  schemaId?: number | string;
+  charset?: string;
+  /** A missing Avro field that can be null is null, whatever its default. */
+  avroOmitNulls?: boolean;
+
+  /** This and those below are for the output `kcat`. */
+  keyText?: string;
+  key?: string;
+  keySchema?: number | string;
+  keyMessage?: string;
+  /** `key=value` lines, or a JSON array of `{key, value}`. */
+  headers?: string;
+  topic?: string;
+  partition?: number;
+}
+
+/**
+ * Encodes text as the page's Encode does. Any other value is first written as JSON, a `bigint` with every digit.
+ * It rejects with a message that names the field at fault.
+ */
+export function encode(value: unknown, options?: EncodeOptions & { output?: "raw" }): Promise<Uint8Array>;
+export function encode(value: unknown, options: EncodeOptions & { output: "hex" | "base64" | "kcat" }): Promise<string>;

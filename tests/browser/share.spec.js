@@ -1,0 +1,114 @@
+import { randomBytes } from "node:crypto";
+import { deflateSync } from "node:zlib";
+import {
+  addSchema,
+  closeDialog,
+  downloaded,
+  drop,
+  enter,
+  expect,
+  expectAccessible,
+  field,
+  open,
+  openDialog,
+  pasteBox,
+  pickFiles,
+  settled,
+} from "./helpers.js";
+import { AVRO, PROTOBUF, ZSTD_SEGMENT, test } from "./homes.js";
+
+async function showParcel(page) {
+  await open(page);
+  await addSchema(page, AVRO.schema, AVRO.id);
+  await addSchema(page, PROTOBUF.schema, PROTOBUF.id);
+  await enter(page, AVRO.hex);
+  await field(page, "city").click();
+}
+
+async function shareLink(page) {
+  return (await openDialog(page, "Share")).getByRole("textbox", { name: "Link" }).inputValue();
+}
+
+async function visit(page, link) {
+  await page.goto("about:blank");
+  await page.goto(link);
+  await settled(page);
+}
+
+test("a link restores the view, and its data appears in no request", async ({ page, otherSite }) => {
+  otherSite.copy("dist");
+  await showParcel(page);
+  expect(page.url()).not.toContain("#");
+  const { hash } = new URL(await shareLink(page));
+  await expect(page.getByRole("dialog")).toContainText("contains the data");
+  await expect(page.getByRole("dialog")).toContainText("1 schema (schema 9002)");
+  await expectAccessible(page);
+
+  const sent = [];
+  page.on("request", (request) => sent.push(JSON.stringify([request.headers(), request.postData()])));
+  await visit(page, otherSite.url + hash);
+  await expect(pasteBox(page)).toHaveValue(AVRO.hex);
+  await expect(field(page, "city")).toHaveAttribute("aria-selected", "true");
+  expect(otherSite.requests.filter((path) => !/^\/((site|page|engine)-\w{12}\.\w+)?$/.test(path))).toEqual([]);
+  expect(sent.join()).not.toContain(hash.slice(10, 40));
+});
+
+test("a link followed in an open tab opens too, and leaves what the browser remembers alone", async ({ page }) => {
+  await showParcel(page);
+  await (await openDialog(page, "Options")).getByRole("checkbox").first().click();
+  await closeDialog(page);
+  const link = await shareLink(page);
+  await page.evaluate(() => localStorage.clear());
+  await open(page);
+  await page.evaluate((link) => (location.href = link), link);
+  await expect(field(page, "city")).toContainText("Berlin");
+  expect(await page.evaluate(() => localStorage.length)).toBe(0);
+});
+
+test("a dropped segment travels in a link", async ({ page }) => {
+  await open(page);
+  await addSchema(page, ZSTD_SEGMENT.schema, 7);
+  await pickFiles(page, ZSTD_SEGMENT.path);
+  await visit(page, await shareLink(page));
+  await expect(field(page, "carrier")).toContainText("search-999");
+});
+
+test("what is too large for a link is offered as a file that opens in the same way", async ({ page }) => {
+  const text = JSON.stringify({ name: "large", noise: randomBytes(40_000).toString("hex") });
+  await open(page);
+  await enter(page, text);
+  const dialog = await openDialog(page, "Share");
+  await expect(dialog).toContainText("too large for a link");
+  const file = await downloaded(page, () => dialog.getByRole("button", { name: "Save as a file" }).click());
+  await open(page);
+  await drop(page, { "shared.magicbyte": file });
+  await expect(pasteBox(page)).toHaveValue(text);
+  await expect(field(page, "name")).toContainText("large");
+});
+
+test("a link that is cut short, too new or too large says so, and the page still works", async ({ page }) => {
+  const code = (content) => deflateSync(content).toString("base64url");
+  const links = {
+    "cut short or damaged": `1.${code('{"view":{},"schemas":[]}').slice(0, -8)}`,
+    "has format 2": `2.${code("{}")}`,
+    "more than the 64 MiB": `1.${code(Buffer.alloc(70 << 20, " "))}`,
+  };
+  for (const [message, link] of Object.entries(links)) {
+    await visit(page, `./#share=${link}`);
+    await expect(page.getByText(message)).toBeVisible();
+  }
+  await enter(page, '{"works":true}');
+  await expect(field(page, "works")).toContainText("true");
+});
+
+for (const form of ["Embed", "Iframe"]) {
+  test(`the ${form} snippet shows what was on screen, on another origin`, async ({ page, otherSite }) => {
+    await showParcel(page);
+    const dialog = await openDialog(page, "Share");
+    await dialog.getByRole("tab", { name: form }).click();
+    await page.goto(otherSite.publish(await dialog.getByRole("textbox", { name: "HTML" }).inputValue()));
+    const shown = form === "Iframe" ? page.frames()[1] : page;
+    await expect(field(shown, "city")).toHaveAttribute("aria-selected", "true");
+    await expect(pasteBox(shown)).not.toBeEditable();
+  });
+}

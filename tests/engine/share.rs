@@ -1,0 +1,113 @@
+//! Share links: what goes into one, and that old ones still open.
+
+use std::rc::Rc;
+
+use magicbyte::engine::{Router, Session};
+use magicbyte::protocol::inspect::{Document, Extract, Selection};
+use magicbyte::protocol::session::{Input, LoadSchemas, Open};
+use magicbyte::protocol::share::{Pack, Packed, Scene, Unpack, Unpacked};
+use magicbyte::protocol::{Choices, SchemaSource, Side};
+use serde_json::json;
+
+use crate::support::source;
+
+fn session(text: &str, schemas: Vec<SchemaSource>) -> (Router, Session, Scene) {
+    let (router, mut session) = (Router::default(), Session::new(Rc::new(Vec::<Vec<u8>>::new())));
+    let input = Input { text: text.into(), ..Input::default() };
+    router.ask(&mut session, &LoadSchemas(schemas)).unwrap();
+    router.ask(&mut session, &Open(input.clone())).unwrap();
+    (router, session, Scene { input, ..Scene::default() })
+}
+
+fn unpack(code: &str) -> Result<Unpacked, String> {
+    let (router, mut session, _) = session("", Vec::new());
+    router.ask(&mut session, &Unpack(code.into()))
+}
+
+/// Packs the text, and gives the JSON of its last record as whoever opens the link sees it.
+fn share(text: &str, schemas: Vec<SchemaSource>) -> (Packed, String) {
+    let (router, mut sender, scene) = session(text, schemas);
+    let packed = router.ask(&mut sender, &Pack(scene)).unwrap();
+    let Unpacked { scene, schemas, .. } = unpack(&packed.code).unwrap();
+    assert!(schemas.iter().all(|schema| !String::from_utf8_lossy(&schema.bytes).contains("Secret")));
+    let (router, mut receiver, _) = session(&scene.input.text, schemas);
+    let last = Extract::Document(Document::Data(text.lines().count() as u32 - 1, Side::Value));
+    let json = router.ask(&mut receiver, &last).unwrap();
+    (packed, String::from_utf8_lossy(&json).split_whitespace().collect())
+}
+
+fn record(name: &str, field_type: &str) -> String {
+    json!({"type": "record", "name": name, "fields": [{"name": name.to_lowercase(), "type": field_type}]})
+        .to_string()
+}
+
+#[test]
+fn a_registry_listing_is_cut_down_to_what_every_record_needs() {
+    let reference = json!([{"name": "Inner", "subject": "inner", "version": 1}]);
+    let listing = json!([
+        {"id": 1, "subject": "inner", "version": 1, "schema": record("Inner", "int")},
+        {"id": 2, "subject": "payroll-value", "version": 1, "schema": record("Secret", "int")},
+        {"id": 3, "subject": "outer-value", "version": 1, "schema": record("Outer", "Inner"), "references": reference},
+        {"id": 4, "subject": "first-value", "version": 1, "schema": record("First", "int")},
+    ]);
+    // Base64 of 00 00000004 02, and of 00 00000003 0e.
+    let (packed, json) =
+        share("AAAAAAQC\nAAAAAAMO", vec![source(None, "schemas.json", &listing.to_string())]);
+    assert_eq!(packed.schemas, ["schema 1", "schema 3", "schema 4"]);
+    assert_eq!(json, r#"{"outer":{"inner":7}}"#);
+}
+
+#[test]
+fn types_and_imports_from_other_files_come_along() {
+    let avro = [(None, "Inner", "int"), (None, "Secret", "string"), (Some("3"), "Outer", "Inner")];
+    let avro =
+        avro.map(|(id, name, field_type)| source(id, &format!("{name}.avsc"), &record(name, field_type)));
+    assert_eq!(share("00 00 00 00 03 0e", avro.into()).1, r#"{"outer":{"inner":7}}"#);
+
+    let protobuf = vec![
+        source(None, "secret.proto", r#"syntax = "proto3"; message Secret { int32 pin = 1; }"#),
+        source(None, "shop/inner.proto", r#"syntax = "proto3"; message Inner { int32 count = 1; }"#),
+        source(
+            Some("3"),
+            "outer.proto",
+            r#"syntax = "proto3"; import "inner.proto"; message Outer { Inner inner = 1; }"#,
+        ),
+    ];
+    assert_eq!(share("00 00 00 00 03 00 0a 02 08 07", protobuf).1, r#"{"inner":{"count":7}}"#);
+}
+
+#[test]
+fn remembered_topics_stay_out_of_a_link() {
+    let (router, mut session, mut scene) = session("hello", Vec::new());
+    scene.options.topics.insert("payroll".into(), Choices::default());
+    let packed = router.ask(&mut session, &Pack(scene)).unwrap();
+    assert!(unpack(&packed.code).unwrap().scene.options.topics.is_empty());
+}
+
+/// Made with Python's json, zlib and base64.
+const FORMAT_1: &str = "1.eJw9j8EKwjAQRP9lz0W0iErBgxfP3q3IGlcaTZOSpFWR_ruzKp76uryZzb5osHKn6kXWd31WyPLAl6\
+    YlFXSTJ_AGuoTYAht50FhQ6LINPqlummCNfHBg14uCyqwlPMRAIwIKx9DafPS9c7Bz7AXzKCbEM1Wzgj\
+    r2CNM1BY99SZwYXaJ9WysOUqlNyTTSMhr2eDOGtITtudUsT3hIBv-_G2pclWui8YADrJNv6i-frG46cZ\
+    LFHIPNbrWGOr4B42hYnQ";
+
+#[test]
+fn a_link_of_format_1_opens_even_after_mail_has_wrapped_it() {
+    let wrapped = format!("{}\r\n{}).", &FORMAT_1[..70], &FORMAT_1[70..]);
+    let Unpacked { scene, schemas, files } = unpack(&wrapped).unwrap();
+    assert_eq!(
+        (&*scene.input.text, scene.input.key.as_deref(), scene.input.form.as_deref()),
+        ("02", Some("k"), Some("hex"))
+    );
+    assert_eq!((scene.record, &*scene.pane, scene.selection), (Some(1), "json", Some(Selection::Field(2))));
+    assert_eq!(scene.options.choices.value.format.as_deref(), Some("avro"));
+    assert!(scene.options.avro_omit_nulls);
+    assert_eq!(schemas, [source(Some("7"), "a.avsc", r#""int""#)]);
+    assert_eq!(files, [("a.bin".to_owned(), vec![0, 255].into())]);
+}
+
+#[test]
+fn a_link_cut_at_any_length_is_refused_with_its_cause() {
+    for length in 0..FORMAT_1.len() {
+        assert!(unpack(&FORMAT_1[..length]).unwrap_err().contains("cut short"), "{length}");
+    }
+}
