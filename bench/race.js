@@ -1,4 +1,4 @@
-// Races the engine against avsc and protobufjs, from framed messages to one string of JSON Lines.
+// Races the engine against avsc and protobufjs, from framed messages to JSON Lines text.
 // It runs as it is in Node, and bundled in Chromium.
 
 import { Buffer } from "buffer";
@@ -10,6 +10,8 @@ import { SHAPES, seeded, times } from "./shapes.js";
 /** @import { Shape } from "./shapes.js" */
 /** @typedef {{ name: string, schema: string, messages: Buffer[], decode: (message: Buffer) => unknown }} Peer */
 
+/** Messages at a time: what a Java consumer's poll gives by default. */
+const POLL = 500;
 const PREFIX = Buffer.from([0, 0, 0, 0, 7]);
 const FIRST_MESSAGE = Buffer.from([0]);
 
@@ -65,11 +67,17 @@ export async function race(apiUrl) {
       const { name, schema, messages, decode } = makePeer(shape, times(shape.count, () => shape.row(random)));
       // Plain unions are avsc's default, and its faster form.
       const decoder = await createDecoder({ schemas: [{ id: 7, text: schema }], avroPlainUnions: true });
-      const ours = () => decoder.decodeValues(messages);
-      const theirs = () => messages.map((message) => JSON.stringify(decode(message))).join("\n");
-      if (normalised(ours()) !== normalised(theirs())) throw new Error(`${name} gives other JSON for "${shape.name}".`);
+      const polls = times(shape.count / POLL, (index) => messages.slice(index * POLL, (index + 1) * POLL));
+      /** @type {((poll: Buffer[]) => string)[]} */
+      const both = [
+        (poll) => decoder.decodeValues(poll),
+        (poll) => poll.map((message) => JSON.stringify(decode(message))).join("\n"),
+      ];
+      const isSame = polls.every((poll) => normalised(both[0](poll)) === normalised(both[1](poll)));
+      if (!isSame) throw new Error(`${name} gives other JSON for "${shape.name}".`);
       // Reading a character makes the browser finish a string that it keeps in pieces.
-      const [ourTime, theirTime] = await timeInTurns([ours, theirs].map((work) => () => work().charCodeAt(9)));
+      const works = both.map((toText) => () => polls.reduce((sum, poll) => sum + toText(poll).charCodeAt(9), 0));
+      const [ourTime, theirTime] = await timeInTurns(works);
       results.push({
         Peer: name,
         Shape: shape.name,

@@ -248,14 +248,15 @@ impl Sink {
     /// Writes an `f32` or `f64` with the fewest digits that give it back.
     #[inline]
     pub fn float<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F, bytes: Range<usize>) {
-        let mut digits = zmij::Buffer::new();
-        let text = match value.into() {
-            wide if wide.is_finite() => digits.format_finite(value),
-            f64::INFINITY => "\"Infinity\"",
-            f64::NEG_INFINITY => "\"-Infinity\"",
-            _ => "\"NaN\"",
-        };
-        self.literal(text, bytes);
+        self.scalar(Role::Value, bytes, |out| match value.into() {
+            wide if size_of::<F>() == 8 && json_text::short_decimal(out, wide) => {}
+            wide if wide.is_finite() => {
+                json_text::append(out, zmij::Buffer::new().format_finite(value).as_bytes())
+            }
+            f64::INFINITY => out.extend_from_slice(b"\"Infinity\""),
+            f64::NEG_INFINITY => out.extend_from_slice(b"\"-Infinity\""),
+            _ => out.extend_from_slice(b"\"NaN\""),
+        });
     }
 
     /// Writes text that is already a JSON scalar, such as a number with more digits than 64 bits hold.

@@ -3,16 +3,14 @@
 use std::ops::Range;
 
 use super::framing::{Frame, Framing};
-use super::layer::{Layer, Layers};
+use super::layer::Layers;
 use super::message_prefix::{Prefix, Style};
 use super::{Preference, Setup};
-use crate::decode::{Error, Result, Sink, is_padding, json_text, plural};
-use crate::findings;
+use crate::decode::{Result, Sink, is_padding, json_text, values};
 use crate::formats::{Evidence, Payload};
-use crate::kafka::compression::Codec;
 use crate::kafka::record::Record;
-use crate::protocol::{Code, Role, Side, Span};
-use crate::schema::protobuf::{File, MessageId};
+use crate::protocol::{Code, Side};
+use crate::schema::protobuf::MessageId;
 use crate::schema::{Plan, Schema, SchemaId};
 
 /// One key or value to read, and how the user wants it read.
@@ -43,10 +41,10 @@ pub(super) enum Outcome {
 
 /// What to read a body with.
 #[derive(Clone, Copy)]
-pub(super) struct Attempt<'a> {
+pub(super) struct Attempt<'a, 'f> {
     /// A position in the list of formats.
     pub format: usize,
-    pub frame: Option<Frame<'a>>,
+    pub frame: Option<&'f Frame<'f>>,
     pub schema: Option<&'a Schema>,
     pub prefix: Option<Prefix>,
     /// How many bytes at the end are held back from the format, as a newline that a tool added.
@@ -55,19 +53,22 @@ pub(super) struct Attempt<'a> {
     pub needs: Outcome,
 }
 
-/// A reading that was accepted.
+/// A reading that was accepted. It is kept small, as it is passed up for every key and value.
 #[derive(Clone)]
 pub(super) struct Read<'a> {
-    pub attempt: Attempt<'a>,
+    pub format: usize,
+    pub schema: Option<&'a Schema>,
+    pub message: Option<MessageId>,
+    /// The evidence of its frame, if it has one.
+    pub frame: Option<Evidence>,
     pub outcome: Outcome,
     pub evidence: Evidence,
     pub layers: Layers,
-    pub failure: Option<Span>,
     /// Where its `data` lies in the sink's JSON.
     pub data: Range<usize>,
 }
 
-impl Attempt<'_> {
+impl Attempt<'_, '_> {
     #[inline]
     pub fn plain(format: usize, needs: Outcome) -> Self {
         Self { format, frame: None, schema: None, prefix: None, held_back: 0, needs }
@@ -110,74 +111,11 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Runs `read` on what follows the frame, with the frame explained.
-    #[inline]
-    pub fn inside(
-        &self,
-        frame: Option<&Frame>,
-        bytes: &[u8],
-        sink: &mut Sink,
-        read: impl FnOnce(&[u8], &mut Sink) -> Option<Read<'a>>,
-    ) -> Option<Read<'a>> {
-        let Some(frame) = frame else { return read(bytes, sink) };
-        let start = sink.checkpoint();
-        if sink.is_explaining() {
-            frame.explain(bytes, sink);
-        }
-        let body = &bytes[frame.length..];
-        let read = sink.at_offset(frame.length, |sink| {
-            Ok(if frame.is_compressed {
-                self.unwrap(Layer::Compressed(Codec::Zlib), true, body, sink, read)
-            } else {
-                read(body, sink)
-            })
-        });
-        read.ok().flatten().or_else(|| sink.undo(&start))
-    }
-
-    /// Runs `read` on what a layer holds. If it does not unwrap, that is reported or, without `insist`, refused.
-    pub fn unwrap(
-        &self,
-        layer: Layer,
-        insist: bool,
-        bytes: &[u8],
-        sink: &mut Sink,
-        read: impl FnOnce(&[u8], &mut Sink) -> Option<Read<'a>>,
-    ) -> Option<Read<'a>> {
-        let (inner, error) = layer.unwrap(bytes);
-        if error.is_some() && !insist {
-            return None;
-        }
-        let start = sink.checkpoint();
-        sink.detail(layer.name(), Role::Framing, 0..bytes.len(), || {
-            format!("unwraps to {}", plural(inner.len(), "byte"))
-        });
-        if let Some(error) = &error {
-            sink.report(
-                findings::payload::stopped(
-                    error,
-                    sink.span(error.bytes()),
-                    "",
-                    "What came out before that is shown.",
-                ),
-                error.bytes(),
-            );
-        }
-        let mut read = sink
-            .in_buffer(&format!("inside {}", layer.name()), &inner, |sink| Ok(read(&inner, sink)))
-            .ok()
-            .flatten();
-        if let (Some(read), Some(error)) = (&mut read, error) {
-            (read.outcome, read.failure) = (Outcome::Failed, Some(sink.span(error.bytes())));
-        }
-        read.or_else(|| sink.undo(&start))
-    }
-
     /// Reads a body with a schema, in whichever format that is for.
     #[inline]
     pub fn with_schema(
         &self,
-        frame: Option<Frame<'a>>,
+        frame: Option<&Frame>,
         schema: &'a Schema,
         needs: Outcome,
         body: &[u8],
@@ -189,77 +127,26 @@ impl<'a> Job<'a> {
             ..Attempt::plain(self.setup.format_for(schema.summary.kind), needs)
         };
         match &schema.plan {
-            Plan::Protobuf(file) => self.with_messages(attempt, file, body, sink),
-            _ => self.attempt(attempt, body, sink).ok(),
+            Plan::Protobuf(file) => self.with_messages(&attempt, file, body, sink),
+            _ => self.attempt(&attempt, body, sink).ok(),
         }
-    }
-
-    /// Takes the first message that reads completely, or else the one that does best.
-    #[inline]
-    fn with_messages(
-        &self,
-        attempt: Attempt<'a>,
-        file: &File,
-        body: &[u8],
-        sink: &mut Sink,
-    ) -> Option<Read<'a>> {
-        let mut best: Option<(Outcome, Prefix)> = None;
-        let mut offer = |prefix: Prefix| {
-            let outcome = match self.attempt(
-                Attempt { prefix: Some(prefix), needs: Outcome::Complete, ..attempt },
-                body,
-                sink,
-            ) {
-                Ok(read) => return Some(read),
-                Err(outcome) => outcome,
-            };
-            best = best.filter(|&(earlier, _)| earlier >= outcome).or(Some((outcome, prefix)));
-            None
-        };
-        let in_header = attempt.frame.and_then(|frame| frame.header_rest);
-        let read = Style::of(attempt.frame.as_ref()).iter().find_map(|style| {
-            let prefix = style.read(in_header.unwrap_or(body), Some(file))?;
-            match prefix.style {
-                Style::Absent => {
-                    self.unnamed_messages(file).find_map(|id| offer(Prefix { message: Some(id), ..prefix }))
-                }
-                _ => offer(Prefix { length: if in_header.is_some() { 0 } else { prefix.length }, ..prefix }),
-            }
-        });
-        if read.is_some() || best.map_or(Outcome::Failed, |(outcome, _)| outcome) < attempt.needs {
-            return read;
-        }
-        self.attempt(Attempt { prefix: best.map(|(_, prefix)| prefix), ..attempt }, body, sink).ok()
-    }
-
-    /// The messages to try where the bytes name none.
-    fn unnamed_messages(&self, file: &File) -> impl Iterator<Item = MessageId> {
-        let header =
-            if self.side == Side::Key { "apicurio.protobuf.type.key" } else { "apicurio.protobuf.type" };
-        let name = self
-            .preference
-            .message
-            .as_deref()
-            .or_else(|| str::from_utf8(self.record.last_header(header)?).ok());
-        let named = name.and_then(|name| file.message_named(name));
-        named.into_iter().chain(file.messages().take(if named.is_some() { 0 } else { usize::MAX }))
     }
 
     /// Writes the part's JSON object, if the reading goes as well as the attempt needs.
     pub fn attempt(
         &self,
-        attempt: Attempt<'a>,
+        attempt: &Attempt<'a, '_>,
         body: &[u8],
         sink: &mut Sink,
     ) -> std::result::Result<Read<'a>, Outcome> {
         let start = sink.checkpoint();
         if !self.is_bare {
- self.write_head(&attempt, &mut sink.json);
-}
+            self.write_head(attempt, &mut sink.json);
+        }
         let data_start = sink.start_value();
         let (inside, findings_before) = (sink.checkpoint(), sink.findings.len());
 
-        let result = self.decode(&attempt, body, sink);
+        let result = self.decode(attempt, body, sink);
         let has_remarks = || {
             sink.findings[findings_before..]
                 .iter()
@@ -278,44 +165,45 @@ impl<'a> Job<'a> {
             sink.rollback(&start);
             return Err(outcome);
         }
-        let mut failure = None;
         match result {
             Ok(used) if used >= body.len() && outcome == Outcome::Complete => {}
-            Ok(used) => self.report_remainder(&attempt, body, used.min(body.len()), findings_before, sink),
+            Ok(used) => self.report_remainder(attempt, body, used.min(body.len()), findings_before, sink),
             Err(error) => {
                 let path = sink.recover(&inside, &error);
-                failure = Some(self.report_failure(&attempt, body, &error, &path, sink));
+                self.report_failure(attempt, body, &error, &path, sink);
             }
         }
         if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Indexes) {
-            self.report_prefix(&attempt, prefix, sink);
+            self.report_prefix(attempt, prefix, sink);
         }
-        let data = Some(data_start..data_start + sink.json().len()).filter(|data| !data.is_empty()).unwrap_or_default();
+        let data = Some(data_start..data_start + sink.json().len())
+            .filter(|data| !data.is_empty())
+            .unwrap_or_default();
         if self.is_bare {
             sink.beside.clear();
         } else {
             close_object(data.is_empty(), sink);
         }
-        Ok(Read { attempt, outcome, evidence: Evidence::Certain, layers: self.layers, failure, data })
+        let &Attempt { format, schema, frame, .. } = attempt;
+        let (message, frame) = (attempt.message(), frame.map(|frame| frame.evidence));
+        Ok(Read {
+            format,
+            schema,
+            message,
+            frame,
+            outcome,
+            evidence: Evidence::Certain,
+            layers: self.layers,
+            data,
+        })
     }
 
     #[inline]
     fn decode(&self, attempt: &Attempt, body: &[u8], sink: &mut Sink) -> Result<usize> {
         let offset = attempt.prefix.map_or(0, |prefix| prefix.length);
-        if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Absent) {
-            let written = attempt.frame.and_then(|frame| frame.header_rest).unwrap_or(&body[..offset]);
-            if sink.is_explaining() {
-                let (name, value, note) = prefix.style.describe(written);
-                sink.detail(name, Role::Framing, 0..offset, || value);
-                sink.describe("", || note.into());
-            }
-            if attempt.schema.is_some() && prefix.message.is_none() {
-                let (name, value, _) = prefix.style.describe(written);
-                return Err(Error::new(
-                    0..offset,
-                    format!("the schema has no message at the {name} {value}"),
-                ));
-            }
+        if let Some(prefix) = attempt.prefix.filter(|prefix| sink.is_explaining() || prefix.message.is_none())
+        {
+            prefix.explain(attempt, body, sink)?;
         }
         let payload = Payload {
             schema: attempt.schema,
@@ -330,7 +218,7 @@ impl<'a> Job<'a> {
     #[inline]
     fn write_head(&self, attempt: &Attempt, out: &mut Vec<u8>) {
         self.setup.formats[attempt.format].head.write(out);
-        if let Some(frame) = &attempt.frame {
+        if let Some(frame) = attempt.frame {
             // Apicurio's 4-byte prefix is Confluent's; only the name before the message tells them apart.
             let is_apicurio = attempt.prefix.is_some_and(|prefix| prefix.style == Style::Name);
             match if is_apicurio { Framing::Apicurio } else { frame.framing } {
@@ -341,7 +229,7 @@ impl<'a> Job<'a> {
             }
             match frame.id {
                 SchemaId::Number(number) => json_text::int(out, number),
-                SchemaId::Guid(guid) => crate::decode::values::uuid(out, guid.into_bytes()),
+                SchemaId::Guid(guid) => values::uuid(out, guid.into_bytes()),
                 other => json_text::string(out, &other.to_string()),
             }
             out.push(b',');

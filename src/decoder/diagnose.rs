@@ -1,10 +1,12 @@
 //! Works out why a reading fell short, and what would do better.
 
+use memchr::memmem;
+
 use super::Preference;
 use super::attempt::{Attempt, Job, Outcome, Read};
+use super::contenders::MAX_GUESSES;
 use super::framing::{Frame, Framing};
 use super::message_prefix::{Prefix, Style};
-use super::search::MAX_GUESSES;
 use crate::decode::{Error, Sink, is_padding};
 use crate::findings::{self, framing::Remedy};
 use crate::formats::Evidence;
@@ -19,11 +21,11 @@ impl<'a> Job<'a> {
     pub fn run(&self, bytes: &[u8], sink: &mut Sink) -> Read<'a> {
         sink.side = self.side;
         let read = self.search(bytes, sink);
-        if self.setup.replacement_character.find(bytes).is_some() {
+        if memchr::memchr(REPLACEMENT_CHARACTER[0], bytes).is_some() {
             self.check_utf8_damage(&read, bytes, sink);
         }
-        match read.attempt.frame {
-            Some(frame) if self.setup.library.has_conflicts() => self.check_conflict(&frame, sink),
+        match read.frame {
+            Some(_) if self.setup.library.has_conflicts() => self.check_conflict(bytes, sink),
             Some(_) => {}
             None if bytes.first() == Some(&0) && self.preference.format.is_some() => {
                 self.check_ignored_frame(&read, bytes, sink)
@@ -37,12 +39,12 @@ impl<'a> Job<'a> {
     #[cold]
     pub fn report_failure(
         &self,
-        attempt: &Attempt<'a>,
+        attempt: &Attempt<'a, '_>,
         body: &[u8],
         error: &Error,
         path: &str,
         sink: &mut Sink,
-    ) -> Span {
+    ) {
         let span = sink.span_of(error);
         let schema_fault = attempt.schema.and_then(|schema| match (&schema.plan, schema.missing.first()) {
             (Plan::Broken, _) => findings::schema::broken(schema, Severity::Error),
@@ -74,13 +76,12 @@ impl<'a> Job<'a> {
             span,
         );
         sink.findings.extend(schema_fault);
-        span
     }
 
     #[cold]
     pub fn report_remainder(
         &self,
-        attempt: &Attempt<'a>,
+        attempt: &Attempt<'a, '_>,
         body: &[u8],
         used: usize,
         findings_before: usize,
@@ -115,6 +116,7 @@ impl<'a> Job<'a> {
             .map(|(file, id)| &*file.pool.messages[id].name);
         let finding = match (prefix.style, message) {
             (Style::Absent, Some(message)) if is_confluent => findings::framing::indexes_missing(message),
+            (Style::Absent, Some(message)) => return sink.beside_text("message", message),
             (Style::UnsignedIndexes, _) => findings::framing::indexes_unsigned(),
             (Style::IndexesWithMapEntries, Some(message)) => findings::framing::indexes_count_maps(message),
             _ => return,
@@ -123,10 +125,10 @@ impl<'a> Job<'a> {
     }
 
     #[cold]
-    pub fn report_missing_schema(&self, frame: &Frame<'a>, body: &[u8], sink: &mut Sink) {
+    pub fn report_missing_schema(&self, frame: &Frame, body: &[u8], sink: &mut Sink) {
         let other_kind = self.setup.library.with_id(frame.id).next();
         let finding = findings::framing::schema_missing(frame, self.side, other_kind);
-        let finding = self.offer_schema(finding, Some(*frame), None, body);
+        let finding = self.offer_schema(finding, Some(frame), None, body);
         sink.report_at(finding, Span::new(sink.span(0..0).buffer, 0..frame.length));
     }
 
@@ -134,11 +136,11 @@ impl<'a> Job<'a> {
         self.setup.formats[attempt.format].format.title()
     }
 
-    fn with_remedy(&self, finding: Finding, attempt: &Attempt<'a>, body: &[u8]) -> Finding {
+    fn with_remedy(&self, finding: Finding, attempt: &Attempt<'a, '_>, body: &[u8]) -> Finding {
         let Some(schema) = attempt.schema else { return finding };
         let finding = self.offer_schema(finding, attempt.frame, Some(schema), body);
         match attempt.frame.filter(|frame| self.setup.library.with_id(frame.id).len() == 0) {
-            Some(frame) => Remedy::fetch(&frame).add_to(finding),
+            Some(frame) => Remedy::fetch(frame).add_to(finding),
             None => finding,
         }
     }
@@ -147,7 +149,7 @@ impl<'a> Job<'a> {
     fn offer_schema(
         &self,
         mut finding: Finding,
-        frame: Option<Frame<'a>>,
+        frame: Option<&Frame>,
         tried: Option<&Schema>,
         body: &[u8],
     ) -> Finding {
@@ -171,24 +173,23 @@ impl<'a> Job<'a> {
     /// Decoding as UTF-8 replaces each invalid byte with U+FFFD, and leaves bytes that are all valid.
     #[cold]
     fn check_utf8_damage(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
-        let count = |bytes: &[u8]| self.setup.replacement_character.find_iter(bytes).count();
-        let is_binary = bytes.iter().any(|&byte| byte < b'\t');
-        // Inside a string that a schema reads to its end, the character was really written.
+        let Some(first) = memmem::find(bytes, REPLACEMENT_CHARACTER) else { return };
+        let count = |bytes: &[u8]| memmem::find_iter(bytes, REPLACEMENT_CHARACTER).count();
+        let is_binary = read.schema.is_some() || bytes.iter().any(|&byte| byte < b'\t');
+        // Inside a string of a value that reads to its end, the character was really written.
         let is_explained = read.outcome == Outcome::Complete
             && read.evidence >= Evidence::Strong
             && count(&sink.json[read.data.clone()]) >= count(bytes);
-        if let Some(first) = self.setup.replacement_character.find(bytes)
-            && (is_binary || read.attempt.schema.is_some())
-            && !is_explained
-            && str::from_utf8(bytes).is_ok()
-        {
+        if is_binary && !is_explained && str::from_utf8(bytes).is_ok() {
             let finding = findings::payload::utf8_damage(count(bytes), first, self.record);
             sink.report(finding, first..first + REPLACEMENT_CHARACTER.len());
+            // The cause goes before the failures that follow from it.
             sink.findings.rotate_right(1);
         }
     }
 
-    fn check_conflict(&self, frame: &Frame, sink: &mut Sink) {
+    fn check_conflict(&self, bytes: &[u8], sink: &mut Sink) {
+        let Some(frame) = Frame::of(self.record, self.side, bytes) else { return };
         let mut named =
             self.setup.library.with_id(frame.id).filter(|_| frame.framing != Framing::AvroSingleObject);
         if let (Some(one), Some(other)) = (named.next(), named.next()) {
@@ -197,7 +198,7 @@ impl<'a> Job<'a> {
     }
 
     fn check_ignored_frame(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
-        if let Some(frame) = self.ignored_frame(read.attempt.format, bytes) {
+        if let Some(frame) = self.ignored_frame(read.format, bytes) {
             sink.report(findings::framing::read_as_text(&frame), 0..frame.length);
         }
     }
@@ -229,15 +230,12 @@ impl<'a> Job<'a> {
             None => return,
         };
         let detected = Job { preference: &Preference::default(), ..*self };
-        let best = if wants_schema {
-            detected.search(bytes, &mut Sink::default()).attempt.format
-        } else {
-            read.attempt.format
-        };
+        let best =
+            if wants_schema { detected.search(bytes, &mut Sink::default()).format } else { read.format };
         let format = &self.setup.formats[best].format;
         let known = (best != self.setup.bytes).then(|| format.title());
         let finding = findings::framing::unknown_magic_byte(bytes[0], known, severity);
-        let is_other = wants_schema && known.is_some() && best != read.attempt.format;
+        let is_other = wants_schema && known.is_some() && best != read.format;
         let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
         sink.report(if is_other { finding.offering(action) } else { finding }, 0..1);
     }

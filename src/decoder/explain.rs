@@ -3,36 +3,42 @@
 use std::cmp::Reverse;
 
 use super::attempt::{Job, Outcome, Read};
-use super::{PartExplanation, Preference};
+use super::{Frame, PartExplanation, Preference};
 use crate::decode::Sink;
 use crate::findings;
 use crate::formats::Evidence;
-use crate::protocol::{Candidate, PartSummary, Severity};
+use crate::protocol::{Candidate, Code, PartSummary, Place, Severity};
 
 impl Job<'_> {
     pub fn explain(&self, bytes: &[u8]) -> PartExplanation {
         let mut sink = Sink::explaining(self.side.name(), bytes);
         let read = self.run(bytes, &mut sink);
-        let attempt = &read.attempt;
-        let format = &self.setup.formats[attempt.format].format;
-        let type_name = attempt.schema.and_then(|schema| match (schema.protobuf(), attempt.message()) {
+        let format = &self.setup.formats[read.format].format;
+        let type_name = read.schema.and_then(|schema| match (schema.protobuf(), read.message) {
             (Some(file), Some(message)) => Some(file.pool.messages[message].name.clone()),
             _ => schema.avro().map(|plan| plan.types[plan.root].name.clone()),
+        });
+        let candidates = self.candidates(&read, &sink, bytes);
+        let mut findings = std::mem::take(&mut sink.findings);
+        findings.sort_by_key(|finding| finding.severity);
+        let tree = sink.into_tree_of(read.data);
+        let framed = &tree.buffers[read.layers.names().count()].bytes;
+        let failure = findings.iter().find_map(|finding| match (finding.code, finding.place) {
+            (Code::DecodeFailed | Code::LimitExceeded, Some(Place::Part(_, span))) => Some(span),
+            _ => None,
         });
         let summary = PartSummary {
             format: format.name().to_owned(),
             title: format.title().to_owned(),
-            framing: attempt.frame.map(|frame| frame.title()),
-            schema: attempt.schema.map(|schema| schema.summary.clone()),
+            framing: read.frame.and(Frame::of(self.record, self.side, framed)).map(|frame| frame.title()),
+            schema: read.schema.map(|schema| schema.summary.clone()),
             type_name,
             layers: read.layers.names().map(str::to_owned).collect(),
             size: bytes.len() as u32,
-            failure: read.failure,
-            candidates: self.candidates(&read, &sink, bytes),
+            failure,
+            candidates,
         };
-        let mut findings = std::mem::take(&mut sink.findings);
-        findings.sort_by_key(|finding| finding.severity);
-        PartExplanation { summary, findings, tree: sink.into_tree_of(read.data) }
+        PartExplanation { summary, findings, tree }
     }
 
     /// What detection chooses comes first, whatever the user chose.
@@ -40,11 +46,11 @@ impl Job<'_> {
         let mut sink = Sink::default();
         let automatic = Preference { format: None, ..self.preference.clone() };
         let best = match self.preference.format {
-            Some(_) => Job { preference: &automatic, ..*self }.search(bytes, &mut sink).attempt.format,
-            None => shown.attempt.format,
+            Some(_) => Job { preference: &automatic, ..*self }.search(bytes, &mut sink).format,
+            None => shown.format,
         };
         let verdict = |format: usize| {
-            if format == shown.attempt.format {
+            if format == shown.format {
                 return self.verdict(shown, shown_sink, bytes);
             }
             let named = Preference { format: Some(format), habit: None, ..self.preference.clone() };
@@ -60,27 +66,24 @@ impl Job<'_> {
     }
 
     fn verdict(&self, read: &Read, sink: &Sink, bytes: &[u8]) -> (Evidence, Candidate) {
-        let attempt = &read.attempt;
-        let position = self.preference.format.unwrap_or(attempt.format);
+        let position = self.preference.format.unwrap_or(read.format);
         let format = &self.setup.formats[position].format;
         let fit = format.fit(&self.payload(bytes));
-        let is_direct = attempt.frame.is_none() && attempt.schema.is_none() && read.layers.is_empty();
+        let is_direct = read.frame.is_none() && read.schema.is_none() && read.layers.is_empty();
         let is_refused = is_direct && fit.evidence == Evidence::Refused;
         let error = sink
             .findings()
             .iter()
             .find(|finding| finding.severity == Severity::Error)
             .filter(|_| position != self.setup.bytes);
-        let reason = match (error, attempt.schema, attempt.frame) {
+        let reason = match (error, read.schema, read.frame) {
             _ if is_refused => fit.reason.into_owned(),
             (Some(error), ..) => as_phrase(&error.problem),
             (_, Some(schema), _) if read.outcome == Outcome::Remarks => {
                 format!("reads with {}, but its fields differ", schema.summary.label)
             }
             (_, Some(schema), _) => format!("every byte reads with {}", schema.summary.label),
-            (_, _, Some(frame)) if position != self.setup.bytes => {
-                format!("reads after the prefix of {}", frame.title())
-            }
+            (_, _, Some(_)) if position != self.setup.bytes => "reads after the schema id".to_owned(),
             _ if !read.layers.is_empty() => {
                 format!("reads once unwrapped from {}", read.layers.names().collect::<Vec<_>>().join(" and "))
             }

@@ -42,12 +42,17 @@ impl<'a> Frame<'a> {
         Self { framing, id, length, header_rest: None, is_compressed: false, evidence }
     }
 
-    /// The frame that a header gives. It goes before any prefix, as it does for the Java clients.
-    #[inline]
-    pub fn in_headers(record: &'a Record, side: Side) -> Option<Self> {
+    /// The frame of a key or a value. A header goes before any prefix, as it does for the Java clients.
+    #[inline(always)]
+    pub fn of(record: &'a Record, side: Side, bytes: &[u8]) -> Option<Self> {
         if record.headers().is_empty() {
-            return None;
+            Self::in_prefix(bytes)
+        } else {
+            Self::in_headers(record, side).or_else(|| Self::in_prefix(bytes))
         }
+    }
+
+    fn in_headers(record: &'a Record, side: Side) -> Option<Self> {
         let [confluent, apicurio @ ..] = match side {
             Side::Key => ["__key_schema_id", "apicurio.key.globalId", "apicurio.key.contentId"],
             Side::Value => ["__value_schema_id", "apicurio.value.globalId", "apicurio.value.contentId"],

@@ -27,22 +27,21 @@ pub(super) struct Habit {
 
 impl Habit {
     fn shown_by(setup: &Setup, read: &Read) -> Option<Self> {
-        let attempt = read.attempt;
         let blank = Self {
             is_framed: false,
-            format: attempt.format,
+            format: read.format,
             schema: None,
             message: None,
             evidence: Evidence::Certain,
         };
-        if attempt.frame.is_some() {
+        if read.frame.is_some() {
             return Some(Self { is_framed: true, format: 0, ..blank });
         }
         let position = |schema| setup.library.schemas().iter().position(|known| std::ptr::eq(known, schema));
-        let schema = attempt.schema.map_or(Some(None), |schema| position(schema).map(Some))?;
-        (read.outcome == Outcome::Complete && attempt.format != setup.bytes).then_some(Self {
+        let schema = read.schema.map_or(Some(None), |schema| position(schema).map(Some))?;
+        (read.outcome == Outcome::Complete && read.format != setup.bytes).then_some(Self {
             schema,
-            message: attempt.message(),
+            message: read.message,
             ..blank
         })
     }

@@ -3,10 +3,13 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 
-use crate::decode::Error;
+use super::attempt::{Job, Outcome, Read};
 use crate::decode::limits::MAX_LAYERS;
+use crate::decode::{Error, Sink, plural};
+use crate::findings;
 use crate::formats::Evidence;
 use crate::kafka::compression::{Codec, Fault, decompress};
+use crate::protocol::Role;
 
 /// Shorter text is too often base64 by chance.
 const MIN_BASE64: usize = 8;
@@ -83,5 +86,62 @@ impl Layer {
             }
         };
         (inner, error)
+    }
+}
+
+impl<'a> Job<'a> {
+    /// Searches again inside a layer.
+    #[cold]
+    pub fn through(&self, layer: Layer, insist: bool, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
+        let inner = Job { layers: self.layers.and(layer)?, ..*self };
+        // Much text is base64 by chance, so only what is inside can show that this is.
+        let needed = if self.preference.format.is_some() { Evidence::Plausible } else { Evidence::Strong };
+        let is_convincing = |read: &Read| {
+            let is_framed = read.frame >= Some(Evidence::Strong);
+            let is_compressed = read.layers != inner.layers;
+            is_framed || read.outcome == Outcome::Complete && (is_compressed || read.evidence >= needed)
+        };
+        self.unwrap(layer, insist, bytes, sink, &mut |content, sink| {
+            Some(inner.search(content, sink)).filter(|read| layer != Layer::Base64 || is_convincing(read))
+        })
+    }
+
+    /// Runs `read` on what a layer holds. If it does not unwrap, that is reported or, without `insist`, refused.
+    #[cold]
+    pub fn unwrap(
+        &self,
+        layer: Layer,
+        insist: bool,
+        bytes: &[u8],
+        sink: &mut Sink,
+        read: &mut dyn FnMut(&[u8], &mut Sink) -> Option<Read<'a>>,
+    ) -> Option<Read<'a>> {
+        let (inner, error) = layer.unwrap(bytes);
+        if error.is_some() && !insist {
+            return None;
+        }
+        let start = sink.checkpoint();
+        sink.detail(layer.name(), Role::Framing, 0..bytes.len(), || {
+            format!("unwraps to {}", plural(inner.len(), "byte"))
+        });
+        if let Some(error) = &error {
+            sink.report(
+                findings::payload::stopped(
+                    error,
+                    sink.span(error.bytes()),
+                    "",
+                    "What came out before that is shown.",
+                ),
+                error.bytes(),
+            );
+        }
+        let mut read = sink
+            .in_buffer(&format!("inside {}", layer.name()), &inner, |sink| Ok(read(&inner, sink)))
+            .ok()
+            .flatten();
+        if let (Some(read), Some(_)) = (&mut read, error) {
+            read.outcome = Outcome::Failed;
+        }
+        read.or_else(|| sink.undo(&start))
     }
 }

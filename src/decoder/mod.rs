@@ -1,6 +1,7 @@
 //! From a record's bytes to its JSON line or its explanation: layers, framing, schema and format.
 
 mod attempt;
+mod contenders;
 mod diagnose;
 mod explain;
 mod framing;

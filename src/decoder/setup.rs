@@ -3,7 +3,6 @@
 use std::{rc::Rc, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_8};
-use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use super::habit::Habit;
@@ -42,7 +41,6 @@ pub(super) struct Setup {
     pub protobuf_raw: usize,
     pub json: usize,
     pub bytes: usize,
-    pub replacement_character: Finder<'static>,
     pub without_topic: Preferences,
     pub other_topics: Preferences,
     pub topics: FxHashMap<String, Preferences>,
@@ -63,7 +61,6 @@ impl Setup {
             protobuf_raw: built_in("protobuf-raw"),
             json: built_in("json"),
             bytes: built_in("bytes"),
-            replacement_character: Finder::new("\u{fffd}"),
             without_topic: Preferences::default(),
             other_topics: Preferences::default(),
             topics: FxHashMap::default(),

@@ -36,7 +36,9 @@ impl ValueDecoder {
     pub fn decode(&mut self, mut packed: &[u8], lengths: &[i32], is_first: bool, output: &ValueOutput) {
         let values = lengths.iter().map(move |&length| packed.split_off(..usize::try_from(length).ok()?));
         if is_first {
-            self.decoder.survey(&values.clone().flatten().take(SURVEY_SIZE).map(Record::from_value).collect::<Vec<_>>());
+            self.decoder.survey(
+                &values.clone().flatten().take(SURVEY_SIZE).map(Record::from_value).collect::<Vec<_>>(),
+            );
         }
         self.lines.clear();
         for (index, value) in values.enumerate() {

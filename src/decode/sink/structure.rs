@@ -10,10 +10,12 @@ use crate::decode::{Error, Result, json_text};
 use crate::protocol::{Role, Span};
 
 const KEY_BLOCK: usize = 32;
+const NULL: &[u8] = b"null,";
 
 /// A member name from a schema, quoted once so that writing it is one block copy.
 #[derive(Clone, Debug)]
 pub struct Key {
+    /// The start of `"name":null,`
     block: [u8; KEY_BLOCK],
     /// `"name":`
     text: Box<[u8]>,
@@ -37,7 +39,7 @@ impl Key {
     }
 
     fn from_json(text: Vec<u8>) -> Self {
-        let block = std::array::from_fn(|index| text.get(index).copied().unwrap_or(0));
+        let block = std::array::from_fn(|index| text.iter().chain(NULL).nth(index).copied().unwrap_or(0));
         Self { block, text: text.into() }
     }
 
@@ -142,6 +144,16 @@ impl Sink {
         let start = self.json.len();
         name.write(&mut self.json);
         self.named_from(start);
+    }
+
+    /// Writes a member whose value is null, in one copy.
+    #[inline(always)]
+    pub fn null_field(&mut self, name: &Key, bytes: Range<usize>) {
+        if self.is_explaining() || name.text.len() + NULL.len() > KEY_BLOCK {
+            self.field(name);
+            return self.null(bytes);
+        }
+        json_text::append_block(&mut self.json, &name.block, name.text.len() + NULL.len());
     }
 
     /// Names the next value with `source[bytes]`, which must be UTF-8, and marks those bytes.

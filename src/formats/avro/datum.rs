@@ -8,7 +8,9 @@ use crate::protocol::{Options, Role};
 use crate::schema::Meaning;
 use crate::schema::avro::{Branch, Field, Kind, Plan, Type};
 
-pub struct Walker<'a> {
+const FLOAT_NOTE: &str = "IEEE 754, little-endian";
+
+struct Walker<'a> {
     types: &'a [Type],
     options: &'a Options,
     reader: Reader<'a>,
@@ -94,6 +96,10 @@ impl<'a> Walker<'a> {
                 });
                 self.sink.describe(&found.label, || zigzag_note(value) + &found.meaning.counts());
             }
+            Kind::Double => {
+                self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start));
+                self.sink.describe(&found.label, || FLOAT_NOTE.into());
+            }
             _ => self.compound(found)?,
         }
         Ok(())
@@ -107,7 +113,7 @@ impl<'a> Walker<'a> {
             Kind::Union(branches) => return self.branch(branches).and_then(|branch| self.in_branch(branch)),
             Kind::Array(items) => return self.collection(found, &self.types[*items], false),
             Kind::Map(values) => return self.collection(found, &self.types[*values], true),
-            Kind::String | Kind::Int | Kind::Long => return self.value(found),
+            Kind::String | Kind::Int | Kind::Long | Kind::Double => unreachable!("`value` reads these"),
             Kind::Null => self.sink.null(start..start),
             Kind::Boolean => match self.reader.u8()? {
                 byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
@@ -115,9 +121,6 @@ impl<'a> Walker<'a> {
             },
             Kind::Float => {
                 self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start))
-            }
-            Kind::Double => {
-                self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start))
             }
             Kind::Bytes => {
                 let bytes = length_prefixed(&mut self.reader, self.sink)?;
@@ -135,44 +138,44 @@ impl<'a> Walker<'a> {
             }
             Kind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
         }
-        let is_float = matches!(found.kind, Kind::Float | Kind::Double);
-        self.sink.describe(&found.label, || {
-            if is_float { "IEEE 754, little-endian".into() } else { String::new() }
-        });
+        let is_float = matches!(found.kind, Kind::Float);
+        self.sink.describe(&found.label, || if is_float { FLOAT_NOTE.into() } else { String::new() });
         Ok(())
     }
 
+    #[inline(never)]
     fn record(&mut self, found: &Type, fields: &'a [Field]) -> Result<()> {
         self.sink.begin_object()?;
         self.sink.describe(&found.label, || found.name.clone());
         for field in fields {
+            // Most columns of a wide table are null, and then a single byte.
+            let start = self.reader.position();
+            if field.null_byte.is_some() && field.null_byte == self.reader.rest().first().copied() {
+                self.reader.u8()?;
+                self.null_field(field, start..start + 1);
+                continue;
+            }
             let inner = &self.types[field.type_id];
-            if self.options.avro_omit_nulls && self.skip_null(field, inner) {
+            if matches!(inner.kind, Kind::Null) {
+                self.null_field(field, start..start);
                 continue;
             }
             self.sink.field(&field.key);
-            match &inner.kind {
-                Kind::Union(branches) => self.branch(branches).and_then(|branch| self.in_branch(branch))?,
-                _ => self.value(inner)?,
-            }
+            self.value(inner)?;
         }
         self.sink.end();
         Ok(())
     }
 
-    /// Passes over the field if it is null.
-    fn skip_null(&mut self, field: &Field, found: &Type) -> bool {
-        let Kind::Union(branches) = &found.kind else { return matches!(found.kind, Kind::Null) };
-        let mut ahead = self.reader;
-        let branch = ahead.varlong().ok().and_then(|index| branches.get(usize::try_from(index).ok()?));
-        let is_null = branch.is_some_and(|branch| branch.is_null);
-        if is_null {
-            self.sink
-                .mark(Role::Tag, ahead.since(self.reader.position()), || format!("`{}` is null", field.name));
+    #[inline(always)]
+    fn null_field(&mut self, field: &Field, index: Range<usize>) {
+        self.sink
+            .mark(Role::Tag, index.clone(), || format!("the union branch that makes `{}` null", field.name));
+        if self.options.avro_omit_nulls {
             self.sink.settle_marks();
-            self.reader = ahead;
+        } else {
+            self.sink.null_field(&field.key, index.end..index.end);
         }
-        is_null
     }
 
     #[inline(always)]

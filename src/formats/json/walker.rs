@@ -102,7 +102,7 @@ impl Walker<'_> {
             _ => return self.non_finite(),
         };
         let range = self.token(self.at..end);
-        self.sink.scalar(Role::Value, range.clone(), |out| json_text::append(out, &self.bytes[range]));
+        self.sink.scalar(Role::Value, range.clone(), |out| json_text::append_from(out, self.bytes, range));
         Ok(())
     }
 

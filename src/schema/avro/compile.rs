@@ -181,10 +181,17 @@ impl<'a> Compiler<'_, 'a> {
         let name = json["name"].as_str().ok_or_else(|| format!("a field of `{record}` has no `name`"))?;
         self.near = name.to_owned();
         let type_id = self.any(&json["type"], namespace_of(record))?;
+        let null_byte = match &self.types[type_id].kind {
+            Kind::Union(branches) => {
+                branches.iter().take(64).position(|branch| branch.is_null).map(|index| 2 * index as u8)
+            }
+            _ => None,
+        };
         Ok(Field {
             name: name.to_owned(),
             key: Key::new(name),
             type_id,
+            null_byte,
             default: json.get("default").cloned(),
         })
     }

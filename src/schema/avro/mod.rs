@@ -58,6 +58,8 @@ pub struct Field {
     pub name: String,
     pub key: Key,
     pub type_id: TypeId,
+    /// For a union with null among its first 64 branches, the byte that picks it.
+    pub null_byte: Option<u8>,
     /// As the schema writes it. Reading never looks at it, so a wrong one does no harm.
     pub default: Option<Value>,
 }
