@@ -39,15 +39,15 @@ impl<'a, 'f> Contenders<'a, 'f> {
 }
 
 impl<'a> Job<'a> {
-    /// Best first; among equals, plain formats go before schemas that the bytes do not name. The last never refuses.
+    /// Best first, and among equals in the order they are added. One of them never refuses.
     pub fn contenders<'f>(&self, frame: Option<&'f Frame<'f>>, bytes: &[u8]) -> Vec<Contender<'a, 'f>> {
         let mut contenders = Contenders::default();
         let chosen = self.preference.schema.map(|schema| &self.setup.library.schemas()[schema]);
         match chosen.filter(|schema| self.wants_schema(schema)) {
             Some(schema) => self.add_chosen_schema(&mut contenders, frame, schema, bytes),
             None => {
-                self.add_formats(&mut contenders, bytes);
                 self.add_unframed_schemas(&mut contenders, bytes);
+                self.add_formats(&mut contenders, bytes);
                 frame.into_iter().for_each(|frame| self.add_framed(&mut contenders, frame, bytes));
             }
         }
