@@ -11,6 +11,11 @@ use crate::decode::{Reader, plural};
 use crate::schema::Meaning;
 use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId, short_name};
 
+/// Past this, a union tries only its likeliest branch: nested ones could otherwise take exponential time.
+const MAX_VALUES_TRIED: u64 = 200_000;
+
+const WORST_RANK: u8 = 3;
+
 /// Encodes one value. With `omits_nulls`, a missing field that can be null is null whatever its default.
 pub fn encode(plan: &Plan, json: &Json, omits_nulls: bool) -> Result<Vec<u8>> {
     let mut writer = Writer { omits_nulls, ..Writer::new(plan) };
@@ -35,20 +40,31 @@ struct Writer<'a> {
     /// A schema writes its defaults differently: bytes as characters, and unions never wrapped.
     in_default: bool,
     defaults_used: u64,
+    values_tried: u64,
 }
 
 impl<'a> Writer<'a> {
     fn new(plan: &'a Plan) -> Self {
-        Self { plan, omits_nulls: false, out: Vec::new(), depth: 0, in_default: false, defaults_used: 0 }
+        Self {
+            plan,
+            omits_nulls: false,
+            out: Vec::new(),
+            depth: 0,
+            in_default: false,
+            defaults_used: 0,
+            values_tried: 0,
+        }
     }
 
     fn value(&mut self, id: TypeId, json: &Json) -> Result<()> {
-        // A union is a level here that plain JSON does not show.
-        if self.depth > 2 * MAX_DEPTH {
-            return Err(Error::new(format!("values are nested deeper than the limit of {MAX_DEPTH}")));
+        if self.depth > MAX_DEPTH {
+            return Err(Error::too_deep());
         }
-        self.depth += 1;
         let of_type = &self.plan.types[id];
+        // A union is no level of plain JSON.
+        let level = usize::from(!matches!(of_type.kind, Kind::Union(_)));
+        self.depth += level;
+        self.values_tried += 1;
         let written = match &of_type.kind {
             Kind::Record(_)
                 if of_type.meaning == Meaning::VariableDecimal && !matches!(json, Json::Object(_)) =>
@@ -61,7 +77,7 @@ impl<'a> Writer<'a> {
             &Kind::Map(values) => self.map(values, json),
             _ => self.scalar(of_type, json),
         };
-        self.depth -= 1;
+        self.depth -= level;
         written
     }
 
@@ -160,14 +176,7 @@ impl<'a> Writer<'a> {
     }
 
     fn record(&mut self, name: &str, fields: &[Field], json: &Json) -> Result<()> {
-        let members = json.members()?;
-        let mut given: FxHashMap<_, _> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
-        let values: Vec<_> = fields.iter().map(|field| given.remove(field.name.as_str())).collect();
-        // A misspelt name also leaves a field missing, and is the better thing to report.
-        if let Some((stranger, _)) = members.iter().find(|(name, _)| given.contains_key(name.as_str())) {
-            return Err(Error::unknown_field(name, stranger, fields.iter().map(|field| field.name.as_str())));
-        }
-        for (field, value) in fields.iter().zip(values) {
+        for (field, value) in fields.iter().zip(values_of(name, fields, json)?) {
             let written = match value {
                 Some(value) => self.value(field.type_id, value),
                 None => self.missing(field),
@@ -207,12 +216,40 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// Tries each branch that the value may mean, and complains as the likeliest one does.
     fn union(&mut self, branches: &[Branch], json: &Json) -> Result<()> {
-        let (index, value) = self
-            .wrapped(branches, json)
-            .map_or_else(|| self.plain(branches, json).map(|index| (index, json)), Ok)?;
-        zigzag(&mut self.out, index as i64);
-        self.value(branches[index].type_id, value)
+        let (start, mut complaint) = (self.out.len(), None);
+        for (index, value) in self.readings(branches, json) {
+            zigzag(&mut self.out, index as i64);
+            let Err(error) = self.value(branches[index].type_id, value) else { return Ok(()) };
+            self.out.truncate(start);
+            complaint.get_or_insert(error);
+            if self.values_tried > MAX_VALUES_TRIED {
+                break;
+            }
+        }
+        Err(complaint.unwrap_or_else(|| self.no_branch(branches, json)))
+    }
+
+    fn no_branch(&self, branches: &[Branch], json: &Json) -> Error {
+        let names: Vec<_> =
+            branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).collect();
+        json.is_not(&format!("a value of one of the union's types ({})", names.join(", ")))
+    }
+
+    /// The branches that the value may mean, likeliest first, each with the value to write.
+    fn readings<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Vec<(usize, &'j Json<'j>)> {
+        let ranked = |rank| {
+            (0..branches.len()).filter(move |&index| self.rank(branches[index].type_id, json) == Some(rank))
+        };
+        let plain = (0..=WORST_RANK).flat_map(ranked).map(|index| (index, json));
+        let mut readings: Vec<_> = self.wrapped(branches, json).into_iter().chain(plain).collect();
+        // An optional value has only one branch that it can mean, and that branch has the more exact complaint.
+        let mut others = (0..branches.len()).filter(|&index| !branches[index].is_null);
+        if let (true, Some(only), None) = (readings.is_empty(), others.next(), others.next()) {
+            readings.push((only, json));
+        }
+        readings
     }
 
     /// The branch that an object of one member names, and that member's value.
@@ -229,23 +266,7 @@ impl<'a> Writer<'a> {
         (!self.in_default).then_some((index, value))
     }
 
-    /// The branch for a bare value. It is judged one level deep, so that nested unions cost no backtracking.
-    fn plain(&self, branches: &[Branch], json: &Json) -> Result<usize> {
-        let ranks = branches
-            .iter()
-            .enumerate()
-            .filter_map(|(index, branch)| Some((self.rank(branch.type_id, json)?, index)));
-        let mut others = branches.iter().enumerate().filter(|(_, branch)| !branch.is_null);
-        // An optional value has only one branch that it can mean, and that branch has the more exact complaint.
-        let only = others.next().filter(|_| others.next().is_none()).map(|(index, _)| index);
-        ranks.min().map(|(_, index)| index).or(only).ok_or_else(|| {
-            let names: Vec<_> =
-                branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).collect();
-            json.is_not(&format!("a value of one of the union's types ({})", names.join(", ")))
-        })
-    }
-
-    /// How well a type suits a bare value; lower is better.
+    /// How well a type suits a bare value; lower is better. Only its top level is looked at.
     fn rank(&self, id: TypeId, json: &Json) -> Option<u8> {
         let of_type = &self.plan.types[id];
         match (&of_type.kind, json) {
@@ -258,22 +279,38 @@ impl<'a> Writer<'a> {
                 (given == members.len() && fields.iter().all(|field| is_optional(field) || is_given(&field)))
                     .then_some(0)
             }
-            (Kind::Record(_), _) => {
-                (of_type.meaning == Meaning::VariableDecimal && Decimal::parse(json).is_ok()).then_some(2)
-            }
+            (Kind::Record(_), _) => (of_type.meaning == Meaning::VariableDecimal
+                && Decimal::parse(json).is_ok())
+            .then_some(WORST_RANK),
             _ if (Writer { in_default: self.in_default, ..Writer::new(self.plan) })
                 .scalar(of_type, json)
                 .is_err() =>
             {
                 None
             }
+            // A default belongs to the first branch that takes it.
+            _ if self.in_default => Some(0),
+            (Kind::Int | Kind::Long, Json::Number(_)) if of_type.meaning == Meaning::Plain => Some(0),
+            (Kind::String | Kind::Enum(_), _) => Some(0),
             // A float would round what a double keeps.
-            (Kind::Float, Json::Number(_)) => Some(u8::from(!self.in_default)),
-            (Kind::Int | Kind::Long | Kind::Double, Json::Number(_)) | (Kind::String | Kind::Enum(_), _) => {
-                Some(0)
-            }
-            _ => Some(2),
+            (Kind::Double, Json::Number(_)) => Some(1),
+            (Kind::Float, Json::Number(_)) => Some(2),
+            _ => Some(WORST_RANK),
         }
+    }
+}
+
+/// The value that is given for each field.
+fn values_of<'j>(record: &str, fields: &[Field], json: &'j Json<'j>) -> Result<Vec<Option<&'j Json<'j>>>> {
+    let members = json.members()?;
+    let mut given: FxHashMap<_, _> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    let values = fields.iter().map(|field| given.remove(field.name.as_str())).collect();
+    // A misspelt name also leaves a field missing, and is the better thing to report.
+    match members.iter().find(|(name, _)| given.contains_key(name.as_str())) {
+        Some((stranger, _)) => {
+            Err(Error::unknown_field(record, stranger, fields.iter().map(|field| field.name.as_str())))
+        }
+        None => Ok(values),
     }
 }
 

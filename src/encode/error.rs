@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use crate::decode::limits::MAX_DEPTH;
+use crate::kafka::headers::excerpt;
+
 /// The result of encoding.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -16,6 +19,11 @@ impl Error {
     /// `cause` continues the sentence "in `city`, ", so it has no capital and no full stop.
     pub(super) fn new(cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), path: String::new() }
+    }
+
+    /// Nesting past the limit.
+    pub(super) fn too_deep() -> Self {
+        Self::new(format!("values are nested deeper than the limit of {MAX_DEPTH}"))
     }
 
     /// An error in the words of a finding.
@@ -72,7 +80,7 @@ impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.path.as_str() {
             "" => write!(formatter, "{}", self.cause),
-            path => write!(formatter, "in `{path}`, {}", self.cause),
+            path => write!(formatter, "in `{}`, {}", excerpt(path.as_bytes(), 200), self.cause),
         }
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Json<'a> {
 
     fn from_raw(raw: &'a RawValue, depth: usize) -> Result<Self> {
         if depth > MAX_DEPTH {
-            return Err(Error::new(format!("the JSON is nested deeper than the limit of {MAX_DEPTH}")));
+            return Err(Error::too_deep());
         }
         Ok(match raw.get() {
             "null" => Self::Null,

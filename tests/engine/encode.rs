@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use magicbyte::decode::limits::MAX_DEPTH;
 use magicbyte::decoder::Decoder;
 use magicbyte::encode::{Arguments, Encoder, draft_of};
 use magicbyte::kafka::record::{Header, Record};
@@ -10,7 +11,7 @@ use magicbyte::protocol::{Options, SchemaSource};
 use magicbyte::schema::Library;
 use serde_json::{Value, json};
 
-use crate::support::{decoder, framed, line, saved, saved_record, source};
+use crate::support::{decoder, framed, line, saved, saved_record, source, value_line};
 use crate::{random_avro, random_protobuf};
 
 const PARCEL: &str = r#"{"type": "record", "name": "Parcel", "namespace": "shop", "fields": [
@@ -48,12 +49,11 @@ fn random_avro_encodes_back_to_what_apache_avro_wrote() {
     for seed in 0..500 {
         let sample = random_avro::sample(seed);
         let (schemas, bytes) = ([source(Some("7"), "a.avsc", &sample.schema)], framed(7, &sample.bytes));
-        assert_eq!(
-            raw(&shown(&mut decoder(&schemas), &bytes), &schemas),
-            bytes,
-            "seed {seed}: {}",
-            sample.schema
-        );
+        let mut decoder = decoder(&schemas);
+        let encoded = raw(&shown(&mut decoder, &bytes), &schemas);
+        assert_eq!(value_line(&mut decoder, &encoded)["value"]["data"], sample.expected, "seed {seed}");
+        // The samples pad their decimals, where we write the shortest bytes as Java does.
+        assert!(encoded == bytes || sample.schema.contains("decimal"), "seed {seed}: {}", sample.schema);
     }
 }
 
@@ -206,6 +206,16 @@ fn endless_nesting_is_refused() {
     let schemas = [source(None, "a.avsc", looping)];
     assert!(run(json!({}), "{}", &schemas).unwrap_err().contains("limit"));
     assert!(run(json!({}), &("[".repeat(5000) + &"]".repeat(5000)), &schemas).unwrap_err().contains("limit"));
+}
+
+#[test]
+fn the_deepest_value_that_is_read_can_be_written() {
+    let avro = r#"{"type": "record", "name": "A", "fields": [{"name": "a", "type": ["null", "A"]}]}"#;
+    let text = r#"{"a":"#.repeat(MAX_DEPTH) + "null" + &"}".repeat(MAX_DEPTH);
+    assert_eq!(raw(&text, &[source(None, "a.avsc", avro)]).len(), MAX_DEPTH);
+    assert!(
+        raw(&text, &[source(None, "a.proto", "syntax = 'proto3'; message A { A a = 1; }")]).len() > MAX_DEPTH
+    );
 }
 
 #[test]

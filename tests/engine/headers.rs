@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use magicbyte::input::read_headers;
+use magicbyte::input::{Content, read, read_headers};
 use magicbyte::kafka::headers::{original_topic, text};
 use magicbyte::kafka::record::{Header, Record, StoredBatch};
 use magicbyte::kafka::{partitioner, size};
@@ -21,6 +21,11 @@ fn with_headers(headers: &[(&str, Option<&[u8]>)]) -> Record<'static> {
 
 fn from_lines(lines: &str) -> Record<'static> {
     Record { headers: Some(read_headers(lines.as_bytes()).0), ..Record::default() }
+}
+
+fn pasted(text: &str) -> Vec<Header<'static>> {
+    let Content::Records(mut records) = read(text.as_bytes(), None).content else { return Vec::new() };
+    records.remove(0).headers.unwrap_or_default()
 }
 
 fn decoded(record: &Record) -> Value {
@@ -116,11 +121,7 @@ fn real_dead_letters_name_their_origin_and_root_cause() {
             "SerializationException",
             "-t payments -p 3 -o 0",
         ],
-        [
-            "`payments`, partition 3, offset 1",
-            "IllegalStateException: Payment refused",
-            "-t payments -p 3 -o 1",
-        ],
+        ["`payments`, partition 3, offset 1", "ArithmeticException: amount 300", "-t payments -p 3 -o 1"],
     ];
     let samples = [saved("dead-letters/connect.json"), saved("dead-letters/spring.json")].concat();
     assert_eq!(samples.len(), expected.len());
@@ -243,13 +244,17 @@ fn copied_headers_paste_back_to_the_same_bytes() {
         };
         let headers: Vec<_> = (0..3).map(header).collect();
         let json = text::as_json(&headers);
-        assert_eq!(read_headers(json.as_bytes()).0, headers, "{json}");
+        assert_eq!(
+            (pasted(&json), read_headers(json.as_bytes()).0),
+            (headers.clone(), headers.clone()),
+            "{json}"
+        );
         if let Some(lines) = text::as_lines(&headers) {
-            assert_eq!(read_headers(lines.as_bytes()).0, headers, "{lines}");
+            assert_eq!(pasted(&lines), headers, "{lines}");
             as_lines += 1;
         }
     }
-    assert!(as_lines > 750, "only {as_lines} could be copied as lines");
+    assert!(as_lines > 400, "only {as_lines} could be copied as lines");
 }
 
 #[test]

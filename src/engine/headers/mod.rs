@@ -45,7 +45,7 @@ pub(super) fn as_text(session: &mut Session, id: RecordId, prefers_lines: bool) 
         return Ok(text::as_json(headers));
     }
     text::as_lines(headers)
-        .ok_or_else(|| "Lines cannot hold these keys exactly. Copy the headers as JSON.".to_owned())
+        .ok_or_else(|| "As lines, these headers would not paste back the same: they have a null value or an unusual key. Copy them as JSON.".to_owned())
 }
 
 fn take_table(session: &mut Session, id: RecordId) -> Result<Table, String> {

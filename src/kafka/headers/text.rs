@@ -2,7 +2,7 @@
 
 use crate::decode::json_text;
 use crate::formats::is_printable;
-use crate::input::read_headers;
+use crate::input::{self, Content};
 use crate::kafka::record::Header;
 
 /// A JSON array of `{key, value}`, one header on each line.
@@ -25,9 +25,14 @@ pub fn as_json(headers: &[Header]) -> String {
 
 /// `key=value` lines, unless a null or an unusual key would not survive them.
 pub fn as_lines(headers: &[Header]) -> Option<String> {
-    // Line breaks and outer blanks read better as they are, but only some of them paste back.
+    let reads_back = |text: &str, form| match input::read(text.as_bytes(), form).content {
+        Content::Records(records) => matches!(&records[..], [record] if record.headers() == headers),
+        Content::Bytes(_) => false,
+    };
+    // Line breaks read better as they are, but only those of a stack trace paste back.
     [true, false].into_iter().map(|keeps_breaks| lines(headers, keeps_breaks)).find(|text| {
-        !text.contains('\r') && is_printable(text.as_bytes()) && read_headers(text.as_bytes()).0 == headers
+        let is_typable = !text.contains('\r') && is_printable(text.as_bytes());
+        is_typable && reads_back(text, Some("headers")) && reads_back(text, None)
     })
 }
 
