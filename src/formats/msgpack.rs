@@ -36,6 +36,9 @@ impl Format for MessagePack {
             Head::Map(1..) if starts_with_name() => {
                 Fit::new(Evidence::Strong, "a map whose first key is a name")
             }
+            Head::Map(1..) if !matches!(payload.bytes.get(1), Some(..0x20 | 0xcc..=0xcf)) => {
+                Fit::new(Evidence::Weak, "a map whose first key is neither a name nor a small number")
+            }
             Head::Map(count @ 1..) | Head::Array(count @ 1..) => container_fit(count, payload.bytes),
             Head::Text(length @ 1..) if reader.take(length).is_ok_and(is_printable) => {
                 Fit::new(Evidence::Likely, "a string marker with the length of the text after it")

@@ -6,6 +6,25 @@ mod notations;
 
 use magicbyte::input::{Content, Reading, read};
 use magicbyte::kafka::record::Record;
+use serde_json::Value;
+
+/// Tool, its output, and the bytes it was given in hex.
+pub fn printed() -> Vec<(String, String, String)> {
+    let file = std::fs::read_to_string("tests/fixtures/printed/printed.jsonl").unwrap();
+    let mut all = Vec::new();
+    for sample in file.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for (tool, text) in sample["printed"].as_object().unwrap() {
+            // Without letters in its text column, `xxd -e` cannot be told from `xxd -g4`.
+            if tool == "xxd -e" {
+                let swapped = read(text.as_str().unwrap().as_bytes(), Some("hexdump-swapped"));
+                assert_eq!(values(&swapped), sample["hex"]);
+                continue;
+            }
+            all.push((tool.clone(), text.as_str().unwrap().into(), sample["hex"].as_str().unwrap().into()));
+        }
+    }
+    all
+}
 
 fn auto(text: impl AsRef<[u8]>) -> Reading {
     read(text.as_ref(), None)

@@ -1,7 +1,10 @@
 //! The engine's tests, in one binary because linking is slow.
 
 mod avro;
+mod detection;
 mod encode;
+mod exercise;
+mod formats;
 mod framing;
 mod headers;
 mod input;
@@ -9,7 +12,10 @@ mod inspect;
 mod internal;
 mod json;
 mod kcat;
+#[cfg(unix)]
+mod limits;
 mod logs;
+mod mutation;
 mod protobuf;
 pub mod random;
 pub mod random_avro;

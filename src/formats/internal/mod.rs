@@ -87,7 +87,9 @@ impl Format for Internal {
         if key.is_some() || bytes.first() != Some(&0) {
             return Fit::refused("has the fields of none of its records");
         }
-        if (recognise::has_landmark(bytes) || is_mirror_topic())
+        // Of MirrorMaker's values only the heartbeat, a version and a time, holds a date.
+        let may_have_landmark = self.topic.is_some() || bytes.len() == 2 + size_of::<i64>();
+        if (may_have_landmark && recognise::has_landmark(bytes) || is_mirror_topic())
             && self.kinds_of_value(bytes).next().is_some()
         {
             return Fit::new(Evidence::Strong, "has the fields of one of its values");

@@ -2,29 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use magicbyte::input::{read, read_bytes};
-use serde_json::Value;
 
-use super::{Mismatches, auto, codes, values};
+use super::{Mismatches, auto, codes, printed, values};
 
 const SAMPLE: &str = "0000000007046869f401";
-
-/// Tool, its output, and the bytes it was given in hex.
-fn printed() -> Vec<(String, String, String)> {
-    let file = std::fs::read_to_string("tests/fixtures/printed/printed.jsonl").unwrap();
-    let mut all = Vec::new();
-    for sample in file.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        for (tool, text) in sample["printed"].as_object().unwrap() {
-            // Without letters in its text column, `xxd -e` cannot be told from `xxd -g4`.
-            if tool == "xxd -e" {
-                let swapped = read(text.as_str().unwrap().as_bytes(), Some("hexdump-swapped"));
-                assert_eq!(values(&swapped), sample["hex"]);
-                continue;
-            }
-            all.push((tool.clone(), text.as_str().unwrap().into(), sample["hex"].as_str().unwrap().into()));
-        }
-    }
-    all
-}
 
 #[test]
 fn what_real_tools_print_reads_as_the_bytes_they_were_given() {

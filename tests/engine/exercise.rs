@@ -1,0 +1,129 @@
+//! Runs arbitrary bytes through the engine and checks what must always hold. The fuzz targets share this file.
+
+use std::{rc::Rc, sync::Arc};
+
+use magicbyte::decode::Tree;
+use magicbyte::decoder::Decoder;
+use magicbyte::engine::batch::{Arguments, Job, run};
+use magicbyte::engine::{Router, Session};
+use magicbyte::input::FORMS;
+use magicbyte::kafka::record::{Header, Part, Record};
+use magicbyte::protocol::inspect::Inspect;
+use magicbyte::protocol::session::{Input, InputFile, Open};
+use magicbyte::protocol::{Options, SchemaSource};
+use magicbyte::schema::Library;
+use magicbyte::{formats, input};
+
+/// Separates a schema from the payload that [`schema`] reads with it.
+pub const SEPARATOR: &[u8] = b"\n~~\n";
+
+const TOPICS: [&str; 4] = ["orders", "__consumer_offsets", "__transaction_state", "a.checkpoints.internal"];
+const HEADERS: [&str; 8] = [
+    "traceparent",
+    "tracestate",
+    "baggage",
+    "b3",
+    "__value_schema_id",
+    "kafka_dlt-exception-stacktrace",
+    "retry_topic-backoff-timestamp",
+    "springDeserializerExceptionValue",
+];
+
+/// A number that differs from input to input, to pick a form, a format or a topic.
+fn pick(bytes: &[u8], count: usize) -> usize {
+    bytes.len() % count
+}
+
+fn assert_json(text: &[u8]) {
+    let parsed = str::from_utf8(text).map(serde_json::from_str::<serde::de::IgnoredAny>);
+    assert!(matches!(parsed, Ok(Ok(_))), "not JSON: {}", String::from_utf8_lossy(text));
+}
+
+fn assert_sound(tree: &Tree) {
+    if !tree.json.is_empty() {
+        assert_json(tree.json.as_bytes());
+    }
+    for span in tree.nodes.iter().map(|node| node.span).chain(tree.marks.iter().map(|mark| mark.span)) {
+        assert!(
+            span.end as usize <= tree.buffers[span.buffer as usize].bytes.len(),
+            "{span:?} in {}",
+            tree.json
+        );
+    }
+    tree.nodes.iter().for_each(|node| _ = (tree.name(node), tree.value(node)));
+}
+
+fn explain(decoder: &mut Decoder, record: &Record) {
+    let explained = decoder.explain(record);
+    assert_json(explained.json.as_bytes());
+    explained.key.iter().chain(&explained.value).for_each(|part| assert_sound(&part.tree));
+}
+
+/// Reads the bytes as a paste: detected, as one chosen form, and in pieces.
+pub fn paste(bytes: &[u8]) {
+    let form = FORMS[pick(bytes, FORMS.len())].name;
+    _ = (input::read(bytes, None), input::read(bytes, Some(form)), input::read_headers(bytes));
+    if let Some(dump) = input::stream::Dump::sniff(bytes, None) {
+        let (head, tail) = bytes.split_at(dump.boundary(bytes, bytes.len() / 2).unwrap_or(0));
+        _ = (dump.read(head), dump.read(tail));
+    }
+}
+
+/// Reads the bytes as a value, as a key, as a header, and in one chosen format.
+pub fn payload(bytes: &[u8]) {
+    let mut decoder = Decoder::new(Options::default(), Arc::default()).unwrap();
+    explain(&mut decoder, &Record::from_value(bytes));
+    let formats = formats::built_in();
+    assert_sound(&decoder.explain_bytes(bytes, Some(formats[pick(bytes, formats.len())].name())).tree);
+
+    let (key, value) = bytes.split_at(bytes.last().map_or(0, |&last| usize::from(last).min(bytes.len())));
+    let header = Header { key: HEADERS[pick(key, HEADERS.len())].as_bytes().into(), value: Some(key.into()) };
+    let record = Record {
+        topic: Some(TOPICS[pick(bytes, TOPICS.len())].into()),
+        key: Part::Bytes(key.into()),
+        headers: Some(vec![header]),
+        ..Record::from_value(&value[..value.len().saturating_sub(1)])
+    };
+    explain(&mut decoder, &record);
+}
+
+/// Loads the bytes before [`SEPARATOR`] as a schema file, and reads those after it with that.
+pub fn schema(bytes: &[u8]) {
+    let at = bytes.windows(SEPARATOR.len()).position(|window| window == SEPARATOR).unwrap_or(bytes.len());
+    let (text, body) = (&bytes[..at], bytes.get(at + SEPARATOR.len()..).unwrap_or_default());
+    let source = SchemaSource { id: None, name: "schema".into(), bytes: text.into() };
+    let options = Options {
+        avro_omit_nulls: pick(bytes, 3) == 0,
+        avro_plain_unions: pick(bytes, 5) == 0,
+        ..Options::default()
+    };
+    let mut decoder = Decoder::new(options, Arc::new(Library::load(&[source]))).unwrap();
+    explain(&mut decoder, &Record::from_value(body));
+}
+
+/// Opens the bytes as a file: once as the command line does, and once as the page does.
+pub fn file(bytes: &[u8]) {
+    let path = format!("{}-0/00000000000000000000.log", TOPICS[pick(bytes, TOPICS.len())]);
+    let inputs = vec![InputFile { id: 0, path, size: bytes.len() as u64 }];
+    let (arguments, files) = (&Arguments::default(), vec![bytes.to_vec()]);
+    let mut out = Vec::new();
+    let job = Job {
+        arguments,
+        inputs: inputs.clone(),
+        files: &files,
+        schemas: &[],
+        formats: &Vec::new,
+        threads: 1,
+    };
+    _ = run(job, &mut |chunk| {
+        out.extend_from_slice(chunk);
+        Ok(())
+    });
+    out.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).for_each(assert_json);
+
+    let (router, mut session) = (Router::default(), Session::new(Rc::new(files)));
+    if router.ask(&mut session, &Open(Input { files: inputs, ..Input::default() })).is_ok() {
+        _ = router.ask(&mut session, &Inspect(0));
+        session.explain_batch(0).iter().flatten().for_each(assert_sound);
+    }
+}

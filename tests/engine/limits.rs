@@ -1,0 +1,204 @@
+//! Input past each limit is refused by name, by a command line that is held to 512 MiB and 5 seconds.
+
+use std::process::Command;
+
+use flate2::{Compress, Compression, FlushCompress};
+
+/// An unoptimised build is many times slower. `cargo test --release` holds it to the real cap.
+const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 30 } else { 5 };
+
+/// Runs the command line on `input`, with an optional schema file, and expects it to say `words`.
+#[track_caller]
+fn assert_says(words: &str, input: impl AsRef<[u8]>, schema: Option<(&str, &str)>, options: &str) {
+    let caller = std::panic::Location::caller().line();
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("limit-{caller}"));
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("input"), input).unwrap();
+    let schema = schema.map_or(String::new(), |(name, text)| {
+        std::fs::write(folder.join(name), text).unwrap();
+        format!("--schema 1={name}")
+    });
+    let script = format!(
+        "ulimit -d 524288; ulimit -t {CPU_SECONDS}; exec \"$0\" input {schema} {options} > output 2>&1"
+    );
+    let status = Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_magicbyte")])
+        .current_dir(&folder)
+        .status()
+        .unwrap();
+    let output = std::fs::read(folder.join("output")).unwrap();
+    std::fs::remove_dir_all(&folder).unwrap();
+    let ending = String::from_utf8_lossy(&output[output.len().saturating_sub(5000)..]);
+    assert!(matches!(status.code(), Some(0 | 1)) && ending.contains(words), "{status}: {ending}");
+}
+
+#[track_caller]
+fn assert_value_says(words: &str, format: &str, bytes: impl AsRef<[u8]>) {
+    assert_says(words, bytes, None, &format!("--input raw --value {format}"));
+}
+
+#[track_caller]
+fn assert_avro_says(words: &str, schema: &str, body: &[u8]) {
+    assert_says(words, [b"\0\0\0\0\x01", body].concat(), Some(("s.avsc", schema)), "--input raw");
+}
+
+/// 2^62 as a zigzag varint.
+const HUGE: &[u8] = b"\x80\x80\x80\x80\x80\x80\x80\x80\x80\x01";
+
+#[test]
+fn lengths_and_counts_that_claim_more_than_there_is() {
+    assert_avro_says("the length says", r#""string""#, HUGE);
+    assert_avro_says("decode-failed", r#"{"type":"array","items":"long"}"#, HUGE);
+    assert_avro_says("decode-failed", r#"{"type":"fixed","name":"F","size":2000000000}"#, b"a");
+    assert_value_says("the length says", "protobuf-raw", [b"\x0a", HUGE].concat());
+    assert_value_says("the length says 4294967295 bytes", "msgpack", b"\xdb\xff\xff\xff\xff");
+    assert_value_says("none remain", "msgpack", b"\xdd\xff\xff\xff\xff\x01");
+    assert_value_says("none remain", "cbor", b"\x9b\xff\xff\xff\xff\xff\xff\xff\xff\x01");
+    assert_value_says("the length says", "java", b"\xac\xed\0\x05\x7c\x7f\xff\xff\xff\xff\xff\xff\xff");
+    assert_value_says("decode-failed", "consumer-offsets", b"\0\x01\x7f\xffa");
+}
+
+#[test]
+fn billions_of_avro_items_that_take_no_bytes() {
+    assert_avro_says("limit-exceeded", r#"{"type":"array","items":"null"}"#, HUGE);
+    assert_avro_says(
+        "limit-exceeded",
+        r#"{"type":"array","items":{"type":"record","name":"E","fields":[]}}"#,
+        HUGE,
+    );
+    // A million nulls in each of many arrays.
+    let nested = [&b"\xd0\x0f"[..], &b"\x80\x89\x7a\0".repeat(1000), b"\0"].concat();
+    assert_avro_says(
+        "limit-exceeded",
+        r#"{"type":"array","items":{"type":"array","items":"null"}}"#,
+        &nested,
+    );
+    let header = b"Obj\x01\x02\x16avro.schema\x0c\"null\"\0ssssssssssssssss";
+    assert_says("limit", [&header[..], HUGE, b"\0ssssssssssssssss"].concat(), None, "");
+}
+
+#[test]
+fn a_schema_that_doubles_at_each_level_without_reading_a_byte() {
+    let schema = (0..60).fold(r#"{"type":"record","name":"R0","fields":[]}"#.to_owned(), |inner, level| {
+        let fields = format!(r#"[{{"name":"a","type":{inner}}},{{"name":"b","type":"R{level}"}}]"#);
+        format!(r#"{{"type":"record","name":"R{}","fields":{fields}}}"#, level + 1)
+    });
+    assert_avro_says("limit", &schema, b"");
+}
+
+#[test]
+fn recursive_schemas() {
+    assert_avro_says(
+        "more than 500 deep",
+        r#"{"type":"record","name":"R","fields":[{"name":"r","type":"R"}]}"#,
+        b"",
+    );
+    let list = r#"{"type":"record","name":"R","fields":[{"name":"r","type":["null","R"]}]}"#;
+    assert_avro_says("more than 500 deep", list, &[2; 100_000]);
+    let nested = (0..2000).fold(Vec::new(), |inner: Vec<u8>, _| {
+        [&[0x0a, inner.len() as u8 | 0x80, (inner.len() >> 7) as u8][..], &inner].concat()
+    });
+    let proto = Some(("s.proto", "syntax = \"proto3\"; message M { M m = 1; }"));
+    assert_says("more than 500 deep", [&b"\0\0\0\0\x01\0"[..], &nested].concat(), proto, "--input raw");
+}
+
+#[test]
+fn deeply_nested_schema_files() {
+    let avro = format!("{}\"int\"{}", r#"{"type":"array","items":"#.repeat(50_000), "}".repeat(50_000));
+    assert_avro_says("limit", &avro, b"\0");
+    let proto = format!("syntax = \"proto3\"; {}{}", "message M { ".repeat(50_000), "}".repeat(50_000));
+    assert_says("limit", b"\0\0\0\0\x01\0", Some(("s.proto", &proto)), "--input raw");
+}
+
+#[test]
+fn deeply_nested_values() {
+    const WORDS: &str = "deep, which is the limit";
+    assert_value_says(WORDS, "json", b"[".repeat(1 << 20));
+    assert_value_says(WORDS, "xml", b"<a>".repeat(1 << 20));
+    assert_value_says(WORDS, "msgpack", b"\x91".repeat(1 << 20));
+    assert_value_says(WORDS, "msgpack", [b"\x81".repeat(100), b"\x01".repeat(101)].concat());
+    assert_value_says(WORDS, "cbor", b"\xd8\x20".repeat(1 << 20));
+    assert_value_says(WORDS, "protobuf-raw", [b"\x0b".repeat(1 << 19), b"\x0c".repeat(1 << 19)].concat());
+    assert_value_says(
+        WORDS,
+        "java",
+        [JAVA_ARRAY, b"\0\0\0\x01", &b"\x75\x71\0\x7e\0\0\0\0\0\x01".repeat(1 << 16)].concat(),
+    );
+}
+
+/// A stream's start and an `Object[]` up to its length. Its class has handle 0, and it has handle 1.
+const JAVA_ARRAY: &[u8] = b"\xac\xed\0\x05\x75\x72\0\x13[Ljava.lang.Object;\0\0\0\0\0\0\0\0\x02\0\0\x78\x70";
+
+#[test]
+fn java_back_references_that_multiply() {
+    // Each array holds the one before it twice.
+    let doubling = (2..60).flat_map(|handle| {
+        [&b"\x75\x71\0\x7e\0\0\0\0\0\x02"[..], &[0x71, 0, 0x7e, 0, handle].repeat(2)].concat()
+    });
+    let stream = [JAVA_ARRAY, b"\0\0\0\x3b\x74\0\x01a", &doubling.collect::<Vec<_>>()].concat();
+    assert_value_says("back-references repeat more than the limit of 16 MiB", "java", stream);
+}
+
+#[test]
+fn xml_entities_are_never_expanded() {
+    let entities: String =
+        (1..30).map(|level| format!("<!ENTITY e{level} \"&e{0};&e{0};\">", level - 1)).collect();
+    let xml = format!("<!DOCTYPE a [<!ENTITY e0 \"x\">{entities}]><a>&e29;</a>");
+    assert_value_says("never expanded", "xml", &xml);
+    assert_value_says(r#"{"a":"&e29;"}"#, "xml", &xml);
+}
+
+#[test]
+fn a_hex_dump_whose_star_stands_for_gigabytes() {
+    let dump =
+        "00000000  00 00 00 00 00 00 00 00  00 00 00 00 00 00 00 00  |................|\n*\nffffffffffff0\n";
+    assert_says("more than the limit of 128 MiB", dump, None, "");
+}
+
+/// A gzip stream of 4 GiB of zeros, made by repeating one block.
+fn gzip_bomb() -> Vec<u8> {
+    let mut block = Vec::with_capacity(1 << 16);
+    Compress::new(Compression::best(), false)
+        .compress_vec(&vec![0; 1 << 20], &mut block, FlushCompress::Full)
+        .unwrap();
+    [&b"\x1f\x8b\x08\0\0\0\0\0\0\x03"[..], &block.repeat(4096)].concat()
+}
+
+/// A zstd frame of 4 GiB of zeros, in blocks that each repeat one byte.
+fn zstd_bomb() -> Vec<u8> {
+    [&b"\x28\xb5\x2f\xfd\0\x58"[..], &b"\x02\0\x10\0".repeat(1 << 15)].concat()
+}
+
+fn batch(codec: u8, count: i32, records: &[u8]) -> Vec<u8> {
+    let checked = [&[0, codec][..], &[0; 20], &[0xff; 14], &count.to_be_bytes(), records].concat();
+    let (length, crc) = ((checked.len() as i32 + 9).to_be_bytes(), crc32c::crc32c(&checked).to_be_bytes());
+    [&[0; 8][..], &length, &[0, 0, 0, 0, 2], &crc, &checked].concat()
+}
+
+#[test]
+fn decompression_bombs() {
+    const WORDS: &str = "128 MiB";
+    assert_value_says(WORDS, "auto", gzip_bomb());
+    assert_value_says(WORDS, "auto", zstd_bomb());
+    assert_says(WORDS, batch(1, 1, &gzip_bomb()), None, "");
+    assert_says("the snappy data is damaged", batch(2, 1, b"\xff\xff\xff\xff\x07\0a"), None, "");
+    assert_says(WORDS, batch(4, 1, &zstd_bomb()), None, "");
+}
+
+#[test]
+fn a_batch_that_counts_more_records_than_it_holds() {
+    let record = b"\x0c\0\0\0\x01\x01\0";
+    assert_says("input-damaged", [batch(0, 1, record), batch(0, i32::MAX, record)].concat(), None, "");
+}
+
+#[test]
+fn a_long_name_repeated_for_every_byte() {
+    let name = "n".repeat(100_000);
+    let schema = format!(r#"{{"type":"array","items":{{"type":"enum","name":"E","symbols":["{name}"]}}}}"#);
+    assert_avro_says("larger than the limit", &schema, &[&b"\x80\x89\x7a"[..], &[0; 1_000_001]].concat());
+    assert_value_says(
+        "larger than the limit",
+        "csv-with-headers",
+        format!("{name},b\n{}", "1,2\n".repeat(100_000)),
+    );
+}
