@@ -4,7 +4,7 @@ export PATH := $(TOOLS)/toolchain/bin:$(TOOLS)/tools/bin:$(CURDIR)/node_modules/
 export TRUNK_SKIP_VERSION_CHECK := true
 WASM := --target wasm32-unknown-unknown --no-default-features
 
-.PHONY: run build site dev test lint fixtures bench packages setup browsers
+.PHONY: run build site dev test lint fixtures check-encode bench packages setup browsers
 .NOTPARALLEL:
 
 # Build the page and serve it on loopback. PORT is 8080 unless set.
@@ -39,6 +39,11 @@ lint: setup
 # Rewrite the samples in tests/fixtures with a real broker. Needs Java and Maven.
 fixtures:
 	tests/fixtures/generator/run
+
+# Have Confluent's Python client, kcat and a real broker read what `magicbyte encode` writes. See docs/encode.md.
+check-encode:
+	cargo build
+	python3 tests/interop/encode.py target/debug/magicbyte
 
 bench: build browsers
 	node bench/run.js

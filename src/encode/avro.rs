@@ -94,13 +94,18 @@ impl<'a> Writer<'a> {
             }
             Kind::Float => self.out.extend(scalars::float(json)?.to_le_bytes()),
             Kind::Double => self.out.extend(scalars::double(json)?.to_le_bytes()),
-            Kind::String => measured(&mut self.out, json.string("a string")?.as_bytes()),
+            Kind::String => {
+                if of_type.meaning == Meaning::Uuid {
+                    scalars::uuid(json)?;
+                }
+                measured(&mut self.out, json.string("a string")?.as_bytes());
+            }
             Kind::Bytes => {
-                let bytes = self.bytes(of_type.meaning, json, None)?;
+                let bytes = self.bytes(of_type, json, None)?;
                 measured(&mut self.out, &bytes);
             }
             &Kind::Fixed(size) => {
-                let bytes = self.bytes(of_type.meaning, json, Some(size as usize))?;
+                let bytes = self.bytes(of_type, json, Some(size as usize))?;
                 if bytes.len() != size as usize {
                     return Err(Error::new(format!(
                         "the type holds {}, and the value takes {}",
@@ -123,16 +128,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn bytes(&self, meaning: Meaning, json: &Json, size: Option<usize>) -> Result<Vec<u8>> {
+    fn bytes(&self, of_type: &Type, json: &Json, size: Option<usize>) -> Result<Vec<u8>> {
         if self.in_default {
             let characters = json.string("bytes as a string")?.chars().map(u8::try_from);
             return characters
                 .collect::<std::result::Result<_, _>>()
                 .map_err(|_| json.is_not("characters up to U+00FF"));
         }
-        match meaning {
+        match of_type.meaning {
             _ if matches!(json, Json::String(text) if text.starts_with("0x")) => scalars::hex_bytes(json),
-            Meaning::Decimal(scale) => fixed_scale_decimal(json, scale, size),
+            Meaning::Decimal(scale) => fixed_scale_decimal(json, scale, of_type.precision, size),
             Meaning::VariableDecimal => {
                 let (Decimal { unscaled, scale }, mut bytes) = (Decimal::parse(json)?, Vec::new());
                 measured(&mut bytes, &unscaled.to_signed_bytes_be());
@@ -314,11 +319,24 @@ fn values_of<'j>(record: &str, fields: &[Field], json: &'j Json<'j>) -> Result<V
     }
 }
 
-fn fixed_scale_decimal(json: &Json, scale: i32, size: Option<usize>) -> Result<Vec<u8>> {
+fn fixed_scale_decimal(
+    json: &Json,
+    scale: i32,
+    precision: Option<i32>,
+    size: Option<usize>,
+) -> Result<Vec<u8>> {
     let unscaled = Decimal::parse(json)?.unscaled_at(scale);
-    let bytes = unscaled
-        .ok_or_else(|| json.is_not(&format!("a number that the scale of {scale} keeps exactly")))?
-        .to_signed_bytes_be();
+    let unscaled =
+        unscaled.ok_or_else(|| json.is_not(&format!("a number that the scale of {scale} keeps exactly")))?;
+    // Some readers round to the precision without a word.
+    if let Some(precision) =
+        precision.filter(|&precision| scalars::precision(&unscaled) as i64 > precision.into())
+    {
+        return Err(
+            json.is_not(&format!("a number within the precision of {precision} at the scale of {scale}"))
+        );
+    }
+    let bytes = unscaled.to_signed_bytes_be();
     let padding =
         size.filter(|&size| size <= MAX_DECOMPRESSED_BYTES).unwrap_or(0).saturating_sub(bytes.len());
     let sign = if bytes[0] < 0x80 { 0 } else { 0xff };

@@ -1,4 +1,6 @@
-//! From a record to the text with which it is edited. Text is offered only if it encodes back to the same value.
+//! From a record to the text with which it is edited. Text that would encode to another value is not offered.
+
+use std::sync::Arc;
 
 use super::Encoder;
 use crate::decode::Tree;
@@ -8,11 +10,14 @@ use crate::formats::is_printable;
 use crate::kafka::headers::text;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::encode::{Draft, Framing, Original, PartDraft, Source, Writable};
-use crate::protocol::{Code, Options, PartSummary, Role, Severity, Side};
-use crate::schema::SchemaId;
+use crate::protocol::{Choice, Code, Options, PartSummary, Role, Severity, Side};
+use crate::schema::{Library, SchemaId};
 
 /// Bytes on each line of a part that is edited as hex.
 const HEX_LINE: usize = 16;
+
+/// Enough for a record with hundreds of fields.
+const TEMPLATE_ZEROS: usize = 4096;
 
 /// The record as a draft, with each part in the format that `decoder` reads it in.
 pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Result<Draft, String> {
@@ -35,6 +40,18 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Result<Draft, String>
         topic: record.topic.as_deref().unwrap_or_default().to_owned(),
         partition: record.partition,
     })
+}
+
+/// JSON to start from for an Avro or Protobuf schema: what bytes of nothing but zeros read as.
+pub fn template(source: &Source, library: &Arc<Library>) -> Option<String> {
+    let schema = Encoder::new(library).schema(source).ok()?;
+    let mut options = Options::default();
+    let (format, label) = (source.format.name().to_owned(), schema.summary.label.clone());
+    options.choices.value =
+        Choice { format: Some(format), schema: Some(label), message: source.message.clone() };
+    let zeros = vec![0; if schema.avro().is_some() { TEMPLATE_ZEROS } else { 0 }];
+    let read = Decoder::new(options, library.clone()).ok()?.explain(&Record::from_value(zeros)).value?;
+    (read.summary.failure.is_none() && !read.tree.json.is_empty()).then(|| laid_out(read.tree.json))
 }
 
 /// Reads one side as the inspector does, but with the Avro display that loses nothing.
@@ -109,6 +126,8 @@ impl<'a> Editor<'a> {
             {
                 Ok((source, String::new()))
             }
+            // A value that breaks its schema's rules is what the user came to mend, and the error names its field.
+            None if format.schema_kind().is_some() => Ok((source, String::new())),
             _ => Err(format!("As {} it would not come back the same", read.summary.title)),
         }
     }

@@ -16,7 +16,7 @@ mod xml;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 pub use arguments::{Arguments, FramingName, Output};
-pub use edit::draft_of;
+pub use edit::{draft_of, template};
 pub use kcat::command as kcat_command;
 
 use self::error::{Error, Result};

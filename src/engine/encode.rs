@@ -1,8 +1,8 @@
 //! The engine's side of the Encode dialog.
 
 use super::Router;
-use crate::encode::{Encoder, draft_of};
-use crate::protocol::encode::{Draft, Edit};
+use crate::encode::{Encoder, draft_of, template};
+use crate::protocol::encode::{Draft, Edit, Template};
 
 pub(super) fn routes(router: &mut Router) {
     router.add(|session, draft: Draft| {
@@ -11,5 +11,6 @@ pub(super) fn routes(router: &mut Router) {
         encoder.avro_omits_nulls = decoder.options().avro_omit_nulls;
         Ok(encoder.preview(&draft))
     });
+    router.add(|session, Template(source)| Ok(template(&source, session.decoder().library())));
     router.add(|session, Edit(record)| draft_of(&session.record(record)?, session.decoder()));
 }

@@ -34,11 +34,11 @@ fn quoted_key(header: &Header) -> String {
     format!("`{}`", headers::excerpt(&header.key, QUOTED_BYTES))
 }
 
-/// Ends a sentence about one offender by counting the others.
-fn and_others(count: usize, noun: &str) -> String {
+/// Ends a sentence about one header by counting the others.
+fn and_others(count: usize) -> String {
     match count {
         0 => String::new(),
-        1 => format!(" So does 1 other {noun}."),
-        _ => format!(" So do {count} other {noun}s."),
+        1 => " So does 1 other header.".to_owned(),
+        _ => format!(" So do {count} other headers."),
     }
 }

@@ -202,3 +202,12 @@ impl Query for Edit {
     const NAME: &'static str = "edit";
     type Reply = Draft;
 }
+
+/// Asks for JSON to start from, for the schema and message of a source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Template(pub Source);
+
+impl Query for Template {
+    const NAME: &'static str = "template";
+    type Reply = Option<String>;
+}

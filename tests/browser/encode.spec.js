@@ -26,6 +26,8 @@ test("Avro is framed with its schema's id, and an error names the field", async 
   await addSchema(page, PARCEL, 7);
   await openDialog(page, "Encode");
   await part(page, "Value").getByLabel("Format").selectOption("Avro");
+  await page.getByRole("button", { name: "Start from the schema's fields" }).click();
+  await expect(page.getByLabel("Value to encode")).toHaveValue('{\n  "id": 0,\n  "city": null\n}');
   await page.getByLabel("Value to encode").fill('{"id": 104, "city": 5}');
   await expect(page.getByRole("alert")).toContainText("in city, expected a string, and found 5");
   await page.getByLabel("Value to encode").fill('{"id": 104, "city": "Rome"}');
@@ -42,7 +44,7 @@ test("Edit opens a record with its key and headers, and keeps what is not touche
   await page.getByRole("button", { name: "Edit", exact: true }).click();
   await expect(page.getByLabel("Headers to encode")).toHaveValue("tenant=it's");
   await page.getByLabel("Value to encode").fill('{"id": 2}');
-  await expect(part(page, "Key")).toContainText("Original bytes");
+  await expect(part(page, "Key")).toContainText("untouched");
   await expect(part(page, "Produce").locator("pre")).toHaveText(String.raw`printf '{ "k": 1 }<key>\000\000\000\000\007\004\000' |
     kcat -P -b "$BROKER" -t parcels -D '<end>' -K '<key>' -p 2 \ -H 'tenant=it'\''s'`);
   await page.getByRole("button", { name: "Undo changes" }).click();

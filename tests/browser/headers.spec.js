@@ -38,7 +38,7 @@ test("headers sort by cost, and add up for each key", async ({ page }) => {
 
 test("a duplicate key says what each client sees", async ({ page }) => {
   await example(page, "A duplicate header key");
-  await expect(detail(page)).toContainText("2 times, with different values");
+  await expect(detail(page)).toContainText("twice, with different values");
   await expect(fact(detail(page), "Java")).toContainText('"south"');
   await expect(fact(detail(page), "First match")).toContainText('"north"');
   await expect(fact(detail(page), "KafkaJS")).toContainText('["north", "south"]');

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use magicbyte::decode::limits::MAX_DEPTH;
 use magicbyte::decoder::Decoder;
-use magicbyte::encode::{Arguments, Encoder, draft_of};
+use magicbyte::encode::{Arguments, Encoder, draft_of, template};
 use magicbyte::kafka::record::{Header, Record};
-use magicbyte::protocol::encode::{Framing, Writable};
+use magicbyte::protocol::encode::{Framing, Source, Writable};
 use magicbyte::protocol::{Options, SchemaSource};
 use magicbyte::schema::Library;
 use serde_json::{Value, json};
@@ -186,6 +186,7 @@ fn errors_name_the_field() {
             r#"{"id": 1, "stops": [{"fee": 1}, {"fee": "1.005"}]}"#,
             "in `stops[1].fee`, expected a number that the scale of 2 keeps",
         ),
+        ("avro", r#"{"id": 1, "stops": [{"fee": 10000}]}"#, "within the precision of 6"),
         ("avro", "{\"id\": 1,\n}", "at line 2 column 1"),
         ("protobuf", r#"{"lines": [{"count": -1}]}"#, "in `lines[0].count`, expected a whole number from 0"),
         ("protobuf", r#"{"card": "a", "iban": "b"}"#, "in `iban`, `card` of the same oneof"),
@@ -198,6 +199,26 @@ fn errors_name_the_field() {
         assert!(said.contains(problem), "{said}");
     }
     assert!(run(json!({"charset": "windows-1252"}), "大", &[]).unwrap_err().contains("U+5927"));
+}
+
+#[test]
+fn a_template_has_the_schemas_fields() {
+    let library = Arc::new(Library::load(&[
+        source(Some("1"), "parcel.avsc", PARCEL),
+        source(Some("2"), "order.proto", ORDER),
+    ]));
+    for (format, message, expected) in [
+        (
+            Writable::Avro,
+            None,
+            json!({"id": 0, "state": "NEW", "note": {"string": ""}, "stops": [], "mask": "0x"}),
+        ),
+        (Writable::Protobuf, None, json!({"order_id": 0, "lines": []})),
+        (Writable::Protobuf, Some("Reason".to_owned()), json!({"text": ""})),
+    ] {
+        let text = template(&Source { format, message, ..Source::default() }, &library).unwrap();
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), expected);
+    }
 }
 
 #[test]

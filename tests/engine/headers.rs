@@ -204,7 +204,7 @@ fn one_repeat_is_found_among_any_number_of_headers() {
         let mut record = Record { headers: Some((0..count - 1).map(header).collect()), ..Record::default() };
         assert_eq!(codes(&decoded(&record)), [""; 0]);
         record.headers.as_mut().unwrap().push(header(0));
-        assert!(messages(&decoded(&record)).contains("`k0` repeats: it comes 2 times, with the same value"));
+        assert!(messages(&decoded(&record)).contains("`k0` comes twice, with the same value"));
     }
 }
 

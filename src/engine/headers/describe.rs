@@ -108,12 +108,7 @@ fn read(value: &[u8], format: Option<&str>, decoder: &Decoder, description: &mut
 }
 
 fn how_it_repeats(group: &Group) -> String {
-    let values = if group.values_differ() { "different values" } else { "the same value" };
-    format!(
-        "This key comes {} times, with {values}, and takes {} bytes in all.",
-        group.positions.len(),
-        group.wire_size()
-    )
+    format!("This key comes {}, and takes {} bytes in all.", group.repetition(), group.wire_size())
 }
 
 fn seen_by_clients(group: &Group) -> Vec<Detail> {

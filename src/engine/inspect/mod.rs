@@ -197,7 +197,7 @@ fn extract(session: &mut Session, query: Extract) -> Result<ByteBuf, String> {
 
 /// Compact JSON with one member on each line.
 pub(crate) fn laid_out(json: String) -> String {
-    Layout::json(json).whole()
+    Layout::json(json).whole().trim_end().to_owned()
 }
 
 pub(super) fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {

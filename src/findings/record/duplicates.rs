@@ -1,6 +1,6 @@
 //! Findings about header keys that repeat.
 
-use super::{QUOTED_BYTES, and_others, quoted_key};
+use super::{QUOTED_BYTES, quoted_key};
 use crate::kafka::headers::keys::{self, Group};
 use crate::kafka::headers::{self, known};
 use crate::kafka::record::Header;
@@ -29,33 +29,22 @@ fn repeats_by_design(group: &Group) -> bool {
 }
 
 fn duplicate_key(group: &Group, others: usize) -> Finding {
-    let (key, count, others) = (quoted_key(group.first()), group.positions.len(), and_others(others, "key"));
     let value =
         |header| headers::display(header, QUOTED_BYTES).map_or("null".to_owned(), |text| format!("`{text}`"));
-    let (values, severity, advice) = if !group.values_differ() {
-        (
-            "the same value",
-            Severity::Info,
-            "KafkaJS turns a repeated key into an array. Remove the old header before adding it again."
-                .to_owned(),
-        )
-    } else {
-        let seen = format!(
-            "Java's `lastHeader`, Spring and .NET give {}; code that takes the first gets {}.",
-            value(group.last()),
-            value(group.first()),
-        );
-        if repeats_by_design(group) {
-            ("different values", Severity::Info, format!("This key repeats by design. {seen}"))
-        } else {
-            (
-                "different values",
-                Severity::Warning,
-                format!("{seen} Remove the old header before adding a new one."),
-            )
-        }
+    let (last, first) = (value(group.last()), value(group.first()));
+    let seen =
+        format!("Java's `lastHeader`, Spring and .NET give {last}; code that takes the first gets {first}.");
+    let remedy = "Remove the old header before adding it again.";
+    let (severity, advice) = match (repeats_by_design(group), group.values_differ()) {
+        (true, _) => (Severity::Info, format!("This key repeats by design. {seen}")),
+        (false, true) => (Severity::Warning, format!("{seen} {remedy}")),
+        (false, false) => (Severity::Info, format!("KafkaJS turns a repeated key into an array. {remedy}")),
     };
-    let problem = format!("Header {key} repeats: it comes {count} times, with {values}.{others}");
+    let others = match others {
+        0 => String::new(),
+        _ => format!(" In all, {} keys repeat.", others + 1),
+    };
+    let problem = format!("Header {} comes {}.{others}", quoted_key(group.first()), group.repetition());
     Finding::new(Code::DuplicateHeaderKey, severity, problem, advice).at(Place::Header(group.positions[1]))
 }
 

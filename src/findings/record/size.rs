@@ -72,10 +72,10 @@ pub fn check_headers(record: &Record, cost: &Cost, findings: &mut Vec<Finding>) 
         (0..).zip(record.headers()).filter(|(_, header)| size::header(header).value >= LARGE_VALUE);
     if let Some((position, header)) = large.next() {
         let problem = format!(
-            "Header {} holds {LARGE_VALUE} bytes or more: {}.{}",
+            "Header {} has a large value ({} bytes).{}",
             quoted_key(header),
             size::header(header).value,
-            and_others(large.count(), "header"),
+            and_others(large.count()),
         );
         let advice = "Headers count towards the size limit, have no schema and are copied along by retries and \
                       connectors. Move the data into the value, or send a reference to it.";

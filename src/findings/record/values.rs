@@ -42,7 +42,7 @@ fn null_value(header: &Header, others: usize) -> Finding {
         format!(
             "Header {} has a null value, which is not the same as an empty one.{}",
             quoted_key(header),
-            and_others(others, "header")
+            and_others(others)
         ),
         "Code such as `new String(header.value())` throws on it. Leave the header out, or check for null.",
     )

@@ -44,6 +44,15 @@ impl<'a> Group<'a> {
         self.headers().any(|header| header.value != self.first().value)
     }
 
+    /// How the key repeats: `twice, with different values`.
+    pub fn repetition(&self) -> String {
+        let values = if self.values_differ() { "different values" } else { "the same value" };
+        match self.positions.len() {
+            2 => format!("twice, with {values}"),
+            count => format!("{count} times, with {values}"),
+        }
+    }
+
     /// What they take on the wire.
     pub fn wire_size(&self) -> u64 {
         self.headers().map(|header| size::header(header).total()).sum()

@@ -126,6 +126,7 @@ impl<'a> Compiler<'_, 'a> {
         self.types.push(Type {
             kind,
             meaning: Meaning::Plain,
+            precision: None,
             name: name.to_owned(),
             label: short_name(name).to_owned(),
         });
@@ -230,6 +231,7 @@ impl<'a> Compiler<'_, 'a> {
         let found = { meanings }.find(|(meaning, _)| *meaning != Meaning::Plain);
         let completed = &mut self.types[id];
         completed.kind = kind;
+        completed.precision = number(&json["precision"]);
         if let Some(found) = found {
             (completed.meaning, completed.label) = found;
         }

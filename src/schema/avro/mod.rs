@@ -25,6 +25,8 @@ pub struct Plan {
 pub struct Type {
     pub kind: Kind,
     pub meaning: Meaning,
+    /// The most digits that a decimal may be written with. Reading never looks at it.
+    pub precision: Option<i32>,
     /// What a union calls it: a full name, or else `long`, `array` and so on.
     pub name: String,
     /// What the tree calls it: its logical type, or else its short name.

@@ -38,7 +38,11 @@ pub fn edit_button(app: &App, record: RecordId) -> Html {
             }
         });
     });
-    button("quiet", Some(Icon::EDIT), "Edit", onclick)
+    html! {
+        <button type="button" class="button quiet" aria-haspopup="dialog" title="Edit" {onclick}>
+            {Icon::EDIT.view()}<span class="wide-only">{"Edit"}</span>
+        </button>
+    }
 }
 
 /// A callback that changes the draft. The draft outlives the dialog, so Escape loses nothing.

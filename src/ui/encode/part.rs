@@ -1,15 +1,16 @@
 //! The key or the value in the Encode dialog: its format, its text and its bytes.
 
 use strum::VariantArray;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{on_draft, rows};
-use crate::protocol::encode::{Draft, Framing, PartDraft, Source, Writable, Written};
+use crate::protocol::encode::{Draft, Framing, PartDraft, Source, Template, Writable, Written};
 use crate::protocol::{SchemaSummary, Side};
 use crate::ui::display::plural;
 use crate::ui::options::charset_menu;
 use crate::ui::state::{App, Modal};
-use crate::ui::widgets::{CopyButton, Icon, button, notice, prose, select, value_of};
+use crate::ui::widgets::{CopyButton, Icon, button, icon_button, notice, prose, select, value_of};
 
 /// Bytes that are shown. Copy and Save have all of them.
 const MAX_SHOWN: usize = 1024;
@@ -30,18 +31,18 @@ pub fn view(app: &App, draft: &Draft, side: Side, outcome: Option<&Outcome>) -> 
                 {editor.schema()}
                 {editor.framing()}
                 if source.format.has_charset() { {charset_menu(source.charset.as_deref(), editor.on(|source, label| source.charset = label))} }
-                {editor.changes()}
+                <span class="push">{editor.undo()}</span>
             </div>
             if let Some(original) = part.original.as_ref().filter(|it| !it.note.is_empty()) { <p class="muted">{prose(&original.note)}</p> }
             if source.format != Writable::Null {
                 <div class="draft-sides">
                     <textarea aria-label={format!("{title} to encode")} spellcheck="false" value={source.text.clone()} {oninput}
                         rows={rows(&source.text, if side == Side::Key { 2 } else { 6 }, 14)} aria-invalid={is_faulty.then_some("true")}
-                        placeholder={source.format.title_and_example().1} data-autofocus={(side == Side::Value).then_some("")} />
+                        placeholder={source.format.title_and_example().1} data-autofocus={(side == Side::Value && source.text.is_empty()).then_some("")} />
                     {match outcome {
-                        Some(Ok(Some(written))) => bytes(app, side, written),
+                        Some(Ok(Some(written))) => bytes(app, side, written, part.untouched().is_some()),
                         Some(Err(problem)) if is_faulty => notice("error", html! { <p>{prose(problem)}</p> }),
-                        _ => html! { <div class="panel blank">{"The bytes appear as you type."}</div> },
+                        _ => html! { <div class="panel blank"><p>{"The bytes appear as you type."}</p>{editor.template()}</div> },
                     }}
                 </div>
             }
@@ -49,14 +50,17 @@ pub fn view(app: &App, draft: &Draft, side: Side, outcome: Option<&Outcome>) -> 
     }
 }
 
-fn bytes(app: &App, side: Side, written: &Written) -> Html {
+fn bytes(app: &App, side: Side, written: &Written, is_original: bool) -> Html {
     let shown: Vec<_> = written.bytes.iter().take(MAX_SHOWN).map(|&byte| hex::encode([byte])).collect();
     let (host, whole) = (app.host.clone(), written.bytes.clone());
     let save = Callback::from(move |_| host.save(&[side.name(), ".bin"].concat(), &whole));
     html! {
         <div class="panel draft-bytes">
             <div class="panel-head">
-                <span class="grow" role="status">{plural(written.bytes.len() as u64, "byte")}</span>
+                <span class="grow" role="status">
+                    {plural(written.bytes.len() as u64, "byte")}
+                    if is_original { {" "}<span class="badge tone-ok" title="The record's own bytes, until you change this part">{"untouched"}</span> }
+                </span>
                 <CopyButton text={hex::encode(&written.bytes)} label="Hex" />
                 <CopyButton text={written.base64.clone()} label="Base64" />
                 {button("quiet small", Some(Icon::DOWNLOAD), "File", save)}
@@ -192,14 +196,28 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// For a part of a record that was read: whether it still has its own bytes.
-    fn changes(self) -> Html {
-        let Some(original) = &self.part.original else { return Html::default() };
-        if self.part.untouched().is_some() {
-            return html! { <span class="badge tone-ok push">{"Original bytes"}</span> };
-        }
-        let start = original.source.clone();
-        button("quiet small push", None, "Undo changes", self.on(move |source, _| source.clone_from(&start)))
+    fn undo(self) -> Option<Html> {
+        let start = self.part.original.as_ref().filter(|_| self.part.untouched().is_none())?.source.clone();
+        Some(icon_button(
+            Icon("M5.5 3 2.5 6l3 3m-3-3h7a3.5 3.5 0 0 1 0 7H6"),
+            "Undo changes",
+            self.on(move |source, _| source.clone_from(&start)),
+        ))
+    }
+
+    fn template(self) -> Option<Html> {
+        let source = &self.part.source;
+        self.chosen_schema().filter(|_| source.format != Writable::Json && source.text.is_empty())?;
+        let (app, query, fill) =
+            (self.app.clone(), Template(source.clone()), self.on(|source, text| source.text = text));
+        let onclick = Callback::from(move |_| {
+            let (template, fill) = (app.ask(&query), fill.clone());
+            // From an empty object, the errors name the fields one by one.
+            spawn_local(async move {
+                fill.emit(template.await.ok().flatten().unwrap_or_else(|| "{}".to_owned()))
+            });
+        });
+        Some(button("", None, "Start from the schema's fields", onclick))
     }
 }
 

@@ -29,10 +29,10 @@ pub fn DeadLetterSummary(DeadLetterProps { record, finding }: &DeadLetterProps) 
         <div class="finding notice tone-warning dead-letter" role="group" aria-label="Dead letter">
             {Icon::WARNING.view()}
             <div class="stack grow">
-                <p>
+                <div class="finding-text">
+                    <p class="grow"><strong>{"A "}{&failure.publisher}{" dead letter."}</strong>{" "}{prose(&finding.advice)}</p>
                     <span class="finding-code">{finding.code.name()}</span>
-                    <strong>{"A "}{&failure.publisher}{" dead letter."}</strong>{" "}{prose(&finding.advice)}
-                </p>
+                </div>
                 if let Some(cause) = &failure.root_cause {
                     <dl class="facts root-cause"><dt>{"Root cause"}</dt><dd class="mono">{safe_text(cause)}</dd></dl>
                 }

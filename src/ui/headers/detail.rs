@@ -53,7 +53,7 @@ fn description(header: &HeaderDescription, on_format: Callback<String>) -> Html 
             {for header.problems.iter().map(|problem| notice("warning", html! { <p>{prose(problem)}</p> }))}
             if !header.parts.is_empty() { <dl class="facts">{for header.parts.iter().map(fact)}</dl> }
             if let Some((summary, clients)) = &header.repeats {
-                <p>{summary}{" Each client sees:"}</p>
+                <p>{summary}{" Clients see:"}</p>
                 <dl class="facts">{for clients.iter().map(fact)}</dl>
             }
             {value(header, on_format)}

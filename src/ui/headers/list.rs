@@ -129,7 +129,7 @@ fn view_row(row: &HeaderRow) -> Html {
         <>
             <span role="gridcell" class="header-position">{count(u64::from(row.position) + 1)}</span>
             <span role="gridcell" class="header-key">
-                <span class="clip mono">{safe_text(&row.key)}</span>
+                <span class="clip mono"><bdi dir="ltr">{safe_text(&row.key)}</bdi></span>
                 if row.count > 1 { <span class="badge tone-warning" title="How often this key comes">{"×"}{count(row.count.into())}</span> }
             </span>
             <span role="gridcell" class="header-value">

@@ -72,7 +72,7 @@ fn split(cost: &Cost, overview: &Overview) -> Html {
     ];
     let parts = || parts.into_iter().filter(|&(.., bytes)| bytes > 0);
     let segment = |(tone, name, bytes): (&'static str, &'static str, u64)| {
-        html! { <span class={tone} title={name} ~style={format!("flex-grow:{bytes}")}>{name}</span> }
+        html! { <span class={tone} title={name} ~style={format!("flex-grow:{bytes}")}>{(bytes * 8 > cost.batch()).then_some(name)}</span> }
     };
     let entry = |(tone, name, bytes): (&'static str, &'static str, u64)| {
         html! { <li><span class={classes!(tone, "swatch")} />{name}{" "}<strong>{count(bytes)}</strong>{percent(bytes, cost.batch())}</li> }
@@ -100,29 +100,30 @@ fn limits(app: &App, weight: &Weight) -> Html {
         Some((size, batch)) => (*size, format!("Its {batch}, as stored.")),
         None => (
             cost.batch(),
-            "The batch after compression. That is unknown here, so this is uncompressed.".to_owned(),
+            "It measures the compressed batch. Compression is unknown here, so none is assumed.".to_owned(),
         ),
     };
+    let refusal = if weight.stored.is_some() { "Refused" } else { "Refused uncompressed" };
     let topic_limit = html! { <>{limit_field(app)}{limit_presets(app)}</> };
     let java = field(app, "max.request.size", "long-number", |it| &mut it.java_limit);
     let librdkafka =
         field(app, "message.max.bytes of librdkafka", "long-number", |it| &mut it.librdkafka_limit);
     html! {
         <ul class="verdicts">
-            {verdict(["Broker", "max.message.bytes", &how], batch, app.view.options.max_message_bytes, topic_limit)}
-            {verdict(["Java producer", "max.request.size", "82 bytes and the record, before compression."], cost.java, cluster.java_limit, java)}
+            {verdict(["Broker", "max.message.bytes", &how, refusal], batch, app.view.options.max_message_bytes, topic_limit)}
+            {verdict(["Java producer", "max.request.size", "82 bytes and the record, before compression.", "Refused"], cost.java, cluster.java_limit, java)}
             {verdict(
-                ["librdkafka", "message.max.bytes", "36 bytes, key, value and headers, before compression."],
+                ["librdkafka", "message.max.bytes", "36 bytes, key, value and headers, before compression.", "Refused"],
                 cost.librdkafka, cluster.librdkafka_limit, librdkafka,
             )}
         </ul>
     }
 }
 
-fn verdict([who, setting, how]: [&str; 3], measured: u64, limit: u64, controls: Html) -> Html {
+fn verdict([who, setting, how, refusal]: [&str; 4], measured: u64, limit: u64, controls: Html) -> Html {
     let (tone, icon, word, margin) = match limit.checked_sub(measured) {
         Some(spare) => ("tone-ok", Icon::CHECK, "Passes", format!("{} to spare", count(spare))),
-        None => ("tone-error", Icon::ERROR, "Refused", format!("{} too many", count(measured - limit))),
+        None => ("tone-error", Icon::ERROR, refusal, format!("{} too many", count(measured - limit))),
     };
     html! {
         <li aria-label={who.to_owned()}>
