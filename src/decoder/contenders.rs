@@ -75,7 +75,7 @@ impl<'a> Job<'a> {
     }
 
     fn add_layer(&self, contenders: &mut Contenders<'a, '_>, bytes: &[u8]) {
-        match Layer::around(bytes).filter(|&(layer, _)| self.layers.and(layer).is_some()) {
+        match Layer::around(bytes) {
             Some((layer, Evidence::Certain)) => contenders.insist(Evidence::Certain, Way::Layer(layer)),
             Some((layer, evidence)) => contenders.offer(evidence, Way::Layer(layer)),
             None => {}

@@ -1,5 +1,7 @@
 //! Works out why a reading fell short, and what would do better.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::Preference;
@@ -10,7 +12,7 @@ use super::message_prefix::{Prefix, Style};
 use crate::decode::{Error, Sink, is_padding};
 use crate::findings::{self, framing::Remedy};
 use crate::formats::Evidence;
-use crate::protocol::{Action, Code, Finding, Role, SchemaKind, Severity, Side, Span};
+use crate::protocol::{Action, Code, Finding, Place, Role, SchemaKind, Severity, Side, Span};
 use crate::schema::{Plan, Schema};
 
 const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
@@ -182,9 +184,7 @@ impl<'a> Job<'a> {
             && count(&sink.json[read.data.clone()]) >= count(bytes);
         if is_binary && !is_explained && str::from_utf8(bytes).is_ok() {
             let finding = findings::payload::utf8_damage(count(bytes), first, self.record);
-            sink.report(finding, first..first + REPLACEMENT_CHARACTER.len());
-            // The cause goes before the failures that follow from it.
-            sink.findings.rotate_right(1);
+            self.report_cause(finding, first..first + REPLACEMENT_CHARACTER.len(), sink);
         }
     }
 
@@ -224,7 +224,7 @@ impl<'a> Job<'a> {
             self.record.offset.is_none() && self.side == Side::Value && self.preference.format.is_none();
         let severity = match self.preference.habit {
             _ if bytes[0] == 0 => return,
-            _ if wants_schema && read.outcome < Outcome::Remarks => Severity::Warning,
+            _ if wants_schema && read.outcome < Outcome::ZerosLeft => Severity::Warning,
             Some(_) => Severity::Warning,
             None if is_alone && self.setup.library.has_ids() => Severity::Info,
             None => return,
@@ -235,8 +235,16 @@ impl<'a> Job<'a> {
         let format = &self.setup.formats[best].format;
         let known = (best != self.setup.bytes).then(|| format.title());
         let finding = findings::framing::unknown_magic_byte(bytes[0], known, severity);
-        let is_other = wants_schema && known.is_some() && best != read.format;
-        let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
-        sink.report(if is_other { finding.offering(action) } else { finding }, 0..1);
+        if wants_schema && known.is_some() && best != read.format {
+            let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
+            self.report_cause(Finding { severity: Severity::Error, ..finding.offering(action) }, 0..1, sink);
+        } else {
+            sink.report(finding, 0..1);
+        }
+    }
+
+    /// Reports a finding ahead of the failures that follow from it.
+    fn report_cause(&self, finding: Finding, bytes: Range<usize>, sink: &mut Sink) {
+        sink.findings.insert(0, finding.at(Place::Part(self.side, sink.span(bytes))));
     }
 }

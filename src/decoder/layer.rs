@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 
-use super::attempt::{Job, Outcome, Read};
+use super::attempt::{Attempt, Job, Outcome, Read};
 use crate::decode::limits::MAX_LAYERS;
 use crate::decode::{Error, Sink, plural};
 use crate::findings;
@@ -93,7 +93,10 @@ impl<'a> Job<'a> {
     /// Searches again inside a layer.
     #[cold]
     pub fn through(&self, layer: Layer, insist: bool, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
-        let inner = Job { layers: self.layers.and(layer)?, ..*self };
+        let Some(layers) = self.layers.and(layer) else {
+            return insist.then(|| self.too_many_layers(bytes, sink))?;
+        };
+        let inner = Job { layers, ..*self };
         // Much text is base64 by chance, so only what is inside can show that this is.
         let needed = if self.preference.format.is_some() { Evidence::Plausible } else { Evidence::Strong };
         let is_convincing = |read: &Read| {
@@ -104,6 +107,19 @@ impl<'a> Job<'a> {
         self.unwrap(layer, insist, bytes, sink, &mut |content, sink| {
             Some(inner.search(content, sink)).filter(|read| layer != Layer::Base64 || is_convincing(read))
         })
+    }
+
+    fn too_many_layers(&self, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
+        let error = Error::limit(
+            0..bytes.len(),
+            format!("there are more than {MAX_LAYERS} layers, which is the limit"),
+        );
+        sink.report(
+            findings::payload::stopped(&error, sink.span(error.bytes()), "", "The rest is shown as bytes."),
+            error.bytes(),
+        );
+        let read = self.attempt(&Attempt::plain(self.setup.bytes, Outcome::Failed), bytes, sink).ok()?;
+        Some(Read { outcome: Outcome::Failed, ..read })
     }
 
     /// Runs `read` on what a layer holds. If it does not unwrap, that is reported or, without `insist`, refused.

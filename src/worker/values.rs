@@ -21,31 +21,36 @@ extern "C" {
 #[wasm_bindgen]
 pub struct ValueDecoder {
     decoder: Decoder,
+    has_surveyed: bool,
     lines: Vec<u8>,
 }
 
 impl ValueDecoder {
     pub(super) fn new(decoder: Decoder) -> Self {
-        Self { decoder, lines: Vec::new() }
+        Self { decoder, has_surveyed: false, lines: Vec::new() }
     }
 }
 
 #[wasm_bindgen]
 impl ValueDecoder {
     /// Decodes values that lie end to end in `packed`. A negative length is a null value.
-    pub fn decode(&mut self, mut packed: &[u8], lengths: &[i32], is_first: bool, output: &ValueOutput) {
+    pub fn decode(&mut self, mut packed: &[u8], lengths: &[i32], output: &ValueOutput) {
         let values = lengths.iter().map(move |&length| packed.split_off(..usize::try_from(length).ok()?));
-        if is_first {
-            self.decoder.survey(
-                &values.clone().flatten().take(SURVEY_SIZE).map(Record::from_value).collect::<Vec<_>>(),
-            );
+        if !self.has_surveyed && lengths.len() >= SURVEY_SIZE {
+            let sample: Vec<_> = values.clone().flatten().take(SURVEY_SIZE).map(Record::from_value).collect();
+            self.decoder.survey(&sample);
+            self.has_surveyed = true;
         }
-        self.lines.clear();
         for (index, value) in values.enumerate() {
             for finding in self.decoder.write_value(value, &mut self.lines) {
                 output.report_at(finding.code.into(), finding.severity.into(), &finding.message(), index);
             }
         }
+    }
+
+    /// Hands over the lines so far.
+    pub fn flush(&mut self, output: &ValueOutput) {
         output.write(&self.lines);
+        self.lines.clear();
     }
 }

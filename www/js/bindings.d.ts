@@ -38,7 +38,8 @@ declare module "#worker" {
     report(code: string, severity: Severity, message: string, index: number): void;
   }
   export class ValueDecoder {
-    decode(packed: Uint8Array, lengths: Int32Array, isFirst: boolean, output: ValueOutput): void;
+    decode(packed: Uint8Array, lengths: Int32Array, output: ValueOutput): void;
+    flush(output: ValueOutput): void;
   }
   export class Call {
     valueDecoder(options: string): ValueDecoder;
