@@ -43,6 +43,7 @@ impl Example {
     fn load(&self, state: &mut State) {
         state.replace_input(self.text.trim_end().to_owned(), Vec::new());
         state.view.pane = self.pane;
+        state.is_example = true;
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
         state.add_schemas(self.schemas.iter().map(|&(id, name, text)| SchemaSource {
             id: Some(id.to_owned()),

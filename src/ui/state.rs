@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::examples;
 use super::headers::Cluster;
 use super::host::{Attached, Host};
 use super::records::Browsing;
@@ -96,6 +97,8 @@ pub struct State {
     pub browsing: Rc<Browsing>,
     /// The records that are kept side by side.
     pub compared: Vec<Rc<Fields>>,
+    /// Whether the input is an example, or an edit of one.
+    pub is_example: bool,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
@@ -158,7 +161,11 @@ impl State {
         self.edit(|typed| *typed = Typed { text: text.into(), ..Typed::default() });
         (self.files, self.view.pane, self.alert) = (files.into(), Pane::Tree, None);
         self.options_mut().choices = Default::default();
-        self.drop_example_schemas();
+        self.is_example = false;
+        // An example's schemas must not be mistaken for the user's own.
+        if self.view.schemas.iter().any(examples::owns) {
+            Rc::make_mut(&mut self.view.schemas).retain(|source| !examples::owns(source));
+        }
     }
 
     /// The options, to change them.
@@ -189,13 +196,6 @@ impl State {
             if !schemas.iter().any(is_same) {
                 schemas.push(source);
             }
-        }
-    }
-
-    /// An example's schemas must not be mistaken for the user's own.
-    pub fn drop_example_schemas(&mut self) {
-        if self.view.schemas.iter().any(super::examples::owns) {
-            Rc::make_mut(&mut self.view.schemas).retain(|source| !super::examples::owns(source));
         }
     }
 

@@ -6,12 +6,18 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
-/** Playwright's `test`, which also fails on an uncaught error or a breach of the Content-Security-Policy. */
+/** A list that fills with the page's uncaught errors, and its breaches of the Content-Security-Policy. */
+export function errorsOf(page) {
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  return errors;
+}
+
+/** Playwright's `test`, which also fails on any of those. */
 export const test = base.extend({
   page: async ({ page }, use) => {
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(String(error)));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    const errors = errorsOf(page);
     await use(page);
     expect(errors).toEqual([]);
   },

@@ -133,7 +133,7 @@ test("a 10 MiB paste stays out of the paste box, and its last field and byte can
 test("each example shows what it promises", async ({ page }) => {
   await expectAccessible(page);
   const promised = {
-    "Unknown magic byte": "decode-failed",
+    "Unknown magic byte": "unknown-magic-byte",
     "A missing schema": "schema-missing",
     "An unknown Protobuf field": "unknown-field",
     "One byte too many": "trailing-bytes",
@@ -155,4 +155,12 @@ test("each example shows what it promises", async ({ page }) => {
   await field(page, "postage").click();
   await settled(page);
   await expectAccessible(page);
+});
+
+test("an example's format and schemas end when its text is replaced", async ({ page }) => {
+  await example(page, "Unknown magic byte");
+  await pasteBox(page).selectText();
+  await paste(page, '{\r\n"mine": true\r\n}');
+  await expect(field(page, "mine")).toContainText("true");
+  await expect(page.getByRole("button", { name: "Schemas" })).toHaveText("Schemas");
 });

@@ -42,7 +42,10 @@ pub(super) fn segments(section: &Section) -> Vec<Segment> {
     let (Some(side), Some(buffer)) = (section.side, section.tree.buffers.first()) else { return Vec::new() };
     let size = buffer.bytes.len() as u32;
     let is_framing = |mark: &&Mark| mark.span.buffer == 0 && mark.role == Role::Framing;
-    let framing = section.tree.marks.iter().take_while(is_framing).last().map_or(0, |mark| mark.span.end);
+    let prefix = &section.tree.marks[..section.tree.marks.iter().take_while(is_framing).count()];
+    // A compressed body is marked as framing too, since its fields lie in another buffer.
+    let is_body = |mark: &&Mark| section.tree.buffers.len() > 1 && mark.span.end == size;
+    let framing = prefix.iter().rfind(|mark| !is_body(mark)).map_or(0, |mark| mark.span.end);
     let unread = section.gaps.iter().find(|gap| gap.buffer == 0 && gap.end == size);
     let read = unread.map_or(size, |gap| gap.start);
     let body = Paint::Role(if side == Side::Key { Role::Name } else { Role::Value });

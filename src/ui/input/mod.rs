@@ -8,15 +8,16 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 pub use self::toolbar::Toolbar;
-use super::display::{plural, size};
-use super::files::pasted_text;
+use super::display::{count, size};
+use super::files::{describe, pasted_text};
 use super::state::{App, State, Typed, use_app};
 use super::widgets::{Icon, focus, icon_button, safe_text, value_of};
+use crate::protocol::session::InputFile;
 
 /// A longer text is held outside its field: laying it out there would take longer than decoding it.
 const MAX_SHOWN_BYTES: usize = 200 << 10;
-/// Files named in the paste box.
-const MAX_CHIPS: usize = 6;
+/// Files and folders named in the paste box.
+const MAX_CHIPS: usize = 4;
 
 /// A field that appears on request.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,17 +67,14 @@ fn paste_box(app: &App, node: NodeRef) -> Html {
     let Typed { text, key, headers, .. } = &app.view.typed;
     let is_holding = text.len() > MAX_SHOWN_BYTES || !app.files.is_empty();
     let (label, placeholder) = match () {
-        () if is_holding => ("Input", "Paste or drop something else to replace it"),
+        () if is_holding => ("Input", "Paste or drop to replace"),
         () if key.is_some() || headers.is_some() => ("Value", "The value"),
         () => (
             "Input",
             "Paste hex, base64, a hexdump, a log line, headers or a tool's output. Or drop files anywhere.",
         ),
     };
-    let on_text = app.on(move |state, text: String| match is_holding {
-        true if !state.files.is_empty() => state.replace_input(text, Vec::new()),
-        _ => state.edit(|typed| typed.text = text.into()),
-    });
+    let on_text = app.on(change_text);
     let (field, clear) = (node.clone(), app.on(|state, ()| state.replace_input(String::new(), Vec::new())));
     let clear = clear.reform(move |_| focus(field.cast()));
     let shown = if is_holding { "" } else { text.as_str() };
@@ -89,47 +87,84 @@ fn paste_box(app: &App, node: NodeRef) -> Html {
     }
 }
 
+/// A field's new text.
+struct Edit {
+    text: String,
+    /// Whether nothing of the old text is left in it.
+    is_new: bool,
+}
+
+/// A new text is not read in the form chosen for the old one, nor with an example's schemas and format.
+fn change_text(state: &mut State, Edit { text, is_new }: Edit) {
+    if !state.files.is_empty() || (is_new && state.is_example) {
+        return state.replace_input(text, Vec::new());
+    }
+    state.edit(|typed| {
+        typed.text = text.into();
+        typed.form.take_if(|_| is_new);
+    });
+}
+
+fn edit_of(event: InputEvent) -> Edit {
+    let text = value_of(&event);
+    Edit { is_new: event.data().unwrap_or_default().len() >= text.len(), text }
+}
+
 fn text_field(
     app: &App,
     node: NodeRef,
     label: &'static str,
     placeholder: &'static str,
     text: &str,
-    on_text: Callback<String>,
+    on_text: Callback<Edit>,
 ) -> Html {
     let on_long_paste = on_text.clone();
     let onpaste = Callback::from(move |event: Event| {
         if let Some(text) = pasted_text(&event).filter(|text| text.len() > MAX_SHOWN_BYTES) {
             event.prevent_default();
-            on_long_paste.emit(text);
+            on_long_paste.emit(Edit { text, is_new: true });
         }
     });
-    let rows = text.split('\n').take(6).map(|line| line.len() / 150 + 1).sum::<usize>().min(6);
+    let rows = text.split('\n').take(4).map(|line| line.len() / 150 + 1).sum::<usize>().min(4);
     let is_editable = !app.host.read_only();
     html! {
         <textarea ref={node} aria-label={label} {placeholder} value={text.to_owned()} rows={rows.to_string()}
             readonly={!is_editable} spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off"
-            oninput={on_text.reform(|event: InputEvent| value_of(&event))} onpaste={is_editable.then_some(onpaste)} />
+            oninput={on_text.reform(edit_of)} onpaste={is_editable.then_some(onpaste)} />
     }
 }
 
-fn chip(name: &str, bytes: u64) -> Html {
+fn chip(icon: Icon, name: &str, bytes: u64) -> Html {
     html! {
         <span class="chip">
-            {Icon::FILE.view()}<span class="clip">{safe_text(name)}</span><span class="muted">{size(bytes)}</span>
+            {icon.view()}<span class="clip">{safe_text(name)}</span><span class="muted">{size(bytes)}</span>
         </span>
     }
 }
 
+/// A chip for each folder and for each loose file.
 fn held(app: &App) -> Html {
-    if app.files.is_empty() {
-        return chip("Pasted text", app.view.typed.text.len() as u64);
+    let mut entries: Vec<(Icon, String, u64)> = Vec::new();
+    for InputFile { path, size, .. } in app.files.iter().map(describe) {
+        let (icon, name) =
+            path.split_once('/').map_or((Icon::FILE, &*path), |(folder, _)| (Icon::FOLDER, folder));
+        match entries.last_mut() {
+            Some(last) if icon == Icon::FOLDER && last.1 == name => last.2 += size,
+            _ => entries.push((icon, name.to_owned(), size)),
+        }
     }
-    let (named, others) = app.files.split_at(app.files.len().min(MAX_CHIPS));
-    let others = (!others.is_empty()).then(|| {
-        chip(&plural(others.len() as u64, "more file"), others.iter().map(|file| file.size()).sum())
-    });
-    named.iter().map(|file| chip(&file.path(), file.size())).chain(others).collect()
+    if entries.is_empty() {
+        entries.push((Icon::FILE, "Pasted text".into(), app.view.typed.text.len() as u64));
+    }
+    let others = entries.split_off(entries.len().min(MAX_CHIPS));
+    if !others.is_empty() {
+        entries.push((
+            Icon::PLUS,
+            count(others.len() as u64) + " more",
+            others.iter().map(|other| other.2).sum(),
+        ));
+    }
+    entries.iter().map(|(icon, name, bytes)| chip(*icon, name, *bytes)).collect()
 }
 
 #[derive(Properties, PartialEq)]
@@ -144,16 +179,18 @@ fn ExtraField(ExtraProps { extra, text }: &ExtraProps) -> Html {
     // An empty field has just been asked for; a filled one comes from a link or an example.
     let (field, is_new) = (node.clone(), text.is_empty());
     use_effect_with((), move |()| focus(field.cast().filter(|_| is_new)));
-    let on_text = app.on(move |state, text| extra.set(state, Some(text)));
+    let on_text = app.on(move |state, edit: Edit| extra.set(state, Some(edit.text)));
     let field = match extra {
-        _ if text.len() > MAX_SHOWN_BYTES => html! { <div>{chip("Pasted text", text.len() as u64)}</div> },
+        _ if text.len() > MAX_SHOWN_BYTES => {
+            html! { <div>{chip(Icon::FILE, "Pasted text", text.len() as u64)}</div> }
+        }
         Extra::Key => text_field(&app, node, "Key", "The key, as text, hex or base64", text, on_text),
         Extra::Headers => {
             text_field(&app, node, "Headers", "One key=value on each line, or JSON", text, on_text)
         }
         Extra::Topic => html! {
             <input ref={node} aria-label="Topic" placeholder="The topic's name" value={text.to_string()} spellcheck="false"
-                readonly={app.host.read_only()} oninput={on_text.reform(|event: InputEvent| value_of(&event))} />
+                readonly={app.host.read_only()} oninput={on_text.reform(edit_of)} />
         },
     };
     let remove = ["Remove the ", &extra.name().to_ascii_lowercase()].concat();

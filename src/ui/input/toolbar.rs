@@ -75,7 +75,11 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
     };
     let is_near = |it: &FormSummary| it.name == *form || alternatives.contains(&it.name);
     let known = forms.iter().find(|it| it.name == *form);
-    let title = known.map_or(form, |it| &it.title);
+    let title = match form.as_str() {
+        "segment" => "Log segment",
+        "avro-container" => "Avro container file",
+        name => known.map_or(name, |it| &it.title),
+    };
     Some(html! {
         <div class="labelled reading">
             <span aria-hidden="true">{name}</span>

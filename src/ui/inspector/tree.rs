@@ -8,7 +8,7 @@ use crate::protocol::inspect::{Folding, Located, RecordId, Selection, TreeRow, T
 use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, State, use_app};
-use crate::ui::widgets::{Icon, ListKind, Row, VirtualList, icon_button, safe_text};
+use crate::ui::widgets::{Icon, ListKind, Row, VirtualList, icon_button, prose, safe_text};
 
 #[derive(Properties, PartialEq)]
 pub struct TreeProps {
@@ -89,12 +89,13 @@ fn view(app: &App, index: u32, row: &TreeRow) -> Row {
         None if row.kind == ValueKind::Failure => Icon::ERROR.view(),
         None => html! { <span class="twisty" /> },
     };
+    let value = if row.kind == ValueKind::Failure { prose(&row.value) } else { safe_text(&row.value) };
     let content = html! {
         <>
             <span class="tree-name" ~style={format!("--depth:{}", row.depth)}>
                 {marker}<span class="clip">{safe_text(&row.name)}</span>
             </span>
-            <span class={value_class(row.kind) + " tree-value clip"}>{safe_text(&row.value)}</span>
+            <span class={value_class(row.kind) + " tree-value clip"}>{value}</span>
             <span class="tree-type clip">{safe_text(&row.type_name)}</span>
         </>
     };

@@ -1,0 +1,128 @@
+// Runs every case through the page: its arguments become clicks, and its records are downloaded.
+
+import { isUtf8 } from "node:buffer";
+import { cpSync, readFileSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { test as base } from "@playwright/test";
+import { differences, parseExactly } from "./expectations.js";
+import {
+  choose, closeDialog, downloaded, enter, errorsOf, expect, open, openDialog, pickFiles, pickFolder, settled,
+} from "./helpers.js";
+
+const CASES = process.env.MAGICBYTE_CASES ?? "tests/cases";
+const ERRORS = ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage"];
+
+/** Cases share a tab, since opening one takes longer than a case. A failure gets the next case a new one. */
+const test = base.extend({
+  tab: [
+    async ({ browser }, use) => {
+      const page = await browser.newPage();
+      await use({ page, errors: errorsOf(page) });
+      await page.close();
+    },
+    { scope: "worker" },
+  ],
+  page: async ({ tab: { page, errors } }, use) => {
+    await open(page);
+    await use(page);
+    await page.evaluate(() => localStorage.clear());
+    expect(errors).toEqual([]);
+  },
+});
+
+const [text, flag] = [{ type: "string" }, { type: "boolean" }];
+const OPTIONS = {
+  schema: { ...text, multiple: true },
+  ...Object.fromEntries(["input", "key", "value", "message", "charset", "max-message-bytes", "isolation", "filter"].map((name) => [name, text])),
+  ...Object.fromEntries(["avro-omit-nulls", "avro-short-names", "avro-plain-unions"].map((name) => [name, flag])),
+};
+
+/** What an argument does in the Options dialog. */
+const IN_OPTIONS = {
+  "avro-omit-nulls": (dialog) => dialog.getByLabel("Show null fields").uncheck(),
+  "avro-short-names": (dialog) => dialog.getByLabel("Short branch names").check(),
+  "avro-plain-unions": (dialog) => dialog.getByLabel("Plain unions").check(),
+  "max-message-bytes": (dialog, bytes) => dialog.getByLabel("limit in bytes").fill(bytes),
+  charset: async (dialog, name) => {
+    const menu = dialog.getByLabel("Character set");
+    await menu.selectOption(await menu.getByText(new RegExp(`^${name}$`, "i")).textContent());
+  },
+};
+
+/** What an argument does once the input is there, in this order. */
+const ON_PAGE = {
+  input: (page, form) => form === "auto" || choose(page, /^Read as/, form),
+  key: (page, format) => format === "auto" || choose(page, "Key format", format),
+  value: (page, format) => format === "auto" || choose(page, "Value format", format),
+  message: async (page, name) => {
+    if (!(await page.getByRole("button", { name: "Value message" }).count())) await choose(page, "Value format", "protobuf");
+    await choose(page, "Value message", name);
+  },
+  isolation: (page, level) => page.getByLabel("Show aborted").setChecked(level === "read_uncommitted"),
+  filter: (page, words) => page.getByRole("textbox", { name: "Find", exact: true }).fill(words),
+};
+
+async function addSchemas(page, folder, schemas) {
+  const dialog = await openDialog(page, "Schemas");
+  for (const schema of schemas) {
+    const [file, id = ""] = schema.split("=").reverse();
+    await dialog.getByLabel("Id of the new schema").fill(id);
+    await dialog.getByLabel("Choose files").first().setInputFiles(join(folder, file));
+    await settled(page);
+  }
+  await closeDialog(page);
+}
+
+/** Text is pasted. Other files are picked, in their folders if they have any. */
+async function giveInput(page, folder, files) {
+  if (files.some((file) => file.includes("/"))) {
+    const copy = test.info().outputPath("input");
+    for (const file of files) cpSync(join(folder, file), join(copy, file), { recursive: true });
+    return pickFolder(page, copy);
+  }
+  const bytes = readFileSync(join(folder, files[0]));
+  const isText = files.length === 1 && /\.(txt|jsonl?)$/.test(files[0]) && isUtf8(bytes) && !bytes.includes(0);
+  return isText ? enter(page, String(bytes)) : pickFiles(page, files.map((file) => join(folder, file)));
+}
+
+async function recordsShown(page, isFiltered) {
+  if (await page.getByRole("button", { name: "Export", exact: true }).and(page.locator(":enabled")).count()) {
+    const lines = await downloaded(page, () => choose(page, /^Export/, `${isFiltered ? "Matches" : "All"} as JSON Lines`));
+    return String(lines).split("\n").filter(Boolean);
+  }
+  if (!(await page.locator(".inspector").count())) return [];
+  const laidOut = String(await downloaded(page, () => choose(page, /^Download/, "Record as JSON")));
+  return [laidOut.replace(/("(?:[^"\\]|\\.)*")|\s/g, "$1")];
+}
+
+const files = readdirSync(CASES, { recursive: true }).filter((file) => basename(file) === "case.json");
+for (const file of files.sort()) {
+  test(`case ${dirname(file)}`, async ({ page }) => {
+    const folder = join(CASES, dirname(file));
+    const { args, records, says = [], never_says = [], exit } = parseExactly(readFileSync(join(CASES, file), "utf8"));
+    const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    const given = (steps) => Object.entries(steps).filter(([name]) => name in values);
+
+    if (values.schema) await addSchemas(page, folder, values.schema);
+    for (const [name, set] of given(IN_OPTIONS)) {
+      await set(await openDialog(page, "Options"), values[name]);
+      await closeDialog(page);
+    }
+    await giveInput(page, folder, positionals);
+    for (const [name, set] of given(ON_PAGE)) {
+      await set(page, values[name]);
+      await settled(page);
+    }
+
+    const lines = await recordsShown(page, "filter" in values);
+    if (records) expect(differences(records, lines.map(parseExactly))).toEqual([]);
+    const findings = (await page.locator(".finding, .records-kinds").allTextContents()).join("\n");
+    const said = [findings, ...lines].join("\n");
+    for (const words of says) expect(ERRORS.includes(words) ? findings : said).toContain(words);
+    for (const words of never_says) expect(said).not.toContain(words);
+    const allowed = exit?.map(({ digits }) => digits === "1") ?? [says.some((words) => ERRORS.includes(words))];
+    const showsError = (await page.locator(".finding.tone-error, .records-kinds .tone-error, [role=alert]").count()) > 0;
+    expect(allowed, `an error is shown: ${findings}`).toContain(showsError);
+  });
+}
