@@ -84,6 +84,8 @@ fn header_argument(header: &Header) -> Result<String, String> {
     };
     let obstacle = if argument.contains(&0) {
         "it has a zero byte, which no argument can hold"
+    } else if header.key.is_empty() {
+        "its key is empty"
     } else if header.key.contains(&b'=') {
         "its key has an equals sign, where kcat would cut it"
     } else if argument.len() > MAX_ARGUMENT_BYTES {

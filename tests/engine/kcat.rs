@@ -54,6 +54,7 @@ fn what_kcat_cannot_express_is_said() {
     };
     for (record, why) in [
         (with_header(b"attempts", b"\0\0\0\x01"), "header `attempts`: it has a zero byte"),
+        (with_header(b"", b"c"), "its key is empty"),
         (with_header(b"a=b", b"c"), "equals sign"),
         (Record::from_value(b""), "an empty value without a key"),
     ] {

@@ -52,7 +52,7 @@ message Refund { message Reason { string text = 1; } Reason reason = 1; }
 # The key, the value and the headers of each record to produce.
 RECORDS = [
     (b"it's \"quoted\"\n\0", b"-$(id) `id` %s \\n\r\n\0\xff\n", [("q", b"a'b\"c\n\xff $x"), ("q", b""), ("null", None)]),
-    (b"<key><end>", b"<end><key_>", [("", b"no key"), ("gr\u00f6\u00dfe", b"a=b")]),
+    (b"<key><end>", b"<end><key_>", [("-k", b" padded "), ("gr\u00f6\u00dfe", b"a=b")]),
     (None, b"no key\n", []),
     (None, None, [("only", b"headers")]),
     (b"tombstone", None, []),
@@ -126,7 +126,9 @@ def check_kcat(address):
     for index, record in enumerate(RECORDS):
         subprocess.run(["bash"], input=kcat_command(*record), env={**os.environ, "BROKER": address}, check=True)
         got = consumer.poll(30)
-        check(f"record {index}", got and (got.offset(), got.key(), got.value(), got.headers() or []), (index, *record))
+        if got is None:
+            sys.exit(f"record {index} did not arrive")
+        check(f"record {index}", (got.offset(), got.key(), got.value(), got.headers() or []), (index, *record))
     check("records in all", consumer.get_watermark_offsets(TopicPartition("t", 0))[1], len(RECORDS))
     consumer.close()
     print(f"kcat produced {len(RECORDS)} records exactly.")
