@@ -12,6 +12,9 @@ pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
 /// Records in one input. The index keeps 24 bytes of each, and a browser gives it 4 GiB at most.
 pub const MAX_RECORDS: usize = if cfg!(target_family = "wasm") { 100_000_000 } else { 4_000_000_000 };
 
+/// Records in an input that cannot be read in pieces, such as a JSON array on one line.
+pub const MAX_HELD_RECORDS: usize = 1_000_000;
+
 /// Items that take no bytes, such as nulls in an Avro array, in one key or value.
 pub const MAX_EMPTY_ITEMS: u64 = 1_000_000;
 

@@ -168,6 +168,8 @@ fn container(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
             key(reader, sink)?;
         }
         item(reader, sink)?;
+        // A decimal of a few bytes can have thousands of digits.
+        sink.check_size()?;
         done += 1;
     }
     sink.end();

@@ -122,6 +122,29 @@ fn row(cells: &mut Cells, names: Option<&[String]>, sink: &mut Sink) -> Result<(
     Ok(())
 }
 
+/// Each row's cells. An error ends them.
+pub fn rows(bytes: &[u8], separator: u8) -> impl Iterator<Item = Result<Vec<String>>> {
+    let mut cells = Cells::new(bytes, separator);
+    std::iter::from_fn(move || {
+        cells.next_row()?;
+        let mut row = Vec::new();
+        loop {
+            match cells.cell().and_then(|cell| Ok((cell.text(bytes)?, cell.ends_row))) {
+                Ok((text, ends_row)) => {
+                    row.push(text);
+                    if ends_row {
+                        return Some(Ok(row));
+                    }
+                }
+                Err(error) => {
+                    cells.at = bytes.len();
+                    return Some(Err(error));
+                }
+            }
+        }
+    })
+}
+
 struct Cell {
     /// With its quotes and the separator or line ending after it.
     all: Range<usize>,

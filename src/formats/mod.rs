@@ -3,7 +3,7 @@
 pub mod avro;
 mod bytes;
 mod cbor;
-mod csv;
+pub(crate) mod csv;
 pub mod internal;
 mod java;
 pub(crate) mod json;

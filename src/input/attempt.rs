@@ -1,8 +1,12 @@
 //! What a form makes of an input: what it found and how sure it is, or where it gave up.
 
-use super::Content;
+use super::{Content, notes};
+use crate::decode::limits::MAX_HELD_RECORDS;
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding};
+
+/// How many records a reader collects at most: one more than is kept, to tell that there were more.
+pub(super) const ENOUGH_RECORDS: usize = MAX_HELD_RECORDS + 1;
 
 pub(super) type Attempt<'a> = Result<Found, Refusal<'a>>;
 
@@ -44,8 +48,11 @@ impl Found {
         Self { content: Content::Bytes(bytes), confidence, findings: Vec::new() }
     }
 
-    pub fn records(records: Vec<Record<'static>>, confidence: Confidence) -> Self {
-        Self { content: Content::Records(records), confidence, findings: Vec::new() }
+    /// Readers stop soon after the limit is passed, and that is reported here.
+    pub fn records(mut records: Vec<Record<'static>>, confidence: Confidence) -> Self {
+        let findings = (records.len() > MAX_HELD_RECORDS).then(notes::too_many_records).into_iter().collect();
+        records.truncate(MAX_HELD_RECORDS);
+        Self { content: Content::Records(records), confidence, findings }
     }
 
     /// Lone bytes if there is one message, and otherwise a record for each.

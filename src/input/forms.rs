@@ -4,7 +4,7 @@ use super::attempt::{Attempt, Found, Refusal};
 use super::dumps::json::Tool;
 use super::dumps::{self, Sniffed};
 use super::notation::{Grammar, base64, caret, embedded, escapes, hex, hexdump, list, rendered};
-use super::source::Source;
+use super::source::{Source, without_blank_end};
 use super::{headers, plain};
 
 /// Every form, in the order in which `auto` prefers them.
@@ -93,9 +93,11 @@ impl Form {
             Reader::Dump(sniff) => {
                 let Sniffed { layout, confidence } =
                     sniff(source).ok_or(Refusal::new(source.body, "a record"))?;
-                let (records, findings) = dumps::read(&*layout, source.body);
+                // After binary data, a newline may be the value's last byte.
+                let text = if source.has_controls { source.body } else { without_blank_end(source.body) };
+                let (records, findings) = dumps::read(&*layout, text);
                 let records = records.into_iter().map(|record| record.into_owned()).collect();
-                Ok(Found { findings, ..Found::records(records, confidence) })
+                Ok(findings.into_iter().fold(Found::records(records, confidence), Found::with))
             }
         }
     }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::attempt::{Attempt, Confidence, Found, Refusal};
+use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::dumps::{consumer_record, json::headers_of};
 use super::json::Json;
 use super::notes;
-use super::source::{self, Source, has_controls, offset_in};
+use super::source::{self, Source, has_controls, offset_in, unindented};
 use crate::kafka::headers::known;
 use crate::kafka::record::{Header, Record};
 
@@ -110,13 +110,13 @@ pub fn names_trace(key: &[u8]) -> bool {
 /// Whether a line can only be the middle of a stack trace.
 pub fn is_trace_line(line: &[u8]) -> bool {
     const STARTS: [&[u8]; 6] = [b"at ", b"... ", b"Caused by: ", b"Suppressed: ", b"File \"", b"Traceback ("];
-    let line = line.trim_ascii_start();
+    let line = unindented(line);
     STARTS.iter().any(|start| line.starts_with(start))
 }
 
 /// The lines, without the indentation that they share with the first.
 fn dedented(body: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
-    let indentation = &body[..body.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()];
+    let indentation = &body[..body.len() - unindented(body).len()];
     source::lines(body).map(move |line| Line::new(line.strip_prefix(indentation).unwrap_or(line)))
 }
 
@@ -199,7 +199,7 @@ fn continues(line: &Line, in_trace: bool) -> bool {
 /// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.
 pub fn read_kcat<'a>(source: &Source<'a>) -> Attempt<'a> {
     let mut records = Vec::new();
-    for line in source::lines(source.body.trim_ascii()) {
+    for line in source::lines(source.body.trim_ascii()).take(ENOUGH_RECORDS) {
         let header = |pair: &'a [u8]| {
             let (key, value) =
                 source::split_once(pair, b"=").filter(|(key, _)| source.chosen || is_name(key))?;

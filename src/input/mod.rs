@@ -22,6 +22,9 @@ use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::Finding;
 
+/// Longer inputs fit no form by chance, so their other readings are not worked out.
+const COMPARED_BYTES: usize = 256 << 10;
+
 /// What an input holds.
 #[derive(Debug)]
 pub enum Content {
@@ -72,7 +75,8 @@ fn read_among(bytes: &[u8], name: Option<&str>, allowed: fn(&Form) -> bool) -> R
         return reading(&forms::RAW, Found::nothing(notes::too_large(), Confidence::Sure));
     }
     let whole = source::without_bom(bytes);
-    let source = Source::new(bytes, &whole, name.is_some());
+    let tidied = source::tidy(&whole);
+    let source = Source::new(bytes, &whole, &tidied, name.is_some());
     let Some(name) = name else { return detect(&source, allowed) };
     let Some(form) = Form::named(name) else {
         return reading(&forms::RAW, Found::nothing(notes::no_such_form(name), Confidence::Sure));
@@ -84,6 +88,7 @@ fn read_among(bytes: &[u8], name: Option<&str>, allowed: fn(&Form) -> bool) -> R
 }
 
 fn detect(source: &Source, allowed: fn(&Form) -> bool) -> Reading {
+    let is_large = source.file.len() > COMPARED_BYTES;
     let mut chosen: Option<(&Form, Found)> = None;
     let mut others: Vec<(&Form, Found)> = Vec::new();
     for form in FORMS.iter().filter(|form| allowed(form)) {
@@ -91,12 +96,12 @@ fn detect(source: &Source, allowed: fn(&Form) -> bool) -> Reading {
         match found.confidence {
             Confidence::Unlikely => {}
             Confidence::Guess | Confidence::Sure if chosen.is_none() => chosen = Some((form, found)),
+            _ if is_large => {}
             _ => others.push((form, found)),
         }
-        if chosen
-            .as_ref()
-            .is_some_and(|(_, found)| found.confidence == Confidence::Sure && !found.is_guessed())
-        {
+        if chosen.as_ref().is_some_and(|(_, found)| {
+            is_large || (found.confidence == Confidence::Sure && !found.is_guessed())
+        }) {
             break;
         }
     }

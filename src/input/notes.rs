@@ -3,7 +3,7 @@
 use super::attempt::Refusal;
 use super::source::{Source, split_line};
 use super::{FORMS, Form};
-use crate::decode::limits::MAX_PASTE_BYTES;
+use crate::decode::limits::{MAX_HELD_RECORDS, MAX_PASTE_BYTES};
 use crate::decode::plural;
 use crate::findings::commands::capture_record;
 use crate::kafka::headers::excerpt;
@@ -89,6 +89,14 @@ pub fn too_large() -> Finding {
         MAX_PASTE_BYTES >> 20
     );
     let advice = "Log segments and dumps with one record after another can be of any size.";
+    Finding::new(Code::LimitExceeded, Severity::Error, problem, advice)
+}
+
+pub fn too_many_records() -> Finding {
+    let problem = format!(
+        "Only the first {MAX_HELD_RECORDS} records were read, which is the limit for input in this form."
+    );
+    let advice = "Log segments and dumps with one record on each line can be of any size.";
     Finding::new(Code::LimitExceeded, Severity::Error, problem, advice)
 }
 

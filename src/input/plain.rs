@@ -1,6 +1,6 @@
 //! Inputs that are the bytes themselves: binary files and plain text.
 
-use super::attempt::{Attempt, Confidence, Found, Refusal};
+use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::notation::Literal;
 use super::source::{self, Source, without_line_ending};
 use super::{headers, json};
@@ -37,7 +37,7 @@ pub fn lines<'a>(source: &Source<'a>) -> Attempt<'a> {
             return Err(Refusal::new(source.body, "a JSON document on each line"));
         }
     }
-    Ok(Found::messages(lines.map(<[u8]>::to_vec).collect(), Confidence::Sure))
+    Ok(Found::messages(lines.take(ENOUGH_RECORDS).map(<[u8]>::to_vec).collect(), Confidence::Sure))
 }
 
 /// One line of [`lines`].
@@ -49,7 +49,7 @@ pub fn line(text: &str) -> Result<Literal, Refusal<'_>> {
 pub fn length_prefixed<'a>(source: &Source<'a>) -> Attempt<'a> {
     let mut records = Vec::new();
     let mut rest = source.file;
-    while !rest.is_empty() {
+    while !rest.is_empty() && records.len() < ENOUGH_RECORDS {
         let refusal = Refusal::new(rest, "a length of four bytes and as many bytes");
         let (length, after) = rest.split_first_chunk().ok_or(refusal)?;
         let value;

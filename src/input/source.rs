@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 
+use crate::formats::is_printable;
+
 /// One input, at each stage of tidying.
 pub(super) struct Source<'a> {
     /// The input exactly as given.
     pub file: &'a [u8],
     /// The input without a byte-order mark, and as UTF-8 if it was UTF-16.
     pub whole: &'a [u8],
-    /// `whole` without the prompts and fences around it.
+    /// `whole` without colour codes, and with newlines if its lines end in CR alone.
+    tidied: &'a [u8],
+    /// `tidied` without the prompts and fences around it.
     pub body: &'a [u8],
     /// `body`, if it is UTF-8.
     pub text: Option<&'a str>,
@@ -19,16 +23,16 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// `whole` is what [`without_bom`] made of `file`.
-    pub fn new(file: &'a [u8], whole: &'a [u8], chosen: bool) -> Self {
-        let body = without_closing_prompt(without_opening_prompts(whole));
+    /// `whole` is what [`without_bom`] made of `file`, and `tidied` what [`tidy`] made of that.
+    pub fn new(file: &'a [u8], whole: &'a [u8], tidied: &'a [u8], chosen: bool) -> Self {
+        let body = without_closing_prompt(without_opening_prompts(tidied));
         let text = simdutf8::basic::from_utf8(body).ok();
-        Self { file, whole, body, text, has_controls: has_controls(body), chosen }
+        Self { file, whole, tidied, body, text, has_controls: has_controls(body), chosen }
     }
 
     /// The line and column, from 1, at which a slice of this input starts.
     pub fn place(&self, part: &[u8]) -> (usize, usize) {
-        let before = &self.whole[..offset_in(self.whole, part)];
+        let before = &self.tidied[..offset_in(self.tidied, part)];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let column = before[line_start..].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
         (memchr::memchr_iter(b'\n', before).count() + 1, column + 1)
@@ -56,6 +60,38 @@ pub(super) fn without_bom(file: &[u8]) -> Cow<'_, [u8]> {
         }
         _ => Cow::Borrowed(file),
     }
+}
+
+/// Undoes what terminals and editors do to text. Binary data is left as it is.
+pub(super) fn tidy(whole: &[u8]) -> Cow<'_, [u8]> {
+    let (first, mut coloured) =
+        split_once(whole, b"\x1b[").map_or((whole, None), |(first, rest)| (first, Some(rest)));
+    let has_only_returns = memchr::memchr(b'\n', whole).is_none() && memchr::memchr(b'\r', whole).is_some();
+    if coloured.is_none() && !has_only_returns {
+        return Cow::Borrowed(whole);
+    }
+    let mut text = first.to_vec();
+    while let Some(rest) = coloured {
+        let code = rest.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+        let Some(rest) = rest[code..].strip_prefix(b"m") else { return Cow::Borrowed(whole) };
+        let plain;
+        (plain, coloured) =
+            split_once(rest, b"\x1b[").map_or((rest, None), |(plain, rest)| (plain, Some(rest)));
+        text.extend_from_slice(plain);
+    }
+    text.iter_mut().filter(|byte| has_only_returns && **byte == b'\r').for_each(|byte| *byte = b'\n');
+    if is_printable(&text) { Cow::Owned(text) } else { Cow::Borrowed(whole) }
+}
+
+/// Drops leading spaces and tabs, and never goes on to the next line.
+pub(super) fn unindented(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..]
+}
+
+/// Drops the blank lines after the last line that holds something.
+pub(super) fn without_blank_end(bytes: &[u8]) -> &[u8] {
+    let rest = split_line(&bytes[bytes.trim_ascii_end().len()..]).1;
+    &bytes[..bytes.len() - rest.len()]
 }
 
 /// Whether there is a control character other than a tab or a line ending.

@@ -20,7 +20,7 @@ impl Dump {
     pub fn sniff(head: &[u8], form: Option<&str>) -> Option<Self> {
         let name = form.filter(|&name| name != "auto");
         let head = &head[..=memchr::memrchr(b'\n', head)?];
-        let source = Source::new(head, without_utf8_bom(head), name.is_some());
+        let source = Source::new(head, without_utf8_bom(head), without_utf8_bom(head), name.is_some());
         let sniff_dump = |form: &'static Form| {
             let Reader::Dump(sniff) = form.reader else { return None };
             let sniffed =

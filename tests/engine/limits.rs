@@ -1,8 +1,8 @@
 //! Input past each limit is refused by name, by a command line that is held to 512 MiB and 5 seconds.
 
-use std::process::Command;
+use std::{io::Write, process::Command};
 
-use flate2::{Compress, Compression, FlushCompress};
+use flate2::{Compress, Compression, FlushCompress, write::GzEncoder};
 
 /// An unoptimised build is many times slower. `cargo test --release` holds it to the real cap.
 const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 30 } else { 5 };
@@ -189,6 +189,35 @@ fn decompression_bombs() {
 fn a_batch_that_counts_more_records_than_it_holds() {
     let record = b"\x0c\0\0\0\x01\x01\0";
     assert_says("input-damaged", [batch(0, 1, record), batch(0, i32::MAX, record)].concat(), None, "");
+}
+
+#[test]
+fn layers_inside_layers() {
+    let wrapped = (0..8).fold(b"{}".to_vec(), |inner, _| {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::fast());
+        gzip.write_all(&inner).unwrap();
+        gzip.finish().unwrap()
+    });
+    assert_value_says("limit-exceeded", "auto", wrapped);
+}
+
+#[test]
+fn decimals_whose_scale_adds_thousands_of_digits() {
+    assert_value_says(
+        "larger than the limit",
+        "cbor",
+        [&b"\x9f"[..], &b"\xc4\x82\x39\x4e\x1e\x01".repeat(80_000)].concat(),
+    );
+}
+
+#[test]
+fn more_records_than_can_be_held() {
+    assert_says(
+        "Only the first 1000000 records",
+        vec![0xff; 8 << 20],
+        None,
+        "--input length-prefixed --partition 1",
+    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::input::attempt::{Confidence, Refusal};
 use crate::input::headers::is_trace_line;
 use crate::input::json;
 use crate::input::notation::escapes::kafka_bytes;
-use crate::input::source::{self, Source, leading_integer, split_once};
+use crate::input::source::{self, Source, leading_integer, split_once, unindented};
 use crate::kafka::record::{Part, Record};
 
 const SUMMARY: &[u8] = b"Processed a total of ";
@@ -142,8 +142,7 @@ fn after_separator<'a>(text: &'a [u8], separator: &[u8]) -> Option<&'a [u8]> {
 
 /// Reads the labelled fields into `record`, and gives their count and the text after them.
 fn prefix<'a>(text: &'a [u8], separator: &[u8], record: &mut Record) -> (usize, &'a [u8]) {
-    let indentation = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    let (mut count, mut next_index, mut rest) = (0, 0, &text[indentation..]);
+    let (mut count, mut next_index, mut rest) = (0, 0, unindented(text));
     while let Some((index, number, after)) = field(rest).filter(|(index, ..)| *index >= next_index) {
         let at_end = after.is_empty() || after.starts_with(b"\n") || after.starts_with(b"\r\n");
         let Some(after) = after_separator(after, separator).or(at_end.then_some(after)) else { break };
@@ -234,7 +233,7 @@ fn part(text: &[u8]) -> Part<'_> {
 impl Layout for Console {
     fn starts_record(&self, text: &[u8]) -> bool {
         if self.labels > 0 {
-            return field(text.trim_ascii_start()).is_some()
+            return field(unindented(text)).is_some()
                 && prefix(text, &self.separator, &mut Record::default()).0 == self.labels;
         }
         let continues = text.first().is_some_and(|first| b"\t ,}]".contains(first)) || is_trace_line(text);

@@ -105,6 +105,7 @@ impl Layout for JsonDump {
         // The text before the first record may end inside the object that wraps them all.
         for item in (Scan { rest: text, is_wrapped: self.is_wrapped }) {
             match item {
+                _ if out.is_full() => return,
                 Ok((start, fields)) if fields.is_empty() => {
                     out.skip(Refusal::new(start, "a record's fields"))
                 }

@@ -10,7 +10,7 @@ pub(super) mod table;
 
 use std::borrow::Cow;
 
-use super::attempt::{Confidence, Refusal};
+use super::attempt::{Confidence, ENOUGH_RECORDS, Refusal};
 use super::notes;
 use super::source::{self, Source};
 use crate::kafka::record::Record;
@@ -53,6 +53,10 @@ pub(super) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
+    fn is_full(&self) -> bool {
+        self.records.len() >= ENOUGH_RECORDS
+    }
+
     /// Counts a line or record that cannot be read.
     pub fn skip(&mut self, refusal: Refusal<'a>) {
         self.skipped.get_or_insert((0, refusal)).0 += 1;
@@ -85,7 +89,12 @@ impl<'a> Output<'a> {
 /// Reads every record of `text`.
 pub(super) fn read<'a>(layout: &dyn Layout, text: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
     let mut out = Output::default();
-    pieces(layout, text).for_each(|piece| layout.read(piece, &mut out));
+    for piece in pieces(layout, text) {
+        layout.read(piece, &mut out);
+        if out.is_full() {
+            break;
+        }
+    }
     out.findings.extend(out.skipped.map(|(count, first)| notes::skipped(count, first)));
     out.findings.extend(out.if_empty.filter(|_| out.records.is_empty()).map(|finding| finding()));
     (out.records, out.findings)

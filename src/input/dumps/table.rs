@@ -2,7 +2,8 @@
 
 use super::json::headers_of;
 use super::{timestamp_of, topic_of};
-use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
+use crate::formats::csv;
+use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use crate::input::json::Json;
 use crate::input::notation::list;
 use crate::input::notes;
@@ -18,32 +19,37 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
         .filter(|line| line.len() < 1000)
         .ok_or(refusal)?;
     let delimiter = *b"|\t;,".iter().find(|delimiter| heading.contains(delimiter)).ok_or(refusal)?;
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(delimiter).quoting(!is_spark);
-    let rows = builder.from_reader(source.body).into_byte_records().map_while(Result::ok);
     // Spark's rules and its closing remark have no bars.
-    let mut rows = rows.filter(|row| !is_spark || row.len() > 1);
-    let names: Vec<Vec<u8>> =
-        rows.next().ok_or(refusal)?.iter().map(|name| name.trim_ascii().to_ascii_lowercase()).collect();
-    let has = |name: &str| names.iter().any(|other| other.starts_with(name.as_bytes()));
-    if !names.iter().any(|name| name == b"value")
-        || !(is_spark || source.chosen || (has("partition") && has("offset") && has("key")))
-    {
+    let mut rows = csv::rows(source.body, delimiter)
+        .filter(|row| !is_spark || !row.as_ref().is_ok_and(|row| row.len() == 1));
+    let names = rows.next().and_then(Result::ok).ok_or(refusal)?;
+    let names: Vec<_> = names.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
+    let has = |name: &str| names.iter().any(|other| other.starts_with(name));
+    let is_telling = is_spark || source.chosen || (has("partition") && has("offset") && has("key"));
+    if !is_telling || !names.iter().any(|name| name == "value") {
         return Err(refusal);
     }
-    let records = rows.map(|row| {
-        let mut record = Record::default();
-        for (name, cell) in names.iter().zip(&row) {
-            set(&mut record, name, if is_spark { cell.trim_ascii() } else { cell }, is_spark);
+    let (mut records, mut failure) = (Vec::new(), None);
+    for row in rows.take(ENOUGH_RECORDS) {
+        match row {
+            Ok(row) => records.push(record(&names, &row, is_spark)),
+            Err(error) => failure = Some(notes::cut(&format!("{error}, and no row after that was read"))),
         }
-        record
-    });
-    let found = Found::records(records.collect(), Confidence::Sure);
-    if names.iter().any(|name| name == b"partitionid") {
+    }
+    let found = failure.into_iter().fold(Found::records(records, Confidence::Sure), Found::with);
+    if names.iter().any(|name| name == "partitionid") {
         let problem = "Redpanda Console's CSV replaces commas in keys and values with semicolons; they were left as they are.";
         return Ok(found.with(notes::guessed(problem, "Export JSON with raw data instead.")));
     }
     Ok(found)
+}
+
+fn record(names: &[String], row: &[String], is_spark: bool) -> Record<'static> {
+    let mut record = Record::default();
+    for (name, cell) in names.iter().zip(row) {
+        set(&mut record, name.as_bytes(), if is_spark { cell.trim() } else { cell }.as_bytes(), is_spark);
+    }
+    record
 }
 
 fn set(record: &mut Record<'static>, name: &[u8], cell: &[u8], is_spark: bool) {

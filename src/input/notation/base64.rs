@@ -76,7 +76,15 @@ fn is_wrapped(text: &str) -> bool {
         }
         count += 1;
     }
-    count > 1 && matches!(width, 64 | 76)
+    count > 1 && matches!(width, 64 | 76) && !start_alike(text)
+}
+
+/// Whether each line starts with the same registry prefix, as the messages of one topic do.
+fn start_alike(text: &str) -> bool {
+    let mut starts = filled_lines(unquoted(text)).map(|line| line.trim().get(..6));
+    let first = starts.next().flatten().filter(|start| start.starts_with("AA"));
+    let is_filler = |line: &str| line.trim().starts_with("AAAAAAAA");
+    first.is_some() && starts.all(|start| start == first) && !filled_lines(text).any(is_filler)
 }
 
 /// Reads one run of base64.

@@ -1,7 +1,7 @@
 //! Bytes in the middle of a log line.
 
 use super::{Literal, base64, escapes, filled_lines, found, hex, list, text_of};
-use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Refusal};
 use crate::input::source::Source;
 use crate::input::{headers, json};
 
@@ -17,7 +17,7 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
         return Err(Refusal::new(text, "a log line"));
     }
     let mut literals: Vec<Literal> =
-        filled_lines(text).filter_map(|line| in_line(line, header_lines > 0)).collect();
+        filled_lines(text).filter_map(|line| in_line(line, header_lines > 0)).take(ENOUGH_RECORDS).collect();
     let best = literals.iter().map(|literal| literal.confidence).max();
     let best = best.ok_or(Refusal::new(text, "a byte array, a bytes literal, hex or base64 in a line"))?;
     literals.retain(|literal| literal.confidence == best);

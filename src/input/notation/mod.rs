@@ -9,7 +9,7 @@ pub(super) mod hexdump;
 pub(super) mod list;
 pub(super) mod rendered;
 
-use super::attempt::{Attempt, Confidence, Found, Refusal};
+use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::notes;
 use super::source::Source;
 
@@ -61,6 +61,7 @@ fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
     let (mut literals, mut first_bad, mut bad) = (Vec::new(), None, 0);
     for line in filled_lines(text_of(source)?) {
         match grammar(line) {
+            Ok(_) if literals.len() == ENOUGH_RECORDS => break,
             Ok(literal) => literals.push(literal),
             Err(refusal) => {
                 first_bad.get_or_insert(refusal);
@@ -87,9 +88,11 @@ fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
 
 /// Gathers messages. They are as certain as the middle one of them.
 fn found(literals: Vec<Literal>) -> Found {
-    let mut confidences: Vec<_> = literals.iter().map(|literal| literal.confidence).collect();
-    confidences.sort_unstable();
-    let confidence = confidences.get(confidences.len() / 2).copied().unwrap_or(Confidence::Unlikely);
+    let half_reach = |level: &Confidence| {
+        2 * literals.iter().filter(|literal| literal.confidence >= *level).count() >= literals.len()
+    };
+    let confidence = [Confidence::Sure, Confidence::Guess, Confidence::Possible].into_iter().find(half_reach);
+    let confidence = confidence.unwrap_or(Confidence::Unlikely);
     let cuts =
         literals.iter().enumerate().filter_map(|(index, literal)| Some((index, literal.cut.as_ref()?)));
     let finding = cuts.clone().next().map(|(index, how)| match literals.len() {

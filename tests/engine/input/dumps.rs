@@ -152,6 +152,7 @@ fn each_tools_shape() {
             "CreateTime:17   Offset:5    a:1   k    {\"a\": 1}",
             r#"-@5 17 [a=1] 'k' '{"a": 1}'"#,
         ),
+        ("console-consumer", "Offset:5\tk\tnull\n\n \n", "-@5 - [] 'k' null"),
         ("console-consumer", "Offset:5\tuser:1\thi", "-@5 - [] 'user:1' 'hi'"),
         (
             "console-consumer",

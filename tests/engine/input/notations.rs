@@ -25,13 +25,15 @@ fn prompts_indentation_line_endings_and_byte_order_marks_do_no_harm() {
         let text = text.replace("\r\n", "\n");
         let text = text.trim_end_matches('\n');
         let utf16 = format!("\u{feff}{text}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let variants: [Vec<u8>; 6] = [
+        let variants: [Vec<u8>; 8] = [
             format!("ada@host:~/dumps$ {tool} message.bin\n{text}\nada@host:~/dumps$ ").into(),
             format!("```text\n{text}\n```\n").into(),
             format!("\n\n    {}\n\n", text.replace('\n', "\n    ")).into(),
             format!("{}\r\n", text.replace('\n', "\r\n")).into(),
             format!("\u{feff}{text}").into(),
             utf16,
+            format!("{}\r", text.replace('\n', "\r")).into(),
+            format!("\x1b[1;32m{}\x1b[0m", text.replace(' ', "\x1b[0m \x1b[31m")).into(),
         ];
         for variant in variants {
             mismatches.compare(&String::from_utf8_lossy(&variant), values(&auto(&variant)), hex.clone());
@@ -127,10 +129,12 @@ fn ambiguous_text_names_its_guess_and_the_other_readings() {
 #[test]
 fn lines_are_messages_unless_they_are_wrapped() {
     let mut mismatches = Mismatches::default();
+    let long = [&[0, 0, 0, 0, 7][..], &[1; 43]].concat();
     let framed = |id: u8| format!("0000000007{}", hex::encode([id; 25]));
     for (text, expected) in [
         ("6869\n686f0a\n".to_owned(), "6869 686f0a".to_owned()),
         (format!("{}\n{}\n", framed(1), framed(2)), format!("{} {}", framed(1), framed(2))),
+        (format!("{0}\n{0}\n", BASE64_STANDARD.encode(&long)), format!("{0} {0}", hex::encode(&long))),
         ("b'\\x00a'\nb'\\x00b'\n".into(), "0061 0062".into()),
         ("[0, 1]\n[0, -1]".into(), "0001 00ff".into()),
         ("{\"a\":1}\n{\"a\":2}\n".into(), "7b2261223a317d 7b2261223a327d".into()),

@@ -77,7 +77,10 @@ fn text_length(key: &[u8], text: &[u8], separator: &[u8]) -> Option<usize> {
             && (at_line_start || !inside_trace())
         {
             // Spaces stand for a tab only in a run, once a value has spaces of its own.
-            if separator != b" " || rest.starts_with(b"  ") || !contains(split_line(rest).0, b"  ") {
+            if separator != b" "
+                || rest.starts_with(b"  ")
+                || !contains(split_line(&rest[..rest.len().min(256)]).0, b"  ")
+            {
                 return Some(at);
             }
         }
