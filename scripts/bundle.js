@@ -1,10 +1,11 @@
 // Trunk's last step: turns its two modules and their glue, with www/, into the contents of dist/.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { toBase91 } from "../www/js/base91.js";
 
 const stage = String(process.env.TRUNK_STAGING_DIR);
 const release = process.env.TRUNK_PROFILE === "release";
@@ -61,22 +62,29 @@ function html(head, body) {
     .replace("<!-- scripts/bundle.js: body -->", () => body);
 }
 
-/** @param {Buffer} wasm */
-const pack = (wasm) => gzipSync(wasm, { level: release ? 9 : 1 }).toString("base64");
+/** @param {Buffer} input */
+function xz(input) {
+  // A browser allocates the whole dictionary.
+  const options = ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,pb=0"];
+  return execFileSync("xz", options, { input, maxBuffer: input.length });
+}
 
 // Bundlers would look for the module at the glue's default address, which is never used.
 for (const glue of ["app.js", "worker.js"].map((name) => join(stage, name))) {
   writeFileSync(glue, readFileSync(glue, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
 }
 
-const pageWasm = readFileSync(join(stage, "app_bg.wasm"));
-const engineWasm = readFileSync(join(stage, "worker_bg.wasm"));
+const modules = ["app_bg.wasm", "worker_bg.wasm"].map((name) => readFileSync(join(stage, name)));
+const [pageWasm, engineWasm] = release ? modules.map(xz) : modules;
+const extension = release ? "wasm.xz" : "wasm";
 const styles = await bundle("styles/main.css");
 const constants = {
-  PAGE_WASM: addHashed("page.wasm", pageWasm),
-  ENGINE_WASM: addHashed("engine.wasm", engineWasm),
-  PACKED_PAGE: pack(pageWasm),
-  PACKED_ENGINE: pack(engineWasm),
+  PAGE_WASM: addHashed(`page.${extension}`, pageWasm),
+  ENGINE_WASM: addHashed(`engine.${extension}`, engineWasm),
+  API_WASM: addHashed("api.wasm", modules[1]),
+  IS_XZ: release,
+  PACKED_PAGE: toBase91(pageWasm),
+  PACKED_ENGINE: toBase91(engineWasm),
   WORKER_SCRIPT: await bundle("js/worker.js"),
   STYLES: styles,
 };

@@ -27,7 +27,7 @@ test("the site offers the single file", async ({ page }) => {
 });
 
 test("the page takes a paste before the engine has arrived", async ({ page }) => {
-  const held = new Promise((resolve) => page.route("**/engine-*.wasm", resolve));
+  const held = new Promise((resolve) => page.route("**/engine-*", resolve));
   await page.goto("./");
   await pasteBox(page).fill('{"early":true}');
   await (await held).continue();

@@ -37,7 +37,7 @@ lenientTest("an input that kills the worker twice is not sent a third time", asy
 });
 
 lenientTest("an engine that does not download is named", async ({ page }) => {
-  await page.route("**/engine-*.wasm", (route) => route.fulfill({ status: 404 }));
+  await page.route("**/engine-*", (route) => route.fulfill({ status: 404 }));
   await page.goto("./");
   await pasteBox(page).fill("hello");
   await expect(page.getByRole("alert")).toContainText("The decoder did not load");

@@ -49,7 +49,7 @@ test("a link restores the view, and its data appears in no request", async ({ pa
   await visit(page, otherSite.url + hash);
   await expect(pasteBox(page)).toHaveValue(AVRO.hex);
   await expect(field(page, "city")).toHaveAttribute("aria-selected", "true");
-  expect(otherSite.requests.filter((path) => !/^\/((site|page|engine)-\w{12}\.\w+)?$/.test(path))).toEqual([]);
+  expect(otherSite.requests.filter((path) => !/^\/((site|page|engine)-\w{12}\.[\w.]+)?$/.test(path))).toEqual([]);
   expect(sent.join()).not.toContain(hash.slice(10, 40));
 });
 

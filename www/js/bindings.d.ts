@@ -56,9 +56,13 @@ declare const WORKER_SCRIPT: string;
 /** Addresses relative to dist/. They hold a hash of the content. */
 declare const PAGE_WASM: string;
 declare const ENGINE_WASM: string;
-/** The same modules, gzipped and in base64. */
-declare const PACKED_PAGE: string;
-declare const PACKED_ENGINE: string;
+/** The engine again, not compressed, so that a script starts sooner. */
+declare const API_WASM: string;
+/** Whether the page's modules are compressed. A development build saves the time. */
+declare const IS_XZ: boolean;
+/** The page's modules, as base91.js writes them. */
+declare const PACKED_PAGE: { length: number; digits: string };
+declare const PACKED_ENGINE: { length: number; digits: string };
 /** styles/main.css, bundled. */
 declare const STYLES: string;
 

@@ -1,26 +1,27 @@
-// The two ways that a module arrives: as a file of the site, or inside a script.
+// Loads the page's two modules. They travel as xz, which is over a quarter smaller than gzip and which no host has
+// to be set up for.
 
-/**
- * Compiles a module while it downloads, whatever content type its server names.
- * @param {string | URL} url
- */
+import { XzReadableStream } from "xz-decompress";
+import { fromBase91 } from "./base91.js";
+
+/** @param {string} url */
 export async function fetchModule(url) {
-  const { ok, status, body } = await fetch(url);
-  if (!ok) throw new Error(`${url} gave status ${status}.`);
-  return compile(body);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
+  // Whole, because modules are unpacked one at a time, and the page must not wait for the engine's download.
+  return compile(await response.blob());
+}
+
+/** @param {Parameters<typeof fromBase91>[0]} packed */
+export async function unpackModule(packed) {
+  return compile(new Blob([fromBase91(packed)]));
 }
 
 /**
- * Compiles a module that is gzipped and in base64.
- * @param {string} packed
+ * @param {Blob} module
+ * @returns {Promise<WebAssembly.Module>}
  */
-export async function unpackModule(packed) {
-  const characters = atob(packed);
-  const bytes = new Uint8Array(characters.length).map((_, index) => characters.charCodeAt(index));
-  return compile(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
-}
-
-/** @param {ReadableStream | null} bytes */
-function compile(bytes) {
-  return WebAssembly.compileStreaming(new Response(bytes, { headers: { "content-type": "application/wasm" } }));
+async function compile(module) {
+  const bytes = IS_XZ ? new XzReadableStream(module.stream()) : module;
+  return WebAssembly.compile(await new Response(bytes).arrayBuffer());
 }

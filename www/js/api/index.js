@@ -1,7 +1,6 @@
 // api.js: the engine in the caller's thread, in browsers and in Node. types.d.ts documents it.
 
 import init, { Call } from "#worker";
-import { fetchModule } from "../wasm.js";
 import { adaptFormat, toJson } from "./format.js";
 import { valueDecoder } from "./values.js";
 
@@ -14,8 +13,12 @@ const decoder = new TextDecoder();
 let engine;
 
 async function compileEngine() {
-  const url = new URL(ENGINE_WASM, import.meta.url);
-  if (url.protocol !== "file:") return fetchModule(url);
+  const url = new URL(API_WASM, import.meta.url);
+  if (url.protocol !== "file:") {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`${url} gave status ${response.status}.`);
+    return WebAssembly.compile(await response.arrayBuffer());
+  }
   // Not a literal, so that bundlers for browsers leave it alone.
   const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ ["node:fs", "promises"].join("/"));
   return WebAssembly.compile(await readFile(url));
