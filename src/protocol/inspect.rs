@@ -84,6 +84,7 @@ impl Overview {
 
 impl Query for Inspect {
     const NAME: &'static str = "inspect";
+    const MAY_ASK_AHEAD: bool = true;
     type Reply = Overview;
 }
 
@@ -164,6 +165,7 @@ impl<T> Window<T> {
 
 impl Query for TreeRows {
     const NAME: &'static str = "tree-rows";
+    const MAY_ASK_AHEAD: bool = true;
     type Reply = Window<TreeRow>;
 }
 
@@ -211,6 +213,7 @@ pub struct HexWindow {
 
 impl Query for HexBytes {
     const NAME: &'static str = "hex-bytes";
+    const MAY_ASK_AHEAD: bool = true;
     type Reply = HexWindow;
 }
 
@@ -307,6 +310,7 @@ pub struct Line {
 
 impl Query for Lines {
     const NAME: &'static str = "lines";
+    const MAY_ASK_AHEAD: bool = true;
     type Reply = Window<Line>;
 }
 

@@ -25,6 +25,9 @@ use serde::{Serialize, de::DeserializeOwned};
 pub trait Query: Serialize + DeserializeOwned + 'static {
     /// Tells the router which handler answers.
     const NAME: &'static str;
+    /// Whether it may follow new input at once, before the page knows what that input holds. That saves a
+    /// round trip on each keystroke.
+    const MAY_ASK_AHEAD: bool = false;
     /// What comes back.
     type Reply: Serialize + DeserializeOwned + 'static;
 }

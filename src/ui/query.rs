@@ -81,7 +81,8 @@ where
     Q: Query,
 {
     let decode: Decode = |bytes| Some(Rc::new(postcard::from_bytes::<Q::Reply>(bytes).ok()?));
-    let (outcome, is_fresh) = use_encoded_query(Q::NAME, query.as_ref().map(encode), decode);
+    let (outcome, is_fresh) =
+        use_encoded_query(Q::NAME, Q::MAY_ASK_AHEAD, query.as_ref().map(encode), decode);
     match outcome {
         Some(Ok(value)) => Answer { value: value.downcast().ok(), error: None, is_fresh },
         other => Answer { value: None, error: other.and_then(Result::err), is_fresh },
@@ -108,6 +109,7 @@ struct Exchange {
 #[hook]
 fn use_encoded_query(
     name: &'static str,
+    may_ask_ahead: bool,
     body: Option<Vec<u8>>,
     decode: Decode,
 ) -> (Option<Outcome<Rc<dyn Any>>>, bool) {
@@ -118,7 +120,11 @@ fn use_encoded_query(
         (exchange.outcome, exchange.answered) = (None, None);
     }
     // While the engine is being given new input, a question about the old one has no answer.
-    exchange.wanted = body.filter(|_| app.is_applied()).map(|body| Request { revision: app.revision, body });
+    let revision = match app.is_sent {
+        true => may_ask_ahead.then_some(app.revision + 1),
+        false => app.is_applied().then_some(app.revision),
+    };
+    exchange.wanted = body.zip(revision).map(|(body, revision)| Request { revision, body });
     let is_fresh = exchange.wanted.is_some() && exchange.wanted == exchange.answered;
     if exchange.wanted.is_some() && !is_fresh && !exchange.is_under_way {
         exchange.is_under_way = true;
@@ -138,7 +144,9 @@ async fn converse(
     if let Some(request) = request {
         let reply = app.send(0, name, &request.body).await;
         let mut exchange = shared.borrow_mut();
-        if exchange.wanted.as_ref().is_some_and(|wanted| wanted.revision == request.revision) {
+        let is_of_use =
+            |wanted: &Request| *wanted == request || (wanted.revision == request.revision && reply.is_ok());
+        if exchange.wanted.as_ref().is_some_and(is_of_use) {
             exchange.outcome =
                 Some(reply.and_then(|bytes| decode(&bytes).ok_or_else(|| MISMATCH.to_owned())));
             exchange.answered = Some(request);

@@ -32,8 +32,8 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
         use_reducer(|| Store(if host.may_store() { storage::restore() } else { State::default() }.into()));
     let (state, dispatcher) = (store.0.clone(), store.dispatcher());
     let waiting = use_memo((), |()| Cell::new(0));
-    let app = App { host: host.clone(), root: root.clone(), state, dispatcher, waiting };
-    sync::use_sync(&app);
+    let mut app = App { host: host.clone(), root: root.clone(), state, dispatcher, is_sent: false, waiting };
+    app.is_sent = sync::use_sync(&app);
     storage::use_remembering(&app);
     share::use_start(&app);
     let is_dragging = files::use_drop_anywhere(&app);

@@ -241,6 +241,8 @@ pub struct App {
     pub(super) root: Element,
     pub(super) state: Rc<State>,
     pub(super) dispatcher: UseReducerDispatcher<Store>,
+    /// Whether the present setup is on its way to the engine, ahead of any query asked now.
+    pub(super) is_sent: bool,
     /// Queries that have no answer yet.
     pub(super) waiting: Rc<Cell<u32>>,
 }

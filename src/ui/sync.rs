@@ -11,8 +11,9 @@ use super::state::{App, Setup, State};
 use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 
 /// One change is under way at a time, so a burst of keystrokes costs two readings of the input at most.
+/// Says whether that change is the present one.
 #[hook]
-pub fn use_sync(app: &App) {
+pub fn use_sync(app: &App) -> bool {
     let link = use_mut_ref(Link::default);
     let (restarted, watched) = (app.clone(), link.clone());
     use_effect_with((), move |()| {
@@ -24,14 +25,16 @@ pub fn use_sync(app: &App) {
             }
         });
     });
-    if !app.is_applied() && !std::mem::replace(&mut link.borrow_mut().is_under_way, true) {
-        spawn_local(apply(app.clone(), link));
+    if !app.is_applied() && link.borrow().under_way.is_none() {
+        link.borrow_mut().under_way = Some(app.setup());
+        spawn_local(apply(app.clone(), link.clone()));
     }
+    link.borrow().under_way == Some(app.setup())
 }
 
 #[derive(Default)]
 struct Link {
-    is_under_way: bool,
+    under_way: Option<Setup>,
     /// What the worker had been given when it last died.
     fatal: Option<Setup>,
     /// Whether the worker has lost what it was given.
@@ -66,7 +69,7 @@ async fn apply(app: App, link: Rc<RefCell<Link>>) {
     let (library, configured, opened) =
         (settle(library).await, settle(configured).await, settle(opened).await);
     app.update(move |state| {
-        link.borrow_mut().is_under_way = false;
+        link.borrow_mut().under_way = None;
         if link.borrow().deaths != deaths {
             return;
         }

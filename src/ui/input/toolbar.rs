@@ -25,7 +25,12 @@ pub struct ToolbarProps {
 #[component]
 pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
     let app = use_app();
-    let forms = use_query(Some(ListForms)).value.unwrap_or_default();
+    // The list never changes, so it is asked for once.
+    let known = use_mut_ref(|| None);
+    let answer = use_query(known.borrow().is_none().then_some(ListForms)).value;
+    let forms = known.take().or(answer);
+    known.replace(forms.clone());
+    let forms = forms.unwrap_or_default();
     if app.host.compact() && app.host.read_only() {
         return Html::default();
     }

@@ -36,7 +36,7 @@ pub fn Library() -> Html {
     let row_of = |wanted: &dyn Fn(usize, &SchemaSummary) -> bool| {
         listed.iter().position(|&at| wanted(at, &library.schemas[at]))
     };
-    let newest = app.view.schemas.len() as u32 - 1;
+    let newest = (app.view.schemas.len() as u32).saturating_sub(1);
     let selected = picked
         .and_then(|(source, at)| {
             row_of(&|it, schema| it == at && schema.source == source).or(row_of(&|_, it| it.source == source))
