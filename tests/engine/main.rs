@@ -2,6 +2,7 @@
 
 mod avro;
 mod detection;
+mod docs;
 mod encode;
 mod exercise;
 mod formats;
