@@ -8,6 +8,7 @@ mod files;
 mod headers;
 mod inspect;
 mod intake;
+mod groups;
 mod output;
 mod router;
 mod session;

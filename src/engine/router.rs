@@ -21,6 +21,7 @@ impl Default for Router {
         super::headers::routes(&mut router);
         super::encode::routes(&mut router);
         super::share::routes(&mut router);
+        super::groups::routes(&mut router);
         router
     }
 }

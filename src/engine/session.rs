@@ -4,6 +4,7 @@ use std::{rc::Rc, sync::Arc};
 
 use super::decoders::Decoders;
 use super::inspect::Inspection;
+use super::groups::Replay;
 use super::output::{Columns, Reading};
 use super::store::{Catalog, Cutter, Index, Loader};
 use super::view::{Criteria, View, select};
@@ -47,6 +48,7 @@ pub(super) struct OpenInput {
     pub columns: Columns,
     pub exporting: Option<Exporting>,
     pub inspection: Inspection,
+    pub replay: Option<Replay>,
 }
 
 impl Session {

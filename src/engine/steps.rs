@@ -10,7 +10,7 @@ use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 use crate::protocol::{Options, SchemaSource};
 
 /// What one step indexes, and what one step decodes.
-const INDEX_WEIGHT: u64 = 8 << 20;
+pub(super) const INDEX_WEIGHT: u64 = 8 << 20;
 const SCAN_WEIGHT: u64 = 6 << 20;
 /// Smaller files are done before another worker has started.
 const LEND_FROM_BYTES: u64 = 4 << 20;

@@ -9,6 +9,7 @@ use super::{headers, plain};
 
 /// Every form, in the order in which `auto` prefers them.
 pub static FORMS: &[Form] = &[
+    dump("offsets-formatter", "OffsetsMessageFormatter", dumps::offsets_formatter::sniff),
     dump("kcat", "kcat -J", |source| dumps::json::sniff(source, Tool::Kcat)),
     dump("lambda", "AWS Lambda event", |source| dumps::json::sniff(source, Tool::Lambda)),
     dump("redpanda-console", "Redpanda Console export", |source| {

@@ -2,6 +2,7 @@
 
 pub mod encode;
 mod finding;
+pub mod groups;
 pub mod headers;
 pub mod inspect;
 pub mod intake;

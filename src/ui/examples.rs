@@ -21,10 +21,11 @@ struct Example {
     /// The format that the value is read as, where the example is about reading it wrongly.
     format: Option<&'static str>,
     pane: Pane,
+    shows_groups: bool,
 }
 
 const fn example(title: &'static str, about: &'static str, text: &'static str) -> Example {
-    Example { title, about, text, schemas: &[], format: None, pane: Pane::Tree }
+    Example { title, about, text, schemas: &[], format: None, pane: Pane::Tree, shows_groups: false }
 }
 
 impl Example {
@@ -40,10 +41,14 @@ impl Example {
         Self { pane, ..self }
     }
 
+    const fn on_groups(self) -> Self {
+        Self { shows_groups: true, ..self }
+    }
+
     fn load(&self, state: &mut State) {
         state.replace_input(self.text.trim_end().to_owned(), Vec::new());
-        state.view.pane = self.pane;
         state.is_example = true;
+        (state.view.pane, state.view.shows_groups) = (self.pane, self.shows_groups);
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
         state.add_schemas(self.schemas.iter().map(|&(id, name, text)| SchemaSource {
             id: Some(id.to_owned()),
@@ -132,6 +137,12 @@ const EXAMPLES: &[Example] = &[
         "Two header values that look alike.",
         include_str!("../../www/examples/null-header.txt"),
     ),
+    example(
+        "A group's rewind",
+        "Why were these orders billed twice?",
+        include_str!("../../www/examples/rewind.txt"),
+    )
+    .on_groups(),
 ];
 
 /// Whether the schema came with an example.

@@ -14,6 +14,7 @@ mod examples;
 mod files;
 mod findings;
 mod headers;
+mod groups;
 mod input;
 mod inspector;
 mod lines;

@@ -15,8 +15,9 @@ use super::records::{Compare, Records};
 use super::schemas::SchemasDialog;
 use super::state::{App, Modal, State, Store, Theme, use_app};
 use super::widgets::{Icon, icon_button, notice, prose};
-use super::{examples, files, findings, share, storage, sync};
+use super::{examples, files, findings, groups, share, storage, sync};
 use crate::protocol::Finding;
+use crate::protocol::groups::HasGroups;
 use crate::protocol::inspect::Inspect;
 
 #[derive(Properties, PartialEq)]
@@ -120,8 +121,10 @@ pub fn alert(app: &App) -> Html {
 #[component]
 fn Workspace() -> Html {
     let app = use_app();
-    let overview = use_query(app.record().map(Inspect));
     let is_many = app.opened.as_ref().is_some_and(|opened| opened.status.is_many());
+    let has_groups = use_query(is_many.then_some(HasGroups)).value.is_some_and(|answer| *answer);
+    let shows_groups = has_groups && app.view.shows_groups;
+    let overview = use_query(app.record().filter(|_| !shows_groups).map(Inspect));
     let of_input = app.opened.iter().filter(|_| !is_many).flat_map(|opened| &opened.status.findings);
     let general: Vec<Finding> = of_input.chain(&app.library.findings).cloned().collect();
     let is_welcome = app.setup().is_empty() && !app.host.embedded();
@@ -131,8 +134,9 @@ fn Workspace() -> Html {
             <InputFields />
             <Toolbar overview={overview.value.clone()} />
             if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {notice("error", prose(problem))} }
-            if is_many { <Records /> }
-            <Compare />
+            if has_groups { {groups::switch(&app)} }
+            if is_many { <Records hidden={shows_groups} /> }
+            if shows_groups { <groups::Groups /> } else { <Compare /> }
             if let Some(overview) = overview.value {
                 <Inspector {overview} {general} />
             } else {

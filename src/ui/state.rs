@@ -51,6 +51,8 @@ pub struct View {
     pub options: Rc<Options>,
     /// The record that the user picked. Until then the first one is shown.
     pub record: Option<RecordId>,
+    /// Whether the groups view takes the place of the records.
+    pub shows_groups: bool,
     pub pane: Pane,
     pub selection: Option<Selection>,
     pub folding: Folding,
@@ -166,6 +168,7 @@ impl State {
         if self.view.schemas.iter().any(examples::owns) {
             Rc::make_mut(&mut self.view.schemas).retain(|source| !examples::owns(source));
         }
+        self.view.shows_groups = false;
     }
 
     /// The options, to change them.

@@ -10,6 +10,7 @@ mod framing;
 mod headers;
 mod input;
 mod inspect;
+mod groups;
 mod internal;
 mod json;
 mod kcat;

@@ -6,6 +6,7 @@ pub(super) mod dump_log;
 pub(super) mod exception;
 pub(super) mod json;
 pub(super) mod ksql;
+pub(super) mod offsets_formatter;
 pub(super) mod table;
 
 use std::borrow::Cow;

@@ -61,9 +61,15 @@ fn on_find<T: 'static>(app: &App, change: impl Fn(&mut Find, T) + 'static) -> Ca
     })
 }
 
+#[derive(Properties, PartialEq)]
+pub struct RecordsProps {
+    /// While another view takes its place, it goes on indexing.
+    pub hidden: bool,
+}
+
 /// Everything between the input and the inspector, when there is more than one record.
 #[component]
-pub fn Records() -> Html {
+pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
     let app = use_app();
     let run = driver::use_driver(&app);
     let range = use_state_eq(|| VirtualList::FIRST_RANGE);
@@ -75,7 +81,7 @@ pub fn Records() -> Html {
     let paths: &[String] = if as_table && rows.is_table { &rows.columns } else { &[] };
     let setter = range.setter();
     html! {
-        <div class="records stack" role="group" aria-label="Records">
+        <div class="records stack" role="group" aria-label="Records" {hidden}>
             <Findings findings={status.findings.clone()} />
             <div class="panel">
                 if !app.host.compact() {

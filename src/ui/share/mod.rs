@@ -18,6 +18,9 @@ const FILE_EXTENSION: &str = ".magicbyte";
 /// Above the engine's limit on the content, in base64.
 const MAX_FILE_BYTES: u64 = 100 << 20;
 
+/// Stands in a scene for the groups view, in place of a tab of the inspector.
+const GROUPS_TAB: &str = "groups";
+
 /// Opens what the instance was started with, if anything.
 #[hook]
 pub fn use_start(app: &App) {
@@ -63,12 +66,13 @@ async fn open(app: App, code: String) {
     };
     app.update(move |state| {
         state.replace_input(String::new(), files);
-        let pane = pane.parse().unwrap_or_default();
+        let (shows_groups, pane) = (pane == GROUPS_TAB, pane.parse().unwrap_or_default());
         state.view = View {
             typed,
             schemas: schemas.into(),
             options: options.into(),
             record,
+            shows_groups,
             pane,
             selection,
             folding,
@@ -83,7 +87,7 @@ fn scene(state: &State) -> Scene {
         input: sync::input(&state.setup()),
         options: (*view.options).clone(),
         record: state.record(),
-        pane: <&str>::from(view.pane).into(),
+        pane: if view.shows_groups { GROUPS_TAB } else { view.pane.into() }.into(),
         selection: view.selection,
         folding: view.folding.clone(),
     }

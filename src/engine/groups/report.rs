@@ -1,0 +1,198 @@
+//! Turns the ledger into the page's bounded replies.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::group::{Group, Member, Source};
+use super::history::History;
+use super::ledger::Ledger;
+use crate::kafka::partitioner::{COORDINATOR_PARTITIONS, coordinator};
+use crate::protocol::groups::{
+    Assigned, DescribeGroup, Excerpt, GroupDetail, GroupSummary, MemberSummary, PartitionHistory, Rewind,
+};
+
+const LISTED_GROUPS: usize = 200;
+const LISTED_PARTITIONS: usize = 100;
+const LISTED_MEMBERS: usize = 200;
+const LISTED_TOPICS: usize = 12;
+const LISTED_RANGES: usize = 40;
+
+/// How finely a partition is drawn: columns of time, and rewinds.
+#[derive(Clone, Copy)]
+struct Resolution(usize, usize);
+const SPARKLINE: Resolution = Resolution(32, 5);
+const PLOT: Resolution = Resolution(400, 50);
+
+type Entry<'a> = (&'a str, i32, &'a History);
+
+/// The groups whose id or topics contain `filter`.
+pub(super) fn list(ledger: &Ledger, filter: &str) -> Excerpt<GroupSummary> {
+    let filter = filter.trim().to_lowercase();
+    let mut ranks: [Vec<_>; 3] = Default::default();
+    for (id, group) in &ledger.groups {
+        let subscribed = group.members.values().flat_map(|member| &member.topics);
+        let mut names = [id].into_iter().chain(group.offsets.keys()).chain(subscribed);
+        if names.any(|name| name.to_lowercase().contains(&filter)) {
+            let rank = if is_gone(group) { 2 } else { usize::from(rewinds(group) == 0) };
+            ranks[rank].push((id, group));
+        }
+    }
+    excerpt(&ranks.concat(), LISTED_GROUPS, |(id, group)| summary(id, group))
+}
+
+/// One group in full, but for the caveats.
+pub(super) fn describe(ledger: &Ledger, group: &Group, query: &DescribeGroup) -> GroupDetail {
+    let names = TopicNames::new(ledger, group);
+    let filter = query.filter.trim().to_lowercase();
+    let (mut listed, steady): (Vec<Entry>, Vec<Entry>) = group
+        .histories()
+        .filter(|(topic, partition, _)| format!("{topic}-{partition}").to_lowercase().contains(&filter))
+        .partition(|(.., history)| history.rewind_count > 0);
+    listed.extend(steady);
+    let chosen = query.plotted.as_ref().and_then(|(topic, partition)| {
+        Some((topic.as_str(), *partition, group.offsets.get(topic)?.get(partition)?))
+    });
+    let largest_rewind = |(.., history): &Entry| {
+        Reverse((history.rewinds().first().map(Rewind::distance), history.period().is_some()))
+    };
+    let plotted = chosen.or_else(|| listed.iter().copied().min_by_key(largest_rewind));
+    let periods = group.histories().filter_map(|(.., history)| history.period());
+    let members: Vec<_> = group.members.iter().collect();
+    let rebalances: Vec<_> = group.rebalances.iter().rev().cloned().collect();
+    GroupDetail {
+        summary: summary(&query.id, group),
+        facts: facts(&query.id, group),
+        caveats: Vec::new(),
+        period: periods.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default(),
+        partitions: excerpt(&listed, LISTED_PARTITIONS, |&entry| history(entry, SPARKLINE, group, &names)),
+        plotted: plotted.map(|entry| history(entry, PLOT, group, &names)),
+        members: excerpt(&members, LISTED_MEMBERS, |(id, member)| member_summary(id, member, &names)),
+        rebalances: Excerpt { items: rebalances, total: group.rebalance_count },
+    }
+}
+
+fn excerpt<T, U>(all: &[T], most: usize, convert: impl FnMut(&T) -> U) -> Excerpt<U> {
+    Excerpt { items: all.iter().take(most).map(convert).collect(), total: all.len() as u32 }
+}
+
+fn rewinds(group: &Group) -> u32 {
+    group.histories().map(|(.., history)| history.rewind_count).sum()
+}
+
+/// A group that is known only by its offsets goes with the last of them.
+fn is_gone(group: &Group) -> bool {
+    group.is_deleted || (group.protocol.is_none() && group.histories().all(|(.., history)| history.is_deleted))
+}
+
+fn summary(id: &str, group: &Group) -> GroupSummary {
+    GroupSummary {
+        id: id.to_owned(),
+        protocol: group.protocol.map(str::to_owned),
+        members: group.members.len() as u32,
+        rewinds: rewinds(group),
+        is_deleted: is_gone(group),
+    }
+}
+
+fn facts(id: &str, group: &Group) -> Vec<(String, String)> {
+    let hashed = coordinator(id, COORDINATOR_PARTITIONS);
+    let home = match group.home {
+        Some(home) if home.cast_unsigned() == hashed => home.to_string(),
+        Some(home) => format!("{home} (it would be {hashed} of the default {COORDINATOR_PARTITIONS})"),
+        None => format!("{hashed} of the default {COORDINATOR_PARTITIONS}"),
+    };
+    let (protocol_type, assignor) = group.classic.clone().unzip();
+    let epoch_name = if group.classic.is_some() { "Generation" } else { "Epoch" };
+    let facts = [
+        ("Protocol", group.protocol.map(str::to_owned)),
+        ("Type", protocol_type.filter(|name| !matches!(name.as_str(), "" | "consumer"))),
+        ("Assignor", assignor.flatten()),
+        (epoch_name, group.epoch.map(|epoch| epoch.to_string())),
+        ("__consumer_offsets partition", Some(home)),
+    ];
+    facts.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+}
+
+fn history(
+    (topic, partition, history): Entry,
+    Resolution(columns, rewinds): Resolution,
+    group: &Group,
+    names: &TopicNames,
+) -> PartitionHistory {
+    let owns = |member: &&Member| {
+        let mut assigned = member.assigned.iter();
+        assigned.any(|(source, partitions)| partitions.binary_search(&partition).is_ok() && names.of(source) == Some(topic))
+    };
+    PartitionHistory {
+        name: (topic.to_owned(), partition),
+        latest: history.latest,
+        is_deleted: history.is_deleted,
+        record: history.record,
+        owner: group.members.values().find(owns).map(|member| member.client_id.clone()),
+        commits: history.commits,
+        curve: history.curve(columns),
+        rewinds: Excerpt { total: history.rewind_count, ..excerpt(history.rewinds(), rewinds, |&rewind| rewind) },
+    }
+}
+
+fn member_summary(id: &str, member: &Member, names: &TopicNames) -> MemberSummary {
+    let pattern = member.pattern.iter().map(|pattern| format!("/{pattern}/"));
+    let subscription: Vec<_> = pattern.chain(member.topics.iter().cloned()).collect();
+    let assigned = |(source, partitions): &(Source, Vec<i32>)| {
+        let name = match source {
+            Source::Topic(name) => name.clone(),
+            Source::TopicId(id) => names.of(source).map_or_else(|| format!("topic id {id}"), str::to_owned),
+            Source::Subtopology { id, role } => format!("subtopology {id}{role}"),
+        };
+        Assigned { name, partitions: ranges(partitions) }
+    };
+    MemberSummary {
+        id: id.to_owned(),
+        client_id: member.client_id.clone(),
+        host: member.host.clone(),
+        instance_id: member.instance_id.clone(),
+        subscription: excerpt(&subscription, LISTED_TOPICS, String::clone),
+        assigned: excerpt(&member.assigned, LISTED_TOPICS, assigned),
+        unsettled: member.state.clone().filter(|state| state != "STABLE"),
+        record: member.record,
+    }
+}
+
+/// Sorted numbers as `0–3, 7`.
+fn ranges(sorted: &[i32]) -> String {
+    let mut runs = sorted.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(|run| match run {
+        [first, _, .., last] => format!("{first}–{last}"),
+        _ => run.iter().map(i32::to_string).collect::<Vec<_>>().join(", "),
+    });
+    let mut listed: Vec<_> = runs.by_ref().take(LISTED_RANGES).collect();
+    listed.extend(runs.next().map(|_| "…".to_owned()));
+    listed.join(", ")
+}
+
+/// The names that records give to topic ids, and those that follow from one group's subscriptions.
+struct TopicNames<'a> {
+    stated: &'a BTreeMap<String, String>,
+    implied: BTreeMap<&'a str, &'a str>,
+}
+
+impl<'a> TopicNames<'a> {
+    fn new(ledger: &'a Ledger, group: &'a Group) -> Self {
+        // An up-to-date member that asked for one topic can have been given only that one.
+        let current = group.members.values().filter(|member| member.epoch == group.epoch && member.pattern.is_none());
+        let implied = current.filter_map(|member| match (&member.assigned[..], &member.topics[..]) {
+            ([(Source::TopicId(id), _)], [name]) => Some((id.as_str(), name.as_str())),
+            _ => None,
+        });
+        let mut names = Self { stated: &ledger.topic_names, implied: BTreeMap::new() };
+        names.implied.extend(implied);
+        names
+    }
+
+    fn of(&self, source: &'a Source) -> Option<&'a str> {
+        match source {
+            Source::Topic(name) => Some(name),
+            Source::TopicId(id) => self.stated.get(id).map(String::as_str).or(self.implied.get(id.as_str()).copied()),
+            Source::Subtopology { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The groups view: where each group in some `__consumer_offsets` records stands, and how it got there.
+
+mod detail;
+mod plot;
+mod tables;
+
+use yew::prelude::*;
+
+use super::display::{count, plural};
+use super::findings::Findings;
+use super::query::use_query;
+use super::state::{App, use_app};
+use super::widgets::{Row, Tabs, VirtualList, notice, prose, safe_text, value_of};
+use crate::protocol::Severity;
+use crate::protocol::groups::{GroupList, GroupSummary, GroupsProgress, ListGroups, ReadGroups};
+use detail::Detail;
+
+/// The choice between the records and the groups that they describe.
+pub fn switch(app: &App) -> Html {
+    let on_select = app.on(|state, tab: usize| state.view.shows_groups = tab == 1);
+    let (tabs, selected) = (vec![("Records", None), ("Groups", None)], usize::from(app.view.shows_groups));
+    html! { <Tabs label="View" {tabs} {selected} {on_select} /> }
+}
+
+/// The list of groups, beside the chosen one.
+#[component]
+pub fn Groups() -> Html {
+    let (filter, chosen) = (use_state(String::new), use_state(|| None::<String>));
+    let (app, progress) = (use_app(), use_progress());
+    let is_complete = progress.as_ref().is_ok_and(GroupsProgress::is_complete);
+    let answer = use_query(is_complete.then(|| ListGroups((*filter).clone())));
+    let content = match (progress, answer.value) {
+        (Err(problem), _) => notice("error", prose(&problem)),
+        (Ok(progress), None) => reading(progress),
+        (Ok(_), Some(list)) => {
+            let groups = &list.groups.items;
+            let selected = groups.iter().position(|group| Some(&group.id) == chosen.as_ref()).unwrap_or(0);
+            let (setter, listed) = (chosen.setter(), list.clone());
+            let on_select = Callback::from(move |row: u32| {
+                setter.set(listed.groups.items.get(row as usize).map(|group| group.id.clone()));
+            });
+            html! {
+                <>
+                    {caveats(&list.caveats)}
+                    <div class="groups">
+                        <div class="panel groups-list">
+                            <div class="panel-head">{search("Find a group or topic", &filter)}</div>
+                            {group_list(&list, selected, on_select)}
+                        </div>
+                        if let Some(GroupSummary { id, .. }) = groups.get(selected) {
+                            <Detail key={id.clone()} id={id.clone()} />
+                        }
+                    </div>
+                </>
+            }
+        }
+    };
+    // Damage to the input is damage to the history.
+    let of_input = app.opened.iter().flat_map(|opened| &opened.status.findings);
+    let findings: Vec<_> = of_input.filter(|finding| finding.severity != Severity::Info).cloned().collect();
+    html! { <section class="stack" role="tabpanel" aria-label="Groups"><Findings {findings} />{content}</section> }
+}
+
+/// Has the engine apply the records, a slice at a time.
+#[hook]
+fn use_progress() -> Result<GroupsProgress, String> {
+    let round = use_state(|| 0);
+    let answer = use_query(Some(ReadGroups(*round)));
+    let progress = answer.value.as_deref().copied().unwrap_or_default();
+    if answer.is_fresh && answer.error.is_none() && !progress.is_complete() {
+        round.set(*round + 1);
+    }
+    answer.error.map_or(Ok(progress), Err)
+}
+
+fn reading(GroupsProgress { done, total }: GroupsProgress) -> Html {
+    html! {
+        <div class="panel blank">
+            <p>{"Applying the records in offset order…"}</p>
+            <progress aria-label="Records applied" max={total.map(|total| total.to_string())}
+                value={total.map(|_| done.to_string())} />
+        </div>
+    }
+}
+
+fn group_list(list: &std::rc::Rc<GroupList>, selected: usize, on_select: Callback<u32>) -> Html {
+    let (shown, total) = (list.groups.items.len() as u32, list.groups.total);
+    if shown == 0 {
+        return html! { <p class="blank">{"No group found."}</p> };
+    }
+    let list = list.clone();
+    let row = Callback::from(move |row: u32| list.groups.items.get(row as usize).map(group_row));
+    html! {
+        <>
+            <VirtualList label="Groups" count={shown} row_height=44 {row}
+                selected={Some(selected as u32)} {on_select} />
+            {left_out(shown as usize, total, "group")}
+        </>
+    }
+}
+
+fn group_row(group: &GroupSummary) -> Row {
+    let about = match &group.protocol {
+        _ if group.is_deleted => "deleted".to_owned(),
+        Some(protocol) => format!("{protocol}, {}", plural(group.members.into(), "member")),
+        None => "offsets only".to_owned(),
+    };
+    html! {
+        <>
+            <div class="grow">
+                <div class="clip"><strong>{safe_text(&group.id)}</strong></div>
+                <div class="clip muted small">{about}</div>
+            </div>
+            {rewinds_badge(group.rewinds)}
+        </>
+    }
+    .into()
+}
+
+fn rewinds_badge(rewinds: u32) -> Html {
+    html! { if rewinds > 0 { <span class="badge tone-error">{"↓ "}{plural(rewinds.into(), "rewind")}</span> } }
+}
+
+fn search(label: &'static str, text: &UseStateHandle<String>) -> Html {
+    let setter = text.setter();
+    let oninput = Callback::from(move |event: InputEvent| setter.set(value_of(&event)));
+    html! { <input type="search" aria-label={label} placeholder={label} value={(**text).clone()} {oninput} /> }
+}
+
+fn caveats(sentences: &[String]) -> Html {
+    sentences.iter().map(|sentence| notice("info", html! { <p>{prose(sentence)}</p> })).collect()
+}
+
+/// Says so when a list shows only some of its items.
+fn left_out(shown: usize, total: u32, noun: &str) -> Html {
+    html! {
+        if shown < total as usize {
+            <p class="left-out muted small">{format!("{} of {}", count(shown as u64), plural(total.into(), noun))}</p>
+        }
+    }
+}
+
+/// A link to the record that something on screen came from.
+fn record_link(app: &App, record: u32, label: Html) -> Html {
+    let onclick = app.on(move |state, _| {
+        state.select_record(Some(record));
+        state.view.shows_groups = false;
+    });
+    html! { <button type="button" class="link" title="Open its record" {onclick}>{label}</button> }
+}
