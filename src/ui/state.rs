@@ -101,6 +101,8 @@ pub struct State {
     pub compared: Vec<Rc<Fields>>,
     /// Whether the input is an example, or an edit of one.
     pub is_example: bool,
+    /// The id of the group that the user picked in the groups view.
+    pub group: Option<String>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.

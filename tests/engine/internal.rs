@@ -102,7 +102,12 @@ fn every_byte_is_explained_and_a_cut_value_is_reported() {
         let value = whole.value.bytes().unwrap();
         for length in (1..value.len()).step_by(3) {
             let cut = Record { value: Some(&value[..length]).into(), ..whole.clone() };
-            assert_consistent(&decoder.explain(&cut).value.unwrap().tree);
+            let ours = line(&mut decoder, &cut);
+            let is_layout_of_4_0 = length == 7 && sample["kafka"]["name"] == "ShareGroupMetadata";
+            assert!(
+                is_layout_of_4_0 || codes(&ours).contains(&"decode-failed"),
+                "{length} bytes of {sample}: {ours}"
+            );
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn switch(app: &App) -> Html {
 /// The list of groups, beside the chosen one.
 #[component]
 pub fn Groups() -> Html {
-    let (filter, chosen) = (use_state(String::new), use_state(|| None::<String>));
+    let filter = use_state(String::new);
     let (app, progress) = (use_app(), use_progress());
     let is_complete = progress.as_ref().is_ok_and(GroupsProgress::is_complete);
     let answer = use_query(is_complete.then(|| ListGroups((*filter).clone())));
@@ -34,10 +34,10 @@ pub fn Groups() -> Html {
         (Ok(progress), None) => reading(progress),
         (Ok(_), Some(list)) => {
             let groups = &list.groups.items;
-            let selected = groups.iter().position(|group| Some(&group.id) == chosen.as_ref()).unwrap_or(0);
-            let (setter, listed) = (chosen.setter(), list.clone());
-            let on_select = Callback::from(move |row: u32| {
-                setter.set(listed.groups.items.get(row as usize).map(|group| group.id.clone()));
+            let selected = groups.iter().position(|group| Some(&group.id) == app.group.as_ref()).unwrap_or(0);
+            let listed = list.clone();
+            let on_select = app.on(move |state, row: u32| {
+                state.group = listed.groups.items.get(row as usize).map(|group| group.id.clone());
             });
             html! {
                 <>

@@ -14,7 +14,8 @@ const DIGIT: i32 = 7;
 const TIME_LABEL: i32 = 110;
 
 /// Seconds between labels on the time axis, up to a week.
-const TIME_STEPS: [i64; 15] = [1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10_800, 21_600, 86_400, 604_800];
+const TIME_STEPS: [i64; 15] =
+    [1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 10_800, 21_600, 86_400, 604_800];
 const DAY_MILLIS: i64 = 86_400_000;
 
 /// Maps a range of numbers onto a range of pixels.
@@ -27,7 +28,11 @@ struct Scale {
 impl Scale {
     fn at(self, number: i64) -> i32 {
         let Self { numbers: (low, high), pixels: (start, end) } = self;
-        let share = if low < high { number.max(low).min(high).abs_diff(low) as f64 / self.span() as f64 } else { 0.5 };
+        let share = if low < high {
+            number.max(low).min(high).abs_diff(low) as f64 / self.span() as f64
+        } else {
+            0.5
+        };
         start + (share * f64::from(end - start)) as i32
     }
 
@@ -39,7 +44,8 @@ impl Scale {
     fn ticks(self, step: i64) -> Vec<i64> {
         let (low, high) = self.numbers;
         let first = low.checked_add((step - low.rem_euclid(step)) % step);
-        let ticks = std::iter::successors(first, |tick| tick.checked_add(step)).take_while(|&tick| tick <= high);
+        let ticks =
+            std::iter::successors(first, |tick| tick.checked_add(step)).take_while(|&tick| tick <= high);
         let ticks: Vec<_> = ticks.collect();
         if ticks.is_empty() { vec![low] } else { ticks }
     }
@@ -107,7 +113,8 @@ pub fn Plot(PlotProps { history, period, rebalances }: &PlotProps) -> Html {
     let left = 20 + DIGIT * y.numbers.1.to_string().len() as i32;
     let x = Scale { numbers: *period, pixels: (left + 6, width - 20) };
     let during = rebalances.iter().filter(|time| (period.0..=period.1).contains(time));
-    let rebalances: String = during.map(|&time| format!("M{} 14V{}", x.at(time), y.pixels.0)).collect();
+    let rebalances: String =
+        during.map(|&time| format!("M{} {}V{}", x.at(time), y.pixels.1, y.pixels.0)).collect();
     let description = format!(
         "Committed offsets between {} and {}, from {} until {} UTC, with {}",
         y.numbers.0,
@@ -125,7 +132,7 @@ pub fn Plot(PlotProps { history, period, rebalances }: &PlotProps) -> Html {
                 {lines(history, x, y, 4)}
                 {history.rewinds.items.first().map(|largest| rewind_label(largest, x, y))}
             </svg>
-            <p class="muted small">{format!("{} to {} UTC", time(period.0), time(period.1))}</p>
+            <p class="muted small">{format!("{:.19} to {:.19} UTC", time(period.0), time(period.1))}</p>
         </div>
     }
 }
