@@ -104,6 +104,9 @@ impl Arguments {
         if has_key_options && self.key_text.is_none() {
             return Err("The key has a format or a schema, and no text.".to_owned());
         }
+        if self.schema_id.is_some() && self.framing == Some(FramingName::None) {
+            return Err("A schema id is part of the framing, and the framing is `none`.".to_owned());
+        }
         if self.output != Some(Output::Kcat) && (self.key_text.is_some() || self.headers.is_some()) {
             return Err(
                 "Only the output `kcat` holds a key and headers. For a key's bytes, encode it as a value."
@@ -142,9 +145,17 @@ impl Arguments {
             let format = self.key.as_deref().or(self.key_schema.is_none().then_some("string"));
             self.part(source(text, &self.key_schema, &self.key_message), format, None, encoder)
         });
+        let value = self.part(value, self.value.as_deref(), self.schema_id.as_ref(), encoder)?;
+        let (format, is_framed) = (value.source.format, value.source.framing != Framing::None);
+        if is_framed && format.schema_kind().is_none() && self.key_schema.is_none() {
+            return Err(format!(
+                "Framing goes before avro, protobuf or json, and not before {}.",
+                format.name()
+            ));
+        }
         Ok(Draft {
             key: key.transpose()?.unwrap_or_default(),
-            value: self.part(value, self.value.as_deref(), self.schema_id.as_ref(), encoder)?,
+            value,
             headers: self.headers.clone().unwrap_or_default(),
             topic: self.topic.clone().unwrap_or_default(),
             partition: self.partition,
@@ -163,12 +174,6 @@ impl Arguments {
             .map_or_else(|| implied_format(&source, encoder), format_named)?;
         let has_id = encoder.schema(&source).is_ok_and(|schema| schema.summary.id.is_some());
         let is_asked_for = self.framing.map(|framing| framing == FramingName::Confluent);
-        if id.is_some() && source.format.schema_kind().is_none() {
-            return Err(format!(
-                "A schema id goes before avro, protobuf or json, and not before {}.",
-                source.format.name()
-            ));
-        }
         if is_asked_for
             .unwrap_or(has_id || id.is_some() || source.schema.is_some() && source.format == Writable::Json)
         {

@@ -38,7 +38,7 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Result<Draft, String>
             text::as_lines(headers).unwrap_or_else(|| text::as_json(headers))
         },
         topic: record.topic.as_deref().unwrap_or_default().to_owned(),
-        partition: record.partition,
+        partition: record.partition.filter(|&partition| partition >= 0),
     })
 }
 

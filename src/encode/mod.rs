@@ -148,8 +148,10 @@ fn notation(text: &str, form: &str) -> Result<Vec<u8>> {
     let reading = input::read_bytes(text.as_bytes(), Some(form));
     match (first_error(reading.findings), reading.content) {
         (None, Content::Bytes(bytes)) => Ok(bytes),
-        (problem, _) => Err(Error::from_sentence(
-            &problem.unwrap_or_else(|| "The text holds several messages.".to_owned()),
-        )),
+        // What precedes the colon names the form, which the user did not choose by that name.
+        (Some(problem), _) => {
+            Err(Error::from_sentence(problem.split_once(": ").map_or(&problem, |(_, place)| place)))
+        }
+        (None, _) => Err(Error::new("the text holds several messages")),
     }
 }

@@ -41,15 +41,23 @@ impl<'a> Encoder<'a> {
     }
 
     fn prefix(self, source: &Source) -> Result<Vec<u8>> {
-        let id =
-            match &source.framing {
-                Framing::None => return Ok(Vec::new()),
-                Framing::Original(prefix) => return Ok(prefix.to_vec()),
-                Framing::Confluent(id) if !id.trim().is_empty() => id,
-                Framing::Confluent(_) => self.schema(source)?.summary.id.as_ref().ok_or_else(|| {
-                    Error::new("Confluent framing needs a schema id, and the schema has none")
-                })?,
-            };
+        let id = match &source.framing {
+            Framing::None => return Ok(Vec::new()),
+            Framing::Original(prefix) => return Ok(prefix.to_vec()),
+            Framing::Confluent(id) if !id.trim().is_empty() => id,
+            Framing::Confluent(_) => {
+                let schema = self.schema(source);
+                // JSON needs a schema only for its id.
+                let schema = if source.format == Writable::Json && source.schema.is_none() {
+                    schema.ok()
+                } else {
+                    Some(schema?)
+                };
+                schema
+                    .and_then(|schema| schema.summary.id.as_ref())
+                    .ok_or_else(|| Error::new("Confluent framing needs a schema id"))?
+            }
+        };
         match SchemaId::parse(id) {
             Some(SchemaId::Guid(guid)) => Ok([&[1], &guid.as_bytes()[..]].concat()),
             Some(SchemaId::Number(number @ 0..=0x7fff_ffff)) => Ok(number.to_be_bytes()[3..].to_vec()),

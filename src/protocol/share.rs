@@ -21,6 +21,7 @@ pub struct Scene {
     pub pane: String,
     pub selection: Option<Selection>,
     pub folding: Folding,
+    pub header: Option<u32>,
 }
 
 /// Packs a scene with its files, and with those of the session's schemas that it needs.

@@ -56,6 +56,8 @@ pub struct View {
     pub pane: Pane,
     pub selection: Option<Selection>,
     pub folding: Folding,
+    /// The selected header.
+    pub header: Option<u32>,
 }
 
 /// What the engine's session is set up with.
@@ -91,8 +93,6 @@ pub struct State {
     pub view: View,
     /// Dropped data files. While there are any, they are the input.
     pub files: Rc<Vec<Attached>>,
-    /// The selected header.
-    pub header: Option<u32>,
     pub cluster: Cluster,
     /// What the Encode dialog holds, once anything has been changed in it.
     pub draft: Option<Rc<Draft>>,
@@ -149,7 +149,7 @@ impl State {
     /// Shows another record in the inspector.
     pub fn select_record(&mut self, record: Option<RecordId>) {
         let view = &mut self.view;
-        (view.record, view.selection, self.header) = (record, None, None);
+        (view.record, view.selection, view.header) = (record, None, None);
         view.folding.toggled.clear();
     }
 
@@ -207,7 +207,7 @@ impl State {
     /// Shows the bytes that a finding is about.
     pub fn show(&mut self, place: Place) {
         match place {
-            Place::Header(header) => (self.view.pane, self.header) = (Pane::Headers, Some(header)),
+            Place::Header(header) => (self.view.pane, self.view.header) = (Pane::Headers, Some(header)),
             Place::Part(side, span) => {
                 (self.view.pane, self.view.selection) = (Pane::Tree, Some(Selection::Part(side, span)));
             }

@@ -10,7 +10,7 @@ use magicbyte::protocol::headers::{JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE
 use serde_json::{Value, json};
 
 use crate::random;
-use crate::support::{codes, decoder, line, messages, saved, saved_record};
+use crate::support::{codes, decoder, line, messages, saved, saved_record, source};
 
 fn with_headers(headers: &[(&str, Option<&[u8]>)]) -> Record<'static> {
     let header = |&(key, value): &(&str, Option<&[u8]>)| {
@@ -157,6 +157,37 @@ fn after_several_hops_the_origin_is_the_first_topic_and_the_headers_pile_up() {
     let record = with_headers(&hops);
     assert_eq!(original_topic(&record), Some("orders"));
     assert_eq!(codes(&decoded(&record)), ["dead-letter", "headers-pile-up", "duplicate-header-key"]);
+}
+
+#[test]
+fn a_dead_letter_is_read_with_its_original_topics_schema() {
+    let entry = |topic: &str, id: u32| {
+        let schema = json!({"type": "record", "name": "A", "fields": [{"name": topic, "type": "string"}]});
+        json!({"subject": format!("{topic}-value"), "version": 1, "id": id, "schema": schema.to_string()})
+    };
+    let mut decoder = decoder(&[source(
+        None,
+        "schemas.json",
+        &json!([entry("orders", 1), entry("parcels", 2)]).to_string(),
+    )]);
+    for topic in ["orders", "parcels"] {
+        let record = Record {
+            value: Some(&b"\x06abc"[..]).into(),
+            ..from_lines(&format!("__connect.errors.topic={topic}"))
+        };
+        assert_eq!(line(&mut decoder, &record)["value"]["data"], json!({topic: "abc"}));
+    }
+}
+
+#[test]
+fn the_content_type_settles_an_ambiguous_value() {
+    for (content_type, format) in [("application/cbor", "cbor"), ("application/x-msgpack", "msgpack")] {
+        let record = Record {
+            value: Some(&b"\x80"[..]).into(),
+            ..from_lines(&format!("content-type={content_type}"))
+        };
+        assert_eq!(decoded(&record)["value"]["format"], format);
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The engine's tests, in one binary because linking is slow.
 
+mod allocation;
 mod avro;
 mod detection;
 mod docs;

@@ -61,10 +61,14 @@ impl<'a> Group<'a> {
 
 /// One group for each key, in the order in which the keys first appear.
 pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
+    groups_of_at_least(1, headers)
+}
+
+fn groups_of_at_least<'a>(least: usize, headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
     let key = |&position: &u32| &*headers[position as usize].key;
     let mut positions: Vec<u32> = (0..headers.len() as u32).collect();
     positions.sort_by_key(key);
-    let runs = positions.chunk_by(|one, other| key(one) == key(other));
+    let runs = positions.chunk_by(|one, other| key(one) == key(other)).filter(|run| run.len() >= least);
     let mut groups: Vec<_> = runs.map(|run| Group::at(headers, run)).collect();
     groups.sort_unstable_by_key(|group| group.positions[0]);
     groups
@@ -76,7 +80,7 @@ pub fn repeated<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
     if headers.len() < 2 || headers.len() <= FEW && !any_repeats(headers) {
         return Vec::new();
     }
-    groups(headers).into_iter().filter(|group| group.positions.len() > 1).collect()
+    groups_of_at_least(2, headers)
 }
 
 /// Compares a key with the earlier ones only if one of them had the same hash.

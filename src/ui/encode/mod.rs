@@ -98,8 +98,8 @@ fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
     let on_partition = on_draft(app, |draft, event: InputEvent| {
         draft.partition = value_of(&event).parse().ok().filter(|&it| it >= 0)
     });
-    let outcome = match encoded.and_then(|encoded| encoded.command.as_ref()) {
-        None => html! { <p class="muted">{"The command appears when every part encodes."}</p> },
+    let outcome = match encoded.filter(|_| app.draft.is_some()).and_then(|encoded| encoded.command.as_ref()) {
+        None => html! { <p class="muted">{"A kcat command appears here when every part encodes."}</p> },
         Some(Err(why)) => {
             notice("warning", html! { <p>{prose(why)}{" Send the bytes with a client library instead."}</p> })
         }

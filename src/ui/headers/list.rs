@@ -44,7 +44,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
         window.rows.iter().position(|row| row.position == selected).map(|row| window.start + row as u32);
     let (rows, picker) = (list.clone(), app.clone());
     let on_select = Callback::from(move |row| match rows.window.get(row).map(|row| row.position) {
-        Some(position) => picker.update(move |state| state.header = Some(position)),
+        Some(position) => picker.update(move |state| state.view.header = Some(position)),
         None => select_found(&picker, &FindHeader::InRow(record, shown, row)),
     });
     let rows = list.clone();

@@ -30,7 +30,7 @@ fn selected(app: &App, overview: &Overview) -> u32 {
         Some(Place::Header(position)) => Some(position),
         _ => None,
     });
-    app.header.or(of_findings).unwrap_or(0)
+    app.view.header.or(of_findings).unwrap_or(0)
 }
 
 /// Selects the header that the engine finds.
@@ -38,7 +38,7 @@ fn select_found(app: &App, query: &FindHeader) {
     let (app, found) = (app.clone(), app.ask(query));
     spawn_local(async move {
         if let Ok(Some(position)) = found.await {
-            app.update(move |state| state.header = Some(position));
+            app.update(move |state| state.view.header = Some(position));
         }
     });
 }

@@ -162,10 +162,10 @@ fn placements(app: &App, weight: &Weight, overview: &Overview) -> Html {
                 <th scope="row">{&placement.clients}</th>
                 <td class="muted">{&placement.method}</td>
                 <td class="number">
-                    <strong>{placement.partition.map_or("any".to_owned(), |partition| partition.to_string())}</strong>
                     if placement.partition.is_some() && placement.partition.map(u32::cast_signed) == overview.partition {
-                        {" "}<span class="badge tone-ok">{"this record's"}</span>
+                        <span class="badge tone-ok">{"this record's"}</span>{" "}
                     }
+                    <strong>{placement.partition.map_or("any".to_owned(), |partition| partition.to_string())}</strong>
                 </td>
             </tr>
         }

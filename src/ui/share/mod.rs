@@ -55,7 +55,7 @@ async fn open(app: App, code: String) {
         Err(problem) => return app.alert(problem),
     };
     let files: Vec<_> = files.iter().map(|(path, bytes)| app.host.attach_bytes(path, bytes)).collect();
-    let Scene { input, options, record, pane, selection, folding } = scene;
+    let Scene { input, options, record, pane, selection, folding, header } = scene;
     let typed = Typed {
         text: input.text.into(),
         key: input.key.map(Rc::new),
@@ -76,6 +76,7 @@ async fn open(app: App, code: String) {
             pane,
             selection,
             folding,
+            header,
         };
         (state.schema_set, state.is_from_link) = (None, true);
     });
@@ -90,6 +91,7 @@ fn scene(state: &State) -> Scene {
         pane: if view.shows_groups { GROUPS_TAB } else { view.pane.into() }.into(),
         selection: view.selection,
         folding: view.folding.clone(),
+        header: view.header,
     }
 }
 
