@@ -136,6 +136,6 @@ test("a key goes to the partitions that the real clients chose", async ({ page }
   await openTab(page, "Size");
   await page.getByLabel("Number of partitions").fill(String(partitions));
   await settled(page);
-  await expect(page.getByRole("row", { name: "Java" })).toContainText(`${java} this record's`);
+  await expect(page.getByRole("row", { name: "Java" })).toContainText(`this record's ${java}`);
   await expect(page.getByRole("row", { name: "librdkafka" }).locator("strong")).toHaveText(String(librdkafka));
 });
