@@ -44,7 +44,7 @@ impl Layout for OffsetsFormatter {
             };
             match record {
                 Some(record) => out.records.push(record),
-                None if contains(split_line(rest).0, FAREWELL) => {}
+                None if rest.starts_with(FAREWELL) || rest.starts_with(b"^C") => {}
                 None => out.skip(Refusal::new(rest, "an offset commit")),
             }
             rest = after.trim_ascii_start();
@@ -65,7 +65,8 @@ fn old_record(line: &[u8]) -> Option<Record<'static>> {
     let (names, partition) = names.rsplit_once(',')?;
     let (group, topic) = names.rsplit_once(',')?;
     let key = json!({"group": group, "topic": topic, "partition": partition.parse::<i32>().ok()?});
-    let value = if value == "NULL" { None } else { Some(named_fields(value).or_else(|| bracketed_fields(value))?) };
+    let value =
+        if value == "NULL" { None } else { Some(named_fields(value).or_else(|| bracketed_fields(value))?) };
     let printed = |data: Value| format!("{{\"data\":{data}}}").into_bytes();
     Some(commit(Some(printed(key)).into(), value.map(printed).into()))
 }
@@ -93,7 +94,8 @@ fn bracketed_fields(text: &str) -> Option<Value> {
 }
 
 fn fields(offset: &str, metadata: &str, committed: &str, expires: &str) -> Option<Value> {
-    let mut fields = json!({"offset": number_in(offset)?, "metadata": metadata, "commitTimestamp": number_in(committed)?});
+    let mut fields =
+        json!({"offset": number_in(offset)?, "metadata": metadata, "commitTimestamp": number_in(committed)?});
     if let Some(expires) = number_in(expires) {
         fields["expireTimestamp"] = expires.into();
     }
