@@ -1,0 +1,126 @@
+// Drives the page as a user would, and times it from inside. Puppeteer, because it reaches the workers' memory.
+
+import { statSync } from "node:fs";
+import { launch } from "puppeteer-core";
+import { chromiumOptions } from "../scripts/browsers.js";
+import { serve } from "../scripts/serve.js";
+
+/** @import { Browser, CDPSession, ElementHandle, Page } from "puppeteer-core" */
+/** @typedef {{ start: number, firstRows?: number, indexed?: number, done?: number, isBusy?: boolean }} Marks */
+/** @typedef {Window & { marks: Marks, longestTask: number }} Timed */
+
+const PATIENT = { timeout: 600_000, polling: 100 };
+
+/**
+ * Runs in the page. Each pick or keystroke starts new marks.
+ * @param {number | undefined} workers
+ */
+function watch(workers) {
+  const timed = /** @type {Timed} */ (/** @type {unknown} */ (window));
+  if (workers) Object.defineProperty(navigator, "hardwareConcurrency", { value: workers });
+  timed.longestTask = 0;
+  new PerformanceObserver((tasks) => {
+    for (const task of tasks.getEntries()) timed.longestTask = Math.max(timed.longestTask, task.duration);
+  }).observe({ type: "longtask" });
+  addEventListener("input", () => (timed.marks = { start: performance.now() }), true);
+  new MutationObserver(() => {
+    const [marks, phase] = [timed.marks, document.querySelector("[data-phase]")?.getAttribute("data-phase")];
+    if (!marks || !phase) return;
+    const now = performance.now() - marks.start;
+    if (document.querySelector(".records-grid [role=gridcell]")) marks.firstRows ??= now;
+    if (phase !== "indexing") marks.indexed ??= now;
+    if (phase === "done" && marks.isBusy) marks.done ??= now;
+    marks.isBusy ||= phase !== "done";
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-phase"] });
+}
+
+/** @param {CDPSession} client */
+async function wasmBytes(client) {
+  const prototype = await client.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
+  const { objects } = await client.send("Runtime.queryObjects", { prototypeObjectId: String(prototype.result.objectId) });
+  const functionDeclaration = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }";
+  return Number((await client.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration })).result.value);
+}
+
+/** One tab with the page in it. Times are in milliseconds. */
+export class Tab {
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /**
+   * Picks a file or a folder.
+   * @param {string} path
+   */
+  async pick(path) {
+    const picker = `.toolbar input[type=file]${statSync(path).isDirectory() ? "[webkitdirectory]" : ""}`;
+    await this.page.evaluate("longestTask = 0");
+    await /** @type {ElementHandle<HTMLInputElement>} */ (await this.page.$(picker)).uploadFile(path);
+  }
+
+  /**
+   * The time from the last pick or keystroke until a mark.
+   * @param {"firstRows" | "indexed" | "done"} mark
+   */
+  async until(mark) {
+    return Number(await (await this.page.waitForFunction(`window.marks?.${mark}`, PATIENT)).jsonValue());
+  }
+
+  /**
+   * Replaces the text to find, in one keystroke.
+   * @param {string} text
+   */
+  async type(text) {
+    await this.page.$eval("[aria-label=Find]", (field) => /** @type {HTMLInputElement} */ (field).select());
+    await this.page.keyboard.sendCharacter(text);
+  }
+
+  /** Turns the wheel over the list, then jumps about as the scroll bar does, a move each frame. */
+  async scroll() {
+    await this.page.$eval(".records-grid .list", async (list) => {
+      for (let frame = 0; frame < 90; frame++) {
+        if (frame < 60) list.dispatchEvent(new WheelEvent("wheel", { deltaY: 120, cancelable: true }));
+        else list.scrollTop = (list.scrollHeight * ((frame * 37) % 100)) / 100;
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  }
+
+  /** The number of rows. */
+  async rows() {
+    return Number(await this.page.$eval(".records-grid .list", (list) => list.ariaRowCount)) - 1;
+  }
+
+  /** The longest task on the main thread since the pick, or 0 if none passed 50 ms. */
+  async longestTask() {
+    return Number(await this.page.evaluate("longestTask"));
+  }
+
+  /** The WebAssembly memory of the page and all its workers, which never shrinks. */
+  async memory() {
+    const clients = [await this.page.createCDPSession(), ...this.page.workers().map((worker) => worker.client)];
+    return (await Promise.all(clients.map(wasmBytes))).reduce((sum, bytes) => sum + bytes);
+  }
+}
+
+/** @typedef {<T>(work: (tab: Tab) => Promise<T>, workers?: number) => Promise<T>} InTab */
+
+/**
+ * Runs `work` with a way to use fresh tabs whose engine has started.
+ * @param {(inTab: InTab, browser: Browser) => Promise<void>} work
+ */
+export async function withChromium(work) {
+  const args = [...chromiumOptions.args, "--no-sandbox"];
+  const [server, browser] = await Promise.all([serve("dist"), launch({ ...chromiumOptions, args, protocolTimeout: PATIENT.timeout })]);
+  /** @type {InTab} */
+  const inTab = async (use, workers) => {
+    const page = await browser.newPage();
+    await page.setViewport({ width: 1440, height: 1000 });
+    await page.evaluateOnNewDocument(watch, workers);
+    await page.goto(server.url, { waitUntil: "networkidle0" });
+    await page.waitForSelector(".magicbyte:not([data-busy]) textarea");
+    return use(new Tab(page)).finally(() => page.close());
+  };
+  await work(inTab, browser).finally(() => Promise.all([browser.close(), server.close()]));
+}
