@@ -8,7 +8,7 @@ use super::store::{Fact, Index, Origin};
 use super::view::select;
 use super::{Router, Session};
 use crate::decode::values::millis_as_text;
-use crate::decoder::Written;
+use crate::decoder::{SURVEY_SIZE, Written};
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{
     Export, ExportFormat, Exported, Fields, GetFields, GetHistogram, GetRows, Histogram, RecordId, Row, Rows,
@@ -71,7 +71,20 @@ fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
 }
 
 impl Session {
+    /// A search that finds nothing can still be pointed at a column.
+    fn learn_first_columns(&mut self) -> Result<(), String> {
+        let index = &self.input.index;
+        let ids: Vec<_> = (0..index.count()).filter(|&id| !index.control.has(id)).take(SURVEY_SIZE).collect();
+        let mut columns = std::mem::take(&mut self.input.columns);
+        self.reading().learn_columns(&ids, &mut columns)?;
+        self.input.columns = columns;
+        Ok(())
+    }
+
     fn rows(&mut self, GetRows { start, count, as_table, .. }: GetRows) -> Result<Rows, String> {
+        if as_table && self.input.view.rows.is_empty() {
+            self.learn_first_columns()?;
+        }
         let ids = self.input.view.rows.iter().skip(start as usize).take(MAX_ROWS.min(count as usize));
         let ids: Vec<RecordId> = ids.copied().collect();
         let (mut rows, mut found) = (vec![Row::default(); ids.len()], vec![FxHashMap::default(); ids.len()]);

@@ -29,8 +29,7 @@ pub struct Session {
     pub(super) decoders: Decoders,
     pub(super) loader: Loader,
     pub(super) input: OpenInput,
-    revision: u32,
-    /// Changes with `revision` and with the search, so that a late result of other work is recognised.
+    /// Changes with the input, the options, the schemas and the search, so that a late result of other work is recognised.
     pub(super) ticket: u32,
     pub(super) rows_revision: u32,
     /// The other workers that have this input, these options and these schemas.
@@ -70,7 +69,6 @@ impl Session {
             decoders,
             loader,
             input,
-            revision: 0,
             ticket: 0,
             rows_revision: 0,
             helpers: Vec::new(),
@@ -85,11 +83,6 @@ impl Session {
     /// The decoder with the present options and schemas.
     pub fn decoder(&mut self) -> &mut Decoder {
         self.decoders.shown()
-    }
-
-    /// Changes whenever the input, the options or the schemas do, and when transactions are settled.
-    pub fn revision(&self) -> u32 {
-        self.revision
     }
 
     /// Whether every record has its number and every transaction its outcome.
@@ -145,14 +138,8 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn advance_revision(&mut self) {
-        self.revision += 1;
-        self.input.inspection = Inspection::default();
-    }
-
     fn decode_anew(&mut self, decoders: Decoders) -> Result<(), String> {
         self.decoders = decoders;
-        self.advance_revision();
         self.ticket += 1;
         self.helpers.clear();
         (self.input.columns, self.input.exporting) = Default::default();

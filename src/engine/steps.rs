@@ -10,8 +10,8 @@ use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 use crate::protocol::{Options, SchemaSource};
 
 /// What one step indexes, and what one step decodes.
-pub(super) const INDEX_WEIGHT: u64 = 8 << 20;
-const SCAN_WEIGHT: u64 = 6 << 20;
+pub(super) const INDEX_WEIGHT: u64 = 9 << 20;
+const SCAN_WEIGHT: u64 = 9 << 20;
 /// Smaller files are done before another worker has started.
 const LEND_FROM_BYTES: u64 = 4 << 20;
 
@@ -47,6 +47,7 @@ impl Session {
             && let Some(piece) = input.cutter.next(&input.catalog, files)
         {
             let measured = measure(piece, &input.catalog, files, self.loader.scratch());
+            input.cutter.pace(&measured, INDEX_WEIGHT + INDEX_WEIGHT / 8);
             budget = budget.saturating_sub(measured.weight);
             input.index.absorb(measured, &input.catalog);
         }
@@ -54,7 +55,7 @@ impl Session {
         self.rows_revision += 1;
         if input.cutter.is_done() {
             input.view.rebuild(&input.index);
-            self.advance_revision();
+            input.inspection = Default::default();
         } else {
             input.view.tidy(&input.index, false);
         }

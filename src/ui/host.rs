@@ -102,14 +102,9 @@ extern "C" {
 pub type Outcome<T> = Result<T, String>;
 
 impl Host {
-    /// Asks this instance's session in the first worker. The query is sent at once, before the answer is
-    /// awaited, and queries are answered in the order sent.
-    pub fn ask(&self, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
-        self.ask_worker(0, name, body)
-    }
-
     /// Asks the given worker, which starts when first asked. Each worker has a session of its own for this
-    /// instance, and all read the same attached files.
+    /// instance, and all read the same attached files. The query is sent at once, before the answer is
+    /// awaited, and each worker answers in the order sent.
     pub fn ask_worker(
         &self,
         worker: u32,

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod avro;
+mod command_line;
 mod detection;
 mod docs;
 mod encode;

@@ -116,14 +116,20 @@ impl Reading<'_> {
         }
         let runs = ids.chunks(ids.len().div_ceil(SAMPLE_RUNS).max(1));
         let sample: Vec<_> = runs.flat_map(|run| run.iter().take(SAMPLE_RUN)).copied().collect();
-        let (mut columns, mut line, mut all_fit) =
-            (Columns::default(), Vec::new(), sample.len() == ids.len());
-        self.visit(&sample, &mut |_, record, _, decoders| {
+        let mut columns = Columns::default();
+        let all_fit = self.learn_columns(&sample, &mut columns)? && sample.len() == ids.len();
+        Ok(Layout::Csv(Sheet::new(columns.paths(), hidden, !all_fit)))
+    }
+
+    /// Adds the fields of some records to `columns`. Returns whether each has a column to itself.
+    pub fn learn_columns(&mut self, ids: &[RecordId], columns: &mut Columns) -> Result<bool, String> {
+        let (mut line, mut all_fit) = (Vec::new(), true);
+        self.visit(ids, &mut |_, record, _, decoders| {
             line.clear();
             let written = decoders.get(true).write_record(record, &mut line);
             all_fit &= columns.learn(&line, written);
         })?;
-        Ok(Layout::Csv(Sheet::new(columns.paths(), hidden, !all_fit)))
+        Ok(all_fit)
     }
 
     /// Appends those of `ids` that pass the sieve, in that order. Returns whether one has an error finding.

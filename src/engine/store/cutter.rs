@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::catalog::{Catalog, unreadable};
+use super::measure::Measured;
 use super::source::{Extent, Kind, Source, check_whole_size};
 use crate::engine::Files;
 use crate::formats::avro::container;
@@ -17,6 +18,8 @@ const EXTENT_RECORDS: u64 = 128;
 /// A small start, so that the first rows take no longer in a large file than in a small one.
 pub const FIRST_WINDOW: usize = 128 << 10;
 const WINDOW: usize = 1 << 20;
+/// In a browser each read costs a millisecond or two, whatever its size.
+pub const LARGEST_WINDOW: usize = 8 << 20;
 
 /// One window of a source, cut into extents.
 #[derive(Debug, Default)]
@@ -154,7 +157,8 @@ struct Turn {
     position: Option<Position>,
     /// The size of the sources before it.
     done: u64,
-    is_warm: bool,
+    /// For its next piece. Zero before the first.
+    window: usize,
 }
 
 /// Goes through a whole catalog.
@@ -174,6 +178,14 @@ impl Cutter {
         self.turns.is_empty()
     }
 
+    /// Sizes the next window of the lane that was cut last, so that its records weigh about `goal`.
+    pub fn pace(&mut self, last: &Measured, goal: u64) {
+        let bytes: u64 = last.piece.extents.iter().map(|extent| u64::from(extent.length)).sum();
+        if let Some(turn) = self.turns.back_mut().filter(|turn| turn.lane == last.piece.lane && bytes > 0) {
+            turn.window = (bytes * goal / last.weight).min(LARGEST_WINDOW as u64) as usize;
+        }
+    }
+
     /// The next piece of the lane whose turn it is.
     pub fn next(&mut self, catalog: &Catalog, files: &dyn Files) -> Option<Piece> {
         let mut turn = self.turns.pop_front()?;
@@ -182,11 +194,11 @@ impl Cutter {
         let (source, size) = (catalog.source(number, files), catalog.file(number).size);
         let is_new = turn.position.is_none();
         let position = turn.position.get_or_insert_with(|| Position::start(source));
-        let mut piece = position.cut(source, number, files, if turn.is_warm { WINDOW } else { FIRST_WINDOW });
+        let mut piece = position.cut(source, number, files, turn.window.max(FIRST_WINDOW));
         if is_new {
             piece.findings.splice(..0, source.findings.iter().cloned());
         }
-        turn.is_warm = true;
+        turn.window = turn.window.max(WINDOW);
         piece.lane = turn.lane;
         piece.lane_done =
             turn.done + (position.at as f64 / source.length().max(1) as f64 * size as f64) as u64;

@@ -185,7 +185,7 @@ impl Index {
 
     fn end_log(&mut self, lane: usize, catalog: &Catalog) {
         let open = self.lanes[lane].transactions.take_undecided();
-        let Some(earliest) = open.first() else { return };
+        let Some(earliest) = open.iter().min_by_key(|transaction| transaction.first_offset) else { return };
         let (offset, producer) = (earliest.first_offset, earliest.producer);
         self.last_stable_offsets.insert(self.fact(earliest.records[0].start).partition, offset);
         let records = || open.iter().flat_map(|transaction| transaction.records.iter().cloned());

@@ -1,12 +1,9 @@
 //! Reads indexed records again.
 
-use super::{Block, Catalog, Index, Origin, source::Kind};
+use super::{Block, Catalog, Index, Origin, cutter::LARGEST_WINDOW, source::Kind};
 use crate::engine::Files;
 use crate::kafka::record::Record;
 use crate::protocol::records::RecordId;
-
-/// Neighbouring blocks are fetched in one read of up to this size.
-const READ_BYTES: u64 = 2 << 20;
 
 /// Gets each record with its number.
 pub type Each<'e> = dyn FnMut(RecordId, &Record, &Origin) + 'e;
@@ -24,7 +21,7 @@ impl Loader {
         &mut self.scratch
     }
 
-    /// Gives every record of some blocks to `each`.
+    /// Gives every record of some blocks to `each`. Neighbouring blocks are fetched in one read.
     pub fn read_blocks(
         &mut self,
         mut blocks: &[Block],
@@ -37,7 +34,7 @@ impl Loader {
                 let (before, next) = (pair[0].extent, pair[1].extent);
                 next.source == first.source
                     && next.position == before.end()
-                    && next.end() - first.position <= READ_BYTES
+                    && next.end() - first.position <= LARGEST_WINDOW as u64
             };
             let run;
             (run, blocks) = blocks.split_at(1 + blocks.windows(2).take_while(follows).count());

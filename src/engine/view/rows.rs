@@ -209,8 +209,11 @@ impl View {
             self.findings.iter().map(|(finding, records)| (finding.clone(), records)).chain(of_transactions);
         let counted =
             all.map(|(finding, records)| Repeated { finding, records: records.count_without(&hidden) });
-        let mut repeated: Vec<_> = counted.filter(|repeated| repeated.records > 0).collect();
-        repeated.sort_unstable_by_key(|repeated| (repeated.finding.severity, repeated.finding.code));
+        let rank = |repeated: &Repeated| (repeated.finding.severity, repeated.finding.code);
+        let mut repeated = Vec::new();
+        for next in counted.filter(|next| next.records > 0) {
+            repeated.insert(repeated.partition_point(|before| rank(before) < rank(&next)), next);
+        }
         repeated
     }
 }

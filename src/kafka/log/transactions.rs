@@ -31,10 +31,8 @@ impl Transactions {
         self.open.remove(&producer)
     }
 
-    /// What is left at the end of the log, earliest first. The first one's start is the last stable offset.
+    /// What is left at the end of the log. The earliest of them starts at the last stable offset.
     pub fn take_undecided(&mut self) -> Vec<Transaction> {
-        let mut open: Vec<_> = self.open.drain().map(|(_, transaction)| transaction).collect();
-        open.sort_unstable_by_key(|transaction| transaction.first_offset);
-        open
+        std::mem::take(&mut self.open).into_values().collect()
     }
 }

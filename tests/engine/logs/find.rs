@@ -104,7 +104,7 @@ fn the_histogram_counts_each_row_once() {
 
 #[test]
 fn a_second_worker_may_help_fall_behind_or_vanish_without_changing_the_result() {
-    let entries: Vec<_> = (0..700).map(|n| entry(n, format!("{} #{n};", "x".repeat(20_000)))).collect();
+    let entries: Vec<_> = (0..1000).map(|n| entry(n, format!("{} #{n};", "x".repeat(20_000)))).collect();
     let files = segment_file(Log::of(&entries, 2).bytes);
     let (mut page, mut helper) = (Page::begin(&files), Page::beside(&files));
     let lend = |result, is_first| Lend { worker: 1, result, is_first };
@@ -117,13 +117,13 @@ fn a_second_worker_may_help_fall_behind_or_vanish_without_changing_the_result() 
     let _never_returned = page.ask(lend(Some(helped), false)).unwrap();
     assert_eq!(
         page.rows(false).rows.iter().map(|row| row.offset.unwrap()).collect::<Vec<_>>(),
-        [99, 199, 299]
+        [99, 199, 299, 399]
     );
 
     page.status = page.ask(Step);
     page.finish();
     assert_eq!(
         page.rows(false).rows.iter().map(|row| row.offset.unwrap()).collect::<Vec<_>>(),
-        [99, 199, 299, 399, 499, 599, 699]
+        [99, 199, 299, 399, 499, 599, 699, 799, 899, 999]
     );
 }
