@@ -23,7 +23,7 @@ const KAFKA_JAVA_OPTS = "-Xmx256M -server -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -
 const DUMP_LOG = 'tests/fixtures/generator/run tool org.apache.kafka.tools.DumpLogSegments --print-data-log --files "$1"';
 
 /**
- * What a KafkaJS consumer does with a fetch, then avsc and JSON.stringify. It verifies no checksum.
+ * What a KafkaJS consumer does with a fetch, then avsc and JSON.stringify, to the same lines. It verifies no checksum.
  * @param {Buffer} bytes
  * @param {avsc.Type} type
  */
@@ -31,18 +31,24 @@ async function withKafkaJs(bytes, type) {
   const lines = [];
   for (const decoder = new Decoder(bytes); decoder.canReadBytes(1); ) {
     for (const { offset, timestamp, key, value } of (await decodeBatch(decoder)).records) {
-      const data = type.decode(value, CONFLUENT_PREFIX.length).value;
-      lines.push(JSON.stringify({ offset: Number(offset), timestamp: Number(timestamp), key: { data: String(key) }, value: { data } }));
+      const [schemaId, data] = [value.readInt32BE(1), type.decode(value, CONFLUENT_PREFIX.length).value];
+      const line = JSON.stringify({
+        offset: Number(offset),
+        timestamp: Number(timestamp),
+        key: { format: "string", size: key.length, data: key.toString() },
+        value: { format: "avro", framing: "confluent", schemaId, size: value.length, data },
+        headers: [],
+        headersWireSize: 1,
+        findings: [],
+      });
+      lines.push(line);
     }
   }
   return lines.join("\n");
 }
 
 /** @param {string} lines */
-function essentials(lines) {
-  const records = lines.trim().split("\n").map((line) => JSON.parse(line));
-  return records.map(({ offset, timestamp, key, value }) => [offset, timestamp, key.data, value.data]);
-}
+const parsed = (lines) => lines.trim().split("\n").map((line) => JSON.parse(line));
 
 export async function benchKafkaJs() {
   const { decode } = await import(pathToFileURL("dist/api.js").href);
@@ -58,7 +64,7 @@ export async function benchKafkaJs() {
     for (const codec of /** @type {Codec[]} */ (["none", "gzip"])) {
       const bytes = segment(messages, codec);
       const works = [() => decode([{ name: SEGMENT_NAME, bytes }], options), () => withKafkaJs(bytes, type)];
-      deepStrictEqual(essentials(await works[0]()), essentials(await works[1]()));
+      deepStrictEqual(parsed(await works[0]()), parsed(await works[1]()));
       const [ours, theirs] = await timeInTurns(works, { rounds: 5, warmUps: 1 });
       rows.push({ shape: shape.name, codec, "api.js, ms": ours, "KafkaJS and avsc, ms": theirs, times: theirs / ours });
     }

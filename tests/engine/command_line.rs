@@ -40,11 +40,16 @@ struct Case {
     exit: Option<Vec<i32>>,
 }
 
+/// `$has` is written against JSON with a space after each comma.
+fn unspaced(text: &str) -> String {
+    text.replace(", ", ",")
+}
+
 /// A record may have more fields than a case lists. Its `data` may not, except below `$like`.
 fn agrees(want: &Value, got: &Value, is_exact: bool) -> bool {
     match (want, got) {
         _ if want["$has"].is_array() => {
-            want["$has"].as_array().unwrap().iter().all(|text| got.to_string().contains(text.as_str().unwrap()))
+            want["$has"].as_array().unwrap().iter().all(|text| unspaced(&got.to_string()).contains(&unspaced(text.as_str().unwrap())))
         }
         _ if want["$like"].is_object() => agrees(&want["$like"], got, false),
         (Value::Object(want), Value::Object(got)) => {
@@ -88,7 +93,7 @@ fn standard_input_is_read_when_no_file_is_named() {
 
 #[test]
 fn a_folder_gives_its_segments_and_a_note_on_the_rest() {
-    let output = magicbyte("fixtures/kafka", &["logs", "--topic", "codec-zstd", "--from", "2", "--until", "3"], b"");
+    let output = magicbyte("fixtures/kafka", &["logs", "--topic", "codec-zstd", "--from", "2", "--until", "3", "--order", "offset"], b"");
     assert_eq!(records(&output).iter().map(|record| &record["offset"]).collect::<Vec<_>>(), [2, 3]);
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("info files-passed-over: "));
 }

@@ -215,6 +215,13 @@ impl Index {
     }
 
     fn report(&mut self, mut finding: Finding, place: &str) {
+        if !place.is_empty() {
+            finding.problem = format!("{place}: {}", finding.problem);
+        }
+        // Each extent of a dump repeats what is true of all of it.
+        if self.findings.contains(&finding) {
+            return;
+        }
         let count = self.finding_counts.entry(finding.code).or_default();
         *count += 1;
         let is_worst = || {
@@ -224,9 +231,6 @@ impl Index {
                 .any(|other| other.code == finding.code && other.severity <= finding.severity)
         };
         if *count <= MAX_FINDINGS_OF_A_KIND || is_worst() {
-            if !place.is_empty() {
-                finding.problem = format!("{place}: {}", finding.problem);
-            }
             self.findings.push(finding);
         }
     }

@@ -212,7 +212,10 @@ impl Source {
                 })
             }
             Kind::Dump(dump) => {
-                let (records, findings) = dump.read(bytes());
+                let (records, mut findings) = dump.read(bytes());
+                for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
+                    finding.problem += &format!(" It lies between bytes {} and {}.", extent.position, extent.end());
+                }
                 records.iter().for_each(&mut give);
                 findings
             }

@@ -76,6 +76,18 @@ fn endless_empty_rows_are_refused() {
 }
 
 #[test]
+fn a_streamed_dump_says_a_thing_once_and_places_its_errors() {
+    let guessed = "CreateTime:1790000000000\tPartition:0\tOffset:5\ta:1,b:x,y\tk\tv\n".repeat(6000);
+    let (lines, report) = run(&vec![("out.txt".into(), guessed.into())], json!({}), 1);
+    assert_eq!((lines.lines().count(), codes(&report.findings)), (6000, vec!["input-guessed"]));
+
+    let good = "{\"topic\":\"t\",\"partition\":0,\"offset\":1,\"tstype\":\"create\",\"ts\":1,\"payload\":\"hi\"}\n".repeat(4000);
+    let (lines, report) = run(&vec![("out.jsonl".into(), format!("{good}{{\"topic\": 7 7}}\n{good}").into())], json!({}), 1);
+    assert_eq!((lines.lines().count(), report.findings.len()), (8000, 1));
+    assert!(report.findings[0].problem.contains("between bytes 3"), "{:?}", report.findings);
+}
+
+#[test]
 fn a_large_dump_streams_and_keeps_its_order() {
     let line = |n: i64| json!({"topic": "t", "partition": n % 3, "offset": n, "tstype": "create", "ts": 9000 - n, "key": null, "payload": format!("parcel {n}")});
     let files = vec![(
