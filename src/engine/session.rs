@@ -3,8 +3,8 @@
 use std::{rc::Rc, sync::Arc};
 
 use super::decoders::Decoders;
-use super::inspect::Inspection;
 use super::groups::Replay;
+use super::inspect::Inspection;
 use super::output::{Columns, Reading};
 use super::store::{Catalog, Cutter, Index, Loader};
 use super::view::{Criteria, View, select};

@@ -9,12 +9,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
-const ERROR_CODES: [&str; 5] = ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage"];
+const ERROR_CODES: [&str; 5] =
+    ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage"];
 
 fn magicbyte(folder: impl AsRef<Path>, arguments: &[&str], input: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_magicbyte"));
     command.current_dir(Path::new(TESTS).join(folder)).args(arguments);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
@@ -48,12 +50,16 @@ fn unspaced(text: &str) -> String {
 /// A record may have more fields than a case lists. Its `data` may not, except below `$like`.
 fn agrees(want: &Value, got: &Value, is_exact: bool) -> bool {
     match (want, got) {
-        _ if want["$has"].is_array() => {
-            want["$has"].as_array().unwrap().iter().all(|text| unspaced(&got.to_string()).contains(&unspaced(text.as_str().unwrap())))
-        }
+        _ if want["$has"].is_array() => want["$has"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|text| unspaced(&got.to_string()).contains(&unspaced(text.as_str().unwrap()))),
         _ if want["$like"].is_object() => agrees(&want["$like"], got, false),
         (Value::Object(want), Value::Object(got)) => {
-            let has = |(key, value): (&String, &Value)| got.get(key).is_some_and(|got| agrees(value, got, is_exact || key == "data"));
+            let has = |(key, value): (&String, &Value)| {
+                got.get(key).is_some_and(|got| agrees(value, got, is_exact || key == "data"))
+            };
             want.iter().all(has) && (!is_exact || want.len() == got.len())
         }
         (Value::Array(want), Value::Array(got)) => {
@@ -78,7 +84,9 @@ fn passes(folder: &Path) -> Result<(), String> {
 
 #[test]
 fn every_case_passes() {
-    let folders = |path: PathBuf| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let folders = |path: PathBuf| {
+        fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir())
+    };
     let cases: Vec<_> = folders(Path::new(TESTS).join("cases")).flat_map(folders).collect();
     let failures: Vec<_> = cases.iter().filter_map(|folder| passes(folder).err()).collect();
     assert!(cases.len() > 100 && failures.is_empty(), "{}", failures.join("\n"));
@@ -93,9 +101,16 @@ fn standard_input_is_read_when_no_file_is_named() {
 
 #[test]
 fn a_folder_gives_its_segments_and_a_note_on_the_rest() {
-    let output = magicbyte("fixtures/kafka", &["logs", "--topic", "codec-zstd", "--from", "2", "--until", "3", "--order", "offset"], b"");
+    let output = magicbyte(
+        "fixtures/kafka",
+        &["logs", "--topic", "codec-zstd", "--from", "2", "--until", "3", "--order", "offset"],
+        b"",
+    );
     assert_eq!(records(&output).iter().map(|record| &record["offset"]).collect::<Vec<_>>(), [2, 3]);
-    assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("info files-passed-over: "));
+    assert!(
+        output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("info files-passed-over: ")
+    );
 }
 
 #[test]

@@ -63,7 +63,8 @@ impl Catalog {
         let given = &self.input.files;
         let (passed_over, kept): (Vec<_>, Vec<_>) = given.iter().partition(|file| {
             // Alone, such a file is read if it is a segment renamed for deletion, or if its form is named.
-            let is_meant = given.len() == 1 && (self.input.form.is_some() || log::base_offset_of(&file.path).is_some());
+            let is_meant =
+                given.len() == 1 && (self.input.form.is_some() || log::base_offset_of(&file.path).is_some());
             log::is_side_file(&file.path) && !is_meant
         });
         self.findings.extend(passed_over_note(&passed_over, kept.is_empty()));

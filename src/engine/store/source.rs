@@ -214,7 +214,8 @@ impl Source {
             Kind::Dump(dump) => {
                 let (records, mut findings) = dump.read(bytes());
                 for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
-                    finding.problem += &format!(" It lies between bytes {} and {}.", extent.position, extent.end());
+                    finding.problem +=
+                        &format!(" It lies between bytes {} and {}.", extent.position, extent.end());
                 }
                 records.iter().for_each(&mut give);
                 findings

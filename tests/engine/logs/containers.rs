@@ -81,10 +81,15 @@ fn a_streamed_dump_says_a_thing_once_and_places_its_errors() {
     let (lines, report) = run(&vec![("out.txt".into(), guessed.into())], json!({}), 1);
     assert_eq!((lines.lines().count(), codes(&report.findings)), (6000, vec!["input-guessed"]));
 
-    let good = "{\"topic\":\"t\",\"partition\":0,\"offset\":1,\"tstype\":\"create\",\"ts\":1,\"payload\":\"hi\"}\n".repeat(4000);
-    let (lines, report) = run(&vec![("out.jsonl".into(), format!("{good}{{\"topic\": 7 7}}\n{good}").into())], json!({}), 1);
+    let good =
+        "{\"topic\":\"t\",\"partition\":0,\"offset\":1,\"tstype\":\"create\",\"ts\":1,\"payload\":\"hi\"}\n"
+            .repeat(4000);
+    let (lines, report) =
+        run(&vec![("out.jsonl".into(), format!("{good}{{\"topic\": 7 7}}\n{good}").into())], json!({}), 1);
     assert_eq!((lines.lines().count(), report.findings.len()), (8000, 1));
-    assert!(report.findings[0].problem.contains("between bytes 3"), "{:?}", report.findings);
+    let bounds = report.findings[0].problem.split_once("between bytes ").unwrap().1.trim_end_matches('.');
+    let (start, end) = bounds.split_once(" and ").unwrap();
+    assert!((start.parse().unwrap()..end.parse().unwrap()).contains(&good.len()), "{bounds}");
 }
 
 #[test]
