@@ -59,10 +59,9 @@ impl<'a> Job<'a> {
         let advice = match attempt.schema {
             _ if error.is_limit() => "What decoded before that is shown.".to_owned(),
             Some(_) if schema_fault.is_some() => String::new(),
-            Some(schema) => format!(
-                "The message is cut short, or {} is not the schema it was written with.",
-                schema.summary.label
-            ),
+            Some(schema) => {
+                format!("The message is cut short, or it was not written with {}.", schema.summary.label)
+            }
             None => format!(
                 "The bytes are cut short or damaged, or their format is not {}.",
                 self.title_of(attempt)
@@ -140,11 +139,23 @@ impl<'a> Job<'a> {
 
     fn with_remedy(&self, finding: Finding, attempt: &Attempt<'a, '_>, body: &[u8]) -> Finding {
         let Some(schema) = attempt.schema else { return finding };
-        let finding = self.offer_schema(finding, attempt.frame, Some(schema), body);
+        let finding =
+            self.offer_json(self.offer_schema(finding, attempt.frame, Some(schema), body), attempt, body);
         match attempt.frame.filter(|frame| self.setup.library.with_id(frame.id).len() == 0) {
             Some(frame) => Remedy::fetch(frame).add_to(finding),
             None => finding,
         }
+    }
+
+    /// An id of another registry may well name a JSON Schema there.
+    fn offer_json(&self, mut finding: Finding, attempt: &Attempt, body: &[u8]) -> Finding {
+        let as_json = Attempt::plain(self.setup.json, Outcome::Complete);
+        let is_framed_object = attempt.frame.is_some() && body.starts_with(b"{");
+        if is_framed_object && self.attempt(&as_json, body, &mut Sink::default()).is_ok() {
+            finding.advice += " What follows the schema id is JSON.";
+            finding.actions.push(Action::UseFormat { side: self.side, format: "json".to_owned() });
+        }
+        finding
     }
 
     /// Names a loaded schema that reads the whole body, if there is one.

@@ -78,9 +78,9 @@ pub fn read_as_text(frame: &Frame) -> Finding {
 /// Bytes without a frame, where one is expected. `format` is what they are instead, if that is known.
 pub fn unknown_magic_byte(first: u8, format: Option<&str>, severity: Severity) -> Finding {
     let instead =
-        format.map_or("in no format that is recognised".to_owned(), |format| format!("plain {format}"));
+        format.map_or("are in no format that is recognised".to_owned(), |format| format!("read as {format}"));
     let problem = format!(
-        "The first byte is 0x{first:02x}, not the magic byte 0x00: these bytes are {instead}, with no schema id."
+        "The first byte is 0x{first:02x}, not the magic byte 0x00: these bytes have no schema id, and {instead}."
     );
     let advice = "A Schema Registry deserializer rejects them with \"Unknown magic byte!\". Use a deserializer for what they are, or have the producer use the registry's serializer.";
     Finding::new(Code::UnknownMagicByte, severity, problem, advice)

@@ -103,6 +103,17 @@ pub fn duplicate_json_key(key: &str) -> Finding {
     Finding::new(Code::DuplicateJsonKey, Severity::Warning, problem, advice)
 }
 
+/// JSON holds `NaN` or an infinity without quotes.
+pub fn not_a_json_number(word: &str) -> Finding {
+    let advice = "It is shown as a string. Most parsers reject it; in Python, pass `allow_nan=False` to find its source.";
+    Finding::new(
+        Code::NonFiniteJsonNumber,
+        Severity::Warning,
+        format!("`{word}` is not a number that JSON has."),
+        advice,
+    )
+}
+
 /// A top-level `bytes` value starts with its own length.
 pub fn bytes_with_length() -> Finding {
     let problem = "The first bytes equal the length of the rest. They are shown as data, as Java's deserializer would give them.";

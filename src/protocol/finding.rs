@@ -38,6 +38,7 @@ pub enum Code {
     UnknownRecordType,
     AmbiguousRecordType,
     DuplicateJsonKey,
+    NonFiniteJsonNumber,
 
     // Framing and schemas
     SchemaMissing,

@@ -145,6 +145,13 @@ impl Library {
         self.schemas.iter().find(|schema| schema.summary.label == label)
     }
 
+    /// Fails, with a sentence, if no loaded file has this Protobuf message.
+    pub fn require_message(&self, name: &str) -> Result<(), String> {
+        let found =
+            self.schemas.iter().filter_map(Schema::protobuf).find_map(|file| file.message_named(name));
+        found.map(drop).ok_or_else(|| format!("No loaded .proto file has the message `{name}`."))
+    }
+
     /// The schemas that an id names. More than one is a conflict.
     #[inline]
     pub fn with_id(&self, id: SchemaId) -> impl ExactSizeIterator<Item = &Schema> {

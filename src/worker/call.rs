@@ -16,7 +16,6 @@ use crate::engine::batch::{self, Job};
 use crate::formats::Format;
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
-use crate::schema::Library;
 
 #[wasm_bindgen]
 extern "C" {
@@ -69,9 +68,10 @@ impl Call {
     /// Makes a decoder of lone values. `options` is the JSON of [`batch::Arguments`].
     #[wasm_bindgen(js_name = valueDecoder)]
     pub fn value_decoder(self, options: &str) -> Result<ValueDecoder, JsError> {
-        let (options, library) =
-            (parse::<batch::Arguments>(options)?.options(), Library::load(&self.schemas));
-        let decoder = Decoder::with_formats(options, library.into(), shared(&self.formats));
+        let arguments = parse::<batch::Arguments>(options)?;
+        let library = arguments.library(&self.schemas);
+        let decoder = library
+            .and_then(|library| Decoder::with_formats(arguments.options(), library, shared(&self.formats)));
         decoder.map(ValueDecoder::new).map_err(|problem| JsError::new(&problem))
     }
 

@@ -94,6 +94,12 @@ fn the_wrong_schema_names_one_that_fits() {
 }
 
 #[test]
+fn json_under_an_avro_schemas_id_is_named() {
+    let line = value_line(&mut decoder(&[source(Some("7"), "note.avsc", NOTE)]), &framed(7, br#"{"id":1}"#));
+    assert!(messages(&line).contains("What follows the schema id is JSON"), "{line}");
+}
+
+#[test]
 fn framed_bytes_read_as_text_are_warned_of() {
     let bytes = framed(7, b"\x02\x0ahello");
     assert_eq!(codes(&value_line(&mut choosing("string"), &bytes)), ["framed-as-text"]);
@@ -106,7 +112,8 @@ fn an_unknown_magic_byte_says_what_the_bytes_are_instead() {
     let line = value_line(&mut choosing("avro"), br#"{"id":1}"#);
     assert!(
         codes(&line).contains(&"unknown-magic-byte")
-            && messages(&line).contains("0x7b, not the magic byte 0x00: these bytes are plain JSON"),
+            && messages(&line)
+                .contains("0x7b, not the magic byte 0x00: these bytes have no schema id, and read as JSON"),
         "{line}"
     );
 }

@@ -14,7 +14,11 @@ struct Replayed(Router, Session);
 
 impl Replayed {
     fn new(files: Vec<(String, Vec<u8>)>) -> Self {
-        let listed = files.iter().zip(0..).map(|((path, bytes), id)| InputFile { id, path: path.clone(), size: bytes.len() as u64 });
+        let listed = files.iter().zip(0..).map(|((path, bytes), id)| InputFile {
+            id,
+            path: path.clone(),
+            size: bytes.len() as u64,
+        });
         let input = Input { files: listed.collect(), ..Input::default() };
         let contents: Vec<_> = files.into_iter().map(|(_, bytes)| bytes).collect();
         let (router, mut session) = (Router::default(), Session::new(Rc::new(contents)));
@@ -50,7 +54,8 @@ fn segments(under: &str) -> Vec<(String, Vec<u8>)> {
 
 fn offsets(group: &GroupDetail) -> Value {
     let live = group.partitions.items.iter().filter(|history| !history.is_deleted);
-    live.map(|history| (format!("{}-{}", history.name.0, history.name.1), history.latest.unwrap().offset)).collect()
+    live.map(|history| (format!("{}-{}", history.name.0, history.name.1), history.latest.unwrap().offset))
+        .collect()
 }
 
 /// As the admin API lists them: `orders-0`, or for a task `1-0`.
@@ -134,7 +139,9 @@ fn a_segment_without_its_folder_is_recognised() {
 
 fn dump(records: impl IntoIterator<Item = Value>) -> Replayed {
     let fields = ["topic", "key", "value", "partition", "offset"];
-    let kept = records.into_iter().map(|record| fields.iter().map(|&name| (name, record[name].clone())).collect::<Value>());
+    let kept = records
+        .into_iter()
+        .map(|record| fields.iter().map(|&name| (name, record[name].clone())).collect::<Value>());
     Replayed::new(vec![("records.json".into(), kept.collect::<Value>().to_string().into_bytes())])
 }
 
@@ -145,15 +152,20 @@ fn records_apply_in_offset_order_whatever_their_order_in_the_input() {
     let (mut shuffled, mut logged) = (dump(records), Replayed::new(segments("broker")));
     for id in ["billing", "shipping", "retired", "packers"] {
         let (ours, expected) = (shuffled.group(id), logged.group(id));
-        assert_eq!((offsets(&ours), members(&ours), rewinds(&ours)), (offsets(&expected), members(&expected), rewinds(&expected)));
+        assert_eq!(
+            (offsets(&ours), members(&ours), rewinds(&ours)),
+            (offsets(&expected), members(&expected), rewinds(&expected))
+        );
     }
 }
 
 #[test]
 fn a_compacted_log_keeps_the_latest_offsets_and_says_that_it_has_gaps() {
     let all = json_fixture("internal/consumer-offsets.json");
-    let is_latest = |&(at, record): &(usize, &Value)| all[at + 1..].iter().all(|later| later["key"] != record["key"]);
-    let billing = dump(all.iter().enumerate().filter(is_latest).map(|(_, record)| record.clone())).group("billing");
+    let is_latest =
+        |&(at, record): &(usize, &Value)| all[at + 1..].iter().all(|later| later["key"] != record["key"]);
+    let billing =
+        dump(all.iter().enumerate().filter(is_latest).map(|(_, record)| record.clone())).group("billing");
     assert_eq!(offsets(&billing), offsets(&Replayed::new(segments("broker")).group("billing")));
     assert!(billing.caveats[0].contains("Compaction"), "{:?}", billing.caveats);
 }
@@ -161,7 +173,8 @@ fn a_compacted_log_keeps_the_latest_offsets_and_says_that_it_has_gaps() {
 #[test]
 fn a_topic_id_is_named_by_a_lone_subscription_and_otherwise_left_as_it_is() {
     let all = json_fixture("internal/consumer-offsets.json");
-    let mut replayed = dump(all.into_iter().filter(|record| (3..=8).contains(&record["kafka"]["type"].as_u64().unwrap())));
+    let mut replayed =
+        dump(all.into_iter().filter(|record| (3..=8).contains(&record["kafka"]["type"].as_u64().unwrap())));
     assert_eq!(replayed.group("shipping").members.items[0].assigned.items[0].name, "orders");
     assert!(replayed.group("audit").members.items[0].assigned.items[0].name.starts_with("topic id "));
 }
@@ -198,7 +211,9 @@ fn replies_stay_small_however_many_commits_there_are() {
     let commit = |offset: i64| {
         let partition = if offset % 2 == 0 { 0 } else { random.u32(..300) };
         let key = [&b"\0\x01\0\x01g\0\x01t"[..], &partition.to_be_bytes()].concat();
-        let value = [&[0, 0][..], &random.i64(0..1000).to_be_bytes(), &[0, 0], &(offset * 1000).to_be_bytes()].concat();
+        let value =
+            [&[0, 0][..], &random.i64(0..1000).to_be_bytes(), &[0, 0], &(offset * 1000).to_be_bytes()]
+                .concat();
         let [key, value] = [key, value].map(|bytes| BASE64_STANDARD.encode(bytes));
         json!({"topic": "__consumer_offsets", "partition": 3, "offset": offset, "key": key, "value": value})
     };

@@ -75,3 +75,10 @@ fn connects_envelope_gives_decimals_dates_and_times_their_values() {
         json!({"price": "12.34", "refund": null, "day": "1971-01-01", "at": "1970-01-01T00:00:01.500Z", "amount": "-0.1"})
     );
 }
+
+#[test]
+fn pythons_non_finite_numbers_are_kept_and_flagged() {
+    let line = value_line(&mut decoder(&[]), br#"{"low": -Infinity, "mean": NaN}"#);
+    assert_eq!(line["value"]["data"], json!({"low": "-Infinity", "mean": "NaN"}));
+    assert_eq!(codes(&line), ["non-finite-json-number"; 2]);
+}

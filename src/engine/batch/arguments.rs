@@ -1,11 +1,15 @@
 //! The options that the command line and the JavaScript API share: flags there, camelCase here.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use crate::engine::store::FILE_FORMS;
 use crate::input::FORMS;
+use crate::protocol::SchemaSource;
 use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
+use crate::schema::Library;
 
 /// How to read, filter and write records.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -93,6 +97,15 @@ fn unless_auto(name: &Option<String>) -> Option<String> {
 }
 
 impl Arguments {
+    /// Loads the schemas, which must hold the message that was named. If one is broken, its finding says more.
+    pub fn library(&self, schemas: &[SchemaSource]) -> Result<Arc<Library>, String> {
+        let library = Library::load(schemas);
+        if let Some(name) = self.message.as_deref().filter(|_| library.findings().is_empty()) {
+            library.require_message(name)?;
+        }
+        Ok(Arc::new(library))
+    }
+
     /// The names that `input` may have.
     pub fn forms() -> Vec<&'static str> {
         ["auto"].into_iter().chain(FILE_FORMS).chain(FORMS.iter().map(|form| form.name)).collect()

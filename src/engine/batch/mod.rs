@@ -16,7 +16,6 @@ use crate::formats::Format;
 use crate::protocol::records::Order;
 use crate::protocol::session::{Input, InputFile};
 use crate::protocol::{Finding, SchemaSource, Severity};
-use crate::schema::Library;
 
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_FROM_BYTES: u64 = 1 << 20;
@@ -65,7 +64,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let threads =
         if inputs.iter().map(|file| file.size).sum::<u64>() < PARALLEL_FROM_BYTES { 1 } else { threads };
 
-    let library = Arc::new(Library::load(schemas));
+    let library = arguments.library(schemas)?;
     let catalog = Catalog::new(Input { files: inputs, form: arguments.form()?, ..Input::default() }, files);
     let sample: Arc<[_]> = catalog.sample(files).into();
     let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());

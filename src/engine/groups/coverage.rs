@@ -28,13 +28,22 @@ pub(super) struct Coverage {
 impl Coverage {
     /// Surveys the records of the topics that `wanted` picks.
     pub fn new(index: &Index, wanted: &dyn Fn(Option<&str>) -> bool) -> Self {
-        let picked: Vec<_> = index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
+        let picked: Vec<_> =
+            index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
         let mut coverage = Self { partitions: vec![None; picked.len()], ..Self::default() };
         for id in 0..index.count() {
             let Fact { offset, partition, .. } = *index.fact(id);
             if picked[partition as usize] && offset >= 0 {
-                let seen = coverage.partitions[partition as usize].get_or_insert(Offsets { first: offset, last: offset, count: 0 });
-                *seen = Offsets { first: seen.first.min(offset), last: seen.last.max(offset), count: seen.count + 1 };
+                let seen = coverage.partitions[partition as usize].get_or_insert(Offsets {
+                    first: offset,
+                    last: offset,
+                    count: 0,
+                });
+                *seen = Offsets {
+                    first: seen.first.min(offset),
+                    last: seen.last.max(offset),
+                    count: seen.count + 1,
+                };
                 coverage.aborted += u32::from(index.aborted.has(id));
                 coverage.undecided += u32::from(index.undecided.has(id));
             }
@@ -51,7 +60,8 @@ impl Coverage {
             (self.unreadable, "that could not be read"),
         ];
         let reasons = ignored.iter().filter(|(count, _)| *count > 0);
-        let reasons: Vec<_> = reasons.map(|&(count, why)| format!("{} {why}", plural(count, "record"))).collect();
+        let reasons: Vec<_> =
+            reasons.map(|&(count, why)| format!("{} {why}", plural(count, "record"))).collect();
         let printed = "A tool's printout has offset commits only, so there are no members or rebalances. It includes \
                        aborted commits unless the consumer ran with `--isolation-level read_committed`.";
         let ignored = (!reasons.is_empty()).then(|| format!("Ignored: {}.", reasons.join("; ")));
@@ -70,7 +80,8 @@ impl Coverage {
             (0, _) => format!("lack {} up to {last}", plural(missing, "offset")),
             _ => format!("start at offset {first} and lack {} up to {last}", plural(missing, "offset")),
         };
-        let markers = if self.has_markers || missing == 0 { "" } else { " Transaction markers leave gaps too." };
+        let markers =
+            if self.has_markers || missing == 0 { "" } else { " Transaction markers leave gaps too." };
         vec![format!(
             "The records of this group's partition {gaps}. Compaction keeps only the latest record of each key, so \
              earlier commits, rewinds and rebalances may be missing.{markers}"

@@ -64,12 +64,18 @@ impl EntryReader {
         self.value.clear();
         CONSUMER_OFFSETS.read_key(key, None, &mut self.key).ok().filter(|&used| used == key.len())?;
         if let Some(value) = value {
-            CONSUMER_OFFSETS.read_value(key, value, None, &mut self.value).ok().filter(|&used| used == value.len())?;
+            CONSUMER_OFFSETS
+                .read_value(key, value, None, &mut self.value)
+                .ok()
+                .filter(|&used| used == value.len())?;
         }
         let json = value.map(|_| self.value.json());
         let content = match record_type {
             0 | 1 => Content::Commit(parse(json)?),
-            _ => Content::Other(record_type, parse(json).filter(|value| value.as_ref().is_none_or(Value::is_object))?),
+            _ => Content::Other(
+                record_type,
+                parse(json).filter(|value| value.as_ref().is_none_or(Value::is_object))?,
+            ),
         };
         Some((serde_json::from_slice(self.key.json()).ok()?, content))
     }

@@ -165,7 +165,14 @@ impl Group {
         if self.rebalances.is_empty() && epoch > Some(self.first_epoch()) {
             joined = Excerpt::default();
         }
-        self.rebalances.push_back(Rebalance { time, epoch, members: self.members.len() as u32, joined, left, record });
+        self.rebalances.push_back(Rebalance {
+            time,
+            epoch,
+            members: self.members.len() as u32,
+            joined,
+            left,
+            record,
+        });
     }
 
     /// The newer protocols start at 2 in recent brokers.

@@ -76,7 +76,8 @@ impl History {
 
     fn rewind(&mut self, rewind: Rewind) {
         self.rewind_count += 1;
-        let rank = self.rewinds.partition_point(|kept| Reverse(kept.distance()) <= Reverse(rewind.distance()));
+        let rank =
+            self.rewinds.partition_point(|kept| Reverse(kept.distance()) <= Reverse(rewind.distance()));
         self.rewinds.insert(rank, rewind);
         self.rewinds.truncate(KEPT_REWINDS);
     }

@@ -23,14 +23,19 @@ impl Ledger {
     /// Applies a record from partition `home`, unless its offset was applied before, as a second replica's is.
     pub fn apply(&mut self, key: &Key, content: Content, home: Option<i32>, origin: Origin) -> bool {
         let group = get_or_add(&mut self.groups, &key.group);
-        if origin.offset.is_some() && group.home == home && group.last.is_some_and(|last| last.offset >= origin.offset) {
+        if origin.offset.is_some()
+            && group.home == home
+            && group.last.is_some_and(|last| last.offset >= origin.offset)
+        {
             return false;
         }
         (group.home, group.last) = (home, Some(origin));
         match content {
             Content::Commit(commit) => {
                 let commit = commit.map(without_empty_id);
-                if let Some(Commit { topic_id, .. }) = commit.as_ref().filter(|commit| !commit.topic_id.is_empty()) {
+                if let Some(Commit { topic_id, .. }) =
+                    commit.as_ref().filter(|commit| !commit.topic_id.is_empty())
+                {
                     (*key.topic).clone_into(get_or_add(&mut self.topic_names, topic_id));
                 }
                 apply_commit(group, key, commit, origin.record);

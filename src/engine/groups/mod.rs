@@ -38,7 +38,8 @@ pub(super) struct Replay {
 
 impl Replay {
     fn apply(&mut self, id: RecordId, record: &Record) {
-        let Some((key, content)) = record.key.bytes().and_then(|key| self.reader.read(key, &record.value)) else {
+        let Some((key, content)) = record.key.bytes().and_then(|key| self.reader.read(key, &record.value))
+        else {
             self.coverage.unreadable += 1;
             return;
         };
@@ -55,7 +56,8 @@ impl Session {
         let index = &self.input.index;
         let Some(first) = (0..index.count()).find(|&id| !index.control.has(id)) else { return Ok(None) };
         let record = self.record(first)?;
-        let is_match = record.key.bytes().is_some_and(|key| CONSUMER_OFFSETS.is_key(key) || is_printed_key(key));
+        let is_match =
+            record.key.bytes().is_some_and(|key| CONSUMER_OFFSETS.is_key(key) || is_printed_key(key));
         Ok(is_match.then(|| record.topic.map(Into::into)))
     }
 
@@ -73,7 +75,12 @@ impl Session {
         let mut queue = self.records_in_offset_order(&wanted);
         queue.retain(|&id| !self.input.index.undecided.has(id));
         let progress = GroupsProgress { done: 0, total: Some(queue.len() as u32) };
-        Ok(Replay { queue, progress, coverage: Coverage::new(&self.input.index, &wanted), ..Replay::default() })
+        Ok(Replay {
+            queue,
+            progress,
+            coverage: Coverage::new(&self.input.index, &wanted),
+            ..Replay::default()
+        })
     }
 
     fn read_groups(&mut self, _: ReadGroups) -> Result<GroupsProgress, String> {

@@ -81,7 +81,8 @@ fn rewinds(group: &Group) -> u32 {
 
 /// A group that is known only by its offsets goes with the last of them.
 fn is_gone(group: &Group) -> bool {
-    group.is_deleted || (group.protocol.is_none() && group.histories().all(|(.., history)| history.is_deleted))
+    group.is_deleted
+        || (group.protocol.is_none() && group.histories().all(|(.., history)| history.is_deleted))
 }
 
 fn summary(id: &str, group: &Group) -> GroupSummary {
@@ -121,7 +122,9 @@ fn history(
 ) -> PartitionHistory {
     let owns = |member: &&Member| {
         let mut assigned = member.assigned.iter();
-        assigned.any(|(source, partitions)| partitions.binary_search(&partition).is_ok() && names.of(source) == Some(topic))
+        assigned.any(|(source, partitions)| {
+            partitions.binary_search(&partition).is_ok() && names.of(source) == Some(topic)
+        })
     };
     PartitionHistory {
         name: (topic.to_owned(), partition),
@@ -131,7 +134,10 @@ fn history(
         owner: group.members.values().find(owns).map(|member| member.client_id.clone()),
         commits: history.commits,
         curve: history.curve(columns),
-        rewinds: Excerpt { total: history.rewind_count, ..excerpt(history.rewinds(), rewinds, |&rewind| rewind) },
+        rewinds: Excerpt {
+            total: history.rewind_count,
+            ..excerpt(history.rewinds(), rewinds, |&rewind| rewind)
+        },
     }
 }
 
@@ -178,7 +184,8 @@ struct TopicNames<'a> {
 impl<'a> TopicNames<'a> {
     fn new(ledger: &'a Ledger, group: &'a Group) -> Self {
         // An up-to-date member that asked for one topic can have been given only that one.
-        let current = group.members.values().filter(|member| member.epoch == group.epoch && member.pattern.is_none());
+        let current =
+            group.members.values().filter(|member| member.epoch == group.epoch && member.pattern.is_none());
         let implied = current.filter_map(|member| match (&member.assigned[..], &member.topics[..]) {
             ([(Source::TopicId(id), _)], [name]) => Some((id.as_str(), name.as_str())),
             _ => None,
@@ -191,7 +198,9 @@ impl<'a> TopicNames<'a> {
     fn of(&self, source: &'a Source) -> Option<&'a str> {
         match source {
             Source::Topic(name) => Some(name),
-            Source::TopicId(id) => self.stated.get(id).map(String::as_str).or(self.implied.get(id.as_str()).copied()),
+            Source::TopicId(id) => {
+                self.stated.get(id).map(String::as_str).or(self.implied.get(id.as_str()).copied())
+            }
             Source::Subtopology { .. } => None,
         }
     }

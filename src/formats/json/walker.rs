@@ -96,6 +96,7 @@ impl Walker<'_> {
             (Some(b'"'), _) => return self.string(),
             (Some(b'{'), _) => return self.object(shape, false),
             (Some(b'['), _) => return self.array(shape),
+            (_, [b'-', b'I', ..]) => return self.non_finite(),
             (Some(b'-' | b'0'..=b'9'), _) => token::number(self.bytes, self.at)?,
             (_, [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..]) => self.at + 4,
             (_, [b'f', b'a', b'l', b's', b'e', ..]) => self.at + 5,
@@ -109,10 +110,12 @@ impl Walker<'_> {
     /// Python and Jackson can write these, though JSON has no such words.
     #[cold]
     fn non_finite(&mut self) -> Result<()> {
-        let word =
-            ["NaN", "Infinity"].into_iter().find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
+        let word = ["NaN", "Infinity", "-Infinity"]
+            .into_iter()
+            .find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
         let word = word.ok_or_else(|| unexpected(self.bytes, self.at, "a value"))?;
         let range = self.token(self.at..self.at + word.len());
+        self.sink.report(findings::payload::not_a_json_number(word), range.clone());
         self.sink.symbol(word, range);
         Ok(())
     }

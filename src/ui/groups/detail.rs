@@ -25,13 +25,21 @@ pub struct DetailProps {
 pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
     let app = use_app();
     let (filter, plotted, chosen_tab) = (use_state(String::new), use_state(|| None), use_state(|| None));
-    let answer = use_query(Some(DescribeGroup { id: id.clone(), filter: (*filter).clone(), plotted: (*plotted).clone() }));
+    let answer = use_query(Some(DescribeGroup {
+        id: id.clone(),
+        filter: (*filter).clone(),
+        plotted: (*plotted).clone(),
+    }));
     let Some(Some(group)) = answer.value.as_deref() else {
         return answer.error.map(|problem| notice("error", prose(&problem))).unwrap_or_default();
     };
     let has_offsets = group.partitions.total > 0 || !filter.is_empty();
     let selected = chosen_tab.unwrap_or(usize::from(!has_offsets));
-    let tabs = [("Offsets", group.partitions.total), ("Members", group.members.total), ("Rebalances", group.rebalances.total)];
+    let tabs = [
+        ("Offsets", group.partitions.total),
+        ("Members", group.members.total),
+        ("Rebalances", group.rebalances.total),
+    ];
     let table = match selected {
         0 => tables::offsets(&app, group, Callback::from(move |name| plotted.set(Some(name)))),
         1 => tables::members(&app, group),
@@ -59,7 +67,8 @@ pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
 }
 
 fn heading(GroupDetail { summary, facts, .. }: &GroupDetail) -> Html {
-    let fact = |(name, value): &(String, String)| html! { <div><dt>{name}</dt><dd>{safe_text(value)}</dd></div> };
+    let fact =
+        |(name, value): &(String, String)| html! { <div><dt>{name}</dt><dd>{safe_text(value)}</dd></div> };
     html! {
         <div>
             <div class="row">
@@ -73,7 +82,8 @@ fn heading(GroupDetail { summary, facts, .. }: &GroupDetail) -> Html {
 }
 
 fn figure(app: &App, group: &GroupDetail, history: &PartitionHistory) -> Html {
-    let rebalances: Vec<_> = group.rebalances.items.iter().filter_map(|rebalance| rebalance.epoch.and(rebalance.time)).collect();
+    let rebalances: Vec<_> =
+        group.rebalances.items.iter().filter_map(|rebalance| rebalance.epoch.and(rebalance.time)).collect();
     let rewinds = &history.rewinds.items[..history.rewinds.items.len().min(LISTED_REWINDS)];
     html! {
         <figure class="panel">

@@ -4,7 +4,9 @@ use yew::prelude::*;
 
 use super::plot::sparkline;
 use super::{left_out, record_link, rewinds_badge};
-use crate::protocol::groups::{Assigned, Excerpt, GroupDetail, MemberSummary, PartitionHistory, Rebalance, TopicPartition};
+use crate::protocol::groups::{
+    Assigned, Excerpt, GroupDetail, MemberSummary, PartitionHistory, Rebalance, TopicPartition,
+};
 use crate::ui::display::{count, time};
 use crate::ui::state::App;
 use crate::ui::widgets::{aria, safe_text};
@@ -22,7 +24,10 @@ pub fn offsets(app: &App, group: &GroupDetail, on_plot: Callback<TopicPartition>
     let row = |history: &PartitionHistory| {
         let is_plotted = group.plotted.as_ref().is_some_and(|plotted| plotted.name == history.name);
         let name = history.name.clone();
-        let offset = history.latest.filter(|_| !history.is_deleted).map_or("deleted".into(), |latest| latest.offset.to_string());
+        let offset = history
+            .latest
+            .filter(|_| !history.is_deleted)
+            .map_or("deleted".into(), |latest| latest.offset.to_string());
         vec![
             html! {
                 <button type="button" class="button quiet small" title="Plot this partition" aria-pressed={aria(is_plotted)}
@@ -34,8 +39,13 @@ pub fn offsets(app: &App, group: &GroupDetail, on_plot: Callback<TopicPartition>
             safe_text(history.owner.as_deref().unwrap_or_default()),
         ]
     };
-    let columns =
-        [("Partition", ""), ("Offset", "number"), ("Over time", ""), ("Last commit (UTC)", "when"), ("Assigned to", "")];
+    let columns = [
+        ("Partition", ""),
+        ("Offset", "number"),
+        ("Over time", ""),
+        ("Last commit (UTC)", "when"),
+        ("Assigned to", ""),
+    ];
     let rows = group.partitions.items.iter().map(row).collect();
     let if_empty = match group.summary.protocol.as_deref() {
         Some("share") => "A share group commits no offsets. Its progress is in __share_group_state.",
@@ -71,7 +81,8 @@ pub fn members(app: &App, group: &GroupDetail) -> Html {
             },
         ]
     };
-    let columns = [("Client and member id", "wraps"), ("Host", ""), ("Subscribed to", "wraps"), ("Assigned", "wraps")];
+    let columns =
+        [("Client and member id", "wraps"), ("Host", ""), ("Subscribed to", "wraps"), ("Assigned", "wraps")];
     let rows = group.members.items.iter().map(row).collect();
     table(&columns, rows, (group.members.total, "member"), "The records leave this group with no members.")
 }
@@ -89,9 +100,20 @@ pub fn rebalances(app: &App, group: &GroupDetail) -> Html {
         ]
     };
     let epoch = if group.summary.protocol.as_deref() == Some("classic") { "Generation" } else { "Epoch" };
-    let columns = [(epoch, "number"), ("Time (UTC)", "when"), ("Members", "number"), ("Joined", "wraps"), ("Left", "wraps")];
+    let columns = [
+        (epoch, "number"),
+        ("Time (UTC)", "when"),
+        ("Members", "number"),
+        ("Joined", "wraps"),
+        ("Left", "wraps"),
+    ];
     let rows = group.rebalances.items.iter().map(row).collect();
-    table(&columns, rows, (group.rebalances.total, "rebalance"), "The records hold no rebalance of this group.")
+    table(
+        &columns,
+        rows,
+        (group.rebalances.total, "rebalance"),
+        "The records hold no rebalance of this group.",
+    )
 }
 
 fn names(Excerpt { items, total }: &Excerpt<String>) -> Html {
