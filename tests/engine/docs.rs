@@ -1,6 +1,6 @@
 //! The manual against the code.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use magicbyte::protocol::Code;
 use strum::IntoEnumIterator;
