@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import avsc from "avsc";
 import { LARGE, MIB, NEEDLES, SEGMENT_NAME, segmentFile, withFolder } from "./log-files.js";
-import { withChromium } from "./log-page.js";
+import { withChromium } from "./tab.js";
 import { median, printTable, timeInTurns } from "./report.js";
 import { CODECS, segment } from "./segment.js";
 import { seeded, SHAPES, times } from "./shapes.js";
@@ -84,7 +84,7 @@ function timeCount(pipeline, ...words) {
 }
 
 /**
- * @param {import("./log-page.js").InTab} inTab
+ * @param {import("./tab.js").InTab} inTab
  * @param {string} path
  * @param {number} workers
  */

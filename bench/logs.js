@@ -3,10 +3,10 @@
 import { linkSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { avroFile, dumpFile, LARGE, MIB, NEEDLES, SEGMENT_NAME, segmentFile, withFolder } from "./log-files.js";
-import { withChromium } from "./log-page.js";
+import { withChromium } from "./tab.js";
 import { median, printTable } from "./report.js";
 
-/** @import { InTab } from "./log-page.js" */
+/** @import { InTab } from "./tab.js" */
 
 const FIRST_ROWS_ROUNDS = 5;
 

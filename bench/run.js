@@ -1,13 +1,22 @@
 // `make bench`. With arguments it runs only those parts: `node bench/run.js peers`.
 
 import { cpus } from "node:os";
+import { benchKeystroke } from "./keystroke.js";
 import { benchDumpLog, benchKafkaJs } from "./log-peers.js";
 import { benchLargeFiles, benchLogs, benchPartitions } from "./logs.js";
+import { benchDetection, benchExports, benchFormats, benchForms } from "./matrix.js";
 import { benchPeers } from "./peers.js";
+import { benchScaling } from "./scaling.js";
 
 /** @type {Record<string, () => Promise<void>>} */
 const PARTS = {
   peers: benchPeers,
+  formats: benchFormats,
+  forms: benchForms,
+  exports: benchExports,
+  detection: benchDetection,
+  keystroke: benchKeystroke,
+  scaling: benchScaling,
   logs: benchLogs,
   "large-files": benchLargeFiles,
   partitions: benchPartitions,

@@ -103,4 +103,26 @@ export const SHAPES = [
       body: times(200 + random(200), () => pick(random, WORDS)).join(" "),
     }),
   },
+  {
+    name: "telemetry (not tuned to)",
+    count: 20_000,
+    avro: record("Telemetry", {
+      device: "string",
+      position: record("Position", { latitude: "double", longitude: "double" }),
+      samples: { type: "array", items: "int" },
+      gauges: { type: "map", values: "double" },
+      log: "string",
+    }),
+    proto: `message Row {
+      string device = 1; Position position = 2; repeated sint32 samples = 3; map<string, double> gauges = 4; string log = 5;
+      message Position { double latitude = 1; double longitude = 2; }
+    }`,
+    row: (random) => ({
+      device: times(4, () => random(2 ** 32).toString(16)).join("-"),
+      position: { latitude: random(1e9) / 11_111_111, longitude: random(1e9) / 5_555_557 },
+      samples: times(8 + random(40), () => random(4000) - 2000),
+      gauges: Object.fromEntries(times(1 + random(6), (index) => [`gauge.${index}`, random(1e6) / 997])),
+      log: `level=info msg="link ${pick(random, ["up", "down"])}"\n\tport=${random(48)}`,
+    }),
+  },
 ];

@@ -6,7 +6,7 @@ import { chromiumOptions } from "../scripts/browsers.js";
 import { serve } from "../scripts/serve.js";
 
 /** @import { Browser, CDPSession, ElementHandle, Page } from "puppeteer-core" */
-/** @typedef {{ start: number, firstRows?: number, indexed?: number, done?: number, isBusy?: boolean }} Marks */
+/** @typedef {{ start: number, firstRows?: number, indexed?: number, done?: number, idle?: number, isBusy?: boolean }} Marks */
 /** @typedef {Window & { marks: Marks, longestTask: number }} Timed */
 
 const PATIENT = { timeout: 600_000, polling: 100 };
@@ -25,13 +25,15 @@ function watch(workers) {
   addEventListener("input", () => (timed.marks = { start: performance.now() }), true);
   new MutationObserver(() => {
     const [marks, phase] = [timed.marks, document.querySelector("[data-phase]")?.getAttribute("data-phase")];
-    if (!marks || !phase) return;
+    if (!marks) return;
     const now = performance.now() - marks.start;
+    marks.idle = document.querySelector("[data-busy]") || (phase ?? "done") !== "done" ? undefined : (marks.idle ?? now);
+    if (!phase) return;
     if (document.querySelector(".records-grid [role=gridcell]")) marks.firstRows ??= now;
     if (phase !== "indexing") marks.indexed ??= now;
     if (phase === "done" && marks.isBusy) marks.done ??= now;
     marks.isBusy ||= phase !== "done";
-  }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-phase"] });
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-phase", "data-busy"] });
 }
 
 /** @param {CDPSession} client */
@@ -65,6 +67,27 @@ export class Tab {
    */
   async until(mark) {
     return Number(await (await this.page.waitForFunction(`window.marks?.${mark}`, PATIENT)).jsonValue());
+  }
+
+  /** The time from the last pick or keystroke until the engine had nothing more to do. */
+  async untilIdle() {
+    for (let earlier; ; ) {
+      const idle = await (await this.page.waitForFunction("window.marks?.idle", PATIENT)).jsonValue();
+      if (idle === earlier) return Number(idle);
+      earlier = idle;
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+  }
+
+  /**
+   * Picks from a menu.
+   * @param {string} menu
+   * @param {string} item
+   */
+  async choose(menu, item) {
+    await this.page.locator(`button[aria-haspopup]::-p-text(${menu})`).click();
+    await this.page.locator(`::-p-xpath(//*[contains(@class, "menu-item")][.//*[text()="${item}"]])`).click();
+    await this.untilIdle();
   }
 
   /**
