@@ -3,7 +3,7 @@ import globals from "globals";
 
 const SUPPLIED_BY_THE_BUNDLER = [
   ...["PAGE_WASM", "ENGINE_WASM", "API_WASM", "IS_XZ", "PACKED_PAGE", "PACKED_ENGINE"],
-  ...["WORKER_SCRIPT", "STYLES", "SITE_ASSETS", "SITE_VERSION"],
+  ...["SITE_ASSETS", "SITE_VERSION"],
 ];
 
 export default [

@@ -51,21 +51,30 @@ async function bundle(entry, constants = {}, format = "iife") {
   return outputFiles[0].text;
 }
 
-/**
- * @param {string} head
- * @param {string} body
- */
-function html(head, body) {
+/** @param {string} body */
+function html(body) {
   const icon = `<link rel="icon" href="data:image/svg+xml;base64,${readFileSync("www/icon.svg", "base64")}" />`;
   return readFileSync(join(stage, "index.html"), "utf8")
-    .replace("<!-- scripts/bundle.js: head -->", () => icon + head)
+    .replace("<!-- scripts/bundle.js: head -->", () => icon)
     .replace("<!-- scripts/bundle.js: body -->", () => body);
+}
+
+/**
+ * Appends a custom section, which `textIn` of www/js/wasm.js reads.
+ * @param {Buffer} module
+ * @param {string} name
+ * @param {string} text
+ */
+function withSection(module, name, text) {
+  const content = Buffer.concat([Buffer.of(name.length), Buffer.from(name + text)]);
+  const size = [0, 7, 14, 21].map((shift) => ((content.length >> shift) & 0x7f) | (shift < 21 ? 0x80 : 0));
+  return Buffer.concat([module, Buffer.of(0, ...size), content]);
 }
 
 /** @param {Buffer} input */
 function xz(input) {
   // A browser allocates the whole dictionary.
-  const options = ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,pb=0"];
+  const options = ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,lc=4,pb=0"];
   return execFileSync("xz", options, { input, maxBuffer: input.length });
 }
 
@@ -74,28 +83,28 @@ for (const glue of ["app.js", "worker.js"].map((name) => join(stage, name))) {
   writeFileSync(glue, readFileSync(glue, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
 }
 
-const modules = ["app_bg.wasm", "worker_bg.wasm"].map((name) => readFileSync(join(stage, name)));
+const [app, engine] = ["app_bg.wasm", "worker_bg.wasm"].map((name) => readFileSync(join(stage, name)));
+const modules = [
+  withSection(app, "styles", await bundle("styles/main.css")),
+  withSection(engine, "worker", await bundle("js/worker.js")),
+];
 const [pageWasm, engineWasm] = release ? modules.map(xz) : modules;
 const extension = release ? "wasm.xz" : "wasm";
-const styles = await bundle("styles/main.css");
 const constants = {
   PAGE_WASM: addHashed(`page.${extension}`, pageWasm),
   ENGINE_WASM: addHashed(`engine.${extension}`, engineWasm),
-  API_WASM: addHashed("api.wasm", modules[1]),
+  API_WASM: addHashed("api.wasm", engine),
   IS_XZ: release,
   PACKED_PAGE: toBase91(pageWasm),
   PACKED_ENGINE: toBase91(engineWasm),
-  WORKER_SCRIPT: await bundle("js/worker.js"),
-  STYLES: styles,
 };
 
 async function addSite() {
-  const stylesheet = addHashed("site.css", styles);
   const script = addHashed("site.js", await bundle("js/site.js", constants));
-  const page = html(`<link rel="stylesheet" href="${stylesheet}" />`, `<script src="${script}"></script>`);
+  const page = html(`<script src="${script}"></script>`);
   dist.set("index.html", page);
   const site = {
-    SITE_ASSETS: [stylesheet, script, constants.PAGE_WASM, constants.ENGINE_WASM],
+    SITE_ASSETS: [script, constants.PAGE_WASM, constants.ENGINE_WASM],
     SITE_VERSION: shortHash(page),
   };
   dist.set("service-worker.js", await bundle("js/offline/service-worker.js", site));
@@ -103,16 +112,13 @@ async function addSite() {
 
 async function addSingleFile() {
   const script = await bundle("js/single-file.js", constants);
-  /** @param {string} inline */
-  const allow = (inline) => `'sha256-${sha256(inline).toString("base64")}'`;
   /** @type {Record<string, string>} What takes the place of the site's sources. */
   const sources = {
-    "script-src 'self'": `script-src ${allow(script)}`,
-    "style-src 'self'": `style-src ${allow(styles)}`,
+    "script-src 'self'": `script-src 'sha256-${sha256(script).toString("base64")}'`,
     "connect-src 'self'": "connect-src 'none'",
     "worker-src 'self'": "worker-src",
   };
-  const page = html(`<style>${styles}</style>`, `<script>${script}</script>`);
+  const page = html(`<script>${script}</script>`);
   dist.set("magicbyte.html", page.replace(/\w+-src 'self'/g, (directive) => sources[directive]));
 }
 

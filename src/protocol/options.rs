@@ -1,7 +1,5 @@
 //! How the user wants records read.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::Side;
@@ -63,8 +61,8 @@ pub enum Isolation {
 pub struct Options {
     /// For records whose topic is unknown or not in `topics`.
     pub choices: Choices,
-    /// Choices by topic name.
-    pub topics: BTreeMap<String, Choices>,
+    /// Choices by topic name. They are few, and a map would add kilobytes to the page.
+    pub topics: Vec<(String, Choices)>,
     /// A WHATWG encoding label. `None` is UTF-8.
     pub charset: Option<String>,
     pub avro_omit_nulls: bool,
@@ -79,7 +77,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             choices: Choices::default(),
-            topics: BTreeMap::new(),
+            topics: Vec::new(),
             charset: None,
             avro_omit_nulls: false,
             avro_short_names: false,
@@ -93,6 +91,20 @@ impl Default for Options {
 impl Options {
     /// The choices in force for a topic.
     pub fn choices_for(&self, topic: Option<&str>) -> &Choices {
-        topic.and_then(|topic| self.topics.get(topic)).unwrap_or(&self.choices)
+        self.position_of(topic).map_or(&self.choices, |at| &self.topics[at].1)
+    }
+
+    /// A topic's choices, to change them. They start as those for records without a topic.
+    pub fn choices_mut(&mut self, topic: Option<&str>) -> &mut Choices {
+        let Some(name) = topic else { return &mut self.choices };
+        let at = self.position_of(topic).unwrap_or_else(|| {
+            self.topics.push((name.to_owned(), self.choices.clone()));
+            self.topics.len() - 1
+        });
+        &mut self.topics[at].1
+    }
+
+    fn position_of(&self, topic: Option<&str>) -> Option<usize> {
+        self.topics.iter().position(|(name, _)| Some(name.as_str()) == topic)
     }
 }

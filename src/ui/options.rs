@@ -115,7 +115,7 @@ fn theme(app: &App) -> Html {
 }
 
 fn remembered(app: &App) -> Html {
-    let topics = app.view.options.topics.values().filter(|choices| **choices != Choices::default()).count();
+    let topics = app.view.options.topics.iter().filter(|(_, choices)| *choices != Choices::default()).count();
     let (topics, sets) =
         (plural(topics as u64, "topic"), plural(storage::set_names().len() as u64, "schema set"));
     html! {

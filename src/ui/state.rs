@@ -182,11 +182,7 @@ impl State {
     pub fn choice_mut(&mut self, topic: Option<&str>, side: Side) -> &mut Choice {
         self.view.selection = None;
         self.view.folding.toggled.clear();
-        let Options { topics, choices, .. } = self.options_mut();
-        match topic {
-            Some(topic) => topics.entry(topic.to_owned()).or_insert_with(|| choices.clone()).side_mut(side),
-            None => choices.side_mut(side),
-        }
+        self.options_mut().choices_mut(topic).side_mut(side)
     }
 
     /// Adds schemas. One that is already there, unchanged, is not added again.

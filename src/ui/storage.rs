@@ -37,7 +37,7 @@ impl Settings {
     /// Formats chosen for bytes without a topic are about those bytes, and so is a schema chosen by hand.
     fn of(state: &State) -> Self {
         let mut options = Options { choices: Choices::default(), ..(*state.view.options).clone() };
-        options.topics.retain(|_, choices| {
+        options.topics.retain_mut(|(_, choices)| {
             (choices.key.schema, choices.value.schema) = (None, None);
             *choices != Choices::default()
         });

@@ -79,7 +79,7 @@ fn types_and_imports_from_other_files_come_along() {
 #[test]
 fn remembered_topics_stay_out_of_a_link() {
     let (router, mut session, mut scene) = session("hello", Vec::new());
-    scene.options.topics.insert("payroll".into(), Choices::default());
+    scene.options.topics.push(("payroll".into(), Choices::default()));
     let packed = router.ask(&mut session, &Pack(scene)).unwrap();
     assert!(unpack(&packed.code).unwrap().scene.options.topics.is_empty());
 }

@@ -51,8 +51,6 @@ declare module "#worker" {
   }
 }
 
-/** worker.js, bundled. */
-declare const WORKER_SCRIPT: string;
 /** Addresses relative to dist/. They hold a hash of the content. */
 declare const PAGE_WASM: string;
 declare const ENGINE_WASM: string;
@@ -63,8 +61,6 @@ declare const IS_XZ: boolean;
 /** The page's modules, as base91.js writes them. */
 declare const PACKED_PAGE: { length: number; digits: string };
 declare const PACKED_ENGINE: { length: number; digits: string };
-/** styles/main.css, bundled. */
-declare const STYLES: string;
 
 // Browser features that TypeScript's DOM library leaves out.
 declare class FileReaderSync {

@@ -1,6 +1,7 @@
 // Starts the tool as a whole page: the site, an iframe of it, and the single file.
 
-import init, { mount } from "#app";
+import { mount } from "#app";
+import { prepareApp } from "./app.js";
 import { Host } from "./host.js";
 import { Pool } from "./pool.js";
 
@@ -26,7 +27,7 @@ export async function startPage(page, engine, site) {
   addEventListener("hashchange", () => location.hash.includes("share=") && location.reload());
   try {
     const pool = new Pool(engine);
-    await init({ module_or_path: page });
+    document.adoptedStyleSheets = [await prepareApp(page)];
     mount(root, new Host(pool, settings));
   } catch (error) {
     root.textContent = `magicbyte could not start. ${error}`;

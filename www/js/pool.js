@@ -1,5 +1,7 @@
 // The page's side of the workers. They start when first asked, and every instance on a page shares them.
 
+import { textIn } from "./wasm.js";
+
 /** @import { Reply, Request } from "./worker.js" */
 
 /**
@@ -9,17 +11,14 @@
  * @property {(worker: number, problem: string) => void} onRestart
  */
 
-// A Blob is the one kind of worker that a file:// page and a script from another origin can both start.
-const workerUrl = URL.createObjectURL(new Blob([WORKER_SCRIPT], { type: "text/javascript" }));
-
 /** One running worker. */
 class Connection {
   /** @type {Map<Client, number>} How many of its files each client has sent here. */
   clients = new Map();
   /** @type {{ resolve: (answer: Uint8Array) => void, reject: (error: Error) => void }[]} */
   #waiting = [];
-  #worker = new Worker(workerUrl, { name: "magicbyte" });
-  #started;
+  /** @type {Promise<Worker | void>} Nothing if the engine did not load. */
+  #worker;
   #onDeath;
 
   /**
@@ -28,23 +27,33 @@ class Connection {
    */
   constructor(engine, onDeath) {
     this.#onDeath = onDeath;
-    this.#started = engine.then(
-      (module) => this.#worker.postMessage({ type: "start", module }),
-      (error) => this.#die(`The decoder did not load: ${error.message} Reload the page.`),
-    );
-    this.#worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data: reply }) => {
+    this.#worker = engine
+      .then((module) => this.#start(module))
+      .catch((error) => this.#die(`The decoder did not load: ${error.message} Reload the page.`));
+  }
+
+  /** @param {WebAssembly.Module} module */
+  #start(module) {
+    // A Blob is the one kind of worker that a file:// page and a script from another origin can both start.
+    const script = new Blob([textIn(module, "worker")], { type: "text/javascript" });
+    const worker = new Worker(URL.createObjectURL(script), { name: "magicbyte" });
+    worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data: reply }) => {
       const asker = this.#waiting.shift();
       if ("answer" in reply) asker?.resolve(reply.answer);
       else asker?.reject(new Error(reply.refusal));
     };
-    this.#worker.onerror = (event) => {
+    worker.onerror = (event) => {
       event.preventDefault();
+      worker.onmessage = worker.onerror = null;
+      worker.terminate();
       this.#die(
         event.message
           ? `The decoder ran out of memory or failed, and was restarted (${event.message}).`
           : "The decoder could not start. This page's Content-Security-Policy must allow worker-src blob:.",
       );
     };
+    worker.postMessage({ type: "start", module });
+    return worker;
   }
 
   /**
@@ -70,14 +79,11 @@ class Connection {
    * @param {Transferable[]} transfer
    */
   async #post(request, transfer) {
-    await this.#started;
-    this.#worker.postMessage(request, transfer);
+    (await this.#worker)?.postMessage(request, transfer);
   }
 
   /** @param {string} problem */
   #die(problem) {
-    this.#worker.onmessage = this.#worker.onerror = null;
-    this.#worker.terminate();
     for (const asker of this.#waiting.splice(0)) asker.reject(new Error(problem));
     this.#onDeath(problem);
   }

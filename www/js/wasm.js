@@ -25,3 +25,12 @@ async function compile(module) {
   const bytes = IS_XZ ? new XzReadableStream(module.stream()) : module;
   return WebAssembly.compile(await new Response(bytes).arrayBuffer());
 }
+
+/**
+ * Text that scripts/bundle.js put inside a module, to be compressed and downloaded with it.
+ * @param {WebAssembly.Module} module
+ * @param {"styles" | "worker"} name
+ */
+export function textIn(module, name) {
+  return new TextDecoder().decode(WebAssembly.Module.customSections(module, name)[0]);
+}

@@ -37,7 +37,7 @@ fn pack(session: &mut Session, Pack(mut view): Pack) -> Result<Packed, String> {
     // The browser remembers formats for other topics too, and their names are nobody else's business.
     view.options
         .topics
-        .retain(|topic, _| partitions.iter().any(|partition| partition.topic.as_ref() == Some(topic)));
+        .retain(|(topic, _)| partitions.iter().any(|partition| partition.topic.as_ref() == Some(topic)));
     let document = Document { view, schemas: sources.into_iter().map(Stored::new).collect(), files };
     Ok(Packed { code: document.to_code()?, schemas: labels })
 }

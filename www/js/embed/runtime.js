@@ -1,6 +1,7 @@
 // embed-runtime.js: the page and the engine, loaded once for all the elements of a document.
 
-import init, { mount } from "#app";
+import { mount } from "#app";
+import { prepareApp } from "../app.js";
 import { Host } from "../host.js";
 import { Pool } from "../pool.js";
 import { unpackModule } from "../wasm.js";
@@ -9,9 +10,7 @@ import { unpackModule } from "../wasm.js";
 async function load() {
   const page = unpackModule(PACKED_PAGE);
   const pool = new Pool(unpackModule(PACKED_ENGINE));
-  const styles = new CSSStyleSheet();
-  styles.replaceSync(STYLES);
-  await init({ module_or_path: page });
+  const styles = await prepareApp(page);
 
   return (shadow, root, settings) => {
     if (!shadow.adoptedStyleSheets.includes(styles)) shadow.adoptedStyleSheets.push(styles);
