@@ -83,6 +83,16 @@ pub fn not_shown(severity: Severity, problem: String, record: &Record) -> Findin
     .offering(Action::Command(command))
 }
 
+pub fn array_address() -> Finding {
+    let problem = "This is how Java prints the address of a byte array; it holds none of the bytes.";
+    Finding::new(
+        Code::BytesNotShown,
+        Severity::Warning,
+        problem,
+        "Log Arrays.toString(bytes) instead, and paste that.",
+    )
+}
+
 pub fn too_large() -> Finding {
     let problem = format!(
         "The input is larger than the limit of {} MiB for one message or paste.",

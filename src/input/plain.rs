@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::notation::Literal;
 use super::source::{self, Source, without_line_ending};
-use super::{headers, json};
+use super::{headers, json, notes};
 use crate::kafka::record::{Part, Record};
 
 /// Every byte of the input, untouched.
@@ -23,7 +23,10 @@ pub fn text<'a>(source: &Source<'a>) -> Attempt<'a> {
     // Above anything but a document, a line that looks like a prompt may be part of the message.
     let is_document = json::starts_document(source.body) || source.body.trim_ascii_start().starts_with(b"<");
     let text = if is_document { source.body } else { source.whole };
-    Ok(Found::bytes(without_line_ending(text).to_vec(), Confidence::Sure))
+    let found = Found::bytes(without_line_ending(text).to_vec(), Confidence::Sure);
+    let address =
+        text.trim_ascii().strip_prefix(b"[B@").filter(|hash| hash.iter().all(u8::is_ascii_hexdigit));
+    Ok(if address.is_some() { found.with(notes::array_address()) } else { found })
 }
 
 /// One message on each line. `auto` takes this for JSON Lines.

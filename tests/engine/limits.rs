@@ -1,8 +1,11 @@
 //! Input past each limit is refused by name, by a command line that is held to 512 MiB and 5 seconds.
 
-use std::{io::Write, process::Command};
+use std::{io::Write, process::Command, rc::Rc};
 
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use flate2::{Compress, Compression, FlushCompress, write::GzEncoder};
+use magicbyte::engine::{Router, Session};
+use magicbyte::protocol::share::Unpack;
 
 /// An unoptimised build is many times slower. `cargo test --release` holds it to the real cap.
 const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 30 } else { 5 };
@@ -183,6 +186,23 @@ fn decompression_bombs() {
     assert_says(WORDS, batch(1, 1, &gzip_bomb()), None, "");
     assert_says("the snappy data is damaged", batch(2, 1, b"\xff\xff\xff\xff\x07\0a"), None, "");
     assert_says(WORDS, batch(4, 1, &zstd_bomb()), None, "");
+}
+
+#[test]
+fn a_share_link_that_inflates_to_gigabytes() {
+    const GZIP_HEADER: usize = 10;
+    let link =
+        format!("1.{}", BASE64_URL_SAFE_NO_PAD.encode([b"\x78\x9c", &gzip_bomb()[GZIP_HEADER..]].concat()));
+    let refusal =
+        Router::default().ask(&mut Session::new(Rc::new(Vec::<Vec<u8>>::new())), &Unpack(link)).err();
+    assert!(refusal.as_ref().is_some_and(|reason| reason.contains("64 MiB")), "{refusal:?}");
+}
+
+#[test]
+fn input_and_schema_files_that_are_too_large() {
+    let large = " ".repeat((128 << 20) + 1);
+    assert_says("128 MiB", &large, None, "");
+    assert_says("128 MiB", b"\0\0\0\0\x01\0", Some(("s.avsc", &large)), "");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::input::headers::is_trace_line;
 use crate::input::json;
 use crate::input::notation::escapes::kafka_bytes;
 use crate::input::source::{self, Source, leading_integer, split_once, unindented};
-use crate::kafka::record::{Part, Record};
+use crate::kafka::record::{Header, Part, Record};
 
 const SUMMARY: &[u8] = b"Processed a total of ";
 const NO_HEADERS: &[u8] = b"NO_HEADERS";
@@ -81,10 +81,23 @@ fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Con
         {
             Confidence::Guess
         }
+        None if starts_with_headers(body) => Confidence::Guess,
         None => return None,
     };
     console.choose_columns(body, has_headers);
     Some((console, confidence))
+}
+
+/// Whether the text starts with a column of headers, as it does when nothing is printed before them.
+fn starts_with_headers(body: &[u8]) -> bool {
+    let is_as_printed = |header: &Header| {
+        let value = header.value.as_deref().unwrap_or_default();
+        !value.starts_with(b" ") && (!value.contains(&b'\n') || is_trace_line(source::split_line(value).1))
+    };
+    columns::headers(body, b"\t").is_some_and(|split| {
+        let has_key = source::split_line(split.rest).0.contains(&b'\t');
+        (split.headers.len() > 1 || has_key) && split.headers.iter().all(is_as_printed)
+    })
 }
 
 fn is_key_and_document(line: &[u8]) -> bool {

@@ -81,6 +81,7 @@ fn an_exception_gives_the_command_that_captures_its_record() {
         let message = records(&auto(text))[0].findings[0].message();
         assert!(message.contains("-t printed -p 0 -o 0 -c 1"), "{message}");
     }
+    assert_eq!(codes(&auto("[B@1b6d3586")), ["bytes-not-shown"]);
     let spring =
         auto("a.SerializationException: Can't deserialize data [[104, 105, -12, 1]] from topic [orders]");
     assert_eq!(
@@ -153,6 +154,11 @@ fn each_tools_shape() {
             r#"-@5 17 [a=1] 'k' '{"a": 1}'"#,
         ),
         ("console-consumer", "Offset:5\tk\tnull\n\n \n", "-@5 - [] 'k' null"),
+        (
+            "console-consumer",
+            "a:1,b:2\tk\tv\nNO_HEADERS\tl\tw\n",
+            "-@- - [a=1|b=2] 'k' 'v'; -@- - [] 'l' 'w'",
+        ),
         ("console-consumer", "Offset:5\tuser:1\thi", "-@5 - [] 'user:1' 'hi'"),
         (
             "console-consumer",
