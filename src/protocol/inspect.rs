@@ -144,6 +144,7 @@ pub struct TreeRow {
     pub value: String,
     pub kind: ValueKind,
     pub type_name: String,
+    pub span: Span,
     /// `None` for a field without children.
     pub open: Option<bool>,
 }

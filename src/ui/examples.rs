@@ -65,20 +65,20 @@ const ORDER: Schema = ("9003", "order.proto", include_str!("../../www/examples/o
 const EXAMPLES: &[Example] = &[
     example(
         "Avro, byte by byte",
-        "A healthy record in Confluent's wire format.",
+        "A healthy record with a schema id.",
         include_str!("../../www/examples/avro.txt"),
     )
     .with(&[PARCEL]),
     example(
         "Unknown magic byte",
-        "The consumer expects Avro. What did it get?",
+        "Avro was expected. What came?",
         include_str!("../../www/examples/unknown-magic-byte.txt"),
     )
     .with(&[PARCEL])
     .read_as("avro"),
     example(
         "The wrong schema",
-        "The id names one version, the bytes are another's.",
+        "The id and the bytes disagree.",
         include_str!("../../www/examples/wrong-schema.txt"),
     )
     .with(&[PARCEL_V1, PARCEL]),
@@ -95,7 +95,7 @@ const EXAMPLES: &[Example] = &[
     .with(&[ORDER]),
     example(
         "One byte too many",
-        "A hexdump with the newline that kcat adds.",
+        "A hexdump that ends in kcat's newline.",
         include_str!("../../www/examples/trailing-newline.txt"),
     )
     .with(&[PARCEL]),
@@ -143,6 +143,11 @@ const EXAMPLES: &[Example] = &[
         include_str!("../../www/examples/rewind.txt"),
     )
     .on_groups(),
+    example(
+        "A stuck consumer",
+        "A log with an open transaction.",
+        include_str!("../../www/examples/transactions.txt"),
+    ),
 ];
 
 /// Whether the schema came with an example.

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::host::Attached;
 use super::share;
-use super::state::{App, Modal};
+use super::state::{App, Modal, Typed};
 use crate::protocol::intake::FindSchemas;
 use crate::protocol::session::InputFile;
 
@@ -69,7 +69,10 @@ async fn take(app: App, files: Vec<Attached>, purpose: Purpose) {
     schemas.iter_mut().for_each(|schema| schema.id.clone_from(&id));
     app.update(move |state| {
         if !data.is_empty() {
+            // A lone file is the value beside a key and headers that the user typed.
+            let fields = (data.len() == 1 && !state.is_example).then(|| state.view.typed.clone());
             state.replace_input(String::new(), data);
+            state.view.typed = Typed { text: Default::default(), form: None, ..fields.unwrap_or_default() };
         } else if schemas.is_empty() {
             state.alert =
                 Some(format!("That folder holds no {}.", if meant_as_schemas { "schemas" } else { "files" }));

@@ -29,6 +29,8 @@ test("a field lights up its bytes, a byte names its field, and nothing is reques
   await paste(page, PARCEL);
   await addSchema(page, SCHEMA, 7);
 
+  await field(page, "orderId").hover();
+  await expect(page.locator(".hex-bytes .hinted")).toHaveText(["d0", "01"]);
   await field(page, "carrier").click();
   await expect(selectedBytes(page)).toHaveText(["06", "44", "48", "4c"]);
   await byte(page, 6).click();
@@ -138,11 +140,12 @@ test("each example shows what it promises", async ({ page }) => {
     "An unknown Protobuf field": "unknown-field",
     "One byte too many": "trailing-bytes",
     "Destroyed by UTF-8": "utf8-damage",
+    "A stuck consumer": "open-transaction",
     "Two amounts in one payment": "duplicate-json-key",
   };
   for (const [title, code] of Object.entries(promised)) {
     await example(page, title);
-    await expect(finding(page, code), title).toBeVisible();
+    await expect(finding(page, code).first(), title).toBeVisible();
   }
   await example(page, "Layers");
   await expect(page.locator(".inspector-head")).toContainText("inside gzip");

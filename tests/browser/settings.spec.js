@@ -133,3 +133,12 @@ test("a worker that dies is reported, and the input is read again", async ({ pag
   await addSchema(page, schemaWith("count"), 7);
   await expect(field(page, "count")).toContainText("5");
 });
+
+test("a lone file becomes the value beside a key that was typed", async ({ page }) => {
+  await open(page);
+  await page.getByRole("button", { name: "Add Key" }).click();
+  await page.keyboard.insertText("user-1");
+  await drop(page, { "value.json": '{"count":5}' });
+  await expect(field(page, "count")).toContainText("5");
+  await expect(field(page, "key")).toContainText("user-1");
+});

@@ -183,6 +183,7 @@ impl Outline {
             value,
             kind,
             type_name: self.node(field).map_or(String::new(), |node| cut(&node.type_name, ROW_CHARACTERS)),
+            span: self.section_of(field).in_record(self.span(field)),
             open: (end > field + 1).then(|| self.is_open(field, folding)),
         }
     }

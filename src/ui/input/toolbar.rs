@@ -95,7 +95,7 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
                 {group("Bytes", &|it| !is_near(it) && !it.holds_records)}
                 {group("Whole records", &|it| !is_near(it) && it.holds_records && side == Side::Value)}
             </Menu>
-            if known.is_some_and(|it| !it.holds_records) && *size > 0 {
+            if known.is_some_and(|it| !it.holds_records) && *size > 0 && app.files.len() <= 1 {
                 <span class="muted">{plural(*size, "byte")}</span>
             }
             {forms.iter().find(|it| alternatives.first() == Some(&it.name)).map(other)}
@@ -106,7 +106,7 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
 fn additions(app: &App) -> Html {
     let is_many = app.opened.as_ref().is_some_and(|opened| opened.status.is_many());
     let is_offered = |extra: &Extra| {
-        extra.of(&app.view.typed).is_none() && (*extra == Extra::Topic || (app.files.is_empty() && !is_many))
+        extra.of(&app.view.typed).is_none() && (*extra == Extra::Topic || (app.files.len() <= 1 && !is_many))
     };
     let add = |extra: Extra| {
         html! {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use strum::IntoEnumIterator;
 use yew::prelude::*;
 
-use crate::protocol::Role;
 use crate::protocol::inspect::{Extract, HexBytes, Located, Overview, Paint, Piece, RecordId, Selection};
+use crate::protocol::{Role, Span};
 use crate::ui::display::{count, plural};
 use crate::ui::lines::hand_over;
 use crate::ui::query::use_query;
@@ -18,10 +18,11 @@ pub struct BytesProps {
     pub record: RecordId,
     pub overview: Rc<Overview>,
     pub located: Option<Rc<Located>>,
+    pub hinted: Option<Span>,
 }
 
 #[component]
-pub fn BytesPane(BytesProps { record, overview, located }: &BytesProps) -> Html {
+pub fn BytesPane(BytesProps { record, overview, located, hinted }: &BytesProps) -> Html {
     let (app, record) = (use_app(), *record);
     let (range, picked) = (use_state_eq(|| HexView::FIRST_RANGE), use_state_eq(|| None::<(RecordId, u32)>));
     let (copied, on_copied) = use_flash();
@@ -33,6 +34,7 @@ pub fn BytesPane(BytesProps { record, overview, located }: &BytesProps) -> Html 
         use_query(Some(HexBytes { record, buffer, bytes: (*range).clone() })).value.unwrap_or_default();
 
     let selected = located.as_ref().map_or(0..0, |located| located.span.start..located.span.end);
+    let hinted = hinted.filter(|span| span.buffer == buffer).map_or(0..0, |span| span.start..span.end);
     let cursor = match app.view.selection {
         Some(Selection::Byte { at, .. }) => Some(at),
         _ => None,
@@ -48,7 +50,7 @@ pub fn BytesPane(BytesProps { record, overview, located }: &BytesProps) -> Html 
                 if overview.buffers.len() > 1 { {buffer_buttons(overview, buffer, &on_buffer)} }
                 <span class="muted small push buffer-size">{plural(size.into(), "byte")}</span>
             </div>
-            <HexView label="Bytes" {window} {selected} {cursor} {on_pick} on_range={move |wanted| range.set(wanted)} />
+            <HexView label="Bytes" {window} {selected} {hinted} {cursor} {on_pick} on_range={move |wanted| range.set(wanted)} />
             <div class="explanation stack" role="status" aria-label="The selected bytes" tabindex="0">
                 {located.as_ref().map_or_else(legend, |it| explanation(&app, record, it, copied.is_some(), on_copied))}
             </div>

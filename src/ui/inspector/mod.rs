@@ -20,7 +20,7 @@ use super::query::use_query;
 use super::state::{App, Pane, use_app};
 use super::widgets::{Icon, Tab, Tabs};
 use crate::protocol::inspect::{Locate, Located, Overview, Selection};
-use crate::protocol::{Code, Finding, Side};
+use crate::protocol::{Code, Finding, Side, Span};
 
 #[derive(Properties)]
 pub struct InspectorProps {
@@ -40,6 +40,11 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
     let app = use_app();
     let record = app.record().unwrap_or(overview.record);
     let located = use_located(&app, record);
+    // A row that goes away under the pointer sends no event, so its hint lasts only as long as the tree.
+    let hover = use_state_eq(|| None);
+    let tree = (record, app.revision, app.view.pane);
+    let hinted = hover.filter(|&(of, _)| of == tree).map(|(_, span)| span);
+    let on_hover = Callback::from(move |span: Option<Span>| hover.set(span.map(|span| (tree, span))));
     let mut findings: Vec<_> =
         general.iter().chain(overview.findings.iter().filter(|it| !general.contains(it))).cloned().collect();
     let dead_letter = findings.extract_if(.., |finding| finding.code == Code::DeadLetter).last();
@@ -50,7 +55,9 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
     let (panes, tabs): (Vec<_>, Vec<_>) = tabs.into_iter().unzip();
     let on_select = app.on(move |state, index: usize| state.view.pane = panes[index]);
     let content = match pane {
-        Pane::Tree => html! { <TreeView {record} located={located.clone()} is_cut={overview.is_cut} /> },
+        Pane::Tree => {
+            html! { <TreeView {record} located={located.clone()} is_cut={overview.is_cut} {on_hover} /> }
+        }
         Pane::Json | Pane::Schema => html! { <Documents key={name} overview={overview.clone()} {pane} /> },
         Pane::Headers => html! { <HeadersTab overview={overview.clone()} /> },
         Pane::Size => html! { <SizeTab overview={overview.clone()} /> },
@@ -76,7 +83,7 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
                 if pane == Pane::Headers {
                     <HeaderPane overview={overview.clone()} />
                 } else if pane != Pane::Size && !overview.buffers.is_empty() {
-                    <BytesPane {record} overview={overview.clone()} {located} />
+                    <BytesPane {record} overview={overview.clone()} {located} {hinted} />
                 }
             </div>
         </div>

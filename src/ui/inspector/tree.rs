@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use crate::protocol::Span;
 use crate::protocol::inspect::{Folding, Located, RecordId, Selection, TreeRow, TreeRows, ValueKind};
 use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
@@ -15,6 +16,8 @@ pub struct TreeProps {
     pub record: RecordId,
     pub located: Option<Rc<Located>>,
     pub is_cut: bool,
+    /// Told the bytes of the row under the pointer.
+    pub on_hover: Callback<Option<Span>>,
 }
 
 #[component]
@@ -31,7 +34,8 @@ pub fn TreeView(props: &TreeProps) -> Html {
     };
     let on_select = app.on(|state, row| state.view.selection = Some(Selection::Row(row)));
     let on_key = selected.and_then(|row| Some(keys(&app, row, window.get(row)?.clone()))).unwrap_or_default();
-    let row = Callback::from(move |index| Some(view(&app, index, window.get(index)?)));
+    let on_hover = props.on_hover.clone();
+    let row = Callback::from(move |index| Some(view(&app, index, window.get(index)?, &on_hover)));
     html! {
         <>
             <VirtualList label="Fields" kind={ListKind::Tree} class="tree" {count} {row} {selected} {on_select} {on_key}
@@ -78,8 +82,8 @@ fn keys(app: &App, index: u32, row: TreeRow) -> Callback<KeyboardEvent> {
     })
 }
 
-fn view(app: &App, index: u32, row: &TreeRow) -> Row {
-    let field = row.field;
+fn view(app: &App, index: u32, row: &TreeRow, on_hover: &Callback<Option<Span>>) -> Row {
+    let TreeRow { field, span, .. } = *row;
     let marker = match row.open {
         Some(open) => html! {
             <span class="twisty" onclick={app.on(move |state, _| toggle(state, index, field))}>
@@ -91,13 +95,13 @@ fn view(app: &App, index: u32, row: &TreeRow) -> Row {
     };
     let value = if row.kind == ValueKind::Failure { prose(&row.value) } else { safe_text(&row.value) };
     let content = html! {
-        <>
+        <div class="tree-row" onmouseenter={on_hover.reform(move |_| Some(span))} onmouseleave={on_hover.reform(|_| None)}>
             <span class="tree-name" ~style={format!("--depth:{}", row.depth)}>
                 {marker}<span class="clip">{safe_text(&row.name)}</span>
             </span>
             <span class={value_class(row.kind) + " tree-value clip"}>{value}</span>
             <span class="tree-type clip">{safe_text(&row.type_name)}</span>
-        </>
+        </div>
     };
     let class = classes!((row.kind == ValueKind::Detail).then_some("detail"));
     Row { content, class, level: Some(row.depth + 1), expanded: row.open }

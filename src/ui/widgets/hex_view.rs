@@ -23,6 +23,9 @@ pub struct HexViewProps {
     /// The bytes that are lit up.
     #[prop_or(0..0)]
     pub selected: Range<u32>,
+    /// The bytes that a click would light up.
+    #[prop_or(0..0)]
+    pub hinted: Range<u32>,
     /// The byte that was picked, from which the arrow keys move.
     #[prop_or_default]
     pub cursor: Option<u32>,
@@ -41,7 +44,7 @@ pub fn HexView(props: &HexViewProps) -> Html {
     let node = use_node_ref();
     let columns = if (1..WIDE).contains(&use_size(&node).0) { 8 } else { 16 };
     let (window, selected, cursor) = (props.window.clone(), props.selected.clone(), props.cursor);
-    let size = window.size;
+    let (size, hinted) = (window.size, props.hinted.clone());
     let focus = cursor.or((!selected.is_empty()).then_some(selected.start));
 
     let row = Callback::from(move |row: u32| {
@@ -52,6 +55,7 @@ pub fn HexView(props: &HexViewProps) -> Html {
             byte,
             paint,
             selected: selected.contains(&at),
+            hinted: hinted.contains(&at),
             cursor: cursor == Some(at),
         };
         let cells = (start..).zip(window.bytes.get(within.clone())?.iter().zip(window.paints.get(within)?));
@@ -93,6 +97,7 @@ struct Cell {
     byte: u8,
     paint: Paint,
     selected: bool,
+    hinted: bool,
     cursor: bool,
 }
 
@@ -110,7 +115,7 @@ fn HexRow(props: &HexRowProps) -> Html {
         let span = |(at, cell): (u32, &Cell)| {
             let mut class = ["paint-", cell.paint.name()].concat();
             class.extend(
-                [(cell.selected, " selected"), (cell.cursor, " cursor")]
+                [(cell.selected, " selected"), (cell.hinted, " hinted"), (cell.cursor, " cursor")]
                     .map(|(on, it)| if on { it } else { "" }),
             );
             html! { <span class={AttrValue::from(class)} data-at={at.to_string()}>{text(cell.byte)}</span> }
