@@ -7,7 +7,7 @@ import { serve } from "./serve.js";
 const site = await serve("dist");
 const browser = await chromium.launch(chromiumOptions);
 try {
-  const page = await browser.newPage({ viewport: { width: 1180, height: 700 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1300, height: 700 }, deviceScaleFactor: 1.5 });
   await page.goto(site.url);
   await page.getByRole("button", { name: "Avro, byte by byte" }).click();
   await page.getByRole("treeitem", { name: "postage" }).click();
