@@ -61,8 +61,10 @@ pub fn int(out: &mut Vec<u8>, value: i64) {
 /// Appends an unsigned integer.
 #[inline]
 pub fn uint(out: &mut Vec<u8>, value: u64) {
-    if value >= EIGHT_DIGITS {
-        return long_uint(out, value);
+    match value {
+        ..10 => return out.push(b'0' + value as u8),
+        EIGHT_DIGITS.. => return long_uint(out, value),
+        _ => {}
     }
     let digits = eight_digits(value);
     let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
@@ -147,17 +149,22 @@ pub fn hex(out: &mut Vec<u8>, bytes: &[u8]) {
     out.push(b'"');
 }
 
-/// The position of the first quote, backslash or control character from `at` on, or the end.
-#[inline]
-pub fn find_special(bytes: &[u8], mut at: usize) -> usize {
+/// The position of the first quote, backslash or control character from `at` on, or the end; and whether all before
+/// it is ASCII.
+#[inline(always)]
+pub fn find_special(bytes: &[u8], mut at: usize) -> (usize, bool) {
+    let mut high_bits = 0;
     while let Some(&block) = bytes[at..].first_chunk() {
-        let plain = specials(u8x16::from_array(block)).trailing_zeros() as usize;
+        let lanes = u8x16::from_array(block);
+        let plain = (specials(lanes) | 1 << BLOCK).trailing_zeros() as usize;
+        high_bits |= lanes.to_bitmask() & ((1 << plain) - 1);
         if plain < BLOCK {
-            return at + plain;
+            return (at + plain, high_bits == 0);
         }
         at += BLOCK;
     }
-    at + bytes[at..].iter().take_while(|&&byte| !is_special(byte)).count()
+    let end = at + bytes[at..].iter().take_while(|&&byte| !is_special(byte)).count();
+    (end, high_bits == 0 && bytes[at..end].is_ascii())
 }
 
 #[inline(always)]

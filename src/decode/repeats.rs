@@ -13,10 +13,17 @@ pub fn find_repeats(buffer: &[u8], keys: &[Range<usize>]) -> Vec<(usize, usize)>
     let text = |position: usize| &buffer[keys[position].clone()];
     let mut repeats = Vec::new();
     if keys.len() <= FEW {
-        for (later, key) in keys.iter().enumerate() {
-            let is_same =
-                |&earlier: &usize| keys[earlier].len() == key.len() && text(earlier).iter().eq(text(later));
-            repeats.extend((0..later).rfind(is_same).map(|earlier| (earlier, later)));
+        let mut met = 0_u64;
+        for later in 0..keys.len() {
+            // Only a key that is like an earlier one in length and in its last byte is compared.
+            let bit =
+                1 << ((5 * keys[later].len() + usize::from(text(later).last().copied().unwrap_or(0))) % 64);
+            if met & bit != 0 {
+                repeats.extend(
+                    (0..later).rfind(|&earlier| text(earlier) == text(later)).map(|earlier| (earlier, later)),
+                );
+            }
+            met |= bit;
         }
     } else {
         let mut latest = FxHashMap::with_capacity_and_hasher(keys.len(), Default::default());

@@ -95,8 +95,11 @@ impl<'a> Job<'a> {
         for held_back in 0..=newline {
             let payload = self.payload(&bytes[..bytes.len() - held_back]);
             for (format, listed) in self.setup.formats.iter().enumerate() {
-                let is_habit =
-                    self.preference.habit.is_some_and(|habit| habit.format == format && !habit.is_framed);
+                let is_habit = self
+                    .preference
+                    .habit
+                    .as_ref()
+                    .is_some_and(|habit| habit.format == format && !habit.is_framed);
                 let way = Way::Plain { format, held_back };
                 match listed.format.fit(&payload).evidence {
                     Evidence::Refused => {}
@@ -178,8 +181,8 @@ impl<'a> Job<'a> {
             }
             return contenders.insist(Evidence::Certain, Way::Schema(Some(frame), first));
         }
-        let is_expected =
-            self.preference.habit.is_some_and(|habit| habit.is_framed) || self.preference.format.is_some();
+        let is_expected = self.preference.habit.as_ref().is_some_and(|habit| habit.is_framed)
+            || self.preference.format.is_some();
         let evidence = if is_expected && frame.evidence > Evidence::Possible {
             frame.evidence.max(Evidence::Strong)
         } else {

@@ -32,7 +32,8 @@ impl<'a> Job<'a> {
             None if bytes.first() == Some(&0) && self.preference.format.is_some() => {
                 self.check_ignored_frame(&read, bytes, sink)
             }
-            None if bytes.is_empty() || self.preference.habit.is_some_and(|habit| !habit.is_framed) => {}
+            None if bytes.is_empty()
+                || self.preference.habit.as_ref().is_some_and(|habit| !habit.is_framed) => {}
             None => self.check_unframed(&read, bytes, sink),
         }
         read

@@ -23,6 +23,15 @@ pub(super) struct Habit {
     pub message: Option<MessageId>,
     /// The least evidence that the format had. A record with less is detected in full.
     pub evidence: Evidence,
+    /// One bit for each way that its records opened.
+    openings: [u64; 4],
+}
+
+/// The word and the bit for a payload's first byte. All letters and digits count as one.
+#[inline]
+fn opening(bytes: &[u8]) -> (usize, u64) {
+    let first = bytes.first().map_or(0xff, |&byte| if byte.is_ascii_alphanumeric() { b'a' } else { byte });
+    (usize::from(first >> 6), 1 << (first & 63))
 }
 
 impl Habit {
@@ -33,6 +42,7 @@ impl Habit {
             schema: None,
             message: None,
             evidence: Evidence::Certain,
+            openings: [0; 4],
         };
         if read.frame.is_some() {
             return Some(Self { is_framed: true, format: 0, ..blank });
@@ -44,6 +54,13 @@ impl Habit {
             message: read.message,
             ..blank
         })
+    }
+
+    /// Whether bytes open as the topic's others do, which spares weighing the evidence for them.
+    #[inline]
+    pub fn knows_opening(&self, bytes: &[u8]) -> bool {
+        let (word, bit) = opening(bytes);
+        !bytes.is_empty() && self.openings[word] & bit != 0
     }
 
     /// The reading that three in four of these records have.
@@ -58,13 +75,18 @@ impl Habit {
             }
             sink.clear();
             let read = Job::new(setup, record, side, preference, bytes).search(bytes, &mut sink);
-            shown.push((Self::shown_by(setup, &read), read.evidence));
+            shown.push((Self::shown_by(setup, &read), read.evidence, opening(bytes)));
         }
-        let agreeing = |habit: Self| shown.iter().filter(move |(other, _)| *other == Some(habit));
+        let agreeing = |habit: Self| shown.iter().filter(move |(other, ..)| *other == Some(habit));
         let usual =
-            shown.iter().filter_map(|&(habit, _)| habit).max_by_key(|&habit| agreeing(habit).count())?;
-        let evidence = agreeing(usual).map(|&(_, evidence)| evidence).min()?;
-        (shown.len() >= MIN_RECORDS && 4 * agreeing(usual).count() >= 3 * shown.len())
-            .then_some(Self { evidence, ..usual })
+            shown.iter().filter_map(|&(habit, ..)| habit).max_by_key(|&habit| agreeing(habit).count())?;
+        let evidence = agreeing(usual).map(|&(_, evidence, _)| evidence).min()?;
+        let mut openings = [0; 4];
+        agreeing(usual).for_each(|&(.., (word, bit))| openings[word] |= bit);
+        (shown.len() >= MIN_RECORDS && 4 * agreeing(usual).count() >= 3 * shown.len()).then_some(Self {
+            evidence,
+            openings,
+            ..usual
+        })
     }
 }

@@ -101,7 +101,7 @@ impl<'a> Job<'a> {
 
     #[inline]
     fn by_habit(&self, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
-        let habit = self.preference.habit.filter(|habit| !habit.is_framed)?;
+        let habit = self.preference.habit.as_ref().filter(|habit| !habit.is_framed)?;
         let mut attempt = Attempt::plain(habit.format, Outcome::Complete);
         match habit.schema {
             Some(schema) => {
@@ -109,6 +109,7 @@ impl<'a> Job<'a> {
                 attempt.prefix =
                     habit.message.map(|id| Prefix { style: Style::Absent, length: 0, message: Some(id) });
             }
+            None if habit.knows_opening(bytes) => {}
             None if self.setup.formats[habit.format].format.fit(&self.payload(bytes)).evidence
                 < habit.evidence =>
             {

@@ -139,7 +139,7 @@ fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
             b'"' => return Some(at + 1),
             b'\\' => at += 2,
             b'\n' => return None,
-            _ => at = find_special(text, at + 1),
+            _ => at = find_special(text, at + 1).0,
         }
     }
 }
@@ -181,7 +181,7 @@ fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
             }
             [] => return Cow::Owned(bytes),
             _ => {
-                let (run, after) = rest.split_at(find_special(rest, 1));
+                let (run, after) = rest.split_at(find_special(rest, 1).0);
                 bytes.extend_from_slice(run);
                 after
             }

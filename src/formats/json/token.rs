@@ -7,28 +7,46 @@ use crate::decode::{Error, Result, json_text};
 /// A string's place in the text, without its quotes.
 pub(super) struct Quoted {
     pub inside: Range<usize>,
-    pub has_escapes: bool,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Spelling {
+    /// It can be copied as it stands.
+    Ascii,
+    /// It has to be checked as UTF-8.
+    Unicode,
+    Escaped,
 }
 
 /// Finds the end of the string whose opening quote is at `start`.
-#[inline]
+#[inline(always)]
 pub(super) fn string(bytes: &[u8], start: usize) -> Result<Quoted> {
-    let (mut at, mut has_escapes) = (start + 1, false);
+    let (at, is_ascii) = json_text::find_special(bytes, start + 1);
+    if bytes.get(at) == Some(&b'"') {
+        return Ok(Quoted {
+            inside: start + 1..at,
+            spelling: if is_ascii { Spelling::Ascii } else { Spelling::Unicode },
+        });
+    }
+    escaped_string(bytes, start, at).map(|end| Quoted { inside: start + 1..end, spelling: Spelling::Escaped })
+}
+
+fn escaped_string(bytes: &[u8], start: usize, mut at: usize) -> Result<usize> {
     loop {
-        at = json_text::find_special(bytes, at);
         let escape = match bytes[at..] {
-            [b'"', ..] => return Ok(Quoted { inside: start + 1..at, has_escapes }),
+            [b'"', ..] => return Ok(at),
             [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => 2,
             [b'\\', b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => 6,
             [] | [b'\\'] => return Err(Error::new(start..bytes.len(), "the string is never closed")),
             [b'\\', ..] => return Err(Error::new(at..at + 2, "this is not one of JSON's escapes")),
             _ => return Err(Error::new(at..at + 1, "a control character in a string must be escaped")),
         };
-        (at, has_escapes) = (at + escape, true);
+        at = json_text::find_special(bytes, at + escape).0;
     }
 }
 
-/// A string with escapes as our JSON: written with characters where it can be, so that searches find them.
+/// A string as our JSON: written with characters where it can be, so that searches find them.
 pub(super) fn respell(bytes: &[u8], inside: Range<usize>) -> Result<Vec<u8>> {
     let quoted = &bytes[inside.start - 1..inside.end + 1];
     let text =

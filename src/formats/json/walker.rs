@@ -3,7 +3,7 @@
 use std::{ops::Range, rc::Rc};
 
 use super::connect::{self, Shape};
-use super::token::{self, Quoted, unexpected};
+use super::token::{self, Quoted, Spelling, unexpected};
 use crate::decode::{Result, Sink, find_repeats, json_text};
 use crate::findings;
 use crate::protocol::Role;
@@ -130,12 +130,17 @@ impl Walker<'_> {
 
     #[inline]
     fn string(&mut self) -> Result<()> {
-        let Quoted { inside, has_escapes } = self.quoted()?;
-        if has_escapes {
-            let json = token::respell(self.bytes, inside.clone())?;
-            self.sink.scalar(Role::Text, inside, |out| out.extend_from_slice(&json));
-        } else {
-            self.sink.utf8(self.bytes, inside)?;
+        let Quoted { inside, spelling } = self.quoted()?;
+        let whole = inside.start - 1..inside.end + 1;
+        match spelling {
+            Spelling::Ascii => {
+                self.sink.scalar(Role::Text, inside, |out| json_text::append_from(out, self.bytes, whole))
+            }
+            Spelling::Unicode => self.sink.utf8(self.bytes, inside)?,
+            Spelling::Escaped => {
+                let json = token::respell(self.bytes, inside.clone())?;
+                self.sink.scalar(Role::Text, inside, |out| out.extend_from_slice(&json));
+            }
         }
         if self.sink.is_explaining() {
             self.mark_syntax();
@@ -202,15 +207,16 @@ impl Walker<'_> {
         if self.peek() != Some(b'"') {
             return Err(unexpected(self.bytes, self.at, "a key in double quotes"));
         }
-        let Quoted { inside, has_escapes } = self.quoted()?;
+        let Quoted { inside, spelling } = self.quoted()?;
         let start = self.sink.json.len();
-        if has_escapes {
+        if let Spelling::Ascii = spelling {
+            self.sink
+                .key_with(|out| json_text::append_from(out, self.bytes, inside.start - 1..inside.end + 1));
+        } else {
             let json = token::respell(self.bytes, inside.clone())?;
             self.sink.key_with(|out| out.extend_from_slice(&json));
-            self.sink.mark(Role::Name, inside.clone(), || "key".into());
-        } else {
-            self.sink.utf8_key(self.bytes, inside.clone())?;
         }
+        self.sink.mark(Role::Name, inside.clone(), || "key".into());
         self.memory.written_keys.push(start + 1..self.sink.json.len() - 2);
         self.memory.read_keys.push(inside.clone());
         if self.eat(b':') { Ok(inside) } else { Err(unexpected(self.bytes, self.at, "`:`")) }
