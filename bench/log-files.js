@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import avsc from "avsc";
 import { writeSegment } from "./segment.js";
-import { seeded, times } from "./shapes.js";
+import { record, seeded, times } from "./shapes.js";
 
 export const MIB = 2 ** 20;
 /** $BENCH_MIB makes the large files smaller, for a quick look. */
@@ -22,6 +22,15 @@ const ORDERS = times(50_000, (index) => ({
   address: { street: `${random(200)} Harbour Road`, city: ["Berlin", "Lyon", "Oslo", "Köln"][random(4)] },
   items: times(1 + random(3), () => `SKU-${random(1e6)}`),
 }));
+/** @type {any} */
+const ORDER_SCHEMA = record("Order", {
+  id: "string",
+  customer: "string",
+  state: "string",
+  total: "double",
+  address: record("Address", { street: "string", city: "string" }),
+  items: { type: "array", items: "string" },
+});
 /** Each matches one order in 50,000. */
 export const NEEDLES = [31_337, 20_011, 47_003].map((index) => ORDERS[index].id);
 
@@ -68,7 +77,7 @@ export function dumpFile(folder, size) {
 /** @type {(folder: string, size: number) => Promise<string>} */
 export async function avroFile(folder, size) {
   const syncMarker = Buffer.from("sixteen bytes!!!");
-  const encoder = new avsc.streams.BlockEncoder(avsc.Type.forValue(ORDERS[0]), { syncMarker });
+  const encoder = new avsc.streams.BlockEncoder(avsc.Type.forSchema(ORDER_SCHEMA), { syncMarker });
   ORDERS.forEach((order) => encoder.write(order));
   const whole = Buffer.concat(await encoder.end().toArray());
   const blocks = whole.indexOf(syncMarker) + syncMarker.length;

@@ -21,7 +21,7 @@ const pick = (random, items) => items[random(items.length)];
 /** @type {<T>(count: number, make: (index: number) => T) => T[]} */
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 /** @type {(name: string, fields: Record<string, unknown>) => object} */
-const record = (name, fields) => ({
+export const record = (name, fields) => ({
   type: "record",
   name,
   fields: Object.entries(fields).map(([name, type]) => ({ name, type })),

@@ -66,7 +66,10 @@ export class Tab {
    * @param {"firstRows" | "indexed" | "done"} mark
    */
   async until(mark) {
-    return Number(await (await this.page.waitForFunction(`window.marks?.${mark}`, PATIENT)).jsonValue());
+    const timeOrError = `document.querySelector(".notice.tone-error")?.textContent ?? window.marks?.${mark}`;
+    const result = await (await this.page.waitForFunction(timeOrError, PATIENT)).jsonValue();
+    if (typeof result !== "number") throw new Error(`The page says: ${result}`);
+    return result;
   }
 
   /** The time from the last pick or keystroke until the engine had nothing more to do. */
