@@ -79,7 +79,7 @@ test("text, a regular expression, a column and bounds each narrow the rows", asy
   await page.getByLabel("From", { exact: true }).fill("12");
   await page.getByLabel("Until", { exact: true }).fill("2026-09-21 14:13:20.014");
   await expect(rows(page)).toHaveText([/ord-12/, /ord-13/, /ord-14/]);
-  await press(page, "Clear");
+  await press(page, "Clear filter");
   await expect(tally(page)).toHaveText("200 records");
 });
 
