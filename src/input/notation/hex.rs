@@ -84,6 +84,11 @@ fn without_marker(text: &str) -> (&str, bool) {
 
 fn groups(text: &str) -> Result<Literal, Refusal<'_>> {
     let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ':' | '-' | '\\');
+    // Base64 is one long group, which splitting would scan to its end.
+    if let Some(at) = text.bytes().take(64).position(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z'))
+    {
+        return Err(Refusal::new(&text[at..], "a hex digit"));
+    }
     let mut bytes = Vec::new();
     let mut half: Option<(u8, &str)> = None;
     let (mut prefixed, mut only_pairs) = (false, true);

@@ -25,7 +25,7 @@ impl List<'_> {
 
     fn items(&self) -> impl Iterator<Item = &str> {
         let items = self.items.split(|c: char| c == ',' || c.is_whitespace());
-        items.map(|item| item.trim_start_matches("(byte)")).filter(|item| !item.is_empty())
+        items.map(|item| item.strip_prefix("(byte)").unwrap_or(item)).filter(|item| !item.is_empty())
     }
 
     fn is_node_buffer(&self) -> bool {
@@ -118,6 +118,9 @@ pub fn decimal(text: &str) -> Result<Literal, Refusal<'_>> {
         return Ok(Literal::new(bytes, Confidence::Sure));
     }
     let list = split(text)?;
+    if let Some(at) = list.items.bytes().take(64).position(|byte| byte.is_ascii_uppercase() && byte > b'F') {
+        return Err(Refusal::new(&list.items[at..], "a number from -128 to 255"));
+    }
     let parse = |item: &str| match item.strip_prefix("0x") {
         Some(digits) => u8::from_str_radix(digits, 16).ok(),
         None if item.len() > 1 && item.starts_with('0') => None,

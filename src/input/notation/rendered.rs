@@ -7,12 +7,11 @@ use crate::input::source::Source;
 /// Reads each character as the byte that Windows-1252 shows it for.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
     let text = text_of(source)?;
+    if !source.chosen && (!source.has_controls || text.is_ascii()) {
+        return Err(Refusal::new(text, "control characters among others beyond ASCII"));
+    }
     let bytes = narrow(text).ok_or(Refusal::new(text, "only characters of Windows-1252"))?;
-    let confidence = match (source.has_controls && !text.is_ascii(), looks_rendered(text)) {
-        (true, true) => Confidence::Guess,
-        (true, false) => Confidence::Possible,
-        (false, _) => Confidence::Unlikely,
-    };
+    let confidence = if looks_rendered(text) { Confidence::Guess } else { Confidence::Possible };
     Ok(Found::bytes(bytes, confidence))
 }
 
