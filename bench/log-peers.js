@@ -51,7 +51,7 @@ async function withKafkaJs(bytes, type) {
 const parsed = (lines) => lines.trim().split("\n").map((line) => JSON.parse(line));
 
 export async function benchKafkaJs() {
-  const { decode } = await import(pathToFileURL("dist/api.js").href);
+  const { decode, decodeTo } = await import(pathToFileURL("dist/api.js").href);
   const rows = [];
   for (const shape of SHAPES) {
     const [type, random] = [avsc.Type.forSchema(shape.avro), seeded()];
@@ -65,8 +65,17 @@ export async function benchKafkaJs() {
       const bytes = segment(messages, codec);
       const works = [() => decode([{ name: SEGMENT_NAME, bytes }], options), () => withKafkaJs(bytes, type)];
       deepStrictEqual(parsed(await works[0]()), parsed(await works[1]()));
-      const [ours, theirs] = await timeInTurns(works, { rounds: 5, warmUps: 1 });
-      rows.push({ shape: shape.name, codec, "api.js, ms": ours, "KafkaJS and avsc, ms": theirs, times: theirs / ours });
+      const toUtf8 = () => decodeTo(() => {}, [{ name: SEGMENT_NAME, bytes }], options);
+      const [ours, theirs, utf8] = await timeInTurns([...works, toUtf8], { rounds: 5, warmUps: 1 });
+      rows.push({
+        shape: shape.name,
+        codec,
+        "KafkaJS and avsc, ms": theirs,
+        "decode, ms": ours,
+        times: theirs / ours,
+        "decodeTo, ms": utf8,
+        "times ": theirs / utf8,
+      });
     }
   }
   printTable(`A segment of Avro records to JSON Lines, in Node ${process.versions.node}`, rows);

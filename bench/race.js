@@ -77,14 +77,17 @@ export async function race(apiUrl) {
       if (!isSame) throw new Error(`${name} gives other JSON for "${shape.name}".`);
       // Reading a character makes the browser finish a string that it keeps in pieces.
       const works = both.map((toText) => () => polls.reduce((sum, poll) => sum + toText(poll).charCodeAt(9), 0));
-      const [ourTime, theirTime] = await timeInTurns(works);
+      const toUtf8 = () => polls.forEach((poll) => decoder.decodeValuesTo((chunk) => chunk[9], poll));
+      const [ourTime, theirTime, utf8Time] = await timeInTurns([...works, toUtf8]);
       results.push({
         Peer: name,
         Shape: shape.name,
         "Bytes a message": messages.reduce((sum, message) => sum + message.length, 0) / shape.count,
-        "magicbyte, ns": (ourTime * 1e6) / shape.count,
         "Peer, ns": (theirTime * 1e6) / shape.count,
-        "Times as fast": theirTime / ourTime,
+        "To a string, ns": (ourTime * 1e6) / shape.count,
+        "times as fast": theirTime / ourTime,
+        "To UTF-8, ns": (utf8Time * 1e6) / shape.count,
+        "times as fast ": theirTime / utf8Time,
       });
     }
   }

@@ -52,9 +52,8 @@ pub fn append_from(out: &mut Vec<u8>, source: &[u8], range: Range<usize>) {
 /// Appends a signed integer.
 #[inline]
 pub fn int(out: &mut Vec<u8>, value: i64) {
-    if value < 0 {
-        out.push(b'-');
-    }
+    // Without a branch, as signs are hard to predict.
+    append_block(out, b"-", usize::from(value < 0));
     uint(out, value.unsigned_abs());
 }
 

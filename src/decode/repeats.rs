@@ -16,8 +16,7 @@ pub fn find_repeats(buffer: &[u8], keys: &[Range<usize>]) -> Vec<(usize, usize)>
         let mut met = 0_u64;
         for (later, key) in keys.iter().enumerate() {
             // Only a key that is like an earlier one in length and in its last byte is compared.
-            let bit =
-                1 << ((5 * key.len() + usize::from(text(later).last().copied().unwrap_or(0))) % 64);
+            let bit = 1 << ((5 * key.len() + usize::from(text(later).last().copied().unwrap_or(0))) % 64);
             if met & bit != 0 {
                 repeats.extend(
                     (0..later).rfind(|&earlier| text(earlier) == text(later)).map(|earlier| (earlier, later)),

@@ -4,6 +4,7 @@ pub mod batch;
 mod browse;
 mod decoders;
 mod encode;
+mod examples;
 mod files;
 mod groups;
 mod headers;

@@ -17,6 +17,7 @@ impl Default for Router {
         super::steps::routes(&mut router);
         super::browse::routes(&mut router);
         super::inspect::routes(&mut router);
+        super::examples::routes(&mut router);
         super::intake::routes(&mut router);
         super::headers::routes(&mut router);
         super::encode::routes(&mut router);

@@ -1,4 +1,4 @@
-//! Queries that help the page take input: which files are schemas, and which forms text can have.
+//! Queries that help the page take input: which files are schemas, which forms text can have, and the examples.
 
 use serde::{Deserialize, Serialize};
 
@@ -36,4 +36,13 @@ pub struct FormSummary {
 impl Query for ListForms {
     const NAME: &'static str = "list-forms";
     type Reply = Vec<FormSummary>;
+}
+
+/// Reads files of `www/examples` by their names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReadExamples(pub Vec<String>);
+
+impl Query for ReadExamples {
+    const NAME: &'static str = "read-examples";
+    type Reply = Vec<String>;
 }

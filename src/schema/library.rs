@@ -153,7 +153,7 @@ impl Library {
     }
 
     /// The schemas that an id names. More than one is a conflict.
-    #[inline]
+    #[inline(always)]
     pub fn with_id(&self, id: SchemaId) -> impl ExactSizeIterator<Item = &Schema> {
         self.select(self.by_id.get(&id).map_or(&[], Vec::as_slice))
     }

@@ -1,22 +1,24 @@
-//! The examples. To add one, put its text in `www/examples` and give it a line in [`EXAMPLES`].
+//! The examples. To add one, put its file in `www/examples` and `engine::examples`, and a line in [`EXAMPLES`].
 
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::state::{App, Pane, State};
 use super::widgets::{Menu, menu_item};
 use crate::protocol::SchemaSource;
+use crate::protocol::intake::ReadExamples;
 
 /// Starts the name of every example's schema.
 const FOLDER: &str = "magicbyte examples/";
 
-/// A schema's id, name and text.
-type Schema = (&'static str, &'static str, &'static str);
+/// A schema's id and file.
+type Schema = (&'static str, &'static str);
 
 #[derive(Clone, Copy)]
 struct Example {
     title: &'static str,
     about: &'static str,
-    text: &'static str,
+    file: &'static str,
     schemas: &'static [Schema],
     /// The format that the value is read as, where the example is about reading it wrongly.
     format: Option<&'static str>,
@@ -24,8 +26,8 @@ struct Example {
     shows_groups: bool,
 }
 
-const fn example(title: &'static str, about: &'static str, text: &'static str) -> Example {
-    Example { title, about, text, schemas: &[], format: None, pane: Pane::Tree, shows_groups: false }
+const fn example(title: &'static str, about: &'static str, file: &'static str) -> Example {
+    Example { title, about, file, schemas: &[], format: None, pane: Pane::Tree, shows_groups: false }
 }
 
 impl Example {
@@ -45,12 +47,28 @@ impl Example {
         Self { shows_groups: true, ..self }
     }
 
-    fn load(&self, state: &mut State) {
-        state.replace_input(self.text.trim_end().to_owned(), Vec::new());
+    fn on_click(&'static self, app: &App) -> Callback<MouseEvent> {
+        let app = app.clone();
+        Callback::from(move |_| {
+            let names = self.schemas.iter().map(|&(_, name)| name).chain([self.file]);
+            let (app, texts) = (app.clone(), app.ask(&ReadExamples(names.map(str::to_owned).collect())));
+            spawn_local(async move {
+                let texts = texts.await;
+                app.update(move |state| match texts {
+                    Ok(texts) => self.load(state, texts),
+                    Err(problem) => state.alert = Some(problem),
+                });
+            });
+        })
+    }
+
+    /// `texts` are its schemas' and then its own.
+    fn load(&self, state: &mut State, mut texts: Vec<String>) {
+        state.replace_input(texts.pop().unwrap_or_default().trim_end().to_owned(), Vec::new());
         state.is_example = true;
         (state.view.pane, state.view.shows_groups) = (self.pane, self.shows_groups);
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
-        state.add_schemas(self.schemas.iter().map(|&(id, name, text)| SchemaSource {
+        state.add_schemas(self.schemas.iter().zip(texts).map(|(&(id, name), text)| SchemaSource {
             id: Some(id.to_owned()),
             name: [FOLDER, name].concat(),
             bytes: text.into(),
@@ -58,96 +76,33 @@ impl Example {
     }
 }
 
-const PARCEL_V1: Schema = ("9001", "parcel-v1.avsc", include_str!("../../www/examples/parcel-v1.avsc"));
-const PARCEL: Schema = ("9002", "parcel.avsc", include_str!("../../www/examples/parcel.avsc"));
-const ORDER: Schema = ("9003", "order.proto", include_str!("../../www/examples/order.proto"));
+const PARCEL_V1: Schema = ("9001", "parcel-v1.avsc");
+const PARCEL: Schema = ("9002", "parcel.avsc");
+const ORDER: Schema = ("9003", "order.proto");
 
 const EXAMPLES: &[Example] = &[
-    example(
-        "Avro, byte by byte",
-        "A healthy record with a schema id.",
-        include_str!("../../www/examples/avro.txt"),
-    )
-    .with(&[PARCEL]),
-    example(
-        "Unknown magic byte",
-        "Avro was expected. What came?",
-        include_str!("../../www/examples/unknown-magic-byte.txt"),
-    )
-    .with(&[PARCEL])
-    .read_as("avro"),
-    example(
-        "The wrong schema",
-        "The id and the bytes disagree.",
-        include_str!("../../www/examples/wrong-schema.txt"),
-    )
-    .with(&[PARCEL_V1, PARCEL]),
-    example(
-        "A missing schema",
-        "Which one is needed, and how to fetch it.",
-        include_str!("../../www/examples/missing-schema.txt"),
-    ),
-    example(
-        "An unknown Protobuf field",
-        "The producer has a newer .proto file.",
-        include_str!("../../www/examples/unknown-field.txt"),
-    )
-    .with(&[ORDER]),
-    example(
-        "One byte too many",
-        "A hexdump that ends in kcat's newline.",
-        include_str!("../../www/examples/trailing-newline.txt"),
-    )
-    .with(&[PARCEL]),
-    example(
-        "Destroyed by UTF-8",
-        "Binary data that was once read as text.",
-        include_str!("../../www/examples/utf8-damage.txt"),
-    )
-    .with(&[PARCEL]),
-    example(
-        "Two amounts in one payment",
-        "JSON with a key that parsers disagree on.",
-        include_str!("../../www/examples/duplicate-key.txt"),
-    ),
-    example("Layers", "JSON inside gzip, pasted as base64.", include_str!("../../www/examples/layers.txt")),
-    example(
-        "A Connect dead letter",
-        "Where it came from, and the root cause.",
-        include_str!("../../www/examples/connect-dead-letter.txt"),
-    ),
-    example(
-        "Tracing headers",
-        "Each split into its parts; one is invalid.",
-        include_str!("../../www/examples/tracing-headers.txt"),
-    ),
-    example(
-        "Many small headers",
-        "They cost far more than the value.",
-        include_str!("../../www/examples/many-headers.txt"),
-    )
-    .on(Pane::Size),
-    example(
-        "A duplicate header key",
-        "Which value does each client see?",
-        include_str!("../../www/examples/duplicate-header.txt"),
-    ),
-    example(
-        "Null against empty",
-        "Two header values that look alike.",
-        include_str!("../../www/examples/null-header.txt"),
-    ),
-    example(
-        "A group's rewind",
-        "Why were these orders billed twice?",
-        include_str!("../../www/examples/rewind.txt"),
-    )
-    .on_groups(),
-    example(
-        "A stuck consumer",
-        "A log with an open transaction.",
-        include_str!("../../www/examples/transactions.txt"),
-    ),
+    example("Avro, byte by byte", "A healthy record with a schema id.", "avro.txt").with(&[PARCEL]),
+    example("Unknown magic byte", "Avro was expected. What came?", "unknown-magic-byte.txt")
+        .with(&[PARCEL])
+        .read_as("avro"),
+    example("The wrong schema", "The id and the bytes disagree.", "wrong-schema.txt")
+        .with(&[PARCEL_V1, PARCEL]),
+    example("A missing schema", "Which one is needed, and how to fetch it.", "missing-schema.txt"),
+    example("An unknown Protobuf field", "The producer has a newer .proto file.", "unknown-field.txt")
+        .with(&[ORDER]),
+    example("One byte too many", "A hexdump that ends in kcat's newline.", "trailing-newline.txt")
+        .with(&[PARCEL]),
+    example("Destroyed by UTF-8", "Binary data that was once read as text.", "utf8-damage.txt")
+        .with(&[PARCEL]),
+    example("Two amounts in one payment", "JSON with a key that parsers disagree on.", "duplicate-key.txt"),
+    example("Layers", "JSON inside gzip, pasted as base64.", "layers.txt"),
+    example("A Connect dead letter", "Where it came from, and the root cause.", "connect-dead-letter.txt"),
+    example("Tracing headers", "Each split into its parts; one is invalid.", "tracing-headers.txt"),
+    example("Many small headers", "They cost far more than the value.", "many-headers.txt").on(Pane::Size),
+    example("A duplicate header key", "Which value does each client see?", "duplicate-header.txt"),
+    example("Null against empty", "Two header values that look alike.", "null-header.txt"),
+    example("A group's rewind", "Why were these orders billed twice?", "rewind.txt").on_groups(),
+    example("A stuck consumer", "A log with an open transaction.", "transactions.txt"),
 ];
 
 /// Whether the schema came with an example.
@@ -157,9 +112,7 @@ pub fn owns(source: &SchemaSource) -> bool {
 
 /// The menu in the top bar.
 pub fn menu(app: &App) -> Html {
-    let item = |example: &'static Example| {
-        menu_item(example.title, example.about, app.on(|state, _| example.load(state)))
-    };
+    let item = |example: &'static Example| menu_item(example.title, example.about, example.on_click(app));
     html! { <Menu class="quiet" label={Html::from("Examples")}>{EXAMPLES.iter().map(item).collect::<Html>()}</Menu> }
 }
 
@@ -168,7 +121,7 @@ pub fn welcome(app: &App) -> Html {
     let card = |example: &'static Example| {
         html! {
             <li>
-                <button type="button" class="example" onclick={app.on(|state, _| example.load(state))}>
+                <button type="button" class="example" onclick={example.on_click(app)}>
                     <strong>{example.title}</strong>
                     <span class="muted">{example.about}</span>
                 </button>

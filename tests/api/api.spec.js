@@ -43,6 +43,9 @@ test("what encode writes, avsc reads, and a decoder reads it back", async () => 
   const decoder = await createDecoder({ schemas });
   expect(parsed(decoder.decodeValues(Array(5000).fill(bytes)))).toEqual(Array(5000).fill(value));
   expect(() => decoder.decodeValues([bytes, bytes.subarray(0, 9)])).toThrow("Value 1: decode-failed");
+  const chunks = [];
+  decoder.decodeValuesTo((chunk) => chunks.push(chunk.slice()), [...Array(5000).fill(bytes), null]);
+  expect(parsed(String(Buffer.concat(chunks)))).toEqual([...Array(5000).fill(value), null]);
 });
 
 test("a format of one's own keeps every digit, and its failure spoils one record only", async () => {

@@ -65,6 +65,7 @@ impl<'a> Walker<'a> {
         (first, is_cut)
     }
 
+    #[inline(never)]
     fn nested(&mut self, id: MessageId, run: Run) -> Result<()> {
         let message = &self.file.pool.messages[id];
         let (first, is_cut) = self.gather(message, run);
@@ -72,6 +73,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Writes the message whose occurrences are on the stack from `first` on, and takes them off.
+    #[inline(always)]
     pub fn scanned(&mut self, message: &'a Message, first: usize, is_cut: bool) -> Result<()> {
         let (run, is_cut) = self.arranged(message, first, is_cut);
         if message.special == Special::No || is_cut || !self.well_known(message, run.clone())? {
@@ -131,7 +133,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Writes a field's value; its default if `run` is empty.
-    #[inline]
+    #[inline(always)]
     pub fn field(&mut self, field: &'a Field, run: Run) -> Result<()> {
         match (field.cardinality, field.kind) {
             (Cardinality::Map, Kind::Message(entry)) => self.map(&self.file.pool.messages[entry], run),
@@ -140,7 +142,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn single(&mut self, field: &Field, run: Run) -> Result<()> {
         if let Kind::Message(id) | Kind::Group(id) = field.kind {
             return self.nested(id, run);
@@ -163,6 +165,7 @@ impl<'a> Walker<'a> {
         if last.status == Status::Broken { Err(self.stopped()) } else { Ok(Some(last.wire)) }
     }
 
+    #[inline(never)]
     fn repeated(&mut self, field: &Field, run: Run) -> Result<()> {
         self.sink.begin_array()?;
         self.sink.describe("repeated", || format!("of {}", field.label));
@@ -193,6 +196,7 @@ impl<'a> Walker<'a> {
         if status == Status::Broken { Err(self.stopped()) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn map(&mut self, entry: &'a Message, run: Run) -> Result<()> {
         let [key, value] = &entry.fields[..] else {
             return Err(Error::new(0..0, "the map's entry type is not a pair"));

@@ -31,8 +31,8 @@ fn signed(scalar: Scalar, bits: u64) -> i64 {
     }
 }
 
-/// Writes one value that is not a message.
-#[inline]
+/// Writes one value that is not a message. Most are text, which is handled in line.
+#[inline(always)]
 pub(super) fn write(
     pool: &Pool,
     field: &Field,
@@ -40,9 +40,17 @@ pub(super) fn write(
     wire: &WireField,
     sink: &mut Sink,
 ) -> Result<()> {
+    match field.kind {
+        Kind::Scalar(Scalar::String) => sink.utf8(source, wire.body())?,
+        _ => write_other(pool, field, source, wire, sink)?,
+    }
+    sink.describe(&field.label, || note(field, wire));
+    Ok(())
+}
+
+fn write_other(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink: &mut Sink) -> Result<()> {
     let (bits, body) = (wire.bits, wire.body());
     match field.kind {
-        Kind::Scalar(Scalar::String) => sink.utf8(source, body)?,
         Kind::Scalar(Scalar::Bytes) => {
             sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body]))
         }
@@ -74,7 +82,6 @@ pub(super) fn write(
             return Err(Error::undefined_type(body, &field.label));
         }
     }
-    sink.describe(&field.label, || note(field, wire));
     Ok(())
 }
 

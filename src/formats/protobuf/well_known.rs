@@ -47,6 +47,7 @@ fn camel_case(path: &str) -> String {
 
 impl<'a> Walker<'a> {
     /// Writes the message in its own form. Gives `false`, having written nothing, if its values have no such form.
+    #[inline(never)]
     pub(super) fn well_known(&mut self, message: &'a Message, run: Run) -> Result<bool> {
         let bits = |position| self.last_at(&run, position).map_or(0, |wire| wire.bits);
         let (seconds, nanos) = (bits(0) as i64, bits(1) as i32);

@@ -113,6 +113,16 @@ export interface Decoder {
    * Without `onFinding` an error is thrown. With it, the line holds what did decode, or `null`.
    */
   decodeValues(values: (Uint8Array | null)[], onFinding?: (finding: Finding, index: number) => void): string;
+
+  /**
+   * The same as UTF-8, in chunks of whole lines. It is faster, as no string is made.
+   * A chunk is a view of the engine's memory: copy it if you keep it after `write` returns.
+   */
+  decodeValuesTo(
+    write: (chunk: Uint8Array) => void,
+    values: (Uint8Array | null)[],
+    onFinding?: (finding: Finding, index: number) => void,
+  ): void;
 }
 
 /** Compiles the schemas once, for many calls. */

@@ -8,9 +8,6 @@ const PIECE_VALUES = 4096;
 
 const text = new TextDecoder();
 
-/** @param {unknown} value */
-const isValue = (value) => value === null || value instanceof Uint8Array;
-
 /** @type {(finding: Api.Finding, index: number) => void} */
 function throwErrors({ severity, code, message }, index) {
   if (severity === "error") throw new Error(`Value ${index}: ${code}: ${message}`);
@@ -23,34 +20,57 @@ function throwErrors({ severity, code, message }, index) {
 export function valueDecoder(engine) {
   const lengths = new Int32Array(PIECE_VALUES);
   const piece = new Uint8Array(PIECE_BYTES);
+  /** @type {Uint8Array} A view of the engine's memory. */
+  let lines = piece;
+  /** @type {[Api.Finding, number][]} */
+  const findings = [];
+  let first = 0;
+  /** @type {import("#worker").ValueOutput} */
+  const output = {
+    write: (chunk) => (lines = chunk),
+    report: (code, severity, message, index) => findings.push([{ code, severity, message }, first + index]),
+  };
+
+  /**
+   * Decodes as many values from `first` on as a piece holds.
+   * @param {(Uint8Array | null)[]} values
+   */
+  function decodePiece(values) {
+    let [count, size, packed] = [0, 0, /** @type {Uint8Array} */ (piece)];
+    for (; count < PIECE_VALUES && first + count < values.length; count++) {
+      const value = values[first + count];
+      if (value !== null && !(value instanceof Uint8Array)) throw new TypeError("A value is a Uint8Array or null.");
+      const length = value?.length ?? 0;
+      if (size + length > PIECE_BYTES && count > 0) break;
+      if (value && length > PIECE_BYTES) packed = value;
+      else if (value) piece.set(value, size);
+      lengths[count] = value ? length : -1;
+      size += length;
+    }
+    engine.decode(packed.subarray(0, size), lengths.subarray(0, count), output);
+    first += count;
+  }
+
+  /** @param {typeof throwErrors} onFinding */
+  function takeLines(onFinding) {
+    engine.flush(output);
+    for (const [finding, index] of findings.splice(0)) onFinding(finding, index);
+    return lines;
+  }
+
+  /** Forgets whatever a call that threw left behind. */
+  function start() {
+    takeLines(() => {});
+    first = 0;
+  }
+
   return {
     decodeValues(values, onFinding = throwErrors) {
-      if (!values.every(isValue)) throw new TypeError("A value is a Uint8Array or null.");
-      let [lines, first] = ["", 0];
-      /** @type {[Api.Finding, number][]} */
-      const findings = [];
-      /** @type {import("#worker").ValueOutput} */
-      const output = {
-        write: (chunk) => (lines = text.decode(chunk)),
-        report: (code, severity, message, index) => findings.push([{ code, severity, message }, first + index]),
-      };
-      while (first < values.length) {
-        let [count, size, packed] = [0, 0, /** @type {Uint8Array} */ (piece)];
-        for (; count < PIECE_VALUES && first + count < values.length; count++) {
-          const value = values[first + count];
-          const length = value?.length ?? 0;
-          if (size + length > PIECE_BYTES && count > 0) break;
-          if (value && length > PIECE_BYTES) packed = value;
-          else if (value) piece.set(value, size);
-          lengths[count] = value ? length : -1;
-          size += length;
-        }
-        engine.decode(packed.subarray(0, size), lengths.subarray(0, count), output);
-        first += count;
-      }
-      engine.flush(output);
-      for (const [finding, index] of findings) onFinding(finding, index);
-      return lines;
+      for (start(); first < values.length; ) decodePiece(values);
+      return text.decode(takeLines(onFinding));
+    },
+    decodeValuesTo(write, values, onFinding = throwErrors) {
+      for (start(); first < values.length; write(takeLines(onFinding))) decodePiece(values);
     },
   };
 }
