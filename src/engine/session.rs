@@ -142,7 +142,7 @@ impl Session {
         self.decoders = decoders;
         self.ticket += 1;
         self.helpers.clear();
-        (self.input.columns, self.input.exporting) = Default::default();
+        (self.input.columns, self.input.exporting, self.input.inspection) = Default::default();
         self.input.view.forget_decoding(&self.input.index);
         self.apply_find(self.input.find.clone())
     }

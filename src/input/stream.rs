@@ -47,6 +47,11 @@ impl Dump {
         self.form
     }
 
+    /// Whether a record's topic stands on a line far above it, which a piece read on its own may lack.
+    pub fn has_headings(&self) -> bool {
+        self.form == "dump-log"
+    }
+
     /// The first position from `from` on that follows a newline and starts a record.
     pub fn boundary(&self, bytes: &[u8], from: usize) -> Option<usize> {
         dumps::next_start(&*self.layout, bytes, from.saturating_sub(1))

@@ -138,3 +138,33 @@ fn a_wrong_call_says_why_and_prints_no_record() {
         assert!(said(&output).contains(reason), "{}", said(&output));
     }
 }
+
+#[test]
+fn a_long_dump_of_several_segments_keeps_each_records_partition() {
+    let line = |offset| {
+        format!(
+            "| offset: {offset} CreateTime: 1 keySize: -1 valueSize: 2 sequence: -1 headerKeys: [] payload: hi\n"
+        )
+    };
+    let segment = |folder| {
+        format!(
+            "Dumping /data/{folder}/00000000000000000000.log\n{}",
+            (0..6000).map(line).collect::<String>()
+        )
+    };
+    let found = records(&magicbyte(".", &[], (segment("orders-0") + &segment("stock-3")).as_bytes()));
+    assert_eq!(found.len(), 12_000);
+    assert!(found[..6000].iter().all(|record| record["topic"] == "orders"));
+    assert!(found[6000..].iter().all(|record| record["topic"] == "stock" && record["partition"] == 3));
+}
+
+#[test]
+fn a_message_that_no_schema_has_is_a_wrong_call() {
+    let output = magicbyte(
+        "cases/formats/protobuf-unframed",
+        &["input.txt", "--schema", "shop.proto", "--message", "Nope"],
+        b"",
+    );
+    assert_eq!(output.status.code(), Some(2));
+    assert!(said(&output).contains("`Nope`"));
+}

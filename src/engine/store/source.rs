@@ -16,6 +16,9 @@ use crate::schema::Schema;
 
 const SEGMENT: &str = "segment";
 const CONTAINER: &str = "avro-container";
+/// Up to this size a dump with headings is read whole, so that every record keeps its topic.
+const WHOLE_WITH_HEADINGS: u64 = 64 << 20;
+
 /// The forms that only files have, besides those of [`input::FORMS`].
 pub const FILE_FORMS: [&str; 2] = [SEGMENT, CONTAINER];
 
@@ -96,7 +99,9 @@ impl Source {
             CONTAINER
         } else if is_whole {
             return Ok(Self::of_bytes(&head, form));
-        } else if let Some(dump) = Dump::sniff(&head, form) {
+        } else if let Some(dump) =
+            Dump::sniff(&head, form).filter(|dump| !dump.has_headings() || file.size > WHOLE_WITH_HEADINGS)
+        {
             let name = dump.form();
             source.kind = Kind::Dump(dump);
             name

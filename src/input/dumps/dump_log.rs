@@ -11,8 +11,6 @@ const OTHER_LINES: [&[u8]; 5] =
     [b"baseOffset: ", b"Dumping ", b"Starting offset: ", b"Log starting offset: ", b"Found "];
 
 struct DumpLog {
-    /// From the segment's folder, if the dump is of one segment.
-    partition: Option<(String, i32)>,
     is_crlf: bool,
 }
 
@@ -23,9 +21,8 @@ pub fn sniff(source: &Source) -> Option<Sniffed> {
     };
     first_lines(source)
         .find(|line| is_batch(line) || (after_offset(line).is_some() && contains(line, b"ize: ")))?;
-    let partition = first_lines(source).take(3).find_map(partition_in);
     let is_crlf = source::split_once(source.body, b"\n").is_some_and(|(line, _)| line.ends_with(b"\r"));
-    Sniffed::new(DumpLog { partition, is_crlf }, Confidence::Sure)
+    Sniffed::new(DumpLog { is_crlf }, Confidence::Sure)
 }
 
 /// The topic and partition in `Dumping /data/orders-0/00000000000000000000.log`.
@@ -105,7 +102,7 @@ impl DumpLog {
         let key_size = number([b" keySize: ", b" keysize: "])?;
         let value_size = number([b" valueSize: ", b" valuesize: "])?;
         let (key, value) = split_data(data, key_size, value_size);
-        let partition = out.partition.as_ref().or(self.partition.as_ref());
+        let partition = out.partition.as_ref();
         let mut record = Record {
             topic: partition.map(|(topic, _)| topic.clone().into()),
             partition: partition.map(|&(_, partition)| partition),
