@@ -75,7 +75,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn skip(&mut self, length: u64) -> Result<Range<usize>> {
         if length > self.remaining() as u64 {
-            return Err(self.too_short("the length says", length));
+            return Err(too_short(self.at..self.bytes.len(), "the length says", length));
         }
         let start = self.at;
         self.at += length as usize;
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
         let Some(&array) = self.rest().first_chunk() else {
-            return Err(self.too_short("the value takes", N as u64));
+            return Err(too_short(self.at..self.bytes.len(), "the value takes", N as u64));
         };
         self.at += N;
         Ok(array)
@@ -131,8 +131,10 @@ impl<'a> Reader<'a> {
     /// Reads a big-endian unsigned number of up to 8 bytes.
     #[inline]
     pub fn unsigned(&mut self, width: usize) -> Result<u64> {
-        let bytes =
-            self.rest().get(..width).ok_or_else(|| self.too_short("the value takes", width as u64))?;
+        let bytes = self
+            .rest()
+            .get(..width)
+            .ok_or_else(|| too_short(self.at..self.bytes.len(), "the value takes", width as u64))?;
         self.at += width;
         Ok(bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
     }
@@ -145,7 +147,10 @@ impl<'a> Reader<'a> {
                 self.at += 1;
                 Ok(byte.into())
             }
-            _ => self.long_uvarint(),
+            _ => long_uvarint(self.bytes, self.at).map(|(value, end)| {
+                self.at = end;
+                value
+            }),
         }
     }
 
@@ -162,36 +167,51 @@ impl<'a> Reader<'a> {
         let value = self.varlong()?;
         i32::try_from(value).map_err(|_| too_wide(self.since(start), value))
     }
+}
 
-    fn long_uvarint(&mut self) -> Result<u64> {
-        let mut value = 0;
-        for (index, &byte) in self.rest().iter().take(10).enumerate() {
-            value |= u64::from(byte & 0x7f) << (7 * index);
-            if byte < 0x80 && (index < 9 || byte < 2) {
-                self.at += index + 1;
-                return Ok(value);
-            }
+/// The varint that eight bytes start with and its length, found without a branch for each byte.
+#[inline(always)]
+fn varint_in(word: u64) -> Option<(u64, usize)> {
+    let ends = !word & 0x8080_8080_8080_8080;
+    let groups = word & (ends ^ ends.checked_sub(1)?) & 0x7f7f_7f7f_7f7f_7f7f;
+    let pairs = groups & 0x007f_007f_007f_007f | (groups & 0x7f00_7f00_7f00_7f00) >> 1;
+    let fours = pairs & 0x0000_3fff_0000_3fff | (pairs & 0x3fff_0000_3fff_0000) >> 2;
+    Some((fours & 0x0fff_ffff | (fours >> 32) << 28, ends.trailing_zeros() as usize / 8 + 1))
+}
+
+/// A varint of more than one byte, and the position after it.
+fn long_uvarint(bytes: &[u8], at: usize) -> Result<(u64, usize)> {
+    if let Some((value, length)) =
+        bytes[at..].first_chunk().and_then(|&word| varint_in(u64::from_le_bytes(word)))
+    {
+        return Ok((value, at + length));
+    }
+    let mut value = 0;
+    for (index, &byte) in bytes[at..].iter().take(10).enumerate() {
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        if byte < 0x80 && (index < 9 || byte < 2) {
+            return Ok((value, at + index + 1));
         }
-        let cause = match self.remaining() {
-            0 => "a varint should start here, and the bytes have ended",
-            1..10 => "the bytes end inside a varint",
-            _ => "a varint runs past 64 bits",
-        };
-        Err(Error::new(self.at..self.bytes.len().min(self.at + 10), cause))
     }
-
-    #[cold]
-    fn too_short(&self, claim: &str, wanted: u64) -> Error {
-        let left = match self.remaining() {
-            0 => "none remain".to_owned(),
-            1 => "1 remains".to_owned(),
-            left => format!("{left} remain"),
-        };
-        Error::new(self.at..self.bytes.len(), format!("{claim} {}, and {left}", plural(wanted, "byte")))
-    }
+    let cause = match bytes.len() - at {
+        0 => "a varint should start here, and the bytes have ended",
+        1..10 => "the bytes end inside a varint",
+        _ => "a varint runs past 64 bits",
+    };
+    Err(Error::new(at..bytes.len().min(at + 10), cause))
 }
 
 #[cold]
 fn too_wide(bytes: Range<usize>, value: i64) -> Error {
     Error::new(bytes, format!("{value} does not fit a 32-bit integer"))
+}
+
+#[cold]
+fn too_short(rest: Range<usize>, claim: &str, wanted: u64) -> Error {
+    let left = match rest.len() {
+        0 => "none remain".to_owned(),
+        1 => "1 remains".to_owned(),
+        left => format!("{left} remain"),
+    };
+    Error::new(rest, format!("{claim} {}, and {left}", plural(wanted, "byte")))
 }

@@ -68,8 +68,13 @@ impl Meaning {
     }
 
     /// Appends an integer as the JSON of what it stands for.
-    #[inline]
+    #[inline(always)]
     pub fn write_integer(self, out: &mut Vec<u8>, value: i64) {
+        if matches!(self, Self::Plain) { json_text::int(out, value) } else { self.write_time(out, value) }
+    }
+
+    #[inline(never)]
+    fn write_time(self, out: &mut Vec<u8>, value: i64) {
         match self {
             Self::Date if i32::try_from(value).is_ok() => values::date(out, value),
             Self::Time(unit) => values::time_of_day(out, value, unit),

@@ -3,13 +3,12 @@
 use std::{cell::Cell, ops::Range};
 
 use super::scalar;
-use super::scan::{NO_FIELD, Seen, Status, arrange, scan, wire_type_of};
-use super::wire::{WireField, WireType};
+use super::scan::{NO_FIELD, Seen, Status, arrange, scan};
+use super::wire::WireField;
 use crate::decode::{Error, Reader, Result, Sink, find_repeats, is_padding};
 use crate::findings;
 use crate::protocol::Role;
-use crate::schema::avro::short_name;
-use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special};
+use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special, WireType};
 
 /// Positions in the walker's stack of occurrences.
 pub(super) type Run = Range<usize>;
@@ -78,7 +77,7 @@ impl<'a> Walker<'a> {
         let (run, is_cut) = self.arranged(message, first, is_cut);
         if message.special == Special::No || is_cut || !self.well_known(message, run.clone())? {
             self.sink.begin_object()?;
-            self.sink.describe(short_name(&message.name), || message.name.clone());
+            self.sink.describe(&message.label, || message.name.clone());
             self.fields(message, run, is_cut)?;
             self.sink.end();
         }
@@ -171,7 +170,7 @@ impl<'a> Walker<'a> {
         self.sink.describe("repeated", || format!("of {}", field.label));
         for index in run {
             let Seen { wire, status, .. } = self.seen[index];
-            match wire_type_of(field.kind) {
+            match field.kind.wire_type() {
                 Some(item_type) if item_type != wire.wire_type => {
                     self.packed(field, item_type, &wire, status)?
                 }

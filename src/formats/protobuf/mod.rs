@@ -12,7 +12,6 @@ use crate::decode::{Error, Result, Sink};
 use crate::schema::Schema;
 
 pub use raw::RawProtobuf;
-pub use scan::wire_type_of;
 
 pub struct Protobuf;
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::wire::{WireField, WireType};
+use super::wire::WireField;
 use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag};
 use crate::formats::{Evidence, Fit, Format, Payload, is_printable};
+use crate::schema::protobuf::WireType;
 
 /// Real schemas seldom number their fields higher, while random bytes often do.
 const USUAL_NUMBERS: u32 = 200;

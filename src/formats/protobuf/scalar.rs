@@ -1,23 +1,27 @@
 //! Protobuf's scalar values and enums, as the canonical JSON mapping writes them.
 
-use super::wire::{WireField, WireType};
+use std::ops::Range;
+
+use super::wire::WireField;
 use crate::decode::{Error, Result, Sink, json_text, plural, unzigzag, zigzag_note};
 use crate::formats::bytes::write_base64;
 use crate::formats::is_printable;
 use crate::protocol::Role;
 use crate::schema::Meaning;
-use crate::schema::protobuf::{Field, Kind, Pool, Scalar};
+use crate::schema::protobuf::{Field, Kind, Pool, Scalar, WireType};
 
 /// How much of an unknown field's value is quoted.
 const QUOTED_BYTES: usize = 120;
 
-/// Appends the digits of an integer of any of Protobuf's kinds.
+/// Appends an integer as a string, as JSON has those of 64 bits and map keys.
 #[inline(always)]
-fn write_digits(out: &mut Vec<u8>, scalar: Scalar, bits: u64) {
+fn write_quoted(out: &mut Vec<u8>, scalar: Scalar, bits: u64) {
+    out.push(b'"');
     match scalar {
         Scalar::Uint64 | Scalar::Fixed64 => json_text::uint(out, bits),
         _ => json_text::int(out, signed(scalar, bits)),
     }
+    out.push(b'"');
 }
 
 #[inline(always)]
@@ -31,7 +35,7 @@ fn signed(scalar: Scalar, bits: u64) -> i64 {
     }
 }
 
-/// Writes one value that is not a message. Most are text, which is handled in line.
+/// Writes one value that is not a message. Most are text or integers, which are handled in line.
 #[inline(always)]
 pub(super) fn write(
     pool: &Pool,
@@ -40,16 +44,28 @@ pub(super) fn write(
     wire: &WireField,
     sink: &mut Sink,
 ) -> Result<()> {
+    let (bits, body) = (wire.bits, wire.body());
     match field.kind {
-        Kind::Scalar(Scalar::String) => sink.utf8(source, wire.body())?,
-        _ => write_other(pool, field, source, wire, sink)?,
+        Kind::Scalar(Scalar::String) => sink.utf8(source, body)?,
+        Kind::Scalar(
+            scalar @ (Scalar::Int32 | Scalar::Uint32 | Scalar::Sint32 | Scalar::Fixed32 | Scalar::Sfixed32),
+        ) => {
+            sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
+        }
+        _ => write_other(pool, field, source, bits, body, sink)?,
     }
-    sink.describe(&field.label, || note(field, wire));
+    sink.describe(&field.label, || note(field, wire.wire_type, bits));
     Ok(())
 }
 
-fn write_other(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink: &mut Sink) -> Result<()> {
-    let (bits, body) = (wire.bits, wire.body());
+fn write_other(
+    pool: &Pool,
+    field: &Field,
+    source: &[u8],
+    bits: u64,
+    body: Range<usize>,
+    sink: &mut Sink,
+) -> Result<()> {
     match field.kind {
         Kind::Scalar(Scalar::Bytes) => {
             sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body]))
@@ -60,19 +76,7 @@ fn write_other(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink
         Kind::Scalar(scalar) if field.meaning != Meaning::Plain => {
             sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
         }
-        Kind::Scalar(scalar) => sink.scalar(Role::Value, body, |out| {
-            let is_quoted = matches!(
-                scalar,
-                Scalar::Int64 | Scalar::Uint64 | Scalar::Sint64 | Scalar::Fixed64 | Scalar::Sfixed64
-            );
-            if is_quoted {
-                out.push(b'"');
-            }
-            write_digits(out, scalar, bits);
-            if is_quoted {
-                out.push(b'"');
-            }
-        }),
+        Kind::Scalar(scalar) => sink.scalar(Role::Value, body, |out| write_quoted(out, scalar, bits)),
         Kind::Enum(id) => match pool.enums[id].symbol(bits as i32) {
             _ if pool.enums[id].is_null() => sink.null(body),
             Some(symbol) => sink.symbol(symbol, body),
@@ -85,13 +89,11 @@ fn write_other(pool: &Pool, field: &Field, source: &[u8], wire: &WireField, sink
     Ok(())
 }
 
-fn note(field: &Field, wire: &WireField) -> String {
-    let stored = match (field.kind, wire.wire_type) {
-        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => {
-            zigzag_note(signed(scalar, wire.bits))
-        }
-        (_, WireType::Varint) => format!("varint {}", wire.bits),
-        (_, WireType::Delimited) => plural(wire.bits, "byte"),
+fn note(field: &Field, wire_type: WireType, bits: u64) -> String {
+    let stored = match (field.kind, wire_type) {
+        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => zigzag_note(signed(scalar, bits)),
+        (_, WireType::Varint) => format!("varint {bits}"),
+        (_, WireType::Delimited) => plural(bits, "byte"),
         (_, other) => format!("{}, little-endian", other.title()),
     };
     format!("field {}: {stored}{}", field.number, field.meaning.counts())
@@ -120,11 +122,9 @@ pub(super) fn write_key(
     let (bits, body) = wire.map_or((0, 0..0), |wire| (wire.bits, wire.body()));
     match field.kind {
         Kind::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),
-        Kind::Scalar(scalar) if scalar != Scalar::String => sink.key_with(|out| {
-            out.push(b'"');
-            write_digits(out, scalar, bits);
-            out.push(b'"');
-        }),
+        Kind::Scalar(scalar) if scalar != Scalar::String => {
+            sink.key_with(|out| write_quoted(out, scalar, bits))
+        }
         _ => return sink.utf8_key(source, body),
     }
     sink.mark(Role::Name, body, || "key".into());

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::wire::{WireField, WireType};
+use super::wire::WireField;
 use crate::decode::{Error, Reader};
-use crate::schema::protobuf::{Cardinality, Field, Kind, Message, Scalar};
+use crate::schema::protobuf::{Message, WireType};
 
 /// The position of what belongs to no field. It sorts last.
 pub(super) const NO_FIELD: u32 = u32::MAX;
@@ -30,28 +30,6 @@ pub(super) struct Seen {
     /// Its field's position in the message.
     pub position: u32,
     pub status: Status,
-}
-
-/// The wire type of one value of a kind. `None` if its type is not defined.
-#[inline(always)]
-pub fn wire_type_of(kind: Kind) -> Option<WireType> {
-    Some(match kind {
-        Kind::Scalar(Scalar::Double | Scalar::Fixed64 | Scalar::Sfixed64) => WireType::Fixed64,
-        Kind::Scalar(Scalar::Float | Scalar::Fixed32 | Scalar::Sfixed32) => WireType::Fixed32,
-        Kind::Scalar(Scalar::String | Scalar::Bytes) | Kind::Message(_) => WireType::Delimited,
-        Kind::Scalar(_) | Kind::Enum(_) => WireType::Varint,
-        Kind::Group(_) => WireType::Group,
-        Kind::Missing => return None,
-    })
-}
-
-#[inline(always)]
-fn accepts(field: &Field, wire_type: WireType) -> bool {
-    wire_type_of(field.kind).is_none_or(|expected| {
-        let may_be_packed =
-            matches!(field.cardinality, Cardinality::Repeated { .. }) && expected != WireType::Group;
-        wire_type == expected || may_be_packed && wire_type == WireType::Delimited
-    })
 }
 
 /// Appends the fields in `range`. If reading stops, the last one is `Broken` and the error says why.
@@ -78,7 +56,7 @@ pub(super) fn scan(
         };
         let known = message
             .position_of(wire.number)
-            .filter(|&position| accepts(&message.fields[position], wire.wire_type));
+            .filter(|&position| message.fields[position].wire_types.contains(wire.wire_type));
         let (position, status) =
             known.map_or((NO_FIELD, Status::Unknown), |position| (position as u32, Status::Counts));
         if let Err(error) = wire.read_value(&mut reader) {

@@ -6,7 +6,6 @@ use super::wire::WireField;
 use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Result, json_text};
 use crate::protocol::Role;
-use crate::schema::avro::short_name;
 use crate::schema::protobuf::{Message, Special};
 
 const NANOS_A_SECOND: u32 = 1_000_000_000;
@@ -99,7 +98,7 @@ impl<'a> Walker<'a> {
             known += 1;
         }
         self.sink.scalar(Role::Value, 0..0, write);
-        self.sink.describe(short_name(&message.name), || message.name.clone());
+        self.sink.describe(&message.label, || message.name.clone());
         self.leftovers(message, known..run.end)
     }
 

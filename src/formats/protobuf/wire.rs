@@ -5,33 +5,9 @@ use std::ops::Range;
 use crate::decode::limits::MAX_DEPTH;
 use crate::decode::{Error, Reader, Result, Sink, plural};
 use crate::protocol::Role;
+use crate::schema::protobuf::WireType;
 
 const MAX_FIELD_NUMBER: u64 = (1 << 29) - 1;
-
-/// How a field's value is laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WireType {
-    Varint,
-    Fixed64,
-    Delimited,
-    Group,
-    GroupEnd,
-    Fixed32,
-}
-
-impl WireType {
-    /// Its name in a sentence.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Varint => "varint",
-            Self::Fixed64 => "64-bit",
-            Self::Delimited => "length-delimited",
-            Self::Group => "group",
-            Self::GroupEnd => "end of group",
-            Self::Fixed32 => "32-bit",
-        }
-    }
-}
 
 /// One field as it was written. In order: `start`, the tag, `tag_end`, any length, `body`, the value, `body_end`,
 /// a group's closing tag, `end`.
@@ -93,7 +69,11 @@ impl WireField {
                 self.body = reader.position() as u32;
                 reader.skip(self.bits)?;
             }
-            WireType::Group | WireType::GroupEnd => return self.read_group(reader),
+            WireType::Group | WireType::GroupEnd => {
+                let closing = self.closing_tag(*reader)?;
+                (self.body_end, self.end) = (closing.start, closing.end);
+                return reader.skip((self.end - self.body).into()).map(drop);
+            }
         }
         (self.body_end, self.end) = (reader.position() as u32, reader.position() as u32);
         Ok(())
@@ -107,8 +87,9 @@ impl WireField {
         Ok(field)
     }
 
-    fn read_group(&mut self, reader: &mut Reader) -> Result<()> {
-        let (mut open, mut field) = (Vec::new(), *self);
+    /// It takes copies, so that the callers' field and reader can stay in registers.
+    fn closing_tag(self, mut reader: Reader) -> Result<Self> {
+        let (mut open, mut field, reader) = (Vec::new(), self, &mut reader);
         loop {
             let tag = field.start as usize..field.tag_end as usize;
             match field.wire_type {
@@ -126,8 +107,7 @@ impl WireField {
                 _ => field.read_value(reader)?,
             }
             if open.is_empty() {
-                (self.body_end, self.end) = (field.start, field.end);
-                return Ok(());
+                return Ok(field);
             }
             field = Self::read_tag(reader)?;
         }
@@ -153,8 +133,8 @@ impl WireField {
     }
 
     #[cold]
-    fn explain(&self, sink: &mut Sink) {
-        let Self { number, wire_type, bits, .. } = *self;
+    fn explain(self, sink: &mut Sink) {
+        let Self { number, wire_type, bits, .. } = self;
         let range = |start: u32, end: u32| start as usize..end as usize;
         sink.mark(Role::Tag, range(self.start, self.tag_end), || {
             format!("tag: field {number}, wire type {} ({})", wire_type as u8, wire_type.title())

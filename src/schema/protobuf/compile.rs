@@ -5,7 +5,7 @@ use prost_types::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, Un
 use rustc_hash::FxHashMap;
 
 use super::link::{Unit, visible_from};
-use super::{Cardinality, Enum, Field, Kind, Message, MessageId, Pool, Scalar, Special};
+use super::{Cardinality, Enum, Field, Kind, Message, MessageId, Pool, Scalar, Special, WireTypes};
 use crate::decode::Key;
 use crate::protocol::SchemaError;
 use crate::schema::avro::short_name;
@@ -81,7 +81,12 @@ impl<'a> Compiler<'a> {
                 options.map_entry() || flag(&options.uninterpreted_option, "map_entry") == Some(true)
             });
             let is_map_entry = is_map_entry && proto.field.iter().map(|field| field.number()).eq([1, 2]);
-            self.pool.messages.push(Message { name: name.clone(), is_map_entry, ..Message::default() });
+            self.pool.messages.push(Message {
+                name: name.clone(),
+                label: proto.name().to_owned(),
+                is_map_entry,
+                ..Message::default()
+            });
             self.pool.by_name.entry(name.clone()).or_default().push(id);
             self.names.entry(name.clone()).or_default().push((unit, Kind::Message(id)));
             self.declared[unit].all.push(id);
@@ -162,12 +167,14 @@ impl<'a> Compiler<'a> {
             _ => short_name(proto.type_name()).to_owned(),
         };
         let options = proto.options.as_ref().map_or(&[][..], |options| &options.uninterpreted_option);
+        let cardinality = self.cardinality_of(pending, kind, options);
         let field = Field {
             key: Key::new(&name),
             name,
             number: proto.number() as u32,
             kind,
-            cardinality: self.cardinality_of(pending, kind, options),
+            cardinality,
+            wire_types: WireTypes::of(kind, cardinality),
             oneof: proto.oneof_index.filter(|_| !proto.proto3_optional()),
             meaning: connect_meaning(options),
             label,

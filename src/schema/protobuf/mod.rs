@@ -4,6 +4,7 @@ mod built_in;
 mod compile;
 mod link;
 mod outline;
+mod wire_type;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ pub(super) use link::{Linker, file_name};
 pub(super) use outline::outline;
 pub use prost_types::field_descriptor_proto::Type as Scalar;
 use rustc_hash::FxHashMap;
+pub use wire_type::{WireType, WireTypes};
 
 use super::Meaning;
 use crate::decode::Key;
@@ -41,6 +43,8 @@ pub struct File {
 pub struct Message {
     /// With its package.
     pub name: String,
+    /// What the tree calls it.
+    pub label: String,
     /// In order of number.
     pub fields: Vec<Field>,
     /// In the order declared, map entries included.
@@ -80,6 +84,7 @@ pub struct Field {
     pub number: u32,
     pub kind: Kind,
     pub cardinality: Cardinality,
+    pub wire_types: WireTypes,
     /// The position of its `oneof` in the message.
     pub oneof: Option<i32>,
     /// For integers that Connect's metadata calls a date or a time.
