@@ -65,6 +65,8 @@ async function measure(workload, size, inTab, folder) {
 function table(title, workloads) {
   return withFolder((folder) =>
     withChromium(async (inTab) => {
+      // The first run gives the engine time to be optimised.
+      await measure(FORMATS[0], LARGE, inTab, folder);
       const avro = await measure(FORMATS[0], LARGE, inTab, folder);
       const rows = [];
       for (const workload of workloads) {

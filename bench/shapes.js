@@ -104,7 +104,7 @@ export const SHAPES = [
     }),
   },
   {
-    name: "telemetry (not tuned to)",
+    name: "telemetry",
     count: 20_000,
     avro: record("Telemetry", {
       device: "string",
@@ -124,5 +124,33 @@ export const SHAPES = [
       gauges: Object.fromEntries(times(1 + random(6), (index) => [`gauge.${index}`, random(1e6) / 997])),
       log: `level=info msg="link ${pick(random, ["up", "down"])}"\n\tport=${random(48)}`,
     }),
+  },
+  {
+    name: "change event (not tuned to)",
+    count: 20_000,
+    avro: record("Change", {
+      before: record("Account", { id: "long", email: "string", balance: "double", is_active: "boolean", note: ["null", "string"] }),
+      after: "Account",
+      source: record("Source", { connector: "string", database: "string", table: "string", position: "long", transaction: "long" }),
+      op: "string",
+      ts_ms: "long",
+      changed: { type: "array", items: "string" },
+    }),
+    proto: `message Row {
+      Account before = 1; Account after = 2; Source source = 3; string op = 4; int64 ts_ms = 5; repeated string changed = 6;
+      message Account { int64 id = 1; string email = 2; double balance = 3; bool is_active = 4; optional string note = 5; }
+      message Source { string connector = 1; string database = 2; string table = 3; int64 position = 4; int64 transaction = 5; }
+    }`,
+    row(random) {
+      const before = { id: random(1e7), email: `user.${random(1e6)}@example.org`, balance: random(1e7) / 100, is_active: true, note: null };
+      return {
+        before,
+        after: { ...before, balance: random(1e7) / 100, note: random(3) ? null : "Adjusted after a manual review of the ledger" },
+        source: { connector: "postgresql", database: "billing", table: "accounts", position: 2e10 + random(1e9), transaction: random(1e7) },
+        op: "u",
+        ts_ms: 1_790_000_000_000 + random(1e9),
+        changed: ["balance", "note"].slice(random(2)),
+      };
+    },
   },
 ];

@@ -88,8 +88,8 @@ export class Tab {
    * @param {string} item
    */
   async choose(menu, item) {
-    await this.page.locator(`button[aria-haspopup]::-p-text(${menu})`).click();
-    await this.page.locator(`::-p-xpath(//*[contains(@class, "menu-item")][.//*[text()="${item}"]])`).click();
+    await this.page.locator(`::-p-xpath(//button[@aria-haspopup][starts-with(., "${menu}")])`).click();
+    await this.page.locator(`::-p-xpath(//*[contains(@class, "menu-item")][.//*[.="${item}"]])`).click();
     await this.untilIdle();
   }
 
