@@ -9,6 +9,9 @@ use crate::decode::json_cause;
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
 
+/// Wikis and chats indent with it, so a schema copied from one is full of them.
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// One schema's pointer to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reference {
@@ -57,7 +60,7 @@ impl Entry {
         Self { source: 0, name: name.to_owned(), ids, registered_as, references, text, parsed }
     }
 
-    fn broken(name: &str, message: String) -> Self {
+    pub fn broken(name: &str, message: String) -> Self {
         Self::new(name, String::new(), Parsed::Broken(SchemaKind::Avro, problem(message, None)))
     }
 }
@@ -136,6 +139,7 @@ fn parse_proto(name: &str, text: &str) -> Parsed {
     if text.trim().is_empty() {
         return Parsed::Broken(SchemaKind::Protobuf, problem("it is empty", None));
     }
+    let text = &text.replace(NO_BREAK_SPACE, " ");
     match protox_parse::parse(name, text) {
         Ok(file) => Parsed::Protobuf(Box::new(file)),
         Err(error) => {
@@ -160,7 +164,11 @@ fn without_comments(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let (mut rest, mut in_string) = (text, false);
     while let Some(at) = rest.find(['"', '\\', '/']) {
-        kept.push_str(&rest[..at]);
+        kept.push_str(&if in_string {
+            rest[..at].to_owned()
+        } else {
+            rest[..at].replace(NO_BREAK_SPACE, " ")
+        });
         rest = &rest[at..];
         let comment = match rest.as_bytes() {
             [b'/', b'/', ..] if !in_string => rest.find('\n').unwrap_or(rest.len()),
@@ -176,7 +184,7 @@ fn without_comments(text: &str) -> String {
         }
         rest = &rest[comment.max(token)..];
     }
-    kept + rest
+    kept + &rest.replace(NO_BREAK_SPACE, " ")
 }
 
 /// Whether a dropped file is a schema, rather than data, judged by its name and its first bytes.

@@ -7,10 +7,10 @@ use prost_types::FileDescriptorProto;
 use serde_json::{Deserializer, Value};
 use uuid::Uuid;
 
+use super::SchemaId;
 use super::entry::{self, Entry, Parsed, Reference};
-use super::{SchemaId, problem};
-use crate::input::{self, Content};
-use crate::protocol::SchemaKind;
+use crate::input::{self, Content, Reading};
+use crate::protocol::{SchemaKind, Severity};
 
 /// The registered schemas in a file, which is given both as text and as it was. None, if it is something else.
 pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
@@ -20,11 +20,25 @@ pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
         text.find("\n{").or_else(|| text.find("\n[")).filter(|_| !text.trim_start().starts_with(['{', '[']));
     harvest_all(name, &text.as_bytes()[json.unwrap_or(0)..], &mut entries);
     let may_be_a_dump = text.contains("_schemas") || text.contains("keytype") || text.contains("subject\\\"");
-    if may_be_a_dump && let Content::Records(records) = input::read(bytes, None).content {
+    if may_be_a_dump {
+        entries.extend(in_dump(name, bytes));
+    }
+    entries
+}
+
+/// Lines that were lost may have held schemas, so that is reported beside the rest.
+fn in_dump(name: &str, bytes: &[u8]) -> Vec<Entry> {
+    let (mut entries, Reading { content, findings, .. }) = (Vec::new(), input::read(bytes, None));
+    if let Content::Records(records) = content {
         for value in records.iter().filter_map(|record| record.value.bytes()) {
             harvest_all(name, value, &mut entries);
         }
     }
+    let loss =
+        findings.iter().find(|finding| finding.severity == Severity::Error).filter(|_| !entries.is_empty());
+    entries.extend(loss.map(|loss| {
+        Entry::broken(name, format!("part of the dump is lost ({})", loss.problem.trim_end_matches('.')))
+    }));
     entries
 }
 
@@ -37,8 +51,13 @@ fn harvest_all(name: &str, json: &[u8], entries: &mut Vec<Entry>) {
 
 fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
     if let (Some(code), Some(message)) = (reply["error_code"].as_i64(), reply["message"].as_str()) {
-        let error = problem(format!("it is the registry's error {code}, not a schema: {message}"), None);
-        return Some(Entry::new(name, String::new(), Parsed::Broken(SchemaKind::Avro, error)));
+        return Some(Entry::broken(
+            name,
+            format!("it is the registry's error {code}, not a schema: {message}"),
+        ));
+    }
+    if let (Some(id), Some(Value::Null)) = (reply["id"].as_i64(), reply.get("schema")) {
+        return Some(Entry::broken(name, format!("the entry for schema {id} holds no schema")));
     }
     // The second name of each pair is AWS Glue's.
     let member = |confluent: &str, glue: &str| reply[confluent].as_str().or(reply[glue].as_str());

@@ -103,6 +103,7 @@ fn a_schema_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{schema}\r\n"),
         format!("/* Copyright\n * \"quoted\" */\n// more\n{schema}"),
         json!(schema).to_string(),
+        schema.replace(',', ",\n\u{a0}\u{a0}"),
         format!("$ curl localhost:8081/schemas/ids/7\n{reply}"),
         json!({"SchemaDefinition": schema, "DataFormat": "AVRO"}).to_string(),
     ];
@@ -156,4 +157,14 @@ fn a_topics_own_subjects_are_offered_first() {
     let offered: Vec<_> =
         library.offered(&["orders"], Side::Value).map(|schema| &*schema.summary.label).collect();
     assert_eq!(offered, ["schema 4", "schema 5", "schema 3", "schema 1", "schema 2"]);
+}
+
+#[test]
+fn a_dump_with_a_lost_line_keeps_the_rest_and_says_so() {
+    let payload = json!({"subject": "s", "version": 1, "id": 3, "schema": address("city")}).to_string();
+    let line = json!({"topic": "_schemas", "partition": 0, "offset": 0, "key": "{}", "payload": payload})
+        .to_string();
+    let library = Library::load(&[source(None, "dump.jsonl", &format!("{line}\n{}\n{line}\n", &line[..70]))]);
+    assert!(library.by_label("schema 3").is_some());
+    assert!(library.findings()[0].problem.contains("part of the dump is lost"), "{:?}", library.findings());
 }

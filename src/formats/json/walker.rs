@@ -34,10 +34,9 @@ pub(super) fn read(bytes: &[u8], start: usize, memory: &mut Memory, sink: &mut S
         Some(b'{') => walker.object(None, true),
         _ => walker.value(None),
     };
-    result.map_err(|error| error.or_at(walker.at))?;
     walker.peek();
     walker.mark_syntax();
-    Ok(walker.at)
+    result.map(|()| walker.at).map_err(|error| error.or_at(walker.at))
 }
 
 impl Walker<'_> {

@@ -223,6 +223,14 @@ fn a_bad_or_cut_line_does_not_spoil_the_others() {
     assert_eq!(codes(&reading), ["input-truncated", "input-unreadable"]);
 }
 
+fn without_headings(dump: &[u8]) -> Vec<u8> {
+    dump.split_inclusive(|&byte| byte == b'\n')
+        .filter(|line| !line.starts_with(b"Dumping "))
+        .flatten()
+        .copied()
+        .collect()
+}
+
 #[test]
 fn pieces_cut_at_any_boundary_give_the_same_records_as_the_whole() {
     let pretty = serde_json::to_vec_pretty(&serde_json::json!([
@@ -238,8 +246,10 @@ fn pieces_cut_at_any_boundary_give_the_same_records_as_the_whole() {
     ];
     let dumps = files.iter().map(|file| fixture(&format!("tools/{file}")));
     for bytes in dumps.chain([pretty.unwrap(), b"AAAAAAcEaGn0AQ==\nAAAAAAcEaGk=\n".to_vec()]) {
-        let whole = summaries(&records(&auto(&bytes)));
         let dump = Dump::sniff(&bytes, None).unwrap();
+        // A piece does not know the headings above it, and must not guess them.
+        let bytes = if dump.has_headings() { without_headings(&bytes) } else { bytes };
+        let whole = summaries(&records(&auto(&bytes)));
         let boundaries: Vec<_> =
             (0..bytes.len()).step_by(7).filter_map(|from| dump.boundary(&bytes, from)).collect();
         assert!(!boundaries.is_empty());
