@@ -40,6 +40,21 @@ struct LaneState {
     transactions: Transactions,
     /// The source and the offset of the last record.
     last: Option<(u32, i64)>,
+    /// Whether offsets were left out inside one of its files, as compaction leaves them out.
+    is_compacted: bool,
+}
+
+impl LaneState {
+    /// Takes note of the next records. Says whether their file does not continue the log before it, because offsets
+    /// start again or a segment is missing, so that its markers must not settle what is open.
+    fn breaks_before(&mut self, source: u32, facts: &[Fact]) -> bool {
+        let follows = |last: i64, fact: &Fact| last.wrapping_add(1) == fact.offset;
+        self.is_compacted |= facts.windows(2).any(|pair| !follows(pair[0].offset, &pair[1]));
+        let (Some((last_source, last)), Some(first)) = (self.last, facts.first()) else { return false };
+        let is_new_file = source != last_source;
+        self.is_compacted |= !is_new_file && !follows(last, first);
+        is_new_file && (first.offset <= last || !follows(last, first) && !self.is_compacted)
+    }
 }
 
 /// The records read so far.
@@ -116,11 +131,7 @@ impl Index {
         {
             return self.refuse_more();
         }
-        if let (Some((source, last)), Some(fact)) = (self.lanes[lane].last, facts.first())
-            && source != piece.source
-            && fact.offset <= last
-        {
-            // Offsets start again, so this file does not continue the log before it.
+        if self.lanes[lane].breaks_before(piece.source, &facts) {
             self.end_log(lane, catalog);
         }
         let numbers: Vec<u32> =

@@ -109,3 +109,19 @@ fn a_marker_settles_only_its_own_partition() {
         );
     }
 }
+
+#[test]
+fn a_marker_beyond_a_missing_segment_settles_nothing_before_it() {
+    let mut log = Log::default();
+    log.append(&[entry(0, "committed in the missing segment")], Some(7));
+    let first = std::mem::take(&mut log.bytes);
+    log.end_transaction(7, true);
+    log.bytes.clear();
+    log.append(&[entry(1, "aborted")], Some(7));
+    log.end_transaction(7, false);
+    let paths = ["a-0/00000000000000000000.log", "a-0/00000000000000000002.log"];
+    let files: Named = paths.map(str::to_owned).into_iter().zip([first, log.bytes]).collect();
+    let (lines, report) = run(&files, json!({}), 1);
+    assert_eq!(offsets(&lines), [0]);
+    assert!(codes(&report.findings).contains(&"open-transaction"));
+}
