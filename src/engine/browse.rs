@@ -11,8 +11,8 @@ use crate::decode::values::millis_as_text;
 use crate::decoder::{SURVEY_SIZE, Written};
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{
-    Export, ExportFormat, Exported, Fields, GetFields, GetHistogram, GetRows, Histogram, RecordId, Row, Rows,
-    Standing,
+    Export, ExportFormat, Exported, Fields, FindRow, GetFields, GetHistogram, GetRows, Histogram, RecordId,
+    Row, Rows, Standing,
 };
 
 /// More than a cell has room for on any screen.
@@ -171,7 +171,7 @@ impl Session {
         let mut bytes = Vec::new();
         if let Some(plan) = plan {
             let (index, view) = (&self.input.index, &self.input.view);
-            if !self.is_indexed() || plan.only_matches && view.is_searching() {
+            if !self.is_indexed() {
                 return Err("The records are not all known yet. Export once reading has finished.".into());
             }
             let all = view.criteria.unfiltered();
@@ -211,6 +211,9 @@ fn add_to_cell(text: &mut String, json: &[u8]) {
 
 pub(super) fn routes(router: &mut Router) {
     router.add(Session::rows);
+    router.add(|session, FindRow { record, .. }| {
+        Ok(session.input.view.rows.iter().position(|&id| id == record).map(|row| row as u32))
+    });
     router.add(Session::histogram);
     router.add(Session::fields);
     router.add(Session::export);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::inspect::RecordId;
-use super::{Query, SchemaKind, Side};
+use super::{SchemaKind, Side};
 
 /// A format that can be written. Its name is that of the format which reads it back.
 #[derive(
@@ -55,33 +55,6 @@ impl Writable {
         <Self as strum::VariantArray>::VARIANTS.iter().copied().find(|format| format.name() == name)
     }
 
-    /// Its name in menus, and an example of what to type.
-    pub fn title_and_example(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Null => ("Null", ""),
-            Self::String => ("Text", "Any text"),
-            Self::Json => ("JSON", r#"{"orderId": 104}"#),
-            Self::Avro => ("Avro", r#"{"orderId": 104, "note": {"string": "fragile"}}"#),
-            Self::Protobuf => ("Protobuf", r#"{"order_id": 104}"#),
-            Self::Bytes => ("Hex", "00 ff 10"),
-            Self::Base64 => ("Base64", "AP8Q"),
-            Self::Boolean => ("Boolean", "true"),
-            Self::Int16 => ("16-bit integer", "104"),
-            Self::Int32 => ("32-bit integer", "104"),
-            Self::Int64 => ("64-bit integer", "104"),
-            Self::Uint32 => ("Unsigned 32-bit integer", "104"),
-            Self::Uint64 => ("Unsigned 64-bit integer", "104"),
-            Self::Float => ("Float", "21.5"),
-            Self::Double => ("Double", "21.5"),
-            Self::Uuid => ("UUID in 16 bytes", "0f8fad5b-d9cb-469f-a165-70867728950e"),
-            Self::Csv => ("CSV", r#"CSV text, or [["104", "Berlin"]]"#),
-            Self::CsvWithHeaders => {
-                ("CSV with a header row", r#"CSV text, or [{"id": "104", "city": "Berlin"}]"#)
-            }
-            Self::Xml => ("XML", r#"<order id="104"/>, or the JSON that XML is shown as"#),
-        }
-    }
-
     /// The kind of schema that a registry keeps for it. JSON needs one only for its id.
     pub fn schema_kind(self) -> Option<SchemaKind> {
         match self {
@@ -96,6 +69,19 @@ impl Writable {
     pub fn has_charset(self) -> bool {
         matches!(self, Self::String | Self::Csv | Self::CsvWithHeaders | Self::Xml)
     }
+}
+
+/// Lists the formats that can be written, in the order of [`Writable`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListWritable;
+
+/// One entry of the Encode dialog's menu of formats.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WritableSummary {
+    /// That of the format which reads it back.
+    pub title: String,
+    /// What one might type.
+    pub example: String,
 }
 
 /// What goes before an Avro, Protobuf or JSON body.
@@ -189,25 +175,10 @@ pub struct Encoded {
     pub command: Option<Result<String, String>>,
 }
 
-impl Query for Draft {
-    const NAME: &'static str = "encode";
-    type Reply = Encoded;
-}
-
 /// Asks for a record as a draft.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit(pub RecordId);
 
-impl Query for Edit {
-    const NAME: &'static str = "edit";
-    type Reply = Draft;
-}
-
 /// Asks for JSON to start from, for the schema and message of a source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Template(pub Source);
-
-impl Query for Template {
-    const NAME: &'static str = "template";
-    type Reply = Option<String>;
-}

@@ -2,16 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Query;
-
 /// Asks whether the input starts with records of `__consumer_offsets`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HasGroups;
-
-impl Query for HasGroups {
-    const NAME: &'static str = "has-groups";
-    type Reply = bool;
-}
 
 /// Applies the next slice of records. The number only tells one such query from the one before.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,11 +23,6 @@ impl GroupsProgress {
     pub fn is_complete(&self) -> bool {
         self.total == Some(self.done)
     }
-}
-
-impl Query for ReadGroups {
-    const NAME: &'static str = "read-groups";
-    type Reply = GroupsProgress;
 }
 
 /// Lists the groups whose id, or one of whose topics, contains this text in any case.
@@ -60,11 +48,6 @@ pub struct GroupList {
     pub groups: Excerpt<GroupSummary>,
     /// Sentences about what the input as a whole leaves out.
     pub caveats: Vec<String>,
-}
-
-impl Query for ListGroups {
-    const NAME: &'static str = "list-groups";
-    type Reply = GroupList;
 }
 
 /// A group in one line.
@@ -108,11 +91,6 @@ pub struct GroupDetail {
     pub members: Excerpt<MemberSummary>,
     /// Latest first.
     pub rebalances: Excerpt<Rebalance>,
-}
-
-impl Query for DescribeGroup {
-    const NAME: &'static str = "describe-group";
-    type Reply = Option<GroupDetail>;
 }
 
 /// A committed offset and its time in epoch milliseconds.

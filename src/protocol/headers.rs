@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::inspect::{HexWindow, RecordId, ValueKind, Window};
-use super::{Candidate, Query};
+use super::Candidate;
+use super::inspect::{RecordId, ValueKind, Window};
 
 /// The default of the Java producer's `max.request.size`.
 pub const JAVA_MAX_REQUEST_SIZE: u64 = 1_048_576;
@@ -83,11 +83,6 @@ pub struct Placement {
     pub partition: Option<u32>,
 }
 
-impl Query for Weigh {
-    const NAME: &'static str = "weigh";
-    type Reply = Weight;
-}
-
 /// The order of the rows of the Headers tab.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
@@ -141,11 +136,6 @@ pub struct HeaderList {
     pub keys: u32,
 }
 
-impl Query for HeaderRows {
-    const NAME: &'static str = "header-rows";
-    type Reply = HeaderList;
-}
-
 /// Asks for the position of the header that the user pointed at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FindHeader {
@@ -153,21 +143,11 @@ pub enum FindHeader {
     AtByte(RecordId, u32),
 }
 
-impl Query for FindHeader {
-    const NAME: &'static str = "find-header";
-    type Reply = Option<u32>;
-}
-
 /// Some of the bytes that the headers are on the wire, from their count on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeaderBytes {
     pub record: RecordId,
     pub bytes: Range<u32>,
-}
-
-impl Query for HeaderBytes {
-    const NAME: &'static str = "header-bytes";
-    type Reply = HexWindow;
 }
 
 /// Asks for all there is to say about one header, with its value read in `format` or in the one that suits it.
@@ -208,11 +188,6 @@ pub struct HeaderDescription {
     pub repeats: Option<(String, Vec<Detail>)>,
 }
 
-impl Query for DescribeHeader {
-    const NAME: &'static str = "describe-header";
-    type Reply = Option<HeaderDescription>;
-}
-
 /// Asks why a record was dead-lettered.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExplainFailure(pub RecordId);
@@ -235,9 +210,4 @@ pub struct Thrown {
     /// Its class and message.
     pub headline: String,
     pub frames: Vec<String>,
-}
-
-impl Query for ExplainFailure {
-    const NAME: &'static str = "explain-failure";
-    type Reply = Option<Failure>;
 }

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 pub use super::records::RecordId;
-use super::{Finding, PartSummary, Query, Role, Side, Span};
+use super::{Finding, PartSummary, Role, Side, Span};
 
 /// Everything about a record that is not a row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,11 +67,18 @@ pub struct Overview {
     pub segments: Vec<Segment>,
     /// Whether every byte belongs to a field.
     pub is_covered: bool,
+    /// Whether a Schema Registry deserializer would refuse the value at its first byte.
+    pub lacks_magic_byte: bool,
     /// Whether the tree stops before the data does.
     pub is_cut: bool,
 }
 
 impl Overview {
+    /// Whether the input only names the record, as an exception does.
+    pub fn is_blank(&self) -> bool {
+        matches!((&self.key, &self.value, self.headers), (PartState::Absent, PartState::Absent, None))
+    }
+
     /// The key or the value.
     pub fn part(&self, side: Side) -> &PartState {
         match side {
@@ -80,12 +86,6 @@ impl Overview {
             Side::Value => &self.value,
         }
     }
-}
-
-impl Query for Inspect {
-    const NAME: &'static str = "inspect";
-    const MAY_ASK_AHEAD: bool = true;
-    type Reply = Overview;
 }
 
 /// Which fields of the tree are closed.
@@ -164,12 +164,6 @@ impl<T> Window<T> {
     }
 }
 
-impl Query for TreeRows {
-    const NAME: &'static str = "tree-rows";
-    const MAY_ASK_AHEAD: bool = true;
-    type Reply = Window<TreeRow>;
-}
-
 /// Some bytes of one buffer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HexBytes {
@@ -210,12 +204,6 @@ pub struct HexWindow {
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     pub paints: Vec<Paint>,
-}
-
-impl Query for HexBytes {
-    const NAME: &'static str = "hex-bytes";
-    const MAY_ASK_AHEAD: bool = true;
-    type Reply = HexWindow;
 }
 
 /// What the user pointed at. The tree and the hex view both show this one selection.
@@ -273,11 +261,6 @@ pub struct Located {
     pub note: String,
 }
 
-impl Query for Locate {
-    const NAME: &'static str = "locate";
-    type Reply = Option<Located>;
-}
-
 /// Text that is shown by lines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Document {
@@ -309,12 +292,6 @@ pub struct Line {
     pub comma: bool,
 }
 
-impl Query for Lines {
-    const NAME: &'static str = "lines";
-    const MAY_ASK_AHEAD: bool = true;
-    type Reply = Window<Line>;
-}
-
 /// How bytes leave the page.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notation {
@@ -334,9 +311,4 @@ pub enum Extract {
     Field(RecordId, u32),
     /// The headers as JSON or as lines, which paste back to the same bytes.
     Headers { record: RecordId, as_lines: bool },
-}
-
-impl Query for Extract {
-    const NAME: &'static str = "extract";
-    type Reply = ByteBuf;
 }

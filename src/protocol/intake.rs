@@ -3,21 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::session::InputFile;
-use super::{Query, SchemaSource};
 
-/// Reads those of the files that are schemas.
+/// Reads those of the files that are schemas. The answer has one entry for each file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindSchemas {
     pub files: Vec<InputFile>,
     /// Whether the user gave them as schemas. A file is then taken whatever it looks like, unless it only
     /// came along in a folder.
     pub meant_as_schemas: bool,
-}
-
-impl Query for FindSchemas {
-    const NAME: &'static str = "find-schemas";
-    /// One entry for each file.
-    type Reply = Vec<Option<SchemaSource>>;
 }
 
 /// Lists the input forms.
@@ -33,16 +26,6 @@ pub struct FormSummary {
     pub holds_records: bool,
 }
 
-impl Query for ListForms {
-    const NAME: &'static str = "list-forms";
-    type Reply = Vec<FormSummary>;
-}
-
 /// Reads files of `www/examples` by their names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadExamples(pub Vec<String>);
-
-impl Query for ReadExamples {
-    const NAME: &'static str = "read-examples";
-    type Reply = Vec<String>;
-}

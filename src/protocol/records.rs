@@ -2,30 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Query, Severity};
+use super::{Finding, Severity};
 
 /// A record's number in its session. It stays the same until the next input is opened.
 pub type RecordId = u32;
-
-macro_rules! queries {
-    ($($query:ident $name:literal -> $reply:ty;)*) => {$(
-        impl Query for $query {
-            const NAME: &'static str = $name;
-            type Reply = $reply;
-        }
-    )*};
-}
-
-queries! {
-    Step "step" -> Status;
-    Find "find" -> Status;
-    Lend "lend" -> Option<Parcel>;
-    Help "help" -> Parcel;
-    GetRows "rows" -> Rows;
-    GetHistogram "histogram" -> Histogram;
-    GetFields "fields" -> Fields;
-    Export "export" -> Exported;
-}
 
 /// The order of the rows. Ties go by topic, partition and offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
@@ -44,6 +24,7 @@ pub enum Order {
 
 /// The part of a record that text is looked for in.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Scope {
     #[default]
     Record,
@@ -69,6 +50,7 @@ impl Scope {
 
 /// Text to look for in decoded records. Empty text matches all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Search {
     pub text: String,
     pub is_regex: bool,
@@ -78,6 +60,7 @@ pub struct Search {
 
 /// Which records are rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Filter {
     pub search: Search,
     pub topic: Option<String>,
@@ -93,6 +76,7 @@ pub struct Filter {
 
 /// Sets the filter and the order; `None` is the input's natural order. Matches come with later steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Find {
     pub filter: Filter,
     pub order: Option<Order>,
@@ -211,6 +195,14 @@ pub struct GetRows {
     pub revision: u32,
 }
 
+/// Asks at which position a record is among the rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindRow {
+    pub record: RecordId,
+    /// As in [`GetRows`].
+    pub revision: u32,
+}
+
 /// What a `read_committed` consumer does with a record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
@@ -304,7 +296,7 @@ pub enum ExportFormat {
     Csv,
 }
 
-/// Starts an export, or with `None` asks for its next chunk. The input must be indexed and searched.
+/// Starts an export, or with `None` asks for its next chunk. The input must be indexed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Export(pub Option<ExportPlan>);
 
@@ -312,7 +304,7 @@ pub struct Export(pub Option<ExportPlan>);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExportPlan {
     pub format: ExportFormat,
-    /// The rows, or else all records whatever the filter.
+    /// The rows found so far, or else all records whatever the filter.
     pub only_matches: bool,
     /// Columns to leave out of a CSV file.
     pub hidden: Vec<String>,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::records::Status;
-use super::{Finding, Options, Query, SchemaSource, SchemaSummary};
+use super::{Finding, Options, SchemaSource, SchemaSummary};
 
 /// Replaces the session's schemas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,11 +14,6 @@ pub struct LoadSchemas(pub Vec<SchemaSource>);
 pub struct LoadedSchemas {
     pub schemas: Vec<SchemaSummary>,
     pub findings: Vec<Finding>,
-}
-
-impl Query for LoadSchemas {
-    const NAME: &'static str = "load-schemas";
-    type Reply = LoadedSchemas;
 }
 
 /// A file that the engine reads through `engine::Files`.
@@ -71,16 +66,6 @@ pub struct Opened {
     pub status: Status,
 }
 
-impl Query for Open {
-    const NAME: &'static str = "open";
-    type Reply = Opened;
-}
-
 /// Replaces the session's options.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Configure(pub Options);
-
-impl Query for Configure {
-    const NAME: &'static str = "configure";
-    type Reply = ();
-}

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::groups::TopicPartition;
 use super::inspect::{Folding, Selection};
-use super::records::RecordId;
+use super::records::{Find, RecordId};
 use super::session::Input;
-use super::{Options, Query, SchemaSource};
+use super::{Options, SchemaSource};
 
 /// What is on screen, but for the schemas and the content of files.
 ///
@@ -22,11 +23,20 @@ pub struct Scene {
     pub selection: Option<Selection>,
     pub folding: Folding,
     pub header: Option<u32>,
+    pub find: Find,
+    pub as_table: bool,
+    /// What the groups view shows.
+    pub group: Option<String>,
+    pub plotted: Option<TopicPartition>,
 }
 
 /// Packs a scene with its files, and with those of the session's schemas that it needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pack(pub Scene);
+pub struct Pack {
+    pub scene: Scene,
+    /// Whether the scene's record takes the place of the whole input.
+    pub only_record: bool,
+}
 
 /// The answer to [`Pack`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,11 +45,6 @@ pub struct Packed {
     pub code: String,
     /// The labels of the schemas inside.
     pub schemas: Vec<String>,
-}
-
-impl Query for Pack {
-    const NAME: &'static str = "pack";
-    type Reply = Packed;
 }
 
 /// Opens a code, or the plain JSON that the `<magic-byte>` element makes of its attributes.
@@ -53,9 +58,4 @@ pub struct Unpacked {
     pub schemas: Vec<SchemaSource>,
     /// Each file's path and content.
     pub files: Vec<(String, ByteBuf)>,
-}
-
-impl Query for Unpack {
-    const NAME: &'static str = "unpack";
-    type Reply = Unpacked;
 }

@@ -1,6 +1,5 @@
 //! The examples. To add one, put its file in `www/examples` and `engine::examples`, and a line in [`EXAMPLES`].
 
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::state::{App, Pane, State};
@@ -14,10 +13,11 @@ const FOLDER: &str = "magicbyte examples/";
 /// A schema's id and file.
 type Schema = (&'static str, &'static str);
 
+/// An input that shows one thing.
 #[derive(Clone, Copy)]
-struct Example {
-    title: &'static str,
-    about: &'static str,
+pub struct Example {
+    pub title: &'static str,
+    pub about: &'static str,
     file: &'static str,
     schemas: &'static [Schema],
     /// The format that the value is read as, where the example is about reading it wrongly.
@@ -47,18 +47,11 @@ impl Example {
         Self { shows_groups: true, ..self }
     }
 
-    fn on_click(&'static self, app: &App) -> Callback<MouseEvent> {
-        let app = app.clone();
-        Callback::from(move |_| {
-            let names = self.schemas.iter().map(|&(_, name)| name).chain([self.file]);
-            let (app, texts) = (app.clone(), app.ask(&ReadExamples(names.map(str::to_owned).collect())));
-            spawn_local(async move {
-                let texts = texts.await;
-                app.update(move |state| match texts {
-                    Ok(texts) => self.load(state, texts),
-                    Err(problem) => state.alert = Some(problem),
-                });
-            });
+    /// The callback that loads it.
+    pub fn on_click(&'static self, app: &App) -> Callback<MouseEvent> {
+        let names = self.schemas.iter().map(|&(_, name)| name).chain([self.file]);
+        app.on_click_ask(&ReadExamples(names.map(str::to_owned).collect()), |state, texts| {
+            self.load(state, texts)
         })
     }
 
@@ -80,7 +73,8 @@ const PARCEL_V1: Schema = ("9001", "parcel-v1.avsc");
 const PARCEL: Schema = ("9002", "parcel.avsc");
 const ORDER: Schema = ("9003", "order.proto");
 
-const EXAMPLES: &[Example] = &[
+/// In the order shown.
+pub const EXAMPLES: &[Example] = &[
     example("Avro, byte by byte", "A healthy record with a schema id.", "avro.txt").with(&[PARCEL]),
     example("Unknown magic byte", "Avro was expected. What came?", "unknown-magic-byte.txt")
         .with(&[PARCEL])
@@ -114,30 +108,4 @@ pub fn owns(source: &SchemaSource) -> bool {
 pub fn menu(app: &App) -> Html {
     let item = |example: &'static Example| menu_item(example.title, example.about, example.on_click(app));
     html! { <Menu class="quiet" label={Html::from("Examples")}>{EXAMPLES.iter().map(item).collect::<Html>()}</Menu> }
-}
-
-/// What the empty page shows.
-pub fn welcome(app: &App) -> Html {
-    let card = |example: &'static Example| {
-        html! {
-            <li>
-                <button type="button" class="example" onclick={example.on_click(app)}>
-                    <strong>{example.title}</strong>
-                    <span class="muted">{example.about}</span>
-                </button>
-            </li>
-        }
-    };
-    html! {
-        <section class="welcome">
-            <h2>{"What is in this message?"}</h2>
-            <p>
-                {"Paste its bytes as any log or tool printed them, or drop dumps, log segments and schemas anywhere \
-                  on the page. Everything is decoded in this tab, and nothing is uploaded."}
-            </p>
-            <h3 class="caption">{"Or start from an example"}</h3>
-            <ul class="examples">{for EXAMPLES.iter().map(card)}</ul>
-            {super::share::offline_offer(app)}
-        </section>
-    }
 }

@@ -9,13 +9,14 @@ use yew::prelude::*;
 use super::host::Attached;
 use super::share;
 use super::state::{App, Modal, Typed};
+use crate::protocol::SchemaSource;
 use crate::protocol::intake::FindSchemas;
 use crate::protocol::session::InputFile;
 
 #[wasm_bindgen]
 extern "C" {
     /// A `paste` event.
-    pub type Paste;
+    type Paste;
 
     #[wasm_bindgen(method, getter, js_name = clipboardData)]
     fn clipboard_data(this: &Paste) -> Option<DataTransfer>;
@@ -43,41 +44,34 @@ pub fn describe(file: &Attached) -> InputFile {
 /// The callback for a `file_button`.
 pub fn on_pick(app: &App, purpose: Purpose) -> Callback<FileList> {
     let app = app.clone();
-    Callback::from(move |files| {
-        spawn_local(take(app.clone(), app.host.attach_picked(&files), purpose.clone()))
-    })
+    Callback::from(move |files| take(&app, app.host.attach_picked(&files), purpose.clone()))
 }
 
-async fn take(app: App, files: Vec<Attached>, purpose: Purpose) {
+fn take(app: &App, files: Vec<Attached>, purpose: Purpose) {
     if let [file] = &files[..]
         && share::is_share_file(file)
     {
-        return share::open_file(app, file).await;
+        return spawn_local(share::open_file(app.clone(), file.clone()));
     }
     let (id, meant_as_schemas) = match purpose {
         Purpose::Any => (None, false),
         Purpose::Schemas { id } => (id.filter(|_| files.len() == 1), true),
     };
-    let found =
-        match app.ask(&FindSchemas { files: files.iter().map(describe).collect(), meant_as_schemas }).await {
-            Ok(found) => found,
-            Err(problem) => return app.alert(problem),
-        };
-    let data = files.into_iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
-    let data: Vec<_> = data.map(|(file, _)| file).collect();
-    let mut schemas: Vec<_> = found.into_iter().flatten().collect();
-    schemas.iter_mut().for_each(|schema| schema.id.clone_from(&id));
-    app.update(move |state| {
+    let query = FindSchemas { files: files.iter().map(describe).collect(), meant_as_schemas };
+    app.ask_then(&query, move |state, found| {
+        let data = files.iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
+        let data: Vec<_> = data.map(|(file, _)| file.clone()).collect();
         if !data.is_empty() {
             // A lone file is the value beside a key and headers that the user typed.
             let fields = (data.len() == 1 && !state.is_example).then(|| state.view.typed.clone());
             state.replace_input(String::new(), data);
             state.view.typed = Typed { text: Default::default(), form: None, ..fields.unwrap_or_default() };
-        } else if schemas.is_empty() {
+        } else if found.iter().all(Option::is_none) {
             state.alert =
                 Some(format!("That folder holds no {}.", if meant_as_schemas { "schemas" } else { "files" }));
         }
-        state.add_schemas(schemas);
+        state
+            .add_schemas(found.into_iter().flatten().map(|schema| SchemaSource { id: id.clone(), ..schema }));
     });
 }
 
@@ -126,7 +120,7 @@ fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<
         let (app, files, waiting) = (app.clone(), app.host.attach_dropped(&transfer), app.start_waiting());
         spawn_local(async move {
             match files.await {
-                Ok(files) => take(app, files, purpose).await,
+                Ok(files) => take(&app, files, purpose),
                 Err(problem) => app.alert(problem),
             }
             drop(waiting);

@@ -1,11 +1,14 @@
 //! Findings, worst first, each with its next steps.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use super::display::count;
+use super::display::{count, plural};
 use super::schemas::SchemaSlot;
 use super::state::{App, use_app};
-use super::widgets::{Command, Icon, aria, button, prose, value_of, visible};
+use super::widgets::{Icon, aria, button, command, paragraph, prose, search_field, visible};
+use crate::protocol::inspect::Overview;
 use crate::protocol::{Action, Finding, Place, Severity};
 
 /// From this many findings on, the list has a filter and scrolls.
@@ -17,14 +20,14 @@ const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity:
 #[derive(Properties, PartialEq)]
 pub struct FindingsProps {
     pub findings: Vec<Finding>,
-    /// The topic whose formats an action changes.
+    /// The record whose reading an action changes.
     #[prop_or_default]
-    pub topic: Option<String>,
+    pub record: Option<Rc<Overview>>,
 }
 
 /// Draws nothing without findings.
 #[component]
-pub fn Findings(FindingsProps { findings, topic }: &FindingsProps) -> Html {
+pub fn Findings(FindingsProps { findings, record }: &FindingsProps) -> Html {
     let app = use_app();
     let (words, only) = (use_state_eq(String::new), use_state_eq(|| None::<Severity>));
     if findings.is_empty() {
@@ -47,27 +50,25 @@ pub fn Findings(FindingsProps { findings, topic }: &FindingsProps) -> Html {
             html! {
                 <button type="button" class={tone("button small", severity)} aria-pressed={aria(is_on)}
                     onclick={move |_| only.set((!is_on).then_some(severity))}>
-                    {icon.view()}{super::display::plural(number as u64, noun)}
+                    {icon.view()}{plural(number as u64, noun)}
                 </button>
             }
         })
     };
-    let setter = words.setter();
     html! {
         <div class="findings" role="group" aria-label="Findings">
             if is_long {
                 <div class="row">
                     {for SEVERITIES.into_iter().filter_map(toggle)}
-                    <input class="push" type="search" aria-label="Filter findings" placeholder="Filter findings"
-                        value={(*words).clone()} oninput={move |event: InputEvent| setter.set(value_of(&event))} />
+                    {search_field("Filter findings", "push", &words)}
                 </div>
             }
             <ul class={is_long.then_some("long")} tabindex={is_long.then_some("0")}>
-                {for shown.iter().take(MAX_SHOWN).map(|finding| view(&app, finding, topic))}
+                {for shown.iter().take(MAX_SHOWN).map(|finding| view(&app, finding, record.as_deref()))}
             </ul>
-            if shown.is_empty() { <p class="muted">{"No finding matches the filter."}</p> }
+            if shown.is_empty() { {paragraph("muted", "No finding matches the filter.")} }
             if shown.len() > MAX_SHOWN {
-                <p class="muted">{format!("{} more. Filter to find them.", count((shown.len() - MAX_SHOWN) as u64))}</p>
+                {paragraph("muted", &format!("{} more. Filter to find them.", count((shown.len() - MAX_SHOWN) as u64)))}
             }
         </div>
     }
@@ -87,16 +88,16 @@ pub fn tone(class: &str, severity: Severity) -> String {
     format!("{class} tone-{}", <&str>::from(severity))
 }
 
-fn view(app: &App, finding: &Finding, topic: &Option<String>) -> Html {
+fn view(app: &App, finding: &Finding, record: Option<&Overview>) -> Html {
     let (icon, noun) = look(finding.severity);
     let show = finding.place.map(|place| {
         let label = if matches!(place, Place::Header(_)) { "Show the header" } else { "Show the bytes" };
         html! { <button type="button" class="link" onclick={app.on(move |state, _| state.show(place))}>{label}</button> }
     });
     let buttons: Vec<_> =
-        finding.actions.iter().filter_map(|action| action_button(app, action, topic)).collect();
+        finding.actions.iter().filter_map(|action| action_button(app, action, record?)).collect();
     let block = |action: &Action| match action {
-        Action::Command(command) => Some(html! { <Command text={command.clone()} /> }),
+        Action::Command(text) => Some(command(text)),
         Action::AddSchema { id } if !app.host.read_only() => Some(html! { <SchemaSlot id={id.clone()} /> }),
         _ => None,
     };
@@ -119,15 +120,17 @@ fn view(app: &App, finding: &Finding, topic: &Option<String>) -> Html {
     }
 }
 
-fn action_button(app: &App, action: &Action, topic: &Option<String>) -> Option<Html> {
+fn action_button(app: &App, action: &Action, record: &Overview) -> Option<Html> {
     let (label, side, format, schema) = match action.clone() {
         Action::UseSchema { side, label } => (format!("Use {label}"), side, None, Some(label)),
         Action::UseFormat { side, format } => {
-            (format!("Read the {} as {format}", side.name()), side, Some(format), None)
+            let mut candidates = record.part(side).summary().into_iter().flat_map(|it| &it.candidates);
+            let title = candidates.find(|it| it.format == format).map_or(&format, |it| &it.title);
+            (format!("Read the {} as {title}", side.name()), side, Some(format), None)
         }
         Action::Command(_) | Action::AddSchema { .. } => return None,
     };
-    let topic = topic.clone();
+    let topic = record.topic.clone();
     let onclick = app.on(move |state, _| {
         let choice = state.choice_mut(topic.as_deref(), side);
         (choice.format, choice.schema, choice.message) = (format.clone(), schema.clone(), None);

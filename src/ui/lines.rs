@@ -1,12 +1,10 @@
 //! JSON or a schema, by numbered lines.
 
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::query::use_query;
-use super::state::App;
-use super::widgets::{ListKind, Row, VirtualList, copy_text, safe_lines};
-use crate::protocol::inspect::{Document, Extract, Line, Lines, ValueKind};
+use super::widgets::{ListKind, Row, VirtualList, paragraph, safe_lines, setting};
+use crate::protocol::inspect::{Document, Line, Lines, ValueKind};
 
 #[derive(Properties, PartialEq)]
 pub struct LinesProps {
@@ -24,7 +22,7 @@ pub fn LinesView(LinesProps { label, document, marked }: &LinesProps) -> Html {
     let Some(window) = lines.value else { return Html::default() };
     let (count, marked) = (window.total, marked.map(|line| line.saturating_sub(1)));
     if count == 0 {
-        return html! { <p class="blank">{"Nothing was decoded."}</p> };
+        return paragraph("blank", "Nothing was decoded.");
     }
     let row = Callback::from(move |index| {
         let content = line(window.get(index)?, index + 1, count.ilog10() + 1);
@@ -32,7 +30,7 @@ pub fn LinesView(LinesProps { label, document, marked }: &LinesProps) -> Html {
     });
     html! {
         <VirtualList label={*label} kind={ListKind::Text} class="lines" row_height={20} {count} {row}
-            selected={marked} on_range={move |wanted| range.set(wanted)} />
+            selected={marked} on_range={setting(&range)} />
     }
 }
 
@@ -54,27 +52,4 @@ fn line(line: &Line, number: u32, digits: u32) -> Html {
 /// The class that colours a value.
 pub fn value_class(kind: ValueKind) -> String {
     ["value-", kind.into()].concat()
-}
-
-/// Fetches something whole and saves it under `file_name`, or without one copies it. Then calls `on_done`.
-pub fn hand_over(
-    app: &App,
-    what: Extract,
-    file_name: Option<String>,
-    on_done: Callback<bool>,
-) -> Callback<MouseEvent> {
-    let app = app.clone();
-    Callback::from(move |_| {
-        let (app, bytes, file_name, on_done) =
-            (app.clone(), app.ask(&what), file_name.clone(), on_done.clone());
-        spawn_local(async move {
-            match (bytes.await, file_name) {
-                (Err(problem), _) => app.alert(problem),
-                (Ok(bytes), Some(name)) => app.host.save(&name, &bytes),
-                (Ok(bytes), None) if copy_text(&String::from_utf8_lossy(&bytes)).await => on_done.emit(true),
-                (Ok(_), None) => app
-                    .alert("The browser did not let the page use the clipboard. Download it instead.".into()),
-            }
-        });
-    })
 }

@@ -11,6 +11,7 @@ pub mod widgets;
 
 mod encode;
 mod examples;
+mod extract;
 mod files;
 mod findings;
 mod groups;
@@ -25,6 +26,7 @@ mod share;
 mod shell;
 mod storage;
 mod sync;
+mod welcome;
 
 use host::Host;
 

@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use super::display::{count, plural};
-use super::state::{App, Theme, use_app};
-use super::widgets::{Dialog, Icon, button, checkbox, select, value_of};
-use super::{shell, storage};
+use super::state::{App, Theme};
+use super::storage;
+use super::widgets::{Icon, NumberField, button, checkbox, select};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choices, Options};
 
 /// WHATWG labels. The first is the default.
@@ -35,14 +35,8 @@ const CHARSETS: &[&str] = &[
     "Big5",
 ];
 
-#[derive(Properties, PartialEq)]
-pub struct OptionsProps {
-    pub on_close: Callback<()>,
-}
-
-#[component]
-pub fn OptionsDialog(props: &OptionsProps) -> Html {
-    let app = use_app();
+/// The dialog's content.
+pub fn dialog(app: &App) -> Html {
     let switch = |label, checked, field: fn(&mut Options) -> &mut bool, on_is| {
         checkbox(label, checked == on_is, app.on(move |state, on| *field(state.options_mut()) = on == on_is))
     };
@@ -55,16 +49,15 @@ pub fn OptionsDialog(props: &OptionsProps) -> Html {
         </>
     };
     html! {
-        <Dialog title="Options" on_close={&props.on_close}>
-            {shell::alert(&app)}
+        <>
             {group("Avro as JSON", avro)}
-            {group("Text", charset(&app))}
-            {group("Size", size_limit(&app))}
+            {group("Text", charset(app))}
+            {group("Size", size_limit(app))}
             if app.host.may_store() {
-                {group("Appearance", theme(&app))}
-                <div class="divided">{group("Remembered in this browser", remembered(&app))}</div>
+                {group("Appearance", theme(app))}
+                <div class="divided">{group("Remembered in this browser", remembered(app))}</div>
             }
-        </Dialog>
+        </>
     }
 }
 
@@ -92,16 +85,12 @@ pub fn charset_menu(label: Option<&str>, on_change: Callback<Option<String>>) ->
 }
 
 fn size_limit(app: &App) -> Html {
-    let onchange = app.on(|state, event: Event| {
-        if let Ok(limit @ 1..) = value_of(&event).parse() {
-            state.options_mut().max_message_bytes = limit;
-        }
-    });
+    let on_change = app.on(|state, limit| state.options_mut().max_message_bytes = limit);
     html! {
         <div class="row">
             <label class="labelled">
                 <span>{"The topic's limit in bytes"}</span>
-                <input class="size-limit" type="number" min="1" value={app.view.options.max_message_bytes.to_string()} {onchange} />
+                <NumberField label="The topic's limit in bytes" value={app.view.options.max_message_bytes} {on_change} />
             </label>
             <span class="muted small">{format!("Kafka's default is {}.", count(BROKER_MAX_MESSAGE_BYTES))}</span>
         </div>

@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::host::Outcome;
-use super::state::{App, use_app};
+use super::state::{App, State, use_app};
 use crate::protocol::Query;
 
 const MISMATCH: &str = "The page and its engine are of different versions. Reload the page.";
@@ -26,7 +26,38 @@ impl App {
         query: &Q,
     ) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
         let reply = self.send(worker, Q::NAME, &encode(query));
-        async { postcard::from_bytes(&reply.await?).map_err(|_| MISMATCH.to_owned()) }
+        async { decode::<Q>(&reply.await?) }
+    }
+
+    /// Asks once, and changes the state with the answer. A refusal becomes the alert.
+    pub fn ask_then<Q: Query>(&self, query: &Q, then: impl Fn(&mut State, Q::Reply) + 'static) {
+        self.send_then(Q::NAME, &encode(query), decoding::<Q>(then));
+    }
+
+    /// The same at each click.
+    pub fn on_click_ask<Q: Query>(
+        &self,
+        query: &Q,
+        then: impl Fn(&mut State, Q::Reply) + 'static,
+    ) -> Callback<MouseEvent> {
+        self.on_click_send(Q::NAME, encode(query), decoding::<Q>(then))
+    }
+
+    fn on_click_send(&self, name: &'static str, body: Vec<u8>, then: Then) -> Callback<MouseEvent> {
+        let app = self.clone();
+        Callback::from(move |_| app.send_then(name, &body, then.clone()))
+    }
+
+    fn send_then(&self, name: &str, body: &[u8], then: Then) {
+        let (app, reply) = (self.clone(), self.send(0, name, body));
+        spawn_local(async move {
+            let reply = reply.await;
+            app.update(move |state| {
+                if let Err(problem) = reply.and_then(|bytes| then(state, &bytes)) {
+                    state.alert = Some(problem);
+                }
+            });
+        });
     }
 
     fn send(&self, worker: u32, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
@@ -61,6 +92,17 @@ fn encode<Q: Query>(query: &Q) -> Vec<u8> {
     postcard::to_allocvec(query).unwrap_or_default()
 }
 
+fn decode<Q: Query>(reply: &[u8]) -> Outcome<Q::Reply> {
+    postcard::from_bytes(reply).map_err(|_| MISMATCH.to_owned())
+}
+
+/// What to do with an encoded reply. Through it, waiting is compiled once rather than for each query.
+type Then = Rc<dyn Fn(&mut State, &[u8]) -> Outcome<()>>;
+
+fn decoding<Q: Query>(then: impl Fn(&mut State, Q::Reply) + 'static) -> Then {
+    Rc::new(move |state, reply| decode::<Q>(reply).map(|reply| then(state, reply)))
+}
+
 /// What [`use_query`] has so far.
 pub struct Answer<T> {
     /// The last answer. It stays while the next is awaited, so that nothing flickers.
@@ -80,16 +122,16 @@ pub fn use_query<Q>(query: Option<Q>) -> Answer<Q::Reply>
 where
     Q: Query,
 {
-    let decode: Decode = |bytes| Some(Rc::new(postcard::from_bytes::<Q::Reply>(bytes).ok()?));
+    let decode_any: Decode = |reply| Ok(Rc::new(decode::<Q>(reply)?));
     let (outcome, is_fresh) =
-        use_encoded_query(Q::NAME, Q::MAY_ASK_AHEAD, query.as_ref().map(encode), decode);
+        use_encoded_query(Q::NAME, Q::MAY_ASK_AHEAD, query.as_ref().map(encode), decode_any);
     match outcome {
         Some(Ok(value)) => Answer { value: value.downcast().ok(), error: None, is_fresh },
         other => Answer { value: None, error: other.and_then(Result::err), is_fresh },
     }
 }
 
-type Decode = fn(&[u8]) -> Option<Rc<dyn Any>>;
+type Decode = fn(&[u8]) -> Outcome<Rc<dyn Any>>;
 
 #[derive(Clone, PartialEq)]
 struct Request {
@@ -147,8 +189,7 @@ async fn converse(
         let is_of_use =
             |wanted: &Request| *wanted == request || (wanted.revision == request.revision && reply.is_ok());
         if exchange.wanted.as_ref().is_some_and(is_of_use) {
-            exchange.outcome =
-                Some(reply.and_then(|bytes| decode(&bytes).ok_or_else(|| MISMATCH.to_owned())));
+            exchange.outcome = Some(reply.and_then(|bytes| decode(&bytes)));
             exchange.answered = Some(request);
         }
     }

@@ -9,13 +9,11 @@ use super::encode::EncodeDialog;
 use super::host::Host;
 use super::input::{InputFields, Toolbar};
 use super::inspector::Inspector;
-use super::options::OptionsDialog;
 use super::query::use_query;
 use super::records::{Compare, Records};
-use super::schemas::SchemasDialog;
-use super::state::{App, Modal, State, Store, Theme, use_app};
-use super::widgets::{Icon, icon_button, notice, prose};
-use super::{examples, files, findings, groups, share, storage, sync};
+use super::state::{App, Modal, State, Store, use_app};
+use super::widgets::{Dialog, Icon, icon_button, message, notice, paragraph};
+use super::{examples, files, findings, groups, options, schemas, share, storage, sync, welcome};
 use crate::protocol::Finding;
 use crate::protocol::groups::HasGroups;
 use crate::protocol::inspect::Inspect;
@@ -39,11 +37,7 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
     share::use_start(&app);
     let is_dragging = files::use_drop_anywhere(&app);
 
-    let theme = match app.theme {
-        Theme::System => None,
-        Theme::Light => Some("light"),
-        Theme::Dark => Some("dark"),
-    };
+    let theme: &str = app.theme.into();
     let home = if host.embedded() { "embedded" } else { "site" };
     html! {
         <ContextProvider<App> context={app.clone()}>
@@ -100,32 +94,32 @@ fn opener(app: &App, modal: Modal, icon: Icon, label: &'static str, count: usize
     }
 }
 
-fn modal(app: &App) -> Html {
+fn modal(app: &App) -> Option<Html> {
+    let (title, wide, content) = match app.modal? {
+        Modal::Schemas => ("Schemas", true, schemas::dialog(app)),
+        Modal::Share => ("Share", false, html! { <share::ShareDialog /> }),
+        Modal::Encode => ("Encode a record", true, html! { <EncodeDialog /> }),
+        Modal::Options => ("Options", false, options::dialog(app)),
+    };
     let on_close = app.on(|state, ()| state.modal = None);
-    match app.modal {
-        None => Html::default(),
-        Some(Modal::Schemas) => html! { <SchemasDialog {on_close} /> },
-        Some(Modal::Share) => html! { <share::ShareDialog {on_close} /> },
-        Some(Modal::Encode) => html! { <EncodeDialog {on_close} /> },
-        Some(Modal::Options) => html! { <OptionsDialog {on_close} /> },
-    }
+    Some(html! { <Dialog key={title} {title} {wide} {on_close}>{alert(app)}{content}</Dialog> })
 }
 
 /// The problem that belongs to no view, if there is one.
-pub fn alert(app: &App) -> Html {
+fn alert(app: &App) -> Html {
     let Some(problem) = &app.alert else { return Html::default() };
     let dismiss = icon_button(Icon::CLOSE, "Dismiss", app.on(|state, _| state.alert = None));
-    notice("warning", html! { <div class="row"><p class="grow">{prose(problem)}</p>{dismiss}</div> })
+    notice("warning", html! { <div class="row">{paragraph("grow", problem)}{dismiss}</div> })
 }
 
 #[component]
 fn Workspace() -> Html {
     let app = use_app();
-    let is_many = app.opened.as_ref().is_some_and(|opened| opened.status.is_many());
+    let is_many = app.is_many();
     let has_groups = use_query(is_many.then_some(HasGroups)).value.is_some_and(|answer| *answer);
     let shows_groups = has_groups && app.view.shows_groups;
     let overview = use_query(app.record().filter(|_| !shows_groups).map(Inspect));
-    let of_input = app.opened.iter().filter(|_| !is_many).flat_map(|opened| &opened.status.findings);
+    let of_input = app.status().filter(|_| !is_many).into_iter().flat_map(|status| &status.findings);
     let general: Vec<Finding> = of_input.chain(&app.library.findings).cloned().collect();
     let is_welcome = app.setup().is_empty() && !app.host.embedded();
     html! {
@@ -133,7 +127,7 @@ fn Workspace() -> Html {
             if app.modal.is_none() { {alert(&app)} }
             <InputFields />
             <Toolbar overview={overview.value.clone()} />
-            if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {notice("error", prose(problem))} }
+            if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {message("error", problem)} }
             if has_groups { {groups::switch(&app)} }
             if is_many { <Records hidden={shows_groups} /> }
             if shows_groups { <groups::Groups /> } else { <Compare /> }
@@ -142,7 +136,7 @@ fn Workspace() -> Html {
             } else {
                 <findings::Findings findings={general} />
             }
-            if is_welcome { {examples::welcome(&app)} }
+            if is_welcome { {welcome::view(&app)} }
         </@>
     }
 }

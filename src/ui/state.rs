@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -12,13 +11,14 @@ use super::headers::Cluster;
 use super::host::{Attached, Host};
 use super::records::Browsing;
 use crate::protocol::encode::Draft;
+use crate::protocol::groups::TopicPartition;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
-use crate::protocol::records::Fields;
+use crate::protocol::records::{Fields, Status};
 use crate::protocol::session::{LoadedSchemas, Opened};
 use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
 
 /// What was typed or pasted. A field that is `None` is not on screen.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Typed {
     pub text: Rc<String>,
     pub key: Option<Rc<String>>,
@@ -30,9 +30,7 @@ pub struct Typed {
 }
 
 /// A tab of the inspector.
-#[derive(
-    Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::EnumString, strum::IntoStaticStr,
-)]
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Pane {
     #[default]
@@ -43,8 +41,8 @@ pub enum Pane {
     Size,
 }
 
-/// What is on screen, as far as a share link restores it. Cloning it copies no payload.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+/// What is on screen. Cloning it copies no payload.
+#[derive(Clone, Default)]
 pub struct View {
     pub typed: Typed,
     pub schemas: Rc<Vec<SchemaSource>>,
@@ -53,6 +51,9 @@ pub struct View {
     pub record: Option<RecordId>,
     /// Whether the groups view takes the place of the records.
     pub shows_groups: bool,
+    /// The group that the user picked there, and the partition to plot.
+    pub group: Option<String>,
+    pub plotted: Option<TopicPartition>,
     pub pane: Pane,
     pub selection: Option<Selection>,
     pub folding: Folding,
@@ -78,8 +79,9 @@ pub enum Modal {
     Encode,
 }
 
-/// Light or dark.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// Light or dark. Its name is stored, and is a class of the page.
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Theme {
     #[default]
     System,
@@ -101,8 +103,6 @@ pub struct State {
     pub compared: Vec<Rc<Fields>>,
     /// Whether the input is an example, or an edit of one.
     pub is_example: bool,
-    /// The id of the group that the user picked in the groups view.
-    pub group: Option<String>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
@@ -140,10 +140,19 @@ impl State {
         self.applied.as_ref() == Some(&self.setup())
     }
 
+    /// What is known about the input so far.
+    pub fn status(&self) -> Option<&Status> {
+        self.opened.as_ref().map(|opened| &opened.status)
+    }
+
+    /// Whether the input needs a list, rather than the inspector alone.
+    pub fn is_many(&self) -> bool {
+        self.status().is_some_and(Status::is_many)
+    }
+
     /// The record in the inspector.
     pub fn record(&self) -> Option<RecordId> {
-        let status = &self.opened.as_ref()?.status;
-        self.view.record.or(status.first)
+        self.view.record.or(self.status()?.first)
     }
 
     /// Shows another record in the inspector.
@@ -170,7 +179,7 @@ impl State {
         if self.view.schemas.iter().any(examples::owns) {
             Rc::make_mut(&mut self.view.schemas).retain(|source| !examples::owns(source));
         }
-        self.view.shows_groups = false;
+        (self.view.shows_groups, self.view.group, self.view.plotted) = (false, None, None);
     }
 
     /// The options, to change them.

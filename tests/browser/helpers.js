@@ -1,6 +1,7 @@
 // What the browser tests share. Everything goes through the page's own controls.
 
 import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
@@ -79,6 +80,14 @@ export async function drop(page, files) {
   await settled(page);
 }
 
+/** Drags files or folders from the disk onto the page, as the operating system does. */
+export async function dropFromDisk(page, paths) {
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 20, data });
+  await settled(page);
+}
+
 /** Opens a dialog of the top bar, and returns it. */
 export async function openDialog(page, name) {
   await page.locator(".top").getByRole("button", { name }).click();
@@ -88,6 +97,18 @@ export async function openDialog(page, name) {
 /** Closes the open dialog. */
 export async function closeDialog(page) {
   await page.getByRole("dialog").getByRole("button", { name: "Close", exact: true }).click();
+  await settled(page);
+}
+
+/** Opens the Share dialog, and returns its link. */
+export async function shareLink(page) {
+  return (await openDialog(page, "Share")).getByRole("textbox", { name: "Link" }).inputValue();
+}
+
+/** Loads a link afresh. */
+export async function visit(page, link) {
+  await page.goto("about:blank");
+  await page.goto(link);
   await settled(page);
 }
 

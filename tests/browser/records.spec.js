@@ -4,7 +4,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { segment, writeSegment } from "../../bench/segment.js";
 import {
-  choose, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, finding, open, pickFiles, pickFolder, settled, test,
+  choose, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, finding, open, pickFiles, pickFolder, settled,
+  shareLink, test, visit,
 } from "./helpers.js";
 
 const SEGMENT = "00000000000000000000.log";
@@ -47,6 +48,14 @@ test("the keyboard moves through the list, and the inspector follows", async ({ 
   await page.getByLabel("Order").selectOption("Largest first");
   await expect(rows(page).first()).toContainText("ord-1003");
   await expectAccessible(page);
+});
+
+test("a link to a record far down the list scrolls to its row", async ({ page }) => {
+  await openOrders(page, 500);
+  await grid(page).press("End");
+  await expect(field(page, "key").first()).toContainText("ord-499");
+  await visit(page, await shareLink(page));
+  await expect(grid(page).getByRole("row", { selected: true })).toContainText("ord-499");
 });
 
 test("a million rows scroll to their exact end", async ({ page }, { outputDir }) => {

@@ -1,6 +1,6 @@
 import {
   addSchema, choose, closeDialog, drop, enter, expect, expectAccessible, field, finding, open, openDialog, pasteBox,
-  test,
+  settled, test,
 } from "./helpers.js";
 
 const schemaWith = (name) =>
@@ -107,6 +107,51 @@ test("blocked storage gets a message once there is something to keep", async ({ 
   const dialog = await openDialog(page, "Options");
   await dialog.getByLabel("Show null fields").uncheck();
   await expect(dialog).toContainText("blocks storage");
+});
+
+// As version 1 stores them, with one setting missing and one from a later release. They must open for good.
+const VERSION_1 = {
+  "magicbyte.settings":
+    '1:{"theme":"dark","schema_set":"live","charset":"KOI8-R","avro_omit_nulls":true,"avro_plain_unions":true,"later":[1],' +
+    '"topics":[{"name":"orders","key":{},"value":{"format":"base64"}}],"max_message_bytes":5000,"read_uncommitted":true}',
+  "magicbyte.schemas.live": '1:\x01\x01\x017\x06a.avsc\x05"int"',
+};
+
+test("what version 1 stored is read", async ({ page }) => {
+  await page.addInitScript((stored) => Object.assign(localStorage, stored), VERSION_1);
+  await open(page);
+  await enter(page, "00 00 00 00 07 0a");
+  await expect(field(page, "data")).toContainText("5");
+  await page.getByRole("button", { name: "Add Topic" }).click();
+  await page.keyboard.insertText("orders");
+  await expect(field(page, "value")).toContainText("AAAAAAcK");
+
+  const dialog = await openDialog(page, "Options");
+  await expect(dialog.getByLabel("Show null fields")).not.toBeChecked();
+  await expect(dialog.getByLabel("Plain unions")).toBeChecked();
+  await expect(dialog.getByLabel("Character set")).toHaveValue("KOI8-R");
+  await expect(dialog.getByLabel("The topic's limit")).toHaveValue("5,000");
+  await expect(dialog.getByLabel("Theme")).toHaveValue("Dark");
+  await dialog.getByLabel("Short branch names").check();
+  await settled(page);
+  const [before, after] = [VERSION_1, await stored(page)].map((all) => JSON.parse(all["magicbyte.settings"].slice(2)));
+  delete before.later;
+  expect(after).toMatchObject({ ...before, avro_short_names: true });
+});
+
+test("two tabs that add to one set keep each other's schemas", async ({ page, context }) => {
+  await open(page);
+  await addSchema(page, schemaWith("first"), 5);
+  await keepAs(page, "staging");
+  await closeDialog(page);
+  const other = await context.newPage();
+  await open(other);
+  await addSchema(other, schemaWith("second"), 6);
+  await page.bringToFront();
+  await expect(page.getByRole("button", { name: "Schemas 2" })).toBeVisible();
+  await addSchema(page, schemaWith("third"), 7);
+  await open(page);
+  await expect(page.getByRole("button", { name: "Schemas 3" })).toBeVisible();
 });
 
 test("data of another format version is reported and not used", async ({ page }) => {

@@ -1,19 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import {
-  addSchema,
-  closeDialog,
-  downloaded,
-  drop,
-  enter,
-  expect,
-  expectAccessible,
-  field,
-  open,
-  openDialog,
-  pasteBox,
-  pickFiles,
-  settled,
+  addSchema, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, open, openDialog, pasteBox, pickFiles, shareLink, visit,
 } from "./helpers.js";
 import { AVRO, PROTOBUF, ZSTD_SEGMENT, test } from "./homes.js";
 
@@ -23,16 +11,6 @@ async function showParcel(page) {
   await addSchema(page, PROTOBUF.schema, PROTOBUF.id);
   await enter(page, AVRO.hex);
   await field(page, "city").click();
-}
-
-async function shareLink(page) {
-  return (await openDialog(page, "Share")).getByRole("textbox", { name: "Link" }).inputValue();
-}
-
-async function visit(page, link) {
-  await page.goto("about:blank");
-  await page.goto(link);
-  await settled(page);
 }
 
 test("a link restores the view, and its data appears in no request", async ({ page, otherSite }) => {
@@ -63,6 +41,23 @@ test("a link followed in an open tab opens too, and leaves what the browser reme
   await page.evaluate((link) => (location.href = link), link);
   await expect(field(page, "city")).toContainText("Berlin");
   expect(await page.evaluate(() => localStorage.length)).toBe(0);
+});
+
+// Made with Python's json, zlib and base64. It must open for good.
+const FORMAT_1 =
+  "1.eNqdkdFqQyEMhl9l5PpQ1u7OZxj0AeZ2cDa2AY8eNHbtDr57k7LC7koLYhKN3_9jFjgS_oBZgNLcWBPGk0RYLHCeyVswklkYLMyuMDHlJGevUucQKvJfcX" +
+  "Sx4bV5sdaCJz5rNC-6b2vMGruu9Ah6fQ_9fpZHT6E3d11HxifZb4_8CPQBCvpcdkoRaEIZABdEGCBQ2ulYAombollFV_zh36i-ttJHdSy4xxMYLg0HqD7PqE" +
+  "0-xzYlabv6WakN6KLYElOU443Ki7bCodIvau3qyO474o0WSp5GN0YnHkQnoqtyt-6qc8DJVTAfn_0C7yjD5Q";
+
+test("a link of format 1 opens with its filter, order and table, and so does a link made of that", async ({ page }) => {
+  let link = `./#share=${FORMAT_1}`;
+  for (let round = 0; round < 2; round++) {
+    await visit(page, link);
+    await expect(page.getByRole("grid", { name: "Records" }).getByRole("row")).toHaveText([/city$/, /Olten/, /Oslo/]);
+    await expect(page.getByRole("row", { selected: true })).toContainText("Oslo");
+    await expect(page.getByLabel("In", { exact: true }).locator(":checked")).toHaveText("value.city");
+    link = await shareLink(page);
+  }
 });
 
 test("a dropped segment travels in a link", async ({ page }) => {

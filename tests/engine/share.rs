@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use magicbyte::engine::{Router, Session};
-use magicbyte::protocol::inspect::{Document, Extract, Selection};
-use magicbyte::protocol::session::{Input, LoadSchemas, Open};
+use magicbyte::protocol::inspect::{Document, Extract, Notation, Selection};
+use magicbyte::protocol::session::{Configure, Input, LoadSchemas, Open};
 use magicbyte::protocol::share::{Pack, Packed, Scene, Unpack, Unpacked};
 use magicbyte::protocol::{Choices, SchemaSource, Side};
 use serde_json::json;
 
+use crate::logs::writer::{Log, entry};
 use crate::support::source;
 
 fn session(text: &str, schemas: Vec<SchemaSource>) -> (Router, Session, Scene) {
@@ -27,7 +29,7 @@ fn unpack(code: &str) -> Result<Unpacked, String> {
 /// Packs the text, and gives the JSON of its last record as whoever opens the link sees it.
 fn share(text: &str, schemas: Vec<SchemaSource>) -> (Packed, String) {
     let (router, mut sender, scene) = session(text, schemas);
-    let packed = router.ask(&mut sender, &Pack(scene)).unwrap();
+    let packed = router.ask(&mut sender, &Pack { scene, only_record: false }).unwrap();
     let Unpacked { scene, schemas, .. } = unpack(&packed.code).unwrap();
     assert!(schemas.iter().all(|schema| !String::from_utf8_lossy(&schema.bytes).contains("Secret")));
     let (router, mut receiver, _) = session(&scene.input.text, schemas);
@@ -77,10 +79,74 @@ fn types_and_imports_from_other_files_come_along() {
 }
 
 #[test]
+fn the_last_record_of_a_log_with_markers_brings_its_schema() {
+    let mut log = Log::default();
+    log.append(&[entry(0, "aborted")], Some(1));
+    log.end_transaction(1, false);
+    log.append(&[entry(1, "plain"), entry(2, "\0\0\0\0\x04\x02")], None);
+    let schemas = vec![source(Some("4"), "first.avsc", &record("First", "int"))];
+    let (router, mut session, scene) = session(&hex::encode(log.bytes), schemas);
+    let packed = router.ask(&mut session, &Pack { scene, only_record: false }).unwrap();
+    assert_eq!(packed.schemas, ["schema 4"]);
+}
+
+/// Shares one record of the text, and answers as the session of whoever opens the link.
+fn share_alone(text: &str, record: u32) -> impl FnMut(Extract) -> Vec<u8> + use<> {
+    let (router, mut sender, scene) = session(text, Vec::new());
+    let scene = Scene { record: Some(record), ..scene };
+    let packed = router.ask(&mut sender, &Pack { scene, only_record: true }).unwrap();
+    let Unpacked { scene, schemas, .. } = unpack(&packed.code).unwrap();
+    let (router, mut receiver, _) = session("", schemas);
+    router.ask(&mut receiver, &Configure(scene.options)).unwrap();
+    assert_eq!(router.ask(&mut receiver, &Open(scene.input)).unwrap().status.records, 1);
+    move |what| router.ask(&mut receiver, &what).unwrap().into_vec()
+}
+
+#[test]
+fn a_record_shared_alone_keeps_every_byte() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for round in 0..200 {
+        let mut bytes = || -> Vec<u8> {
+            let highest = [127, 255][round % 2];
+            (0..random.usize(..12)).map(|_| random.u8(..=highest)).collect()
+        };
+        let (key, value, header) = (bytes(), bytes(), bytes());
+        let item = |key: &[u8]| {
+            json!({"topic": "t", "partition": 2, "offset": 7, "timestamp": round, "timestampType": "CREATE_TIME",
+                "key": BASE64_STANDARD.encode(key), "value": BASE64_STANDARD.encode(&value),
+                "headers": [{"h": header}, {"h": null}]})
+        };
+        let event = json!({"records": {"t-2": [item(b"other"), item(&key)]}}).to_string();
+        let mut received = share_alone(&event, 1);
+        assert_eq!(received(Extract::Bytes(0, Side::Key, Notation::Raw)), key);
+        assert_eq!(received(Extract::Bytes(0, Side::Value, Notation::Raw)), value);
+        let (router, mut sender, _) = session(&event, Vec::new());
+        let sent = router.ask(&mut sender, &Extract::Document(Document::Record(1))).unwrap();
+        let [sent, received] = [sent.into_vec(), received(Extract::Document(Document::Record(0)))]
+            .map(|json| serde_json::from_slice::<serde_json::Value>(&json).unwrap());
+        for name in ["topic", "partition", "offset", "timestamp", "headers"] {
+            assert_eq!(received[name], sent[name], "{name} of {event}");
+        }
+    }
+}
+
+#[test]
+fn a_row_of_an_avro_file_brings_the_files_schema() {
+    let schema = apache_avro::Schema::parse_str(&record("Row", "int")).unwrap();
+    let mut writer = apache_avro::Writer::new(&schema, Vec::new()).unwrap();
+    for number in [5, 6] {
+        let row = apache_avro::types::Value::Record(vec![("row".into(), number.into())]);
+        writer.append_value(row).unwrap();
+    }
+    let mut received = share_alone(&hex::encode(writer.into_inner().unwrap()), 1);
+    assert_eq!(received(Extract::Document(Document::Data(0, Side::Value))), b"{\n  \"row\": 6\n}\n");
+}
+
+#[test]
 fn remembered_topics_stay_out_of_a_link() {
     let (router, mut session, mut scene) = session("hello", Vec::new());
     scene.options.topics.push(("payroll".into(), Choices::default()));
-    let packed = router.ask(&mut session, &Pack(scene)).unwrap();
+    let packed = router.ask(&mut session, &Pack { scene, only_record: false }).unwrap();
     assert!(unpack(&packed.code).unwrap().scene.options.topics.is_empty());
 }
 

@@ -1,7 +1,5 @@
 //! One group's commits on one partition, kept in bounded memory.
 
-use std::cmp::Reverse;
-
 use crate::protocol::groups::{Point, Rewind};
 
 /// A curve that reaches this many points is thinned to at most half.
@@ -76,8 +74,7 @@ impl History {
 
     fn rewind(&mut self, rewind: Rewind) {
         self.rewind_count += 1;
-        let rank =
-            self.rewinds.partition_point(|kept| Reverse(kept.distance()) <= Reverse(rewind.distance()));
+        let rank = self.rewinds.partition_point(|kept| kept.distance() >= rewind.distance());
         self.rewinds.insert(rank, rewind);
         self.rewinds.truncate(KEPT_REWINDS);
     }
@@ -127,7 +124,7 @@ mod tests {
         assert_eq!(curve.iter().map(|point| point.offset).max(), Some(highest.max(1_000_000)));
         assert_eq!(curve.last().unwrap().offset, offset);
         assert_eq!(history.rewind_count as usize, distances.len());
-        distances.sort_by_key(|&distance| Reverse(distance));
+        distances.sort_by_key(|&distance| std::cmp::Reverse(distance));
         assert!(history.rewinds().iter().map(Rewind::distance).eq(distances.into_iter().take(KEPT_REWINDS)));
     }
 

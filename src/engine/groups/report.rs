@@ -190,6 +190,7 @@ impl<'a> TopicNames<'a> {
             ([(Source::TopicId(id), _)], [name]) => Some((id.as_str(), name.as_str())),
             _ => None,
         });
+        // `collect` would sort first, which costs the download a sort of its own.
         let mut names = Self { stated: &ledger.topic_names, implied: BTreeMap::new() };
         names.implied.extend(implied);
         names

@@ -26,7 +26,7 @@ pub fn explain(headers: &[Header]) -> Option<Failure> {
             .filter(|said| root_cause.as_ref().is_none_or(|cause| !cause.contains(&said.value)))
     };
     let facts = [
-        text("Topic", Fact::Topic, ""),
+        text("Original topic", Fact::Topic, ""),
         number("Partition", Fact::Partition),
         number("Offset", Fact::Offset),
         letter.number(Fact::Timestamp).map(|millis| detail("Produced", millis_as_text(millis), "")),

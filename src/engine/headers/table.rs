@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::encode::wire::{measured, zigzag};
-use crate::engine::inspect::{MAX_HEX_WINDOW, window};
+use crate::engine::inspect::{hex_range, window};
 use crate::formats::is_printable;
 use crate::kafka::headers::keys::{self, Group};
 use crate::kafka::headers::known::{self, Layout};
@@ -137,8 +137,7 @@ impl Table {
 
     pub fn hex(&self, wanted: Range<u32>) -> HexWindow {
         let size = self.wire.len() as u32;
-        let start = wanted.start.min(size);
-        let end = wanted.end.clamp(start, size).min(start.saturating_add(MAX_HEX_WINDOW));
+        let Range { start, end } = hex_range(size, wanted);
         let bytes = self.wire[start as usize..end as usize].to_vec();
         HexWindow { size, start, bytes, paints: (start..end).map(|at| Paint::Role(self.role(at))).collect() }
     }

@@ -20,12 +20,8 @@ pub(super) fn marks_in(section: &Section, span: Span) -> impl DoubleEndedIterato
 
 pub(super) fn hex_window(section: &Section, buffer: u32, wanted: Range<u32>) -> HexWindow {
     let size = section.tree.buffers[buffer as usize].bytes.len() as u32;
-    let start = wanted.start.min(size);
-    let span = Span {
-        buffer,
-        start,
-        end: wanted.end.clamp(start, size).min(start.saturating_add(super::MAX_HEX_WINDOW)),
-    };
+    let Range { start, end } = super::hex_range(size, wanted);
+    let span = Span { buffer, start, end };
     let unmarked = if section.tree.is_cut { Paint::Plain } else { Paint::Unclaimed };
     let mut paints = vec![unmarked; span.range().len()];
     let marks = marks_in(section, span).map(|mark| (mark.span, Paint::Role(mark.role)));

@@ -26,7 +26,7 @@ use crate::schema::{Library, Schema};
 /// Rows that one answer holds at most.
 const MAX_ROWS: u32 = 4096;
 /// Bytes that one answer holds at most.
-pub(super) const MAX_HEX_WINDOW: u32 = 64 << 10;
+const MAX_HEX_WINDOW: u32 = 64 << 10;
 /// Schemas in the menu beside a format.
 const MAX_OFFERED: usize = 200;
 
@@ -78,6 +78,10 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
     if let Some(batch) = session.explain_batch(id)? {
         outline.add("batch", None, batch, None);
     }
+    // Confluent's prefixes start with 0 or 1.
+    let lacks_magic_byte = value.summary().is_some_and(|value| value.framing.is_none())
+        && matches!(record.value.bytes(), Some([2..=u8::MAX, ..]))
+        && record.value_schema.is_none();
     let overview = Overview {
         record: id,
         topic: record.topic.as_deref().map(str::to_owned),
@@ -94,6 +98,7 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
         main_buffer: main_buffer(&outline),
         segments: outline.sections.iter().flat_map(bytes::segments).collect(),
         is_covered,
+        lacks_magic_byte,
         is_cut: outline.sections.iter().any(|section| section.tree.is_cut),
     };
     Ok(Explained { overview, outline, json: explanation.json, carried_schema: record.value_schema })
@@ -204,6 +209,12 @@ pub(super) fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) ->
     let end = wanted.end.min(total as u32).min(wanted.start.saturating_add(MAX_ROWS));
     let rows = (wanted.start..end).map(|index| row(index as usize)).collect();
     Window { total: total as u32, start: wanted.start, rows }
+}
+
+/// As much of `wanted` as a buffer of `size` bytes has, and as one answer holds.
+pub(super) fn hex_range(size: u32, wanted: Range<u32>) -> Range<u32> {
+    let start = wanted.start.min(size);
+    start..wanted.end.clamp(start, size).min(start.saturating_add(MAX_HEX_WINDOW))
 }
 
 /// The first characters of `text`, with an ellipsis if there are more.

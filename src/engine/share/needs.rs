@@ -1,6 +1,6 @@
 //! Finds the schemas that an input needs, so that a link gives away no others.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use crate::decoder::Decoder;
 use crate::engine::Session;
@@ -17,18 +17,19 @@ const RUN: usize = 1024;
 pub(super) fn schemas(
     session: &mut Session,
     shown: RecordId,
+    shared: Range<RecordId>,
 ) -> Result<(Vec<SchemaSource>, Vec<String>), String> {
     let (sources, library) = (session.schemas.clone(), session.library.clone());
     let mut excerpt = Excerpt::new(&sources, &library);
-    let ids: Vec<_> = (0..session.status().records).collect();
-    if ids.contains(&shown) {
+    let ids: Vec<_> = shared.clone().collect();
+    if shared.contains(&shown) {
         excerpt.add(&labels_of(session, shown)?);
     }
     let mut rest = &ids[..];
     while !excerpt.is_whole()
         && let Some(id) = first_difference(session, &excerpt.sources(), rest)?
     {
-        rest = &ids[id as usize..];
+        rest = &ids[(id - shared.start) as usize..];
         // Nothing points at the schema of a Protobuf `Any`, or at an import under another name.
         if !excerpt.add(&labels_of(session, id)?) {
             excerpt.add_all();

@@ -4,39 +4,26 @@ mod part;
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::display::plural;
 use super::query::use_query;
-use super::state::{App, Modal, use_app};
-use super::widgets::{Command, CopyButton, Dialog, Icon, button, notice, prose, safe_lines, value_of};
+use super::state::{App, Modal, State, use_app};
+use super::widgets::{Icon, button, command, message, paragraph, value_of};
 use crate::protocol::Side;
-use crate::protocol::encode::{Draft, Edit, Encoded, PartDraft, Source, Writable};
+use crate::protocol::encode::{Draft, Edit, Encoded, ListWritable, PartDraft, Source, Writable};
 use crate::protocol::inspect::RecordId;
 
-/// A command longer than this is cut on screen, and copied whole.
-const MAX_SHOWN_COMMAND: usize = 2000;
-
 /// What the dialog starts with.
-pub fn blank() -> Draft {
+fn blank() -> Draft {
     let source = Source { format: Writable::String, ..Source::default() };
     Draft { value: PartDraft { source, original: None }, ..Draft::default() }
 }
 
 /// The inspector's button that opens its record in the dialog.
 pub fn edit_button(app: &App, record: RecordId) -> Html {
-    let app = app.clone();
-    let onclick = Callback::from(move |_| {
-        let (app, draft) = (app.clone(), app.ask(&Edit(record)));
-        spawn_local(async move {
-            match draft.await {
-                Ok(draft) => {
-                    app.update(|state| (state.draft, state.modal) = (Some(draft.into()), Some(Modal::Encode)))
-                }
-                Err(problem) => app.alert(problem),
-            }
-        });
+    let onclick = app.on_click_ask(&Edit(record), |state, draft| {
+        (state.draft, state.modal) = (Some(draft.into()), Some(Modal::Encode));
     });
     html! {
         <button type="button" class="button quiet" aria-haspopup="dialog" title="Edit" {onclick}>
@@ -47,28 +34,29 @@ pub fn edit_button(app: &App, record: RecordId) -> Html {
 
 /// A callback that changes the draft. The draft outlives the dialog, so Escape loses nothing.
 fn on_draft<T: 'static>(app: &App, change: impl Fn(&mut Draft, T) + 'static) -> Callback<T> {
-    app.on(move |state, value| change(Rc::make_mut(state.draft.get_or_insert_with(|| blank().into())), value))
+    app.on(move |state, value| change(draft_mut(state), value))
 }
 
-#[derive(Properties, PartialEq)]
-pub struct EncodeProps {
-    pub on_close: Callback<()>,
+fn draft_mut(state: &mut State) -> &mut Draft {
+    Rc::make_mut(state.draft.get_or_insert_with(|| blank().into()))
 }
 
+/// The dialog's content.
 #[component]
-pub fn EncodeDialog(props: &EncodeProps) -> Html {
+pub fn EncodeDialog() -> Html {
     let app = use_app();
     let draft = app.draft.clone().unwrap_or_else(|| blank().into());
     let answer = use_query(Some((*draft).clone()));
     let encoded = answer.value.as_deref();
+    let formats = use_query(Some(ListWritable)).value.unwrap_or_default();
     html! {
-        <Dialog title="Encode a record" wide=true on_close={&props.on_close}>
-            if let Some(problem) = &answer.error { {notice("error", prose(problem))} }
-            {part::view(&app, &draft, Side::Value, encoded.map(|it| &it.value))}
-            {part::view(&app, &draft, Side::Key, encoded.map(|it| &it.key))}
+        <>
+            if let Some(problem) = &answer.error { {message("error", problem)} }
+            {part::view(&app, &draft, &formats, Side::Value, encoded.map(|it| &it.value))}
+            {part::view(&app, &draft, &formats, Side::Key, encoded.map(|it| &it.key))}
             {headers(&app, &draft, encoded)}
             {produce(&app, &draft, encoded)}
-        </Dialog>
+        </>
     }
 }
 
@@ -83,7 +71,7 @@ fn headers(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
             </div>
             <textarea aria-label="Headers to encode" rows={rows(&draft.headers, 1, 6)} spellcheck="false" value={draft.headers.clone()}
                 placeholder="key=value on each line. 0x… is bytes." {oninput} />
-            if let Some(Err(problem)) = outcome { {notice("error", html! { <p>{prose(problem)}</p> })} }
+            if let Some(Err(problem)) = outcome { {message("error", problem)} }
         </div>
     }
 }
@@ -99,19 +87,9 @@ fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
         draft.partition = value_of(&event).parse().ok().filter(|&it| it >= 0)
     });
     let outcome = match encoded.filter(|_| app.draft.is_some()).and_then(|encoded| encoded.command.as_ref()) {
-        None => html! { <p class="muted">{"A kcat command appears here when every part encodes."}</p> },
-        Some(Err(why)) => {
-            notice("warning", html! { <p>{prose(why)}{" Send the bytes with a client library instead."}</p> })
-        }
-        Some(Ok(command)) if command.len() <= MAX_SHOWN_COMMAND => {
-            html! { <Command text={command.clone()} /> }
-        }
-        Some(Ok(command)) => html! {
-            <div class="command">
-                <pre>{safe_lines(command.get(..MAX_SHOWN_COMMAND / 4).unwrap_or_default())}{"…"}</pre>
-                <CopyButton text={command.clone()} label="Copy all" />
-            </div>
-        },
+        None => paragraph("muted", "A kcat command appears here when every part encodes."),
+        Some(Err(why)) => message("warning", &format!("{why} Send the bytes with a client library instead.")),
+        Some(Ok(text)) => command(text),
     };
     html! {
         <div class="stack draft-part" role="group" aria-label="Produce">

@@ -1,47 +1,55 @@
 //! The key or the value in the Encode dialog: its format, its text and its bytes.
 
 use strum::VariantArray;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{on_draft, rows};
-use crate::protocol::encode::{Draft, Framing, PartDraft, Source, Template, Writable, Written};
+use super::{draft_mut, on_draft, rows};
+use crate::protocol::encode::{
+    Draft, Framing, PartDraft, Source, Template, Writable, WritableSummary, Written,
+};
 use crate::protocol::{SchemaSummary, Side};
 use crate::ui::display::plural;
 use crate::ui::options::charset_menu;
 use crate::ui::state::{App, Modal};
-use crate::ui::widgets::{CopyButton, Icon, button, icon_button, notice, prose, select, value_of};
+use crate::ui::widgets::{CopyButton, Icon, button, icon_button, message, paragraph, select, value_of};
 
 /// Bytes that are shown. Copy and Save have all of them.
 const MAX_SHOWN: usize = 1024;
 
 type Outcome = Result<Option<Written>, String>;
 
-pub fn view(app: &App, draft: &Draft, side: Side, outcome: Option<&Outcome>) -> Html {
+pub fn view(
+    app: &App,
+    draft: &Draft,
+    formats: &[WritableSummary],
+    side: Side,
+    outcome: Option<&Outcome>,
+) -> Html {
     let part = draft.part(side);
     let (source, editor) = (&part.source, Editor { app, side, part });
     let title = if side == Side::Key { "Key" } else { "Value" };
     let is_faulty = matches!(outcome, Some(Err(_))) && !source.text.is_empty();
+    let example = formats.get(source.format as usize).map(|it| it.example.clone());
     let oninput = editor.on(|source, event: InputEvent| source.text = value_of(&event));
     html! {
         <div class="stack draft-part" role="group" aria-label={title}>
             <div class="row">
                 <h3>{title}</h3>
-                {editor.format()}
+                {editor.format(formats)}
                 {editor.schema()}
                 {editor.framing()}
                 if source.format.has_charset() { {charset_menu(source.charset.as_deref(), editor.on(|source, label| source.charset = label))} }
                 <span class="push">{editor.undo()}</span>
             </div>
-            if let Some(original) = part.original.as_ref().filter(|it| !it.note.is_empty()) { <p class="muted">{prose(&original.note)}</p> }
+            if let Some(original) = part.original.as_ref().filter(|it| !it.note.is_empty()) { {paragraph("muted", &original.note)} }
             if source.format != Writable::Null {
                 <div class="draft-sides">
                     <textarea aria-label={format!("{title} to encode")} spellcheck="false" value={source.text.clone()} {oninput}
                         rows={rows(&source.text, if side == Side::Key { 2 } else { 6 }, 14)} aria-invalid={is_faulty.then_some("true")}
-                        placeholder={source.format.title_and_example().1} data-autofocus={(side == Side::Value && source.text.is_empty()).then_some("")} />
+                        placeholder={example} data-autofocus={(side == Side::Value && source.text.is_empty()).then_some("")} />
                     {match outcome {
                         Some(Ok(Some(written))) => bytes(app, side, written, part.untouched().is_some()),
-                        Some(Err(problem)) if is_faulty => notice("error", html! { <p>{prose(problem)}</p> }),
+                        Some(Err(problem)) if is_faulty => message("error", problem),
                         _ => html! { <div class="panel blank"><p>{"The bytes appear as you type."}</p>{editor.template()}</div> },
                     }}
                 </div>
@@ -83,8 +91,8 @@ impl<'a> Editor<'a> {
         on_draft(self.app, move |draft, value| change(&mut draft.part_mut(side).source, value))
     }
 
-    fn format(self) -> Html {
-        let titles: Vec<_> = Writable::VARIANTS.iter().map(|format| format.title_and_example().0).collect();
+    fn format(self, formats: &[WritableSummary]) -> Html {
+        let titles: Vec<_> = formats.iter().map(|it| it.title.as_str()).collect();
         let library = self.app.library.clone();
         let on_change = self.on(move |source, index: usize| {
             let format = Writable::VARIANTS[index];
@@ -198,24 +206,16 @@ impl<'a> Editor<'a> {
 
     fn undo(self) -> Option<Html> {
         let start = self.part.original.as_ref().filter(|_| self.part.untouched().is_none())?.source.clone();
-        Some(icon_button(
-            Icon("M5.5 3 2.5 6l3 3m-3-3h7a3.5 3.5 0 0 1 0 7H6"),
-            "Undo changes",
-            self.on(move |source, _| source.clone_from(&start)),
-        ))
+        Some(icon_button(Icon::UNDO, "Undo changes", self.on(move |source, _| source.clone_from(&start))))
     }
 
     fn template(self) -> Option<Html> {
         let source = &self.part.source;
         self.chosen_schema().filter(|_| source.format != Writable::Json && source.text.is_empty())?;
-        let (app, query, fill) =
-            (self.app.clone(), Template(source.clone()), self.on(|source, text| source.text = text));
-        let onclick = Callback::from(move |_| {
-            let (template, fill) = (app.ask(&query), fill.clone());
+        let side = self.side;
+        let onclick = self.app.on_click_ask(&Template(source.clone()), move |state, template| {
             // From an empty object, the errors name the fields one by one.
-            spawn_local(async move {
-                fill.emit(template.await.ok().flatten().unwrap_or_else(|| "{}".to_owned()))
-            });
+            draft_mut(state).part_mut(side).source.text = template.unwrap_or_else(|| "{}".to_owned());
         });
         Some(button("", None, "Start from the schema's fields", onclick))
     }

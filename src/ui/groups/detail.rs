@@ -3,12 +3,12 @@
 use yew::prelude::*;
 
 use super::plot::Plot;
-use super::{caveats, left_out, record_link, rewinds_badge, search, tables};
+use super::{caveats, left_out, record_link, rewinds_badge, tables};
 use crate::protocol::groups::{DescribeGroup, GroupDetail, PartitionHistory, Rewind};
 use crate::ui::display::{count, plural, time};
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Tabs, notice, prose, safe_text};
+use crate::ui::widgets::{Tabs, message, safe_text, search_field, setting};
 
 /// Rewinds that are spelled out below the plot.
 const LISTED_REWINDS: usize = 5;
@@ -24,14 +24,14 @@ pub struct DetailProps {
 #[component]
 pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
     let app = use_app();
-    let (filter, plotted, chosen_tab) = (use_state(String::new), use_state(|| None), use_state(|| None));
+    let (filter, chosen_tab) = (use_state_eq(String::new), use_state_eq(|| None));
     let answer = use_query(Some(DescribeGroup {
         id: id.clone(),
         filter: (*filter).clone(),
-        plotted: (*plotted).clone(),
+        plotted: app.view.plotted.clone(),
     }));
     let Some(Some(group)) = answer.value.as_deref() else {
-        return answer.error.map(|problem| notice("error", prose(&problem))).unwrap_or_default();
+        return answer.error.map(|problem| message("error", &problem)).unwrap_or_default();
     };
     let has_offsets = group.partitions.total > 0 || !filter.is_empty();
     let selected = chosen_tab.unwrap_or(usize::from(!has_offsets));
@@ -40,8 +40,11 @@ pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
         ("Members", group.members.total),
         ("Rebalances", group.rebalances.total),
     ];
+    let id = id.clone();
+    let on_plot =
+        app.on(move |state, name| (state.view.group, state.view.plotted) = (Some(id.clone()), Some(name)));
     let table = match selected {
-        0 => tables::offsets(&app, group, Callback::from(move |name| plotted.set(Some(name)))),
+        0 => tables::offsets(&app, group, on_plot),
         1 => tables::members(&app, group),
         _ => tables::rebalances(&app, group),
     };
@@ -54,10 +57,10 @@ pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
             }
             <div class="panel">
                 <div class="panel-head">
-                    <Tabs label="About the group" {selected} on_select={move |tab| chosen_tab.set(Some(tab))}
+                    <Tabs label="About the group" {selected} on_select={setting(&chosen_tab).reform(Some)}
                         tabs={tabs.map(|(name, total)| (name, Some(count(total.into())))).to_vec()} />
                     if selected == 0 && (group.partitions.total > FEW_PARTITIONS || !filter.is_empty()) {
-                        {search("Find a partition", &filter)}
+                        {search_field("Find a partition", "push", &filter)}
                     }
                 </div>
                 <div class="group-table" role="tabpanel" aria-label={tabs[selected].0} tabindex="0">{table}</div>
@@ -111,7 +114,7 @@ fn rewind_item(app: &App, rewind: &Rewind) -> Html {
         <li>
             <strong class="toned tone-error">{"↓ Went back "}{count(rewind.distance())}</strong>
             {format!(" from {} to {}{cause}, at ", rewind.from, rewind.to.offset)}
-            {record_link(app, rewind.record, time(rewind.to.time).into())}
+            {record_link(app, rewind.record, (time(rewind.to.time) + " UTC").into())}
         </li>
     }
 }

@@ -10,7 +10,7 @@ use super::display::{count, plural};
 use super::findings::Findings;
 use super::query::use_query;
 use super::state::{App, use_app};
-use super::widgets::{Row, Tabs, VirtualList, notice, prose, safe_text, value_of};
+use super::widgets::{Row, Tabs, VirtualList, message, paragraph, safe_text, search_field};
 use crate::protocol::Severity;
 use crate::protocol::groups::{GroupList, GroupSummary, GroupsProgress, ListGroups, ReadGroups};
 use detail::Detail;
@@ -18,33 +18,38 @@ use detail::Detail;
 /// The choice between the records and the groups that they describe.
 pub fn switch(app: &App) -> Html {
     let on_select = app.on(|state, tab: usize| state.view.shows_groups = tab == 1);
-    let (tabs, selected) = (vec![("Records", None), ("Groups", None)], usize::from(app.view.shows_groups));
+    let (tabs, selected) = (
+        vec![("Records", None), ("Groups", Some("history and rewinds".into()))],
+        usize::from(app.view.shows_groups),
+    );
     html! { <Tabs label="View" {tabs} {selected} {on_select} /> }
 }
 
 /// The list of groups, beside the chosen one.
 #[component]
 pub fn Groups() -> Html {
-    let filter = use_state(String::new);
+    let filter = use_state_eq(String::new);
     let (app, progress) = (use_app(), use_progress());
     let is_complete = progress.as_ref().is_ok_and(GroupsProgress::is_complete);
     let answer = use_query(is_complete.then(|| ListGroups((*filter).clone())));
     let content = match (progress, answer.value) {
-        (Err(problem), _) => notice("error", prose(&problem)),
+        (Err(problem), _) => message("error", &problem),
         (Ok(progress), None) => reading(progress),
         (Ok(_), Some(list)) => {
             let groups = &list.groups.items;
-            let selected = groups.iter().position(|group| Some(&group.id) == app.group.as_ref()).unwrap_or(0);
+            let selected =
+                groups.iter().position(|group| Some(&group.id) == app.view.group.as_ref()).unwrap_or(0);
             let listed = list.clone();
             let on_select = app.on(move |state, row: u32| {
-                state.group = listed.groups.items.get(row as usize).map(|group| group.id.clone());
+                let id = listed.groups.items.get(row as usize).map(|group| group.id.clone());
+                (state.view.group, state.view.plotted) = (id, None);
             });
             html! {
                 <>
                     {caveats(&list.caveats)}
                     <div class="groups">
                         <div class="panel groups-list">
-                            <div class="panel-head">{search("Find a group or topic", &filter)}</div>
+                            <div class="panel-head">{search_field("Find a group or topic", "grow", &filter)}</div>
                             {group_list(&list, selected, on_select)}
                         </div>
                         if let Some(GroupSummary { id, .. }) = groups.get(selected) {
@@ -56,7 +61,7 @@ pub fn Groups() -> Html {
         }
     };
     // Damage to the input is damage to the history.
-    let of_input = app.opened.iter().flat_map(|opened| &opened.status.findings);
+    let of_input = app.status().into_iter().flat_map(|status| &status.findings);
     let findings: Vec<_> = of_input.filter(|finding| finding.severity != Severity::Info).cloned().collect();
     html! { <section class="stack" role="tabpanel" aria-label="Groups"><Findings {findings} />{content}</section> }
 }
@@ -64,7 +69,7 @@ pub fn Groups() -> Html {
 /// Has the engine apply the records, a slice at a time.
 #[hook]
 fn use_progress() -> Result<GroupsProgress, String> {
-    let round = use_state(|| 0);
+    let round = use_state_eq(|| 0);
     let answer = use_query(Some(ReadGroups(*round)));
     let progress = answer.value.as_deref().copied().unwrap_or_default();
     if answer.is_fresh && answer.error.is_none() && !progress.is_complete() {
@@ -86,7 +91,7 @@ fn reading(GroupsProgress { done, total }: GroupsProgress) -> Html {
 fn group_list(list: &std::rc::Rc<GroupList>, selected: usize, on_select: Callback<u32>) -> Html {
     let (shown, total) = (list.groups.items.len() as u32, list.groups.total);
     if shown == 0 {
-        return html! { <p class="blank">{"No group found."}</p> };
+        return paragraph("blank", "No group found.");
     }
     let list = list.clone();
     let row = Callback::from(move |row: u32| list.groups.items.get(row as usize).map(group_row));
@@ -121,21 +126,15 @@ fn rewinds_badge(rewinds: u32) -> Html {
     html! { if rewinds > 0 { <span class="badge tone-error">{"↓ "}{plural(rewinds.into(), "rewind")}</span> } }
 }
 
-fn search(label: &'static str, text: &UseStateHandle<String>) -> Html {
-    let setter = text.setter();
-    let oninput = Callback::from(move |event: InputEvent| setter.set(value_of(&event)));
-    html! { <input type="search" aria-label={label} placeholder={label} value={(**text).clone()} {oninput} /> }
-}
-
 fn caveats(sentences: &[String]) -> Html {
-    sentences.iter().map(|sentence| notice("info", html! { <p>{prose(sentence)}</p> })).collect()
+    sentences.iter().map(|sentence| message("info", sentence)).collect()
 }
 
 /// Says so when a list shows only some of its items.
 fn left_out(shown: usize, total: u32, noun: &str) -> Html {
     html! {
         if shown < total as usize {
-            <p class="left-out muted small">{format!("{} of {}", count(shown as u64), plural(total.into(), noun))}</p>
+            {paragraph("left-out muted small", &format!("{} of {}", count(shown as u64), plural(total.into(), noun)))}
         }
     }
 }

@@ -160,7 +160,7 @@ fn time_axis(x: Scale, y: Scale) -> Html {
     };
     // The part of `2026-09-21 14:13:20.000` that changes from one label to the next.
     let part = match step {
-        ..1000 => 14..23,
+        ..1000 => 11..23,
         1000..60_000 => 11..19,
         DAY_MILLIS.. => 0..10,
         _ if x.span() > DAY_MILLIS as u64 => 5..16,

@@ -9,7 +9,7 @@ use crate::protocol::groups::{
 };
 use crate::ui::display::{count, time};
 use crate::ui::state::App;
-use crate::ui::widgets::{aria, safe_text};
+use crate::ui::widgets::{aria, paragraph, safe_text};
 
 /// A column's title and class.
 type Column = (&'static str, &'static str);
@@ -123,7 +123,7 @@ fn names(Excerpt { items, total }: &Excerpt<String>) -> Html {
 
 fn table(columns: &[Column], rows: Vec<Vec<Html>>, (total, noun): (u32, &str), if_empty: &str) -> Html {
     if rows.is_empty() {
-        return html! { <p class="blank">{if_empty}</p> };
+        return paragraph("blank", if_empty);
     }
     let footer = left_out(rows.len(), total, noun);
     let title = |&(title, class): &Column| html! { <th scope="col" {class}>{title}</th> };

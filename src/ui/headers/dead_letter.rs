@@ -8,7 +8,7 @@ use crate::protocol::inspect::RecordId;
 use crate::protocol::{Action, Finding};
 use crate::ui::display::plural;
 use crate::ui::query::use_query;
-use crate::ui::widgets::{Command, Icon, prose, safe_lines, safe_text};
+use crate::ui::widgets::{Icon, command, paragraph, safe_lines, safe_text};
 
 #[derive(Properties, PartialEq)]
 pub struct DeadLetterProps {
@@ -21,8 +21,8 @@ pub struct DeadLetterProps {
 pub fn DeadLetterSummary(DeadLetterProps { record, finding }: &DeadLetterProps) -> Html {
     let answer = use_query(Some(ExplainFailure(*record))).value;
     let Some(failure) = answer.as_deref().and_then(Option::as_ref) else { return Html::default() };
-    let command = finding.actions.iter().find_map(|action| match action {
-        Action::Command(command) => Some(command.clone()),
+    let fetch = finding.actions.iter().find_map(|action| match action {
+        Action::Command(command) => Some(command),
         _ => None,
     });
     html! {
@@ -30,7 +30,7 @@ pub fn DeadLetterSummary(DeadLetterProps { record, finding }: &DeadLetterProps) 
             {Icon::WARNING.view()}
             <div class="stack grow">
                 <div class="finding-text">
-                    <p class="grow"><strong>{"A "}{&failure.publisher}{" dead letter."}</strong>{" "}{prose(&finding.advice)}</p>
+                    <p class="grow"><strong>{"A "}{&failure.publisher}{" dead letter."}</strong></p>
                     <span class="finding-code">{finding.code.name()}</span>
                 </div>
                 if let Some(cause) = &failure.root_cause {
@@ -38,8 +38,9 @@ pub fn DeadLetterSummary(DeadLetterProps { record, finding }: &DeadLetterProps) 
                 }
                 <dl class="row origin">{for failure.facts.iter().map(|detail| html! { <div>{fact(detail)}</div> })}</dl>
                 {stack_trace(failure)}
-                if let Some(text) = command {
-                    <div class="row"><span class="muted">{"Fetch the original"}</span><Command {text} /></div>
+                {paragraph("", &finding.advice)}
+                if let Some(text) = fetch {
+                    <div class="row"><span class="muted">{"Fetch the original"}</span>{command(text)}</div>
                 }
             </div>
         </div>

@@ -8,7 +8,7 @@ use crate::protocol::headers::{DescribeHeader, FindHeader, HeaderBytes, HeaderCo
 use crate::ui::display::{count, plural};
 use crate::ui::query::use_query;
 use crate::ui::state::use_app;
-use crate::ui::widgets::{HexView, notice, prose, safe_lines, safe_text, select};
+use crate::ui::widgets::{HexView, message, paragraph, safe_lines, safe_text, select, setting};
 
 #[component]
 pub fn HeaderPane(HeadersProps { overview }: &HeadersProps) -> Html {
@@ -34,7 +34,7 @@ pub fn HeaderPane(HeadersProps { overview }: &HeadersProps) -> Html {
                 <strong>{"Bytes"}</strong>
                 <span class="muted small">{"the count, then each key and value after its length"}</span>
             </div>
-            <HexView label="Header bytes" {window} selected={bytes} {cursor} {on_pick} on_range={move |wanted| range.set(wanted)} />
+            <HexView label="Header bytes" {window} selected={bytes} {cursor} {on_pick} on_range={setting(&range)} />
             <div class="header-detail stack" role="group" aria-label="The selected header" tabindex="0">
                 {header.map(|header| description(header, on_format))}
             </div>
@@ -49,8 +49,8 @@ fn description(header: &HeaderDescription, on_format: Callback<String>) -> Html 
                 <strong class="mono">{safe_text(&header.key)}</strong>
                 if let Some((family, _)) = &header.known { <span class="badge tone-info">{family}</span> }
             </div>
-            if let Some((_, about)) = &header.known { <p class="muted">{about}</p> }
-            {for header.problems.iter().map(|problem| notice("warning", html! { <p>{prose(problem)}</p> }))}
+            if let Some((_, about)) = &header.known { {paragraph("muted", about)} }
+            {for header.problems.iter().map(|problem| message("warning", problem))}
             if !header.parts.is_empty() { <dl class="facts">{for header.parts.iter().map(fact)}</dl> }
             if let Some((summary, clients)) = &header.repeats {
                 <p>{summary}{" Clients see:"}</p>
@@ -64,10 +64,16 @@ fn description(header: &HeaderDescription, on_format: Callback<String>) -> Html 
 
 fn value(header: &HeaderDescription, on_format: Callback<String>) -> Html {
     if header.formats.is_empty() {
-        return html! { <p>{"The value is null: its length is −1. An empty value has the length 0, and costs the same."}</p> };
+        return paragraph(
+            "",
+            "The value is null: its length is −1. An empty value has the length 0, and costs the same.",
+        );
     }
     if header.cost.value == 0 {
-        return html! { <p>{"The value is empty: its length is 0. A null value has the length −1, and costs the same."}</p> };
+        return paragraph(
+            "",
+            "The value is empty: its length is 0. A null value has the length −1, and costs the same.",
+        );
     }
     let titles: Vec<_> = header
         .formats

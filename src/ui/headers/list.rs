@@ -8,10 +8,13 @@ use super::{limit_field, limit_presets, select_found, selected};
 use crate::protocol::headers::{FindHeader, HeaderRow, HeaderRows, Listing, Order};
 use crate::protocol::inspect::{Extract, Overview};
 use crate::ui::display::{count, percent, plural};
-use crate::ui::lines::hand_over;
+use crate::ui::extract::hand_over;
+use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, ListKind, Menu, Row, VirtualList, aria, menu_item, safe_text, use_flash};
+use crate::ui::widgets::{
+    Icon, ListKind, Menu, Row, VirtualList, copy_label, menu_item, safe_text, segmented, setting, use_flash,
+};
 
 /// The columns that split a header's cost: a short name and a full one.
 const COSTS: [(&str, &str); 4] = [
@@ -37,7 +40,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
     else {
         return Html::default();
     };
-    let (shown, on_listing) = (*listing, Callback::from(move |next| listing.set(next)));
+    let (shown, on_listing) = (*listing, setting(&listing));
     let window = &list.window;
     // The rows at hand answer at once, so that a held arrow key does not wait for the engine.
     let at_hand =
@@ -57,7 +60,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
                 {copy_menu(&app, overview, copied.is_some(), on_copied)}
             </div>
             <VirtualList label="Headers" kind={ListKind::Grid} count={window.total} {row} {on_select}
-                selected={at_hand.or(list.selected_row)} header={heads(shown, &on_listing)} on_range={move |wanted| range.set(wanted)} />
+                selected={at_hand.or(list.selected_row)} header={heads(shown, &on_listing)} on_range={setting(&range)} />
             <div class="row headers-total">
                 <span role="status">
                     <strong>{plural(overview.headers_size, "byte")}</strong>
@@ -71,27 +74,18 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
 }
 
 fn grouping(listing: Listing, headers: u64, keys: u64, on_listing: &Callback<Listing>) -> Html {
-    let choice = |by_key: bool, label: String| {
-        html! {
-            <button type="button" class="button small" aria-pressed={aria(listing.by_key == by_key)}
-                onclick={on_listing.reform(move |_| Listing { by_key, ..listing })}>{label}</button>
-        }
-    };
-    html! {
-        <div class="segmented" role="group" aria-label="One row for each of">
-            {choice(false, plural(headers, "header"))}{choice(true, plural(keys, "key"))}
-        </div>
-    }
+    let on_change = on_listing.reform(move |index| Listing { by_key: index == 1, ..listing });
+    let choices = [&*plural(headers, "header"), &*plural(keys, "key")];
+    segmented("One row for each of", "small", &choices, listing.by_key.into(), on_change)
 }
 
 fn copy_menu(app: &App, overview: &Overview, copied: bool, on_copied: Callback<bool>) -> Html {
     let copy = |as_lines| {
         hand_over(app, Extract::Headers { record: overview.record, as_lines }, None, on_copied.clone())
     };
-    let (icon, label) = if copied { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy headers") };
     html! {
         <div class="push">
-            <Menu class="quiet small" label={html! { <>{icon.view()}<span aria-live="polite">{label}</span></> }}>
+            <Menu class="quiet small" label={copy_label("Copy headers", copied)}>
                 {menu_item("As lines", "`key=value`, with `0x` and hex for what is not text.", copy(true))}
                 {menu_item("As JSON", "Both paste back to the same bytes.", copy(false))}
             </Menu>
@@ -134,7 +128,7 @@ fn view_row(row: &HeaderRow) -> Html {
             </span>
             <span role="gridcell" class="header-value">
                 if row.is_invalid { <span class="badge tone-error">{"invalid"}</span> }
-                <span class={["clip mono value-", row.kind.into()].concat()}>{safe_text(&row.value)}</span>
+                <span class={value_class(row.kind) + " clip mono"}>{safe_text(&row.value)}</span>
             </span>
             {for [cost.key_varint, cost.key, cost.value_varint, cost.value].map(part)}
             <span role="gridcell" class="header-cost">{count(cost.total())}</span>

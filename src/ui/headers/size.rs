@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::list::HeadersProps;
-use super::{NumberField, limit_field, limit_presets};
+use super::{limit_field, limit_presets};
 use crate::protocol::headers::{
     Cost, JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES, Placement, Weigh, Weight,
 };
@@ -11,7 +11,7 @@ use crate::protocol::inspect::{Overview, PartState};
 use crate::ui::display::{count, percent, plural, size};
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, NumberField};
 
 /// The figures that the user can change to match their cluster. They stay from record to record.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::protocol::inspect::Overview;
 use crate::protocol::{Candidate, Choice, PartSummary, SchemaKind, SchemaSummary, Side};
 use crate::ui::state::App;
-use crate::ui::widgets::{Icon, Menu, menu_choice, menu_heading, menu_named_choice, safe_text};
+use crate::ui::widgets::{Icon, Menu, menu_choice, menu_group, menu_named_choice, safe_text};
 
 /// A menu button's words: the choice, and whether it was a guess.
 pub fn choice_label(is_automatic: bool, name: &str) -> Html {
@@ -71,8 +71,7 @@ impl Chooser<'_> {
             )
         };
         let group = |heading, belongs: &dyn Fn(&Candidate) -> bool| {
-            let items: Vec<_> = candidates.iter().filter(|it| belongs(it)).map(item).collect();
-            html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
+            menu_group(heading, candidates.iter().filter(|it| belongs(it)).map(item).collect())
         };
         let has_warning =
             candidates.iter().any(|candidate| candidate.format == *format && candidate.warning.is_some());
@@ -81,7 +80,7 @@ impl Chooser<'_> {
             html! { <>if has_warning { {Icon::WARNING.view()} }{choice_label(is_automatic, title)}</> };
         html! {
             <Menu name={format!("{} format", self.title())} {label} class={if has_warning { "tone-warning" } else { "" }}>
-                {menu_choice("Automatic", "The best fit for each record", "", is_automatic, self.choose(Choice::default()))}
+                {menu_choice("Automatic", "The best fit for each record", is_automatic, self.choose(Choice::default()))}
                 {group("In use", &|it| !it.fits && it.format == *format)}
                 {group("Fits, best first", &|it| it.fits)}
                 {group("Does not fit", &|it| !it.fits && it.format != *format)}
@@ -108,7 +107,6 @@ impl Chooser<'_> {
             menu_choice(
                 &schema.label,
                 detail,
-                "",
                 is_chosen,
                 self.choose(Choice { schema: label, ..Choice::default() }),
             )
@@ -117,7 +115,7 @@ impl Chooser<'_> {
         let automatic = self.choose(Choice { schema: None, ..self.choice.clone() });
         html! {
             <Menu name={format!("{} schema", self.title())} label={choice_label(is_automatic, used.unwrap_or("no schema"))}>
-                {menu_choice("Automatic", "The schema that the bytes name", "", is_automatic, automatic)}
+                {menu_choice("Automatic", "The schema that the bytes name", is_automatic, automatic)}
                 {for offered().map(item)}
             </Menu>
         }
@@ -131,7 +129,7 @@ impl Chooser<'_> {
         }
         let item = |label: &str, detail, message: Option<String>| {
             let is_chosen = self.choice.message == message;
-            menu_choice(label, detail, "", is_chosen, self.choose(Choice { message, ..self.choice.clone() }))
+            menu_choice(label, detail, is_chosen, self.choose(Choice { message, ..self.choice.clone() }))
         };
         let used = self.summary.type_name.as_deref().unwrap_or("no message");
         html! {

@@ -15,7 +15,7 @@ use crate::ui::files::{Purpose, on_pick};
 use crate::ui::options;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_heading, menu_named_choice};
+use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_group, menu_named_choice};
 
 #[derive(Properties, PartialEq)]
 pub struct ToolbarProps {
@@ -75,8 +75,7 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
         html! { <button type="button" class="link" onclick={choose(Some(it.name.clone()))}>{"or "}{&it.title}</button> }
     };
     let group = |heading, belongs: &dyn Fn(&FormSummary) -> bool| {
-        let items: Vec<_> = forms.iter().filter(|it| belongs(it)).map(item).collect();
-        html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
+        menu_group(heading, forms.iter().filter(|it| belongs(it)).map(item).collect())
     };
     let is_near = |it: &FormSummary| it.name == *form || alternatives.contains(&it.name);
     let known = forms.iter().find(|it| it.name == *form);
@@ -89,7 +88,7 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
         <div class="labelled reading">
             <span aria-hidden="true">{name}</span>
             <Menu {name} label={choice_label(chosen.is_none(), title)}>
-                {menu_choice("Automatic", "Whichever reading fits best", "", chosen.is_none(), choose(None))}
+                {menu_choice("Automatic", "Whichever reading fits best", chosen.is_none(), choose(None))}
                 {group("In use", &|it| it.name == *form)}
                 {group("Also fits", &|it| alternatives.contains(&it.name))}
                 {group("Bytes", &|it| !is_near(it) && !it.holds_records)}
@@ -104,9 +103,9 @@ fn reading(app: &App, forms: &[FormSummary], side: Side) -> Option<Html> {
 }
 
 fn additions(app: &App) -> Html {
-    let is_many = app.opened.as_ref().is_some_and(|opened| opened.status.is_many());
     let is_offered = |extra: &Extra| {
-        extra.of(&app.view.typed).is_none() && (*extra == Extra::Topic || (app.files.len() <= 1 && !is_many))
+        extra.of(&app.view.typed).is_none()
+            && (*extra == Extra::Topic || (app.files.len() <= 1 && !app.is_many()))
     };
     let add = |extra: Extra| {
         html! {

@@ -8,10 +8,12 @@ use yew::prelude::*;
 use crate::protocol::inspect::{Extract, HexBytes, Located, Overview, Paint, Piece, RecordId, Selection};
 use crate::protocol::{Role, Span};
 use crate::ui::display::{count, plural};
-use crate::ui::lines::hand_over;
+use crate::ui::extract::hand_over;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{HexView, Icon, aria, icon_button, prose, safe_lines, safe_text, use_flash};
+use crate::ui::widgets::{
+    HexView, Icon, aria, icon_button, paragraph, prose, safe_lines, safe_text, setting, use_flash,
+};
 
 #[derive(Properties, PartialEq)]
 pub struct BytesProps {
@@ -50,7 +52,7 @@ pub fn BytesPane(BytesProps { record, overview, located, hinted }: &BytesProps) 
                 if overview.buffers.len() > 1 { {buffer_buttons(overview, buffer, &on_buffer)} }
                 <span class="muted small push buffer-size">{plural(size.into(), "byte")}</span>
             </div>
-            <HexView label="Bytes" {window} {selected} {hinted} {cursor} {on_pick} on_range={move |wanted| range.set(wanted)} />
+            <HexView label="Bytes" {window} {selected} {hinted} {cursor} {on_pick} on_range={setting(&range)} />
             <div class="explanation stack" role="status" aria-label="The selected bytes" tabindex="0">
                 {located.as_ref().map_or_else(legend, |it| explanation(&app, record, it, copied.is_some(), on_copied))}
             </div>
@@ -81,7 +83,7 @@ fn legend() -> Html {
     };
     html! {
         <>
-            <p class="muted">{"Pick a field to light up its bytes, or a byte to see what it means."}</p>
+            {paragraph("muted", "Pick a field to light up its bytes, or a byte to see what it means.")}
             <ul class="row legend">{for Role::iter().map(Paint::Role).chain([Paint::Unclaimed, Paint::Failed]).map(entry)}</ul>
         </>
     }
@@ -128,7 +130,7 @@ fn explanation(
                 {icon_button(icon, label, copy)}
             </div>
             if !located.pieces.is_empty() { <ul class="pieces">{for located.pieces.iter().map(piece)}</ul> }
-            if !located.note.is_empty() { <p>{prose(&located.note)}</p> }
+            if !located.note.is_empty() { {paragraph("", &located.note)} }
             if let Some(text) = &located.text { <pre>{safe_lines(text)}</pre> }
         </>
     }

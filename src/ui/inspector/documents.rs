@@ -9,7 +9,7 @@ use crate::protocol::inspect::{Document, Overview};
 use crate::ui::lines::LinesView;
 use crate::ui::schemas::origin;
 use crate::ui::state::{Pane, use_app};
-use crate::ui::widgets::{aria, safe_text};
+use crate::ui::widgets::{safe_text, segmented};
 
 #[derive(Properties, PartialEq)]
 pub struct DocumentsProps {
@@ -30,26 +30,16 @@ pub fn Documents(DocumentsProps { overview, pane }: &DocumentsProps) -> Html {
     });
     let whole = (*pane != Pane::Schema).then_some(("Record", Document::Record(record), None));
     let choices: Vec<_> = sides.chain(whole).collect();
-    let Some((shown, document, schema)) =
-        choices.iter().find(|it| it.0 == *picked).or(choices.first()).cloned()
-    else {
-        return Html::default();
-    };
-    let choice = |name: &'static str| {
-        let picked = picked.setter();
-        html! {
-            <button type="button" class="button small" aria-pressed={aria(name == shown)} onclick={move |_| picked.set(name)}>
-                {name}
-            </button>
-        }
-    };
+    let names: Vec<_> = choices.iter().map(|it| it.0).collect();
+    let shown = names.iter().position(|name| *name == *picked).unwrap_or(0);
+    let Some((_, document, schema)) = choices.get(shown).cloned() else { return Html::default() };
+    let listed = names.clone();
+    let on_change = Callback::from(move |index: usize| picked.set(listed[index]));
     html! {
         <>
             if choices.len() > 1 || schema.is_some() {
                 <div class="row document-head">
-                    if choices.len() > 1 {
-                        <div class="segmented" role="group" aria-label="What to show">{for choices.iter().map(|it| choice(it.0))}</div>
-                    }
+                    if choices.len() > 1 { {segmented("What to show", "small", &names, shown, on_change)} }
                     if let Some(schema) = schema {
                         <p class="grow">
                             <strong>{safe_text(&schema.label)}</strong>{" "}<span class="muted">{safe_text(&origin(&app, schema))}</span>

@@ -8,10 +8,10 @@ use crate::protocol::Side;
 use crate::protocol::inspect::{Document, Extract, Notation, Overview, PartState};
 use crate::ui::display::time;
 use crate::ui::encode::edit_button;
-use crate::ui::lines::hand_over;
+use crate::ui::extract::{file_stem, hand_over};
 use crate::ui::records::compare_button;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, Menu, menu_heading, menu_item, safe_text, use_flash};
+use crate::ui::widgets::{Icon, Menu, copy_label, menu_heading, menu_item, safe_text, use_flash};
 
 #[derive(Properties, PartialEq)]
 pub struct HeadingProps {
@@ -32,17 +32,14 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
     let coordinate = |(name, value): (&str, Option<String>)| {
         Some(html! { <span>{name}{" "}<span>{safe_text(&value?)}</span></span> })
     };
-    let (icon, label) = if copied.is_some() { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy") };
-    let labelled =
-        |icon: Icon, label: &'static str| html! { <>{icon.view()}<span aria-live="polite">{label}</span></> };
     html! {
         <div class="row inspector-head">
             <h2>{title}<span>{for details.iter().map(|detail| html! { <>{", "}{safe_text(detail)}</> })}</span></h2>
             <div class="row coordinates">{for coordinates.into_iter().filter_map(coordinate)}</div>
-            if !app.host.compact() {
+            if !app.host.compact() && !overview.is_blank() {
                 <div class="row push">
-                    <Menu class="quiet" label={labelled(icon, label)}>{items(&app, overview, Some(on_copied))}</Menu>
-                    <Menu class="quiet" label={labelled(Icon::DOWNLOAD, "Download")}>{items(&app, overview, None)}</Menu>
+                    <Menu class="quiet" label={copy_label("Copy", copied.is_some())}>{items(&app, overview, Some(on_copied))}</Menu>
+                    <Menu class="quiet" label={html! { <>{Icon::DOWNLOAD.view()}{"Download"}</> }}>{items(&app, overview, None)}</Menu>
                     if !app.host.read_only() { {edit_button(&app, overview.record)} }
                     {compare_button(&app, overview.record)}
                 </div>
@@ -72,7 +69,7 @@ fn title(overview: &Overview) -> (String, Vec<String>) {
 fn items(app: &App, overview: &Overview, on_copied: Option<Callback<bool>>) -> Html {
     let record = overview.record;
     let item = |label: &str, what, ending: &str| {
-        let name = on_copied.is_none().then(|| file_stem(overview) + ending);
+        let name = on_copied.is_none().then(|| record_stem(overview) + ending);
         menu_item(label, "", hand_over(app, what, name, on_copied.clone().unwrap_or_default()))
     };
     let of_side = |(side, title): (Side, &str)| {
@@ -106,10 +103,9 @@ fn items(app: &App, overview: &Overview, on_copied: Option<Callback<bool>>) -> H
     }
 }
 
-/// `orders-0-17`, from what is known of the record. Only the characters of a legal topic name get through.
-fn file_stem(overview: &Overview) -> String {
-    let is_legal = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
-    let topic: String = overview.topic.as_deref().unwrap_or("record").chars().filter(is_legal).collect();
+/// `orders-0-17`, from what is known of the record.
+fn record_stem(overview: &Overview) -> String {
+    let topic = file_stem(overview.topic.as_deref().unwrap_or("record"));
     let numbers = overview.partition.map(i64::from).into_iter().chain(overview.offset);
     numbers.fold(topic, |stem, number| format!("{stem}-{number}"))
 }

@@ -1,5 +1,6 @@
 //! One record: what it is, what is wrong with it, and its fields beside its bytes.
 
+mod all_clear;
 mod bytes;
 mod documents;
 mod heading;
@@ -9,6 +10,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use self::all_clear::all_clear;
 use self::bytes::BytesPane;
 use self::documents::Documents;
 use self::heading::Heading;
@@ -18,8 +20,8 @@ use super::findings::Findings;
 use super::headers::{DeadLetterSummary, HeaderPane, HeadersTab, SizeTab};
 use super::query::use_query;
 use super::state::{App, Pane, use_app};
-use super::widgets::{Icon, Tab, Tabs};
-use crate::protocol::inspect::{Locate, Located, Overview, Selection};
+use super::widgets::{Tab, Tabs};
+use crate::protocol::inspect::{Locate, Located, Overview, RecordId, Selection};
 use crate::protocol::{Code, Finding, Side, Span};
 
 #[derive(Properties)]
@@ -70,9 +72,9 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
             } else if findings.is_empty() {
                 {all_clear(&app, overview)}
             }
-            <Findings {findings} topic={overview.topic.clone()} />
+            <Findings {findings} record={overview.clone()} />
             if !app.host.compact() { {bar(&app, overview)} }
-            <div class="panes panel">
+            <div class="panes panel" hidden={overview.is_blank()}>
                 <div class="pane">
                     <div class="panel-head">
                         <Tabs label="Views of the record" {tabs} {selected} {on_select} />
@@ -92,7 +94,7 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
 
 /// The selection's field and bytes. Opens the fields that hide it.
 #[hook]
-fn use_located(app: &App, record: u32) -> Option<Rc<Located>> {
+fn use_located(app: &App, record: RecordId) -> Option<Rc<Located>> {
     let folding = &app.view.folding;
     let answer =
         use_query(app.view.selection.map(|selection| Locate { record, folding: folding.clone(), selection }));
@@ -121,27 +123,6 @@ fn tabs(overview: &Overview) -> Vec<(Pane, Tab)> {
         (true, Pane::Size, "Size", None),
     ];
     tabs.into_iter().filter(|tab| tab.0).map(|(_, pane, name, badge)| (pane, (name, badge))).collect()
-}
-
-fn all_clear(app: &App, overview: &Overview) -> Html {
-    let has_bytes = overview.key.summary().or(overview.value.summary()).is_some();
-    let checks = [
-        (has_bytes && overview.is_covered && !overview.is_cut, "every byte belongs to a field".into()),
-        (has_bytes, "nothing is cut short or left over".into()),
-        (
-            overview.headers.is_some_and(|headers| headers > 0),
-            "no header is repeated, null or malformed".into(),
-        ),
-        (true, format!("the record fits in {}", plural(app.view.options.max_message_bytes, "byte"))),
-    ];
-    let checks: Vec<String> =
-        checks.into_iter().filter_map(|(applies, check)| applies.then_some(check)).collect();
-    html! {
-        <div class="all-clear" role="status">
-            {Icon::CHECK.view()}
-            <p><strong>{"No findings:"}</strong>{" "}{checks.join("; ")}{"."}</p>
-        </div>
-    }
 }
 
 /// The record's bytes, to scale.

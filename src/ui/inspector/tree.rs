@@ -9,7 +9,9 @@ use crate::protocol::inspect::{Folding, Located, RecordId, Selection, TreeRow, T
 use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, State, use_app};
-use crate::ui::widgets::{Icon, ListKind, Row, VirtualList, icon_button, prose, safe_text};
+use crate::ui::widgets::{
+    Icon, ListKind, Row, VirtualList, icon_button, paragraph, prose, safe_text, setting,
+};
 
 #[derive(Properties, PartialEq)]
 pub struct TreeProps {
@@ -39,8 +41,8 @@ pub fn TreeView(props: &TreeProps) -> Html {
     html! {
         <>
             <VirtualList label="Fields" kind={ListKind::Tree} class="tree" {count} {row} {selected} {on_select} {on_key}
-                on_range={move |wanted| range.set(wanted)} />
-            if props.is_cut { <p class="muted padded">{"The tree stops at its limit of rows. The JSON tab has the rest."}</p> }
+                on_range={setting(&range)} />
+            if props.is_cut { {paragraph("muted padded", "The tree stops at its limit of rows. The JSON tab has the rest.")} }
         </>
     }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::on_browse;
 use crate::ui::display::count;
 use crate::ui::state::use_app;
-use crate::ui::widgets::{Dialog, Icon, button, checkbox, value_of, visible};
+use crate::ui::widgets::{Dialog, Icon, button, checkbox, search_field, setting, visible};
 
 /// Columns after these are drawn only when asked for, which keeps scrolling smooth.
 const SHOWN_AT_FIRST: usize = 30;
@@ -58,15 +58,14 @@ pub fn ColumnsButton(ColumnsProps { paths }: &ColumnsProps) -> Html {
         let paths: Vec<String> = listed().map(|(_, path)| path.clone()).collect();
         on_browse(&app, move |browsing, _| paths.iter().for_each(|path| browsing.columns.set(path, false)))
     };
-    let (opener, closer, typist) = (is_open.setter(), is_open.setter(), words.setter());
+    let on_open = setting(&is_open);
     html! {
         <>
-            {button("", Some(Icon::COLUMNS), &label, Callback::from(move |_| opener.set(true)))}
+            {button("", Some(Icon::COLUMNS), &label, on_open.reform(|_| true))}
             if *is_open {
-                <Dialog title="Columns" on_close={move |()| closer.set(false)}>
+                <Dialog title="Columns" on_close={on_open.reform(|()| false)}>
                     <div class="row">
-                        <input class="grow" type="search" aria-label="Filter columns" placeholder="Filter columns" data-autofocus=""
-                            value={(*words).clone()} oninput={move |event: InputEvent| typist.set(value_of(&event))} />
+                        {search_field("Filter columns", "grow", &words)}
                         {button("", None, "Hide these", hide_listed())}
                         {button("", None, "Reset", on_browse(&app, |browsing, _| browsing.columns = ColumnChoice::default()))}
                     </div>

@@ -2,13 +2,12 @@
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::protocol::records::{Fields, GetFields, RecordId};
 use crate::ui::display::{count, plural};
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, button, checkbox, icon_button, safe_text};
+use crate::ui::widgets::{Icon, button, checkbox, icon_button, paragraph, safe_text, setting};
 
 /// Rows drawn, and characters of a value. Whole values are compared all the same.
 const MAX_ROWS: usize = 300;
@@ -16,19 +15,10 @@ const MAX_CHARACTERS: usize = 300;
 
 /// Adds the record to the comparison.
 pub fn compare_button(app: &App, record: RecordId) -> Html {
-    let app = app.clone();
-    let onclick = Callback::from(move |_| {
-        let (app, fields) = (app.clone(), app.ask(&GetFields(record)));
-        spawn_local(async move {
-            match fields.await {
-                Ok(fields) => app.update(|state| {
-                    if fields.title.is_empty() || !state.compared.iter().any(|kept| **kept == fields) {
-                        state.compared.push(fields.into());
-                    }
-                }),
-                Err(problem) => app.alert(problem),
-            }
-        });
+    let onclick = app.on_click_ask(&GetFields(record), |state, fields| {
+        if fields.title.is_empty() || !state.compared.iter().any(|kept| **kept == fields) {
+            state.compared.push(fields.into());
+        }
     });
     button("quiet", Some(Icon::COLUMNS), "Compare", onclick)
 }
@@ -114,14 +104,13 @@ pub fn Compare() -> Html {
         _ if differing == 0 => "No field differs.".to_owned(),
         _ => format!("Different in {} of {}.", count(differing as u64), plural(all as u64, "field")),
     };
-    let setter = only_differences.setter();
     html! {
         <div class="panel compare" role="group" aria-label="Comparison">
             <div class="panel-head">
                 <h2>{"Compare"}</h2>
                 <span class="muted" role="status">{verdict}</span>
                 <div class="row push">
-                    if records.len() > 1 { {checkbox("Only differences", *only_differences, Callback::from(move |is_on| setter.set(is_on)))} }
+                    if records.len() > 1 { {checkbox("Only differences", *only_differences, setting(&only_differences))} }
                     {icon_button(Icon::CLOSE, "Close the comparison", app.on(|state, _| state.compared.clear()))}
                 </div>
             </div>
@@ -130,9 +119,9 @@ pub fn Compare() -> Html {
                     <thead><tr><th scope="col">{"field"}</th>{for records.iter().enumerate().map(heading)}</tr></thead>
                     <tbody>{rows}</tbody>
                 </table>
-                if listed > MAX_ROWS { <p class="padded muted">{format!("{} are not drawn.", plural((listed - MAX_ROWS) as u64, "more field"))}</p> }
+                if listed > MAX_ROWS { {paragraph("padded muted", &format!("Not drawn: {}.", plural((listed - MAX_ROWS) as u64, "more field")))} }
                 if let Some(cut) = records.iter().find(|record| record.is_cut) {
-                    <p class="padded muted">{format!("Only a record's first {} are compared.", plural(cut.fields.len() as u64, "field"))}</p>
+                    {paragraph("padded muted", &format!("Only a record's first {} are compared.", plural(cut.fields.len() as u64, "field")))}
                 }
             </div>
         </div>

@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use crate::protocol::records::{Export, ExportFormat, ExportPlan, Exported, Phase};
 use crate::ui::display::{count, plural};
+use crate::ui::extract::file_stem;
 use crate::ui::host::{Download, Outcome};
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, button, menu_heading, menu_item};
@@ -32,10 +33,10 @@ impl Saving {
     }
 
     async fn save(&self, plan: ExportPlan) -> Outcome<()> {
-        let name = if plan.format == ExportFormat::Csv { "records.csv" } else { "records.jsonl" };
+        let name = file_name(&self.app, &plan);
         let first = self.app.ask(&Export(Some(plan))).await?;
         let expected_size = first.bytes.len() as u64 * u64::from(first.total) / u64::from(first.done.max(1));
-        let Some(download) = self.app.host.download(name, expected_size).await? else { return Ok(()) };
+        let Some(download) = self.app.host.download(&name, expected_size).await? else { return Ok(()) };
         let written = self.write(first, &download).await;
         if written.is_ok() && !self.is_cancelled.get() {
             return download.finish().await;
@@ -57,6 +58,17 @@ impl Saving {
     }
 }
 
+/// Such as `orders-matches.jsonl`.
+fn file_name(app: &App, plan: &ExportPlan) -> String {
+    let partitions = app.status().map_or(&[][..], |status| &status.partitions);
+    let topic = partitions.first().and_then(|first| first.topic.as_deref());
+    let topic = topic.filter(|_| partitions.iter().all(|other| other.topic.as_deref() == topic));
+    let extent = if plan.only_matches { "-matches" } else { "" };
+    let extension = if plan.format == ExportFormat::Csv { ".csv" } else { ".jsonl" };
+    file_stem(topic.unwrap_or("records")) + extent + extension
+}
+
+/// The menu, or while an export runs its progress.
 #[component]
 pub fn ExportMenu() -> Html {
     let app = use_app();
@@ -91,14 +103,14 @@ pub fn ExportMenu() -> Html {
             </>
         }
     };
-    let is_settled = matches!(status.phase, Phase::Checking | Phase::Done);
+    let so_far = if status.phase == Phase::Searching { " so far" } else { "" };
     html! {
         if status.phase == Phase::Indexing || status.records == 0 {
             <button type="button" class="button" disabled=true title="Once every file is indexed">{Icon::DOWNLOAD.view()}{"Export"}</button>
         } else {
             <Menu label={html! { <>{Icon::DOWNLOAD.view()}{"Export"}</> }}>
-                if app.browsing.is_filtered() && is_settled && status.rows > 0 {
-                    {items(true, "Matches", format!("{} matching", count(status.rows.into())))}
+                if app.browsing.is_filtered() && status.rows > 0 {
+                    {items(true, "Matches", format!("{} matching{so_far}", count(status.rows.into())))}
                 }
                 {items(false, "All", plural(status.records.into(), "record"))}
                 <p class="export-note muted small" role="none">

@@ -2,9 +2,9 @@
 
 use yew::prelude::*;
 
-use super::on_find;
-use crate::protocol::Isolation;
+use super::{Browsing, on_find};
 use crate::protocol::records::{Filter, Repeated, Scope, Status};
+use crate::protocol::{Code, Finding, Isolation};
 use crate::ui::display::{count, plural};
 use crate::ui::findings::{look, tone};
 use crate::ui::state::App;
@@ -146,4 +146,17 @@ pub fn repeated(app: &App, status: &Status) -> Html {
             </div>
         }
     }
+}
+
+/// Why a search may have missed what is there.
+pub fn unsearched(browsing: &Browsing, status: &Status) -> Vec<Finding> {
+    let has_text = !browsing.find.filter.search.text.is_empty();
+    let undecoded = status.repeated.iter().filter(|it| has_text && it.finding.code == Code::SchemaMissing);
+    let explain = |Repeated { finding, records }: &Repeated| Finding {
+        problem: format!("Text cannot be found in {} without a schema.", plural((*records).into(), "record")),
+        advice: format!("{} {}", finding.problem, finding.advice),
+        place: None,
+        ..finding.clone()
+    };
+    undecoded.map(explain).collect()
 }

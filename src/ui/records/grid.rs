@@ -4,11 +4,12 @@ use std::{ops::Range, rc::Rc};
 
 use yew::prelude::*;
 
-use crate::protocol::records::{Phase, Row, Rows, Standing};
+use crate::protocol::records::{FindRow, Phase, Row, Rows, Standing};
 use crate::ui::display::{ratio, size, time};
 use crate::ui::findings::{look, tone};
+use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{ListKind, VirtualList, safe_text, visible};
+use crate::ui::widgets::{ListKind, VirtualList, paragraph, safe_text, visible};
 
 /// The widest column, in characters.
 const MAX_WIDTH: usize = 44;
@@ -165,21 +166,27 @@ fn use_cursor(app: &App, rows: &Rows, is_fresh: bool) -> UseStateHandle<Cursor> 
     let under = cursor.position.and_then(|position| rows.at(position)).map(|row| row.id);
     let found =
         rows.rows.iter().position(|row| Some(row.id) == app.record()).map(|index| rows.start + index as u32);
+    // A link or the groups view may pick a record far from the rows at hand.
+    let settled = app.status().filter(|status| matches!(status.phase, Phase::Checking | Phase::Done));
+    let lost = app.view.record.filter(|&record| !cursor.awaits_row && under != Some(record));
+    let answer = use_query(lost.zip(settled).map(|(record, it)| FindRow { record, revision: it.revision }));
+    let far = answer.value.filter(|_| answer.is_fresh).and_then(|row| *row);
     let (app, setter) = (app.clone(), cursor.setter());
-    use_effect_with(
-        (*cursor, under, found, is_fresh),
-        move |&(cursor, under, found, is_fresh)| match under {
+    use_effect_with((*cursor, under, far.or(found), is_fresh), move |&(cursor, under, found, is_fresh)| {
+        let is_picked = app.view.record.is_some();
+        match under {
             Some(id) if cursor.awaits_row => {
                 app.update(move |state| state.select_record(Some(id)));
                 setter.set(Cursor { awaits_row: false, ..cursor });
             }
-            Some(_) if is_fresh && app.view.record.is_some() => {
+            _ if cursor.awaits_row => {}
+            _ if !is_picked => setter.set(AT_TOP),
+            _ if is_fresh && (under.is_some() || found.is_some()) => {
                 setter.set(Cursor { position: found, ..cursor })
             }
-            _ if !cursor.awaits_row && app.view.record.is_none() => setter.set(AT_TOP),
             _ => {}
-        },
-    );
+        }
+    });
     cursor
 }
 
@@ -209,8 +216,7 @@ pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
     let lists = use_mut_ref(|| 0_u32);
     let key = *use_memo(app.browsing.find.clone(), |_| lists.replace_with(|count| *count + 1));
 
-    let (count, phase) =
-        app.opened.as_ref().map_or((0, Phase::Done), |opened| (opened.status.rows, opened.status.phase));
+    let (count, phase) = app.status().map_or((0, Phase::Done), |status| (status.rows, status.phase));
     let (header, rows, setter) = (header(&columns), rows.clone(), cursor.setter());
     let row = move |position| Some(cells(&columns, rows.at(position)?).into());
     let on_select = move |position| setter.set(Cursor { position: Some(position), awaits_row: true });
@@ -222,7 +228,7 @@ pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
     html! {
         <div class="records-grid">
             if count == 0 {
-                <p class="blank">{blank}</p>
+                {paragraph("blank", blank)}
             } else {
                 <VirtualList {key} label="Records" kind={ListKind::Grid} {count} {row} {header} {on_range} {on_select}
                     selected={cursor.position} />

@@ -32,17 +32,14 @@ fn outline(bars: &[u32]) -> String {
 pub fn TimeChart() -> Html {
     let (app, node) = (use_app(), use_node_ref());
     let (anchor, pointed) = (use_state_eq(|| None::<usize>), use_state_eq(|| None::<usize>));
-    let status =
-        app.opened.as_ref().map(|opened| &opened.status).filter(|status| status.records >= FEWEST_RECORDS);
+    let status = app.status().filter(|status| status.records >= FEWEST_RECORDS);
     // Counting takes a pass over all the rows, so while they stream in it is done when their number doubles.
     let revision = status.map(|status| match status.phase {
         Phase::Indexing | Phase::Searching => !status.rows.leading_zeros(),
         Phase::Checking | Phase::Done => status.revision,
     });
     let histogram = use_query(revision.map(|revision| GetHistogram { bars: BARS, revision })).value;
-    let Some(histogram) =
-        histogram.filter(|histogram| !histogram.bars.is_empty() || app.browsing.is_filtered())
-    else {
+    let Some(histogram) = histogram.filter(|histogram| histogram.bars.len() > 1) else {
         return Html::default();
     };
 
@@ -50,7 +47,7 @@ pub fn TimeChart() -> Html {
     let bar_at = move |event: &PointerEvent| {
         let area = chart.cast::<Element>()?.get_bounding_client_rect();
         let bar = (f64::from(event.client_x()) - area.left()) / area.width() * count as f64;
-        Some((bar as usize).min(count.checked_sub(1)?))
+        Some((bar as usize).min(count - 1))
     };
     let span = pointed
         .filter(|&bar| bar < count)
@@ -87,14 +84,14 @@ pub fn TimeChart() -> Html {
     html! {
         <div class="records-chart">
             <svg ref={node} role="img" aria-label="Records over time" preserveAspectRatio="none"
-                viewBox={format!("0 0 {} {HEIGHT}", 10 * count.max(1))} {onpointerdown} {onpointerup}
+                viewBox={format!("0 0 {} {HEIGHT}", 10 * count)} {onpointerdown} {onpointerup}
                 onpointermove={move |event| set_pointed.set(bar_at(&event))} onpointerleave={&leave} onpointercancel={leave}>
                 if let Some((first, last)) = span {
                     <rect x={(10 * first).to_string()} width={(10 * (last + 1 - first)).to_string()} height="100%" />
                 }
                 <path d={outline(&histogram.bars)} />
             </svg>
-            <p>if count > 0 { <span>{from}</span><span class="wide-only">{caption}</span><span>{until}</span> }</p>
+            <p><span>{from}</span><span class="wide-only">{caption}</span><span>{until}</span></p>
         </div>
     }
 }

@@ -23,14 +23,14 @@ use self::histogram::TimeChart;
 use super::findings::Findings;
 use super::query::use_query;
 use super::state::{App, use_app};
-use super::widgets::{VirtualList, aria, notice, prose, select};
+use super::widgets::{VirtualList, message, segmented, select, setting};
 use crate::protocol::records::{Filter, Find, GetRows, Order, Status};
 
 /// How the user looks at one input's records.
 #[derive(Clone, Default, PartialEq)]
 pub struct Browsing {
-    find: Find,
-    as_table: bool,
+    pub find: Find,
+    pub as_table: bool,
     columns: ColumnChoice,
     /// Whether the user cancelled the work in progress.
     is_stopped: bool,
@@ -79,7 +79,6 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
     let answer = use_query(Some(GetRows { start, count, as_table, revision: status.revision }));
     let rows = answer.value.unwrap_or_default();
     let paths: &[String] = if as_table && rows.is_table { &rows.columns } else { &[] };
-    let setter = range.setter();
     html! {
         <div class="records stack" role="group" aria-label="Records" {hidden}>
             <Findings findings={status.findings.clone()} />
@@ -89,8 +88,8 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
                     if status.has_positions { <TimeChart /> }
                     {find::repeated(&app, status)}
                 }
-                if let Some(problem) = run.problem.as_ref().or(answer.error.as_ref()) { {notice("error", prose(problem))} }
-                <Grid rows={rows.clone()} is_fresh={answer.is_fresh} on_range={move |range| setter.set(range)} />
+                if let Some(problem) = run.problem.as_ref().or(answer.error.as_ref()) { {message("error", problem)} }
+                <Grid rows={rows.clone()} is_fresh={answer.is_fresh} on_range={setting(&range)} />
                 <div class="row records-foot">
                     {progress::summary(&app, status, &run)}
                     if !app.host.compact() {
@@ -104,6 +103,7 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
                 </div>
                 {progress::lanes(&app, status)}
             </div>
+            if status.rows == 0 { <Findings findings={find::unsearched(browsing, status)} /> }
         </div>
     }
 }
@@ -126,11 +126,6 @@ fn order_menu(app: &App, status: &Status) -> Html {
 }
 
 fn layout_switch(app: &App) -> Html {
-    let choice = |(as_table, label): (bool, &'static str)| {
-        html! {
-            <button type="button" class="button" aria-pressed={aria(app.browsing.as_table == as_table)}
-                onclick={on_browse(app, move |browsing, _| browsing.as_table = as_table)}>{label}</button>
-        }
-    };
-    html! { <div class="segmented" role="group" aria-label="Layout">{for [(false, "List"), (true, "Table")].map(choice)}</div> }
+    let on_change = on_browse(app, |browsing, index| browsing.as_table = index == 1);
+    segmented("Layout", "", &["List", "Table"], app.browsing.as_table.into(), on_change)
 }

@@ -7,11 +7,10 @@ use yew::prelude::*;
 use super::origin;
 use crate::protocol::inspect::Document;
 use crate::protocol::{SchemaSource, SchemaSummary};
-use crate::ui::display::plural;
 use crate::ui::findings::Findings;
 use crate::ui::lines::LinesView;
 use crate::ui::state::{App, State, use_app};
-use crate::ui::widgets::{Icon, VirtualList, button, notice, prose, safe_text, value_of};
+use crate::ui::widgets::{Icon, VirtualList, button, notice, prose, safe_text, search_field, value_of};
 
 /// A larger file is not offered for editing: its text field would be slow.
 const MAX_EDITABLE_BYTES: usize = 200 << 10;
@@ -59,7 +58,6 @@ pub fn Library() -> Html {
         keep.emit(selected.unwrap_or(0) as u32);
         toggle.set(!was_editing);
     });
-    let set_words = words.setter();
     // A schema's own error is shown beside its text.
     let is_shown_elsewhere = |problem: &str| {
         library.schemas.iter().filter_map(|it| it.error.as_ref()).any(|it| problem.contains(&it.message))
@@ -76,9 +74,7 @@ pub fn Library() -> Html {
             <div class="schemas panel">
                 <div>
                     <div class="panel-head">
-                        <input class="grow" type="search" aria-label="Filter schemas" value={(*words).clone()}
-                            placeholder={format!("Filter {}", plural(library.schemas.len() as u64, "schema"))}
-                            oninput={move |event: InputEvent| set_words.set(value_of(&event))} />
+                        {search_field("Filter schemas", "grow", &words)}
                         {button("quiet small", None, "Remove all", app.on(|state, _| state.view.schemas = Rc::default()))}
                     </div>
                     <VirtualList label="Loaded schemas" row_height={46} count={listed.len() as u32} {row} {on_select}

@@ -9,33 +9,25 @@ use yew::prelude::*;
 use self::library::Library;
 use self::sets::Sets;
 pub use self::slot::SchemaSlot;
-use super::shell;
-use super::state::{App, use_app};
-use super::widgets::Dialog;
+use super::state::App;
+use super::widgets::paragraph;
 use crate::protocol::SchemaSummary;
 
-#[derive(Properties, PartialEq)]
-pub struct SchemasProps {
-    pub on_close: Callback<()>,
-}
+const NO_SCHEMAS: &str = "No schemas yet. Paste one above, or drop .avsc, .proto and JSON Schema files, \
+    descriptor sets, saved Schema Registry replies, a dump of _schemas, or a folder of them.";
 
-#[component]
-pub fn SchemasDialog(props: &SchemasProps) -> Html {
-    let app = use_app();
+/// The dialog's content.
+pub fn dialog(app: &App) -> Html {
     html! {
-        <Dialog title="Schemas" wide=true on_close={&props.on_close}>
-            {shell::alert(&app)}
+        <>
             <SchemaSlot id={None::<String>} in_dialog=true />
             if app.view.schemas.is_empty() {
-                <p class="blank panel">
-                    {"No schemas yet. Paste one above, or drop .avsc, .proto and JSON Schema files, descriptor sets, \
-                      saved Schema Registry replies, a dump of _schemas, or a folder of them."}
-                </p>
+                {paragraph("blank panel", NO_SCHEMAS)}
             } else {
                 <Library />
             }
             if app.host.may_store() { <Sets /> }
-        </Dialog>
+        </>
     }
 }
 

@@ -14,9 +14,8 @@ pub fn Sets() -> Html {
         if active.is_none() && !app.view.schemas.is_empty() { "Replaces the schemas above" } else { "" };
     let item = |set: &String| {
         let (is_active, name) = (active.as_ref() == Some(set), set.clone());
-        let onclick =
-            app.on(move |state, _| state.alert = storage::switch_set(state, Some(name.clone())).err());
-        menu_choice(set, replaces, "", is_active, onclick)
+        let onclick = app.on(move |state, _| state.alert = storage::switch_set(state, name.clone()).err());
+        menu_choice(set, replaces, is_active, onclick)
     };
     let start_empty = app.on(|state, _| (state.schema_set, state.view.schemas) = Default::default());
     let (typed, clear) = (name.trim().to_owned(), name.setter());

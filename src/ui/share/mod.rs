@@ -4,13 +4,12 @@ mod dialog;
 
 use std::rc::Rc;
 
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 pub use dialog::ShareDialog;
 
 use super::host::Attached;
-use super::state::{App, State, Typed, View};
+use super::state::{App, State, Typed};
 use super::sync;
 use crate::protocol::share::{Scene, Unpack, Unpacked};
 
@@ -27,7 +26,7 @@ pub fn use_start(app: &App) {
     let app = app.clone();
     use_effect_with((), move |()| {
         if let Some(code) = app.host.start() {
-            spawn_local(open(app, code));
+            open(&app, code);
         }
     });
 }
@@ -38,25 +37,30 @@ pub fn is_share_file(file: &Attached) -> bool {
 }
 
 /// Opens a share file.
-pub async fn open_file(app: App, file: &Attached) {
+pub async fn open_file(app: App, file: Attached) {
     if file.size() > MAX_FILE_BYTES {
         return app.alert(format!("`{}` is larger than any share file can be.", file.path()));
     }
     match file.text().await {
-        Ok(code) => open(app, code).await,
+        Ok(code) => open(&app, code),
         Err(problem) => app.alert(problem),
     }
 }
 
 /// Replaces what is on screen with a link's or a file's content.
-async fn open(app: App, code: String) {
-    let Unpacked { scene, schemas, files } = match app.ask(&Unpack(code)).await {
-        Ok(unpacked) => unpacked,
-        Err(problem) => return app.alert(problem),
-    };
-    let files: Vec<_> = files.iter().map(|(path, bytes)| app.host.attach_bytes(path, bytes)).collect();
-    let Scene { input, options, record, pane, selection, folding, header } = scene;
-    let typed = Typed {
+fn open(app: &App, code: String) {
+    let host = app.host.clone();
+    app.ask_then(&Unpack(code), move |state, Unpacked { scene, schemas, files }| {
+        let files = files.iter().map(|(path, bytes)| host.attach_bytes(path, bytes));
+        state.replace_input(String::new(), files.collect());
+        (state.view.schemas, state.schema_set, state.is_from_link) = (schemas.into(), None, true);
+        show(state, scene);
+    });
+}
+
+fn show(state: &mut State, scene: Scene) {
+    let (view, input) = (&mut state.view, scene.input);
+    view.typed = Typed {
         text: input.text.into(),
         key: input.key.map(Rc::new),
         headers: input.headers.map(Rc::new),
@@ -64,22 +68,12 @@ async fn open(app: App, code: String) {
         form: input.form,
         key_form: input.key_form,
     };
-    app.update(move |state| {
-        state.replace_input(String::new(), files);
-        let (shows_groups, pane) = (pane == GROUPS_TAB, pane.parse().unwrap_or_default());
-        state.view = View {
-            typed,
-            schemas: schemas.into(),
-            options: options.into(),
-            record,
-            shows_groups,
-            pane,
-            selection,
-            folding,
-            header,
-        };
-        (state.schema_set, state.is_from_link) = (None, true);
-    });
+    (view.options, view.record) = (scene.options.into(), scene.record);
+    (view.shows_groups, view.group, view.plotted) = (scene.pane == GROUPS_TAB, scene.group, scene.plotted);
+    view.pane = scene.pane.parse().unwrap_or_default();
+    (view.selection, view.folding, view.header) = (scene.selection, scene.folding, scene.header);
+    let browsing = Rc::make_mut(&mut state.browsing);
+    (browsing.find, browsing.as_table) = (scene.find, scene.as_table);
 }
 
 fn scene(state: &State) -> Scene {
@@ -92,18 +86,9 @@ fn scene(state: &State) -> Scene {
         selection: view.selection,
         folding: view.folding.clone(),
         header: view.header,
-    }
-}
-
-/// The offer of the single file, on the site's empty page.
-pub fn offline_offer(app: &App) -> Html {
-    html! {
-        if app.host.site().is_some() {
-            <p class="offline-offer">
-                {"For a machine with no network, "}
-                <a href="magicbyte.html" download="magicbyte.html">{"download the whole tool as one file"}</a>
-                {"."}
-            </p>
-        }
+        find: state.browsing.find.clone(),
+        as_table: state.browsing.as_table,
+        group: view.group.clone(),
+        plotted: view.plotted.clone(),
     }
 }

@@ -3,7 +3,7 @@
 use web_sys::{FileList, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Icon, visible};
+use super::{Icon, aria, prose, visible};
 
 /// What the `<input>`, `<textarea>` or `<select>` that sent the event now holds.
 pub fn value_of(event: &Event) -> String {
@@ -68,12 +68,53 @@ pub fn select(label: &str, choices: &[&str], chosen: usize, on_change: Callback<
     }
 }
 
-/// A boxed message. `tone` is `error`, `warning`, `info` or `ok`.
+/// Buttons side by side, of which one is pressed. `class` may add `small`.
+pub fn segmented(
+    label: &'static str,
+    class: &'static str,
+    choices: &[&str],
+    chosen: usize,
+    on_change: Callback<usize>,
+) -> Html {
+    let choice = |(index, name): (usize, &&str)| {
+        html! {
+            <button type="button" class={classes!("button", class)} aria-pressed={aria(index == chosen)}
+                onclick={on_change.reform(move |_| index)}>{*name}</button>
+        }
+    };
+    html! { <div class="segmented" role="group" aria-label={label}>{for choices.iter().enumerate().map(choice)}</div> }
+}
+
+/// A field whose text narrows a list.
+pub fn search_field(label: &'static str, class: &'static str, text: &UseStateHandle<String>) -> Html {
+    let setter = text.setter();
+    html! {
+        <input type="search" {class} aria-label={label} placeholder={label} value={(**text).clone()}
+            oninput={move |event: InputEvent| setter.set(value_of(&event))} />
+    }
+}
+
+/// A callback that puts what it is given into a component's state.
+pub fn setting<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
+    let setter = state.setter();
+    Callback::from(move |value| setter.set(value))
+}
+
+/// A sentence in a paragraph of its own, with what stands between backticks set as code.
+pub fn paragraph(class: &'static str, text: &str) -> Html {
+    html! { <p {class}>{prose(text)}</p> }
+}
+
+/// A [`notice`] of one sentence.
+pub fn message(tone: &str, text: &str) -> Html {
+    notice(tone, paragraph("", text))
+}
+
+/// A boxed message. `tone` is `error`, `warning` or `info`.
 pub fn notice(tone: &str, content: Html) -> Html {
     let icon = match tone {
         "error" => Icon::ERROR,
         "warning" => Icon::WARNING,
-        "ok" => Icon::CHECK,
         _ => Icon::INFO,
     };
     html! {

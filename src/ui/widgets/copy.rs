@@ -7,6 +7,9 @@ use yew::prelude::*;
 
 use super::{Icon, safe_lines};
 
+/// A longer command is cut on screen.
+const MAX_SHOWN_COMMAND: usize = 2000;
+
 /// Puts the text on the clipboard, and says whether the browser allowed it.
 pub async fn copy_text(text: &str) -> bool {
     let clipboard = web_sys::window().map(|window| window.navigator().clipboard());
@@ -60,13 +63,17 @@ pub fn CopyButton(props: &CopyProps) -> Html {
     }
 }
 
-#[derive(Properties, PartialEq)]
-pub struct CommandProps {
-    pub text: AttrValue,
+/// What a menu of things to copy shows on its button.
+pub fn copy_label(label: &'static str, is_copied: bool) -> Html {
+    let (icon, label) = if is_copied { (Icon::CHECK, "Copied") } else { (Icon::COPY, label) };
+    html! { <>{icon.view()}<span aria-live="polite">{label}</span></> }
 }
 
-/// A shell command or a snippet, with a button that copies it.
-#[component]
-pub fn Command(props: &CommandProps) -> Html {
-    html! { <div class="command"><pre>{safe_lines(&props.text)}</pre><CopyButton text={&props.text} /></div> }
+/// A shell command, with a button that copies all of it.
+pub fn command(text: &str) -> Html {
+    let (shown, label) = match text.len() > MAX_SHOWN_COMMAND {
+        true => ([&text[..text.floor_char_boundary(MAX_SHOWN_COMMAND / 4)], "…"].concat(), "Copy all"),
+        false => (text.to_owned(), "Copy"),
+    };
+    html! { <div class="command"><pre>{safe_lines(&shown)}</pre><CopyButton text={text.to_owned()} {label} /></div> }
 }

@@ -17,7 +17,7 @@ pub struct DialogProps {
 }
 
 /// Open for as long as it is rendered. The browser keeps the focus inside, and gives it back afterwards.
-/// The focus starts on the element with `data-autofocus`.
+/// The focus starts on the element with `data-autofocus`, or on a search field.
 #[component]
 pub fn Dialog(props: &DialogProps) -> Html {
     let node = use_node_ref();
@@ -25,7 +25,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
         if let Some(dialog) = node.cast::<HtmlDialogElement>() {
             let _ = dialog.show_modal();
         }
-        focus(find(node, "[data-autofocus]").or_else(|| find(node, ".dialog-body")));
+        focus(find(node, "[data-autofocus], [type=search]").or_else(|| find(node, ".dialog-body")));
     });
     let dialog = node.clone();
     let close = Callback::from(move |_| dialog.cast::<HtmlDialogElement>().iter().for_each(|it| it.close()));

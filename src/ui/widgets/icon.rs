@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 /// An icon, as its SVG path. It is decoration: the words beside it carry the meaning.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Icon(pub &'static str);
+pub struct Icon(&'static str);
 
 #[allow(missing_docs)]
 impl Icon {
@@ -21,7 +21,6 @@ impl Icon {
     pub const FILE: Self = Self("M3.5 2H9l3.5 3.5V14h-9zM9 2v3.5h3.5");
     pub const FOLDER: Self = Self("M2 3.5h4L7.5 5H14v8H2z");
     pub const INFO: Self = Self("M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2m0 5.5V11m0-6v.1");
-    pub const LOCK: Self = Self("M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2");
     pub const OPTIONS: Self = Self("M2 5h6m3 0h3M2 11h3m3 0h6M8 3.5h3v3H8zm-3 6h3v3H5z");
     pub const PLUS: Self = Self("M8 3.5v9M3.5 8h9");
     pub const RIGHT: Self = Self("m6 3.5 4.5 4.5L6 12.5");
@@ -30,6 +29,7 @@ impl Icon {
     pub const SEARCH: Self = Self("M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9m3.3 7.8 3.2 3.2");
     pub const SHARE: Self = Self("M8 10V2.2M5 5l3-3 3 3M3 8.5v5h10v-5");
     pub const TRASH: Self = Self("M2.5 4.5h11M6 4.5v-2h4v2m-6 0 .6 9h6.8l.6-9");
+    pub const UNDO: Self = Self("M5.5 3 2.5 6l3 3m-3-3h7a3.5 3.5 0 0 1 0 7H6");
     pub const WARNING: Self = Self("M8 2.2 14.3 13.3H1.7zM8 6.5v3m0 1.9v.1");
 
     /// The icon as an element.

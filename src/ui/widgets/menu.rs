@@ -89,18 +89,12 @@ pub fn menu_item(label: &str, detail: &str, onclick: Callback<MouseEvent>) -> Ht
     }
 }
 
-/// One of several choices. `class` may give the detail a tone.
-pub fn menu_choice(
-    label: &str,
-    detail: &str,
-    class: &'static str,
-    chosen: bool,
-    onclick: Callback<MouseEvent>,
-) -> Html {
-    menu_named_choice("", label, detail, class, chosen, onclick)
+/// One of several choices.
+pub fn menu_choice(label: &str, detail: &str, chosen: bool, onclick: Callback<MouseEvent>) -> Html {
+    menu_named_choice("", label, detail, "", chosen, onclick)
 }
 
-/// A choice that also shows its name on the command line and in embeds.
+/// A choice that also shows its name on the command line and in embeds. `class` may give the detail a tone.
 pub fn menu_named_choice(
     name: &str,
     label: &str,
@@ -121,6 +115,11 @@ pub fn menu_named_choice(
 /// A caption above some items.
 pub fn menu_heading(text: &str) -> Html {
     html! { <div class="caption" role="presentation">{text}</div> }
+}
+
+/// Items below their caption, or nothing if there are none.
+pub fn menu_group(heading: &str, items: Vec<Html>) -> Html {
+    html! { if !items.is_empty() { {menu_heading(heading)}{for items} } }
 }
 
 fn words(label: &str, detail: &str) -> Html {

@@ -10,17 +10,22 @@ mod dom;
 mod hex_view;
 mod icon;
 mod menu;
+mod number_field;
 mod tabs;
 mod text;
 mod virtual_list;
 
-pub use controls::{button, checkbox, file_button, icon_button, notice, select, value_of};
-pub use copy::{Command, CopyButton, copy_text, use_flash};
+pub use controls::{
+    button, checkbox, file_button, icon_button, message, notice, paragraph, search_field, segmented, select,
+    setting, value_of,
+};
+pub use copy::{CopyButton, command, copy_label, copy_text, use_flash};
 pub use dialog::Dialog;
 pub use dom::{aria, focus, use_id, use_size};
 pub use hex_view::HexView;
 pub use icon::Icon;
-pub use menu::{Menu, menu_choice, menu_heading, menu_item, menu_named_choice};
+pub use menu::{Menu, menu_choice, menu_group, menu_heading, menu_item, menu_named_choice};
+pub use number_field::NumberField;
 pub use tabs::{Tab, Tabs};
 pub use text::{prose, safe_lines, safe_text, visible};
 pub use virtual_list::{ListKind, Row, VirtualList};

@@ -7,7 +7,7 @@ mod damage;
 mod find;
 mod tables;
 mod timeline;
-mod writer;
+pub mod writer;
 
 use std::{fs, path::Path, rc::Rc};
 

@@ -1,0 +1,81 @@
+//! Every query, with its name on the wire and its reply.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_bytes::ByteBuf;
+
+use super::{SchemaSource, encode, groups, headers, inspect, intake, records, session, share};
+
+/// Something the page asks of its session. Both directions travel as postcard.
+pub trait Query: Serialize + DeserializeOwned + 'static {
+    /// Tells the router which handler answers.
+    const NAME: &'static str;
+    /// Whether it may follow new input at once, before the page knows what that input holds. That saves a
+    /// round trip on each keystroke.
+    const MAY_ASK_AHEAD: bool;
+    /// What comes back.
+    type Reply: Serialize + DeserializeOwned + 'static;
+}
+
+macro_rules! queries {
+    (may_ask_ahead: $ahead:literal, $($name:literal: $query:ty => $reply:ty,)*) => {$(
+        impl Query for $query {
+            const NAME: &'static str = $name;
+            const MAY_ASK_AHEAD: bool = $ahead;
+            type Reply = $reply;
+        }
+    )*};
+}
+
+queries! {
+    may_ask_ahead: true,
+
+    "inspect": inspect::Inspect => inspect::Overview,
+    "tree-rows": inspect::TreeRows => inspect::Window<inspect::TreeRow>,
+    "hex-bytes": inspect::HexBytes => inspect::HexWindow,
+    "lines": inspect::Lines => inspect::Window<inspect::Line>,
+}
+
+queries! {
+    may_ask_ahead: false,
+
+    "load-schemas": session::LoadSchemas => session::LoadedSchemas,
+    "configure": session::Configure => (),
+    "open": session::Open => session::Opened,
+
+    "find-schemas": intake::FindSchemas => Vec<Option<SchemaSource>>,
+    "list-forms": intake::ListForms => Vec<intake::FormSummary>,
+    "read-examples": intake::ReadExamples => Vec<String>,
+
+    "step": records::Step => records::Status,
+    "find": records::Find => records::Status,
+    "lend": records::Lend => Option<records::Parcel>,
+    "help": records::Help => records::Parcel,
+    "rows": records::GetRows => records::Rows,
+    "find-row": records::FindRow => Option<u32>,
+    "histogram": records::GetHistogram => records::Histogram,
+    "fields": records::GetFields => records::Fields,
+    "export": records::Export => records::Exported,
+
+    "locate": inspect::Locate => Option<inspect::Located>,
+    "extract": inspect::Extract => ByteBuf,
+
+    "weigh": headers::Weigh => headers::Weight,
+    "header-rows": headers::HeaderRows => headers::HeaderList,
+    "find-header": headers::FindHeader => Option<u32>,
+    "header-bytes": headers::HeaderBytes => inspect::HexWindow,
+    "describe-header": headers::DescribeHeader => Option<headers::HeaderDescription>,
+    "explain-failure": headers::ExplainFailure => Option<headers::Failure>,
+
+    "has-groups": groups::HasGroups => bool,
+    "read-groups": groups::ReadGroups => groups::GroupsProgress,
+    "list-groups": groups::ListGroups => groups::GroupList,
+    "describe-group": groups::DescribeGroup => Option<groups::GroupDetail>,
+
+    "list-writable": encode::ListWritable => Vec<encode::WritableSummary>,
+    "encode": encode::Draft => encode::Encoded,
+    "edit": encode::Edit => encode::Draft,
+    "template": encode::Template => Option<String>,
+
+    "pack": share::Pack => share::Packed,
+    "unpack": share::Unpack => share::Unpacked,
+}
