@@ -6,8 +6,8 @@ pub const MAX_DEPTH: usize = 500;
 /// What one batch, block or value may decompress to.
 pub const MAX_DECOMPRESSED_BYTES: usize = 128 << 20;
 
-/// The JSON text of one key or value.
-pub const MAX_OUTPUT_BYTES: usize = 256 << 20;
+/// The JSON text of one key or value. Its buffer grows by doubling, and so stays under 512 MiB.
+pub const MAX_OUTPUT_BYTES: usize = 200 << 20;
 
 /// Records in one input. The index keeps 24 bytes of each, and a browser gives it 4 GiB at most.
 pub const MAX_RECORDS: usize = if cfg!(target_family = "wasm") { 100_000_000 } else { 4_000_000_000 };

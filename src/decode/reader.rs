@@ -154,6 +154,24 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Like [`Self::uvarint`], and faster for values: unlike tags and lengths, they often take several bytes.
+    #[inline(always)]
+    pub fn uvarint_value(&mut self) -> Result<u64> {
+        let (value, length) = match *self.rest() {
+            // One byte or two, without a branch between them.
+            [low, high, ..] if low & high < 0x80 => {
+                let more = u64::from(low >> 7);
+                (u64::from(low & 0x7f) | (more * (u64::from(high) << 7)), 1 + more as usize)
+            }
+            ref rest => match rest.first_chunk().and_then(|&word| varint_in(u64::from_le_bytes(word))) {
+                Some(found) => found,
+                None => return self.uvarint(),
+            },
+        };
+        self.at += length;
+        Ok(value)
+    }
+
     /// Reads a zigzag varint of up to 64 bits.
     #[inline(always)]
     pub fn varlong(&mut self) -> Result<i64> {
@@ -165,6 +183,12 @@ impl<'a> Reader<'a> {
     pub fn varint(&mut self) -> Result<i32> {
         let start = self.at;
         let value = self.varlong()?;
+        self.narrow(start, value)
+    }
+
+    /// A value that was read from `start` on, if it fits 32 bits.
+    #[inline(always)]
+    pub fn narrow(&self, start: usize, value: i64) -> Result<i32> {
         i32::try_from(value).map_err(|_| too_wide(self.since(start), value))
     }
 }

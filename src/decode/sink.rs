@@ -6,8 +6,9 @@ use std::ops::Range;
 
 pub use structure::Key;
 
+use super::json_text::{self, ShortDecimal, ShortText, Token};
 use super::tree::{NodeKind, Snapshot, Text, Tree, TreeBuilder};
-use super::{Error, Result, json_text, limits};
+use super::{Error, Result, limits};
 use crate::protocol::{Finding, Place, Role, Side, Span};
 
 /// Receives one value. Positions are those of the bytes given to the format.
@@ -209,54 +210,56 @@ impl Sink {
     pub fn scalar(&mut self, role: Role, bytes: Range<usize>, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.json.len();
         write(&mut self.json);
-        self.end_scalar(start, role, bytes);
+        self.json.push(b',');
+        self.written_from(start, role, bytes);
+    }
+
+    /// Like [`Self::scalar`] and faster, for one that has only a few bytes.
+    #[inline(always)]
+    pub fn token(&mut self, role: Role, bytes: Range<usize>, token: impl Token) {
+        let start = self.json.len();
+        json_text::put(&mut self.json, (token, b","));
+        self.written_from(start, role, bytes);
     }
 
     #[inline(always)]
-    fn end_scalar(&mut self, start: usize, role: Role, bytes: Range<usize>) {
+    fn written_from(&mut self, start: usize, role: Role, bytes: Range<usize>) {
         if self.tree.is_some() {
-            self.add_row(NodeKind::Scalar, None, Text::Json(start..self.json.len()), role, bytes);
+            self.add_scalar_row(start, role, bytes);
         }
-        self.json.push(b',');
     }
 
     /// Writes `null`.
     #[inline]
     pub fn null(&mut self, bytes: Range<usize>) {
-        self.scalar(Role::Value, bytes, |out| out.extend_from_slice(b"null"));
+        self.token(Role::Value, bytes, b"null");
     }
 
     /// Writes `true` or `false`.
-    #[inline]
+    #[inline(always)]
     pub fn bool(&mut self, value: bool, bytes: Range<usize>) {
-        let (word, length) = if value { (b"true    ", 4) } else { (b"false   ", 5) };
-        self.scalar(Role::Value, bytes, |out| json_text::append_block(out, word, length));
+        self.token(Role::Value, bytes, value);
     }
 
     /// Writes a signed integer.
-    #[inline]
+    #[inline(never)]
     pub fn int(&mut self, value: i64, bytes: Range<usize>) {
-        self.scalar(Role::Value, bytes, |out| json_text::int(out, value));
+        self.token(Role::Value, bytes, value);
     }
 
     /// Writes an unsigned integer.
-    #[inline]
+    #[inline(never)]
     pub fn uint(&mut self, value: u64, bytes: Range<usize>) {
-        self.scalar(Role::Value, bytes, |out| json_text::uint(out, value));
+        self.token(Role::Value, bytes, value);
     }
 
     /// Writes an `f32` or `f64` with the fewest digits that give it back.
-    #[inline]
+    #[inline(never)]
     pub fn float<F: zmij::Float + Into<f64> + Copy>(&mut self, value: F, bytes: Range<usize>) {
-        self.scalar(Role::Value, bytes, |out| match value.into() {
-            wide if size_of::<F>() == 8 && json_text::short_decimal(out, wide) => {}
-            wide if wide.is_finite() => {
-                json_text::append(out, zmij::Buffer::new().format_finite(value).as_bytes())
-            }
-            f64::INFINITY => out.extend_from_slice(b"\"Infinity\""),
-            f64::NEG_INFINITY => out.extend_from_slice(b"\"-Infinity\""),
-            _ => out.extend_from_slice(b"\"NaN\""),
-        });
+        match ShortDecimal::of(value.into()).filter(|_| size_of::<F>() == 8) {
+            Some(decimal) => self.token(Role::Value, bytes, decimal),
+            None => self.scalar(Role::Value, bytes, |out| json_text::float(out, value)),
+        }
     }
 
     /// Writes text that is already a JSON scalar, such as a number with more digits than 64 bits hold.
@@ -268,21 +271,31 @@ impl Sink {
     /// Writes a string that was stored as characters.
     #[inline]
     pub fn string(&mut self, text: &str, bytes: Range<usize>) {
-        self.scalar(Role::Text, bytes, |out| json_text::string(out, text));
+        self.quoted(Role::Text, text, bytes);
     }
 
     /// Writes a string that stands for a stored number, such as an enum's symbol.
     #[inline]
     pub fn symbol(&mut self, text: &str, bytes: Range<usize>) {
-        self.scalar(Role::Value, bytes, |out| json_text::string(out, text));
+        self.quoted(Role::Value, text, bytes);
+    }
+
+    #[inline(never)]
+    fn quoted(&mut self, role: Role, text: &str, bytes: Range<usize>) {
+        self.scalar(role, bytes, |out| json_text::string(out, text));
     }
 
     /// Writes `source[bytes]` as a string, and fails if it is not UTF-8. The fastest way to write text.
-    #[inline]
+    #[inline(never)]
     pub fn utf8(&mut self, source: &[u8], bytes: Range<usize>) -> Result<()> {
+        if let Some(text) = ShortText::of(source, bytes.clone()) {
+            self.token(Role::Text, bytes, text);
+            return Ok(());
+        }
         let start = self.json.len();
-        json_text::utf8(&mut self.json, source, bytes.clone()).map_err(Error::not_utf8)?;
-        self.end_scalar(start, Role::Text, bytes);
+        json_text::any_utf8(&mut self.json, source, bytes.clone()).map_err(Error::not_utf8)?;
+        self.json.push(b',');
+        self.written_from(start, Role::Text, bytes);
         Ok(())
     }
 
@@ -298,7 +311,7 @@ impl Sink {
     #[inline(always)]
     pub fn mark(&mut self, role: Role, bytes: Range<usize>, note: impl FnOnce() -> String) {
         if self.tree.is_some() {
-            self.add_mark(role, bytes, note());
+            self.add_mark(role, bytes, aside(note));
         }
     }
 
@@ -321,7 +334,7 @@ impl Sink {
     #[inline(always)]
     pub fn describe(&mut self, type_name: &str, note: impl FnOnce() -> String) {
         if self.tree.is_some() {
-            self.describe_last(type_name, note());
+            self.describe_last(type_name, aside(note));
         }
     }
 
@@ -334,11 +347,18 @@ impl Sink {
     }
 
     #[cold]
+    #[inline(never)]
     fn add_mark(&mut self, role: Role, bytes: Range<usize>, note: String) {
         let span = self.span(bytes);
         if let Some(tree) = &mut self.tree {
             tree.mark(span, role, note);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_scalar_row(&mut self, start: usize, role: Role, bytes: Range<usize>) {
+        self.add_row(NodeKind::Scalar, None, Text::Json(start..self.json.len() - 1), role, bytes);
     }
 
     #[cold]
@@ -351,9 +371,17 @@ impl Sink {
     }
 
     #[cold]
+    #[inline(never)]
     fn describe_last(&mut self, type_name: &str, note: String) {
         if let Some(node) = self.tree.as_mut().and_then(|tree| tree.last()) {
             (node.type_name, node.note) = (type_name.into(), note.into());
         }
     }
+}
+
+/// Keeps the making of a note out of the loop that decodes.
+#[cold]
+#[inline(never)]
+fn aside(note: impl FnOnce() -> String) -> String {
+    note()
 }

@@ -142,6 +142,7 @@ impl<'a> Job<'a> {
         let start = sink.checkpoint();
         if !self.is_bare {
             self.write_head(attempt, &mut sink.json);
+            begin_data(self.size, &mut sink.json);
         }
         let data_start = sink.start_value();
         let (inside, findings_before) = (sink.checkpoint(), sink.findings.len());
@@ -176,14 +177,7 @@ impl<'a> Job<'a> {
         if let Some(prefix) = attempt.prefix.filter(|prefix| prefix.style != Style::Indexes) {
             self.report_prefix(attempt, prefix, sink);
         }
-        let data = Some(data_start..data_start + sink.json().len())
-            .filter(|data| !data.is_empty())
-            .unwrap_or_default();
-        if self.is_bare {
-            sink.beside.clear();
-        } else {
-            close_object(data.is_empty(), sink);
-        }
+        let data = close_object(data_start, self.is_bare, sink);
         let &Attempt { format, schema, frame, .. } = attempt;
         let (message, frame) = (attempt.message(), frame.map(|frame| frame.evidence));
         Ok(Read {
@@ -215,8 +209,8 @@ impl<'a> Job<'a> {
         Ok(offset + sink.at_offset(offset, |sink| format.decode(&payload, sink))?)
     }
 
-    #[inline]
-    fn write_head(&self, attempt: &Attempt, out: &mut Vec<u8>) {
+    /// Opens the part's object, up to its size.
+    pub fn write_head(&self, attempt: &Attempt, out: &mut Vec<u8>) {
         self.setup.formats[attempt.format].head.write(out);
         if let Some(frame) = attempt.frame {
             // Apicurio's 4-byte prefix is Confluent's; only the name before the message tells them apart.
@@ -240,23 +234,32 @@ impl<'a> Job<'a> {
                     .as_bytes(),
             );
         }
-        out.extend_from_slice(br#""size":"#);
-        json_text::uint(out, self.size as u64);
-        out.extend_from_slice(DATA_KEY);
     }
 }
 
 const DATA_KEY: &[u8; 8] = br#","data":"#;
 
-/// Ends the part's object. Where nothing decoded, there is no `data`.
-#[inline]
-fn close_object(is_empty: bool, sink: &mut Sink) {
-    if is_empty {
+#[inline(always)]
+pub(super) fn begin_data(size: usize, out: &mut Vec<u8>) {
+    json_text::put(out, (br#""size":"#, u64::from(size as u32), DATA_KEY));
+}
+
+/// Ends the part's object, and says where its data lies. Where nothing decoded, there is no `data`.
+#[inline(always)]
+pub(super) fn close_object(data_start: usize, is_bare: bool, sink: &mut Sink) -> Range<usize> {
+    // The data is followed by a comma.
+    let data = if sink.json.len() > data_start { data_start..sink.json.len() - 1 } else { 0..0 };
+    if is_bare {
+        sink.beside.clear();
+        return data;
+    }
+    if data.is_empty() {
         sink.json.truncate(sink.json.len() + 1 - DATA_KEY.len());
     }
     if !sink.beside.is_empty() {
         sink.json.append(&mut sink.beside);
     }
     sink.json.pop();
-    sink.json.extend_from_slice(b"},");
+    json_text::put(&mut sink.json, b"},");
+    data
 }

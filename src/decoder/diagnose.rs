@@ -19,12 +19,14 @@ const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 
 impl<'a> Job<'a> {
     /// Reads a whole key or value, and adds what can only be said of the result.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, bytes: &[u8], sink: &mut Sink) -> Read<'a> {
         sink.side = self.side;
-        let read = self.search(bytes, sink);
-        if memchr::memchr(REPLACEMENT_CHARACTER[0], bytes).is_some() {
-            self.check_utf8_damage(&read, bytes, sink);
+        let usual = if sink.is_explaining() { None } else { self.by_routine(bytes, sink) };
+        let read = usual.unwrap_or_else(|| self.search(bytes, sink));
+        let mut candidates = memchr::memchr_iter(REPLACEMENT_CHARACTER[0], bytes);
+        if let Some(first) = candidates.find(|&at| bytes[at..].starts_with(REPLACEMENT_CHARACTER)) {
+            self.check_utf8_damage(&read, bytes, first, sink);
         }
         match read.frame {
             Some(_) if self.setup.library.has_conflicts() => self.check_conflict(bytes, sink),
@@ -186,8 +188,7 @@ impl<'a> Job<'a> {
 
     /// Decoding as UTF-8 replaces each invalid byte with U+FFFD, and leaves bytes that are all valid.
     #[cold]
-    fn check_utf8_damage(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
-        let Some(first) = memmem::find(bytes, REPLACEMENT_CHARACTER) else { return };
+    fn check_utf8_damage(&self, read: &Read, bytes: &[u8], first: usize, sink: &mut Sink) {
         let count = |bytes: &[u8]| memmem::find_iter(bytes, REPLACEMENT_CHARACTER).count();
         let is_binary = read.schema.is_some() || bytes.iter().any(|&byte| byte < b'\t');
         // Inside a string of a value that reads to its end, the character was really written.
@@ -200,6 +201,7 @@ impl<'a> Job<'a> {
         }
     }
 
+    #[inline(never)]
     fn check_conflict(&self, bytes: &[u8], sink: &mut Sink) {
         let Some(frame) = Frame::of(self.record, self.side, bytes) else { return };
         let mut named =
@@ -209,6 +211,7 @@ impl<'a> Job<'a> {
         }
     }
 
+    #[inline(never)]
     fn check_ignored_frame(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
         if let Some(frame) = self.ignored_frame(read.format, bytes) {
             sink.report(findings::framing::read_as_text(&frame), 0..frame.length);
@@ -227,6 +230,7 @@ impl<'a> Job<'a> {
     }
 
     /// Explains "Unknown magic byte!" where the user has reason to expect a frame.
+    #[inline(never)]
     fn check_unframed(&self, read: &Read, bytes: &[u8], sink: &mut Sink) {
         let wants_schema = self
             .preference

@@ -52,7 +52,8 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn in_headers(record: &'a Record, side: Side) -> Option<Self> {
+    /// The frame that a header gives.
+    pub(super) fn in_headers(record: &'a Record, side: Side) -> Option<Self> {
         let [confluent, apicurio @ ..] = match side {
             Side::Key => ["__key_schema_id", "apicurio.key.globalId", "apicurio.key.contentId"],
             Side::Value => ["__value_schema_id", "apicurio.value.globalId", "apicurio.value.contentId"],

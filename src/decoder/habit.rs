@@ -47,8 +47,7 @@ impl Habit {
         if read.frame.is_some() {
             return Some(Self { is_framed: true, format: 0, ..blank });
         }
-        let position = |schema| setup.library.schemas().iter().position(|known| std::ptr::eq(known, schema));
-        let schema = read.schema.map_or(Some(None), |schema| position(schema).map(Some))?;
+        let schema = read.schema.map_or(Some(None), |schema| setup.library.position_of(schema).map(Some))?;
         (read.outcome == Outcome::Complete && read.format != setup.bytes).then_some(Self {
             schema,
             message: read.message,

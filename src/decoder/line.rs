@@ -3,26 +3,73 @@
 use std::ops::Range;
 
 use super::attempt::Job;
+use super::setup::Preferences;
 use super::{Preference, Setup, Written};
-use crate::decode::{Sink, json_text};
+use crate::decode::Sink;
+use crate::decode::json_text::{self, Token, put};
 use crate::findings;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::{Finding, Side};
 
-pub(super) fn write(setup: &Setup, record: &Record, sink: &mut Sink, written: &mut Written) {
-    sink.findings.clone_from(&record.findings);
-    sink.json.push(b'{');
-    write_coordinates(record, &mut sink.json);
-    let [key, value] = setup.preferences(record.topic.as_deref());
+/// What the records of one partition share. They mostly come one after the other.
+pub(super) struct Partition {
+    topic: Option<String>,
+    number: Option<i32>,
+    preferences: Preferences,
+    is_dead_letter_topic: bool,
+    /// The start of their lines.
+    json: Vec<u8>,
+}
+
+impl Partition {
+    #[inline(never)]
+    pub fn of(record: &Record, setup: &Setup) -> Self {
+        let (topic, mut json) = (record.topic.as_deref(), b"{".to_vec());
+        if let Some(topic) = topic {
+            json.extend_from_slice(b"\"topic\":");
+            json_text::string(&mut json, topic);
+            json.push(b',');
+        }
+        put(&mut json, member(b"\"partition\":", record.partition.map(i64::from)));
+        let preferences = setup.preferences(topic).clone();
+        let is_dead_letter_topic = topic.is_some_and(headers::dead_letter::is_dead_letter_topic);
+        Self {
+            topic: topic.map(str::to_owned),
+            number: record.partition,
+            preferences,
+            is_dead_letter_topic,
+            json,
+        }
+    }
+
+    #[inline]
+    pub fn holds(&self, record: &Record) -> bool {
+        self.number == record.partition && self.topic.as_deref() == record.topic.as_deref()
+    }
+}
+
+pub(super) fn write(
+    setup: &Setup,
+    partition: &Partition,
+    record: &Record,
+    sink: &mut Sink,
+    written: &mut Written,
+) {
+    sink.findings.clear();
+    if !record.findings.is_empty() {
+        sink.findings.extend_from_slice(&record.findings);
+    }
+    json_text::append(&mut sink.json, &partition.json);
+    put(&mut sink.json, (member(b"\"offset\":", record.offset), member(b"\"timestamp\":", record.timestamp)));
+    let [key, value] = &*partition.preferences;
     written.key = write_part(setup, record, Side::Key, key, sink);
     written.value = write_part(setup, record, Side::Value, value, sink);
     written.headers = write_headers(record, &mut sink.json);
 
-    findings::record::check(record, &setup.options, &mut sink.findings);
+    findings::record::check(record, partition.is_dead_letter_topic, &setup.options, &mut sink.findings);
     write_findings(&mut sink.findings, &mut sink.json);
     std::mem::swap(&mut sink.findings, &mut written.findings);
-    sink.json.extend_from_slice(b"}\n");
 }
 
 /// A lone value's data, or `null` where there is none.
@@ -30,7 +77,7 @@ pub(super) fn write_bare(setup: &Setup, value: Option<&[u8]>, sink: &mut Sink) {
     sink.findings.clear();
     let start = sink.json.len();
     if let Some(bytes) = value {
-        let (record, [_, preference]) = (Record::from_value(bytes), setup.preferences(None));
+        let (record, [_, preference]) = (Record::from_value(bytes), &*setup.without_topic);
         Job { is_bare: true, ..Job::new(setup, &record, Side::Value, preference, bytes) }.run(bytes, sink);
     }
     match sink.json[start..].last_mut() {
@@ -40,23 +87,8 @@ pub(super) fn write_bare(setup: &Setup, value: Option<&[u8]>, sink: &mut Sink) {
 }
 
 #[inline(always)]
-fn write_number<const N: usize>(out: &mut Vec<u8>, key: &[u8; N], number: Option<i64>) {
-    if let Some(number) = number {
-        out.extend_from_slice(key);
-        json_text::int(out, number);
-        out.push(b',');
-    }
-}
-
-fn write_coordinates(record: &Record, out: &mut Vec<u8>) {
-    if let Some(topic) = &record.topic {
-        out.extend_from_slice(b"\"topic\":");
-        json_text::string(out, topic);
-        out.push(b',');
-    }
-    write_number(out, b"\"partition\":", record.partition.map(i64::from));
-    write_number(out, b"\"offset\":", record.offset);
-    write_number(out, b"\"timestamp\":", record.timestamp);
+fn member<const N: usize>(key: &[u8; N], number: Option<i64>) -> impl Token {
+    number.map(|number| (key, number, b","))
 }
 
 #[inline(always)]
@@ -70,8 +102,8 @@ fn write_part(
     let part = record.part(side);
     match (part, side) {
         (Part::Absent, _) => return 0..0,
-        (_, Side::Key) => sink.json.extend_from_slice(b"\"key\":"),
-        (_, Side::Value) => sink.json.extend_from_slice(b"\"value\":"),
+        (_, Side::Key) => put(&mut sink.json, b"\"key\":"),
+        (_, Side::Value) => put(&mut sink.json, b"\"value\":"),
     }
     let Some(bytes) = part.bytes() else {
         let start = sink.json.len();
@@ -81,30 +113,47 @@ fn write_part(
     Job::new(setup, record, side, preference, bytes).run(bytes, sink).data
 }
 
+#[inline(always)]
 fn write_headers(record: &Record, out: &mut Vec<u8>) -> Range<usize> {
-    let Some(list) = &record.headers else { return 0..0 };
-    out.extend_from_slice(b"\"headers\":");
-    let start = out.len();
-    let wire_size = headers::write_json(list, out);
-    let end = out.len();
-    write_number(out, b",\"headersWireSize\":", Some(wire_size as i64));
-    start..end
+    const KEY: &[u8; 10] = br#""headers":"#;
+    const SIZE_KEY: &[u8; 19] = br#","headersWireSize":"#;
+    let start = out.len() + KEY.len();
+    match record.headers.as_deref() {
+        None => 0..0,
+        Some([]) => {
+            put(out, ((KEY, b"[]"), SIZE_KEY, b"1,"));
+            start..start + 2
+        }
+        Some(list) => {
+            put(out, KEY);
+            let (wire_size, end) = (headers::write_json(list, out), out.len());
+            put(out, (SIZE_KEY, wire_size, b","));
+            start..end
+        }
+    }
 }
 
+/// Ends the line.
+#[inline(always)]
 fn write_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
-    out.extend_from_slice(b"\"findings\":[");
+    put(out, b"\"findings\":[");
     if !findings.is_empty() {
-        findings.sort_by_key(|finding| finding.severity);
-        for finding in findings {
-            out.extend_from_slice(b"{\"code\":");
-            json_text::string(out, finding.code.name());
-            out.extend_from_slice(b",\"severity\":");
-            json_text::string(out, finding.severity.into());
-            out.extend_from_slice(b",\"message\":");
-            json_text::string(out, &finding.message());
-            out.extend_from_slice(b"},");
-        }
-        out.pop();
+        list_findings(findings, out);
     }
-    out.push(b']');
+    put(out, b"]}\n");
+}
+
+#[inline(never)]
+fn list_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
+    findings.sort_by_key(|finding| finding.severity);
+    for finding in findings {
+        out.extend_from_slice(b"{\"code\":");
+        json_text::string(out, finding.code.name());
+        out.extend_from_slice(b",\"severity\":");
+        json_text::string(out, finding.severity.into());
+        out.extend_from_slice(b",\"message\":");
+        json_text::string(out, &finding.message());
+        out.extend_from_slice(b"},");
+    }
+    out.pop();
 }

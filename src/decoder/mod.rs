@@ -9,6 +9,7 @@ mod habit;
 mod layer;
 mod line;
 mod message_prefix;
+mod routine;
 mod search;
 mod setup;
 
@@ -35,6 +36,7 @@ pub struct Decoder {
     setup: Setup,
     sink: Sink,
     written: Written,
+    partition: Option<line::Partition>,
 }
 
 /// Where the pieces of a record's JSON line lie in the output. A range is empty if the piece is missing.
@@ -86,6 +88,7 @@ impl Decoder {
             setup: Setup::new(options, library, formats)?,
             sink: Sink::default(),
             written: Written::default(),
+            partition: None,
         })
     }
 
@@ -103,6 +106,7 @@ impl Decoder {
     ///
     /// Decoding itself learns nothing, so a record reads the same in the list, the inspector and an export.
     pub fn survey(&mut self, records: &[Record]) {
+        self.partition = None;
         let mut samples = FxHashMap::<Option<&str>, Vec<&Record>>::default();
         for record in records {
             let sample = samples.entry(record.topic.as_deref()).or_default();
@@ -110,8 +114,16 @@ impl Decoder {
         }
         for (topic, sample) in samples {
             let mut preferences = self.setup.preferences(topic).clone();
-            for (preference, side) in preferences.iter_mut().zip([Side::Key, Side::Value]) {
+            for (preference, side) in Rc::make_mut(&mut preferences).iter_mut().zip([Side::Key, Side::Value])
+            {
                 preference.habit = Habit::of(&self.setup, preference, &sample, side);
+                let mut routines = Vec::new();
+                for record in &sample {
+                    let bytes = record.part(side).bytes().unwrap_or_default();
+                    Job::new(&self.setup, record, side, preference, bytes)
+                        .learn_routine(bytes, &mut routines);
+                }
+                preference.routines = routines;
             }
             match topic {
                 Some(topic) => _ = self.setup.topics.insert(topic.to_owned(), preferences),
@@ -123,7 +135,11 @@ impl Decoder {
     /// Appends a record's JSON and a newline to `out`.
     pub fn write_record(&mut self, record: &Record, out: &mut Vec<u8>) -> &Written {
         std::mem::swap(&mut self.sink.json, out);
-        line::write(&self.setup, record, &mut self.sink, &mut self.written);
+        let partition = match &mut self.partition {
+            Some(partition) if partition.holds(record) => partition,
+            other => other.insert(line::Partition::of(record, &self.setup)),
+        };
+        line::write(&self.setup, partition, record, &mut self.sink, &mut self.written);
         std::mem::swap(&mut self.sink.json, out);
         &self.written
     }
@@ -141,7 +157,7 @@ impl Decoder {
         let mut line = Vec::new();
         let findings = self.write_record(record, &mut line).findings.clone();
         let json = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        let [key, value] = self.setup.preferences(record.topic.as_deref());
+        let [key, value] = &**self.setup.preferences(record.topic.as_deref());
         let explain = |side, preference| {
             let bytes = record.part(side).bytes()?;
             Some(Job::new(&self.setup, record, side, preference, bytes).explain(bytes))

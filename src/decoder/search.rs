@@ -30,14 +30,14 @@ pub(super) enum Way<'a, 'f> {
 
 impl<'a> Job<'a> {
     /// Writes the best reading of `bytes`. There always is one.
-    #[inline]
+    #[inline(never)]
     pub fn search(&self, bytes: &[u8], sink: &mut Sink) -> Read<'a> {
         let frame = Frame::of(self.record, self.side, bytes);
         self.usual_way(frame.as_ref(), bytes, sink)
             .unwrap_or_else(|| self.best_way(frame.as_ref(), bytes, sink))
     }
 
-    /// What nearly every record takes. It allocates nothing.
+    /// What nearly every record takes. It allocates nothing. A `Routine` stands for its first attempt.
     #[inline]
     fn usual_way(&self, frame: Option<&Frame>, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
         if let Some(format) = self.preference.format.filter(|&format| !self.setup.takes_framing(format)) {
@@ -61,6 +61,12 @@ impl<'a> Job<'a> {
                 .filter(|&format| format == self.setup.json || format == self.setup.protobuf_raw)?;
             return self.attempt(&Attempt::plain(format, Outcome::Complete), bytes, sink).ok();
         };
+        self.go(self.usual_framed_way(frame, bytes)?, Outcome::Complete, bytes, sink)
+    }
+
+    /// The schema that the frame names, or else JSON, or else a schema that has no id.
+    #[inline]
+    pub fn usual_framed_way<'f>(&self, frame: &'f Frame<'f>, bytes: &[u8]) -> Option<Way<'a, 'f>> {
         let (library, json) = (&self.setup.library, self.setup.json);
         let schema = match library.with_id(frame.id).next() {
             _ if self.setup.has_own_formats || library.has_conflicts() => return None,
@@ -69,26 +75,11 @@ impl<'a> Job<'a> {
                 return None;
             }
             None if opens_as_json(&bytes[frame.length..]) => {
-                return self
-                    .wants(json)
-                    .then(|| self.go(Way::Body(frame, json), Outcome::Complete, bytes, sink))?;
+                return self.wants(json).then_some(Way::Body(frame, json));
             }
             None => library.without_id().next()?,
         };
-        self.wants_schema(schema)
-            .then(|| self.by_schema(Some(frame), schema, Outcome::Complete, bytes, sink))?
-    }
-
-    #[inline(always)]
-    fn by_schema(
-        &self,
-        frame: Option<&Frame>,
-        schema: &'a Schema,
-        needs: Outcome,
-        bytes: &[u8],
-        sink: &mut Sink,
-    ) -> Option<Read<'a>> {
-        self.inside(frame, bytes, sink, |body, sink| self.with_schema(frame, schema, needs, body, sink))
+        self.wants_schema(schema).then_some(Way::Schema(Some(frame), schema))
     }
 
     #[inline]
@@ -141,13 +132,12 @@ impl<'a> Job<'a> {
     }
 
     /// Runs `read` on what follows the frame, with the frame explained.
-    #[inline(always)]
     fn inside(
         &self,
         frame: Option<&Frame>,
         bytes: &[u8],
         sink: &mut Sink,
-        mut read: impl FnMut(&[u8], &mut Sink) -> Option<Read<'a>>,
+        read: &mut dyn FnMut(&[u8], &mut Sink) -> Option<Read<'a>>,
     ) -> Option<Read<'a>> {
         let Some(frame) = frame else { return read(bytes, sink) };
         let start = sink.checkpoint();
@@ -157,7 +147,7 @@ impl<'a> Job<'a> {
         let body = &bytes[frame.length..];
         let read = sink.at_offset(frame.length, |sink| {
             Ok(if frame.is_compressed {
-                self.unwrap(Layer::Compressed(Codec::Zlib), true, body, sink, &mut read)
+                self.unwrap(Layer::Compressed(Codec::Zlib), true, body, sink, read)
             } else {
                 read(body, sink)
             })
@@ -165,18 +155,19 @@ impl<'a> Job<'a> {
         read.ok().flatten().or_else(|| sink.undo(&start))
     }
 
-    #[inline]
     fn go(&self, way: Way<'a, '_>, needs: Outcome, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
         match way {
-            Way::Schema(frame, schema) => self.by_schema(frame, schema, needs, bytes, sink),
+            Way::Schema(frame, schema) => self.inside(frame, bytes, sink, &mut |body, sink| {
+                self.with_schema(frame, schema, needs, body, sink)
+            }),
             Way::Plain { format, held_back } => {
                 self.attempt(&Attempt { held_back, ..Attempt::plain(format, needs) }, bytes, sink).ok()
             }
-            Way::Body(frame, format) => self.inside(Some(frame), bytes, sink, |body, sink| {
+            Way::Body(frame, format) => self.inside(Some(frame), bytes, sink, &mut |body, sink| {
                 self.without_schema(frame, format, needs, body, sink)
             }),
             Way::Unread(frame) => {
-                self.inside(Some(frame), bytes, sink, |body, sink| self.unread(frame, body, sink))
+                self.inside(Some(frame), bytes, sink, &mut |body, sink| self.unread(frame, body, sink))
             }
             Way::Layer(layer) => self.through(layer, needs == Outcome::Failed, bytes, sink),
         }

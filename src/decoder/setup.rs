@@ -6,6 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
 use super::habit::Habit;
+use super::routine::Routine;
 use crate::decode::Key;
 use crate::formats::{self, Format};
 use crate::protocol::{Choice, Choices, Options, SchemaKind};
@@ -24,10 +25,11 @@ pub(super) struct Preference {
     pub schema: Option<usize>,
     pub message: Option<String>,
     pub habit: Option<Habit>,
+    pub routines: Vec<Routine>,
 }
 
 /// For the key, and for the value.
-pub(super) type Preferences = [Preference; 2];
+pub(super) type Preferences = Rc<[Preference; 2]>;
 
 pub(super) struct Setup {
     pub options: Options,
@@ -70,7 +72,7 @@ impl Setup {
             has_own_formats,
         };
         let both = |choices: &Choices| {
-            Ok::<_, String>([setup.resolve(&choices.key)?, setup.resolve(&choices.value)?])
+            Ok::<_, String>(Rc::new([setup.resolve(&choices.key)?, setup.resolve(&choices.value)?]))
         };
         let general = both(&setup.options.choices)?;
         let topics = setup.options.topics.iter().map(|(topic, choices)| Ok((topic.clone(), both(choices)?)));
@@ -96,7 +98,12 @@ impl Setup {
             .schemas()
             .iter()
             .position(|schema| Some(&schema.summary.label) == choice.schema.as_ref());
-        Ok(Preference { format: format.transpose()?, schema, message: choice.message.clone(), habit: None })
+        Ok(Preference {
+            format: format.transpose()?,
+            schema,
+            message: choice.message.clone(),
+            ..Preference::default()
+        })
     }
 
     #[inline]

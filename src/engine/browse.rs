@@ -17,6 +17,7 @@ use crate::protocol::records::{
 
 /// More than a cell has room for on any screen.
 const CELL_BYTES: usize = 400;
+const EXPORT_STEP_WEIGHT: u64 = 1 << 20;
 const MAX_ROWS: usize = 1000;
 const MAX_COMPARED_FIELDS: usize = 3000;
 
@@ -193,7 +194,7 @@ impl Session {
             .exporting
             .take()
             .ok_or("The input, the options or the schemas changed during the export.")?;
-        let end = done + next_window(&ids[done..], &self.input.index);
+        let end = done + next_window(&ids[done..], &self.input.index, EXPORT_STEP_WEIGHT);
         self.reading().write(&ids[done..end], &layout, &mut Sieve::default(), &mut bytes)?;
         let total = ids.len();
         self.input.exporting = (end < total).then_some(Exporting { ids, layout, done: end });

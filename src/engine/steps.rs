@@ -178,8 +178,7 @@ impl Session {
             aborted: index.aborted.count(),
             control_records: index.control.count(),
             has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
-            is_worth_sharing: self.input.catalog.input.files.iter().map(|file| file.size).sum::<u64>()
-                >= LEND_FROM_BYTES,
+            is_worth_sharing: self.input.catalog.bytes >= LEND_FROM_BYTES,
             progress: self.progress(),
             partitions,
             findings: index.findings(self.decoders.options().isolation),

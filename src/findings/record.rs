@@ -13,13 +13,25 @@ use crate::protocol::{Finding, Options};
 const QUOTED_BYTES: usize = 60;
 
 /// Adds what there is to say about `record`, apart from the content of its key and value.
-#[inline]
-pub fn check(record: &Record, options: &Options, findings: &mut Vec<Finding>) {
+#[inline(always)]
+pub fn check(record: &Record, is_dead_letter_topic: bool, options: &Options, findings: &mut Vec<Finding>) {
+    let is_stored_within_limit = record.batch.is_some_and(|batch| batch.size <= options.max_message_bytes);
+    if !is_stored_within_limit || !record.headers().is_empty() || is_dead_letter_topic {
+        check_size_and_headers(record, is_dead_letter_topic, options, findings);
+    }
+}
+
+fn check_size_and_headers(
+    record: &Record,
+    is_dead_letter_topic: bool,
+    options: &Options,
+    findings: &mut Vec<Finding>,
+) {
     let cost = crate::kafka::size::record(record);
     size::check_limits(record, &cost, options.max_message_bytes, findings);
     let Some(headers) = &record.headers else { return };
     let letter = DeadLetter::find(headers);
-    dead_letter::check(record, letter.as_ref(), &cost, findings);
+    dead_letter::check(letter.as_ref(), is_dead_letter_topic, &cost, findings);
     if headers.is_empty() {
         return;
     }

@@ -165,7 +165,7 @@ fn gunzip(state: &mut State, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), 
         bytes = inflate(state, false, body, out)?;
         let checksum = u32::from_le_bytes(take_array(&mut bytes)?);
         take(&mut bytes, 4)?;
-        if checksum != crc32fast::hash(&out[start..]) {
+        if checksum != super::checksum::crc32(&out[start..]) {
             return Err(Fault::Corrupt);
         }
         if Codec::from_signature(bytes) != Some(Codec::Gzip) {

@@ -1,5 +1,6 @@
 //! Kafka's own structures: records, headers and logs.
 
+pub mod checksum;
 pub mod compression;
 pub mod headers;
 pub mod log;

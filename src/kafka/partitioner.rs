@@ -12,7 +12,7 @@ pub fn java(key: &[u8], partitions: NonZeroU32) -> u32 {
 
 /// The choice of librdkafka's default partitioner, which sends an empty key to a random partition.
 pub fn librdkafka(key: &[u8], partitions: NonZeroU32) -> Option<u32> {
-    (!key.is_empty()).then(|| crc32fast::hash(key) % partitions)
+    (!key.is_empty()).then(|| super::checksum::crc32(key) % partitions)
 }
 
 /// The choice of Sarama's default partitioner: FNV-1a as a signed number.

@@ -120,6 +120,11 @@ impl Library {
         &self.schemas
     }
 
+    /// Where one of its own schemas stands among them.
+    pub fn position_of(&self, schema: &Schema) -> Option<usize> {
+        self.schemas.element_offset(schema)
+    }
+
     pub(super) fn into_schemas(self) -> Vec<Schema> {
         self.schemas
     }

@@ -1,7 +1,8 @@
 //! What a stored number or run of bytes stands for: Avro's logical types, and Connect's and Debezium's.
 
-use crate::decode::json_text;
 use crate::decode::values::{self, TimeUnit, TimeUnit::*};
+use crate::decode::{Sink, json_text};
+use crate::protocol::Role;
 
 /// How a value is shown, beyond its stored type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,14 +68,18 @@ impl Meaning {
         matches!(self, Self::Date | Self::Time(_) | Self::Timestamp(_) | Self::LocalTimestamp(_))
     }
 
-    /// Appends an integer as the JSON of what it stands for.
+    /// Tells the sink what an integer stands for.
     #[inline(always)]
-    pub fn write_integer(self, out: &mut Vec<u8>, value: i64) {
-        if matches!(self, Self::Plain) { json_text::int(out, value) } else { self.write_time(out, value) }
+    pub fn write_integer(self, value: i64, bytes: std::ops::Range<usize>, sink: &mut Sink) {
+        match self {
+            Self::Plain => sink.token(Role::Value, bytes, value),
+            _ => sink.scalar(Role::Value, bytes, |out| self.append_integer(out, value)),
+        }
     }
 
+    /// Appends an integer as the JSON of what it stands for.
     #[inline(never)]
-    fn write_time(self, out: &mut Vec<u8>, value: i64) {
+    pub fn append_integer(self, out: &mut Vec<u8>, value: i64) {
         match self {
             Self::Date if i32::try_from(value).is_ok() => values::date(out, value),
             Self::Time(unit) => values::time_of_day(out, value, unit),

@@ -39,7 +39,7 @@ fn headers_with_no_finding_cost_no_allocation() {
 
     let before = ALLOCATIONS.get();
     headers::write_json(record.headers(), &mut out);
-    findings::record::check(&record, &options, &mut findings);
+    findings::record::check(&record, false, &options, &mut findings);
     let hints = (headers::announced_format(&record), headers::original_topic(&record));
     assert_eq!((ALLOCATIONS.get() - before, findings, hints), (0, Vec::new(), (Some("json"), None)));
 }

@@ -24,6 +24,7 @@ mod protobuf;
 pub mod random;
 pub mod random_avro;
 pub mod random_protobuf;
+mod routine;
 mod schemas;
 mod share;
 pub mod support;

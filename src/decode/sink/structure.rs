@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::{Checkpoint, Sink};
+use crate::decode::json_text::{self, Start};
 use crate::decode::limits::{MAX_DEPTH, MAX_OUTPUT_BYTES};
 use crate::decode::tree::{NodeKind, Text};
 use crate::decode::unfinished::{last_member, unquote};
-use crate::decode::{Error, Result, json_text};
+use crate::decode::{Error, Result};
 use crate::protocol::{Role, Span};
 
 const KEY_BLOCK: usize = 32;
@@ -46,8 +47,8 @@ impl Key {
     #[inline(always)]
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         match self.text.len() {
-            length @ ..=KEY_BLOCK => json_text::append_block(out, &self.block, length),
-            _ => out.extend_from_slice(&self.text),
+            length @ ..=KEY_BLOCK => json_text::put(out, Start(&self.block, length)),
+            _ => json_text::append(out, &self.text),
         }
     }
 }
@@ -95,13 +96,21 @@ impl Sink {
         let start = self.json.len();
         self.open.push(Open { shape, start });
         self.json.push(if shape == Shape::Array { b'[' } else { b'{' });
-        if let Some(tree) = &mut self.tree
-            && shape != Shape::Wrapper
-        {
-            let kind = if shape == Shape::Array { NodeKind::Array } else { NodeKind::Object };
-            tree.add(kind, None, Text::Json(start..start), Span::new(self.buffer, self.base..self.base));
+        if self.is_explaining() && shape != Shape::Wrapper {
+            self.add_container_row(
+                if shape == Shape::Array { NodeKind::Array } else { NodeKind::Object },
+                start,
+            );
         }
         Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_container_row(&mut self, kind: NodeKind, start: usize) {
+        if let Some(tree) = &mut self.tree {
+            tree.add(kind, None, Text::Json(start..start), Span::new(self.buffer, self.base..self.base));
+        }
     }
 
     /// Fails once the JSON is past its limit. Containers check this; so must loops that repeat long values.
@@ -115,7 +124,7 @@ impl Sink {
     pub fn end(&mut self) {
         let Some(Open { shape, .. }) = self.open.pop() else { return };
         self.json.pop_if(|last| *last == b',');
-        self.json.extend_from_slice(if shape == Shape::Array { b"]," } else { b"}," });
+        json_text::put(&mut self.json, if shape == Shape::Array { b"]," } else { b"}," });
         if let Some(tree) = &mut self.tree
             && shape != Shape::Wrapper
         {
@@ -153,7 +162,7 @@ impl Sink {
             self.field(name);
             return self.null(bytes);
         }
-        json_text::append_block(&mut self.json, &name.block, name.text.len() + NULL.len());
+        json_text::put(&mut self.json, Start(&name.block, name.text.len() + NULL.len()));
     }
 
     /// Names the next value with `source[bytes]`, which must be UTF-8, and marks those bytes.

@@ -20,6 +20,11 @@ use crate::protocol::{Finding, SchemaSource, Severity};
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_FROM_BYTES: u64 = 1 << 20;
 
+/// What the records of one chunk weigh. One thread is fastest if a chunk's JSON stays in the processor's cache;
+/// several, if they seldom hand one on.
+const CACHED_WINDOW: u64 = 128 << 10;
+const SHARED_WINDOW: u64 = 1 << 20;
+
 /// One run.
 pub struct Job<'j> {
     pub arguments: &'j Arguments,
@@ -61,11 +66,10 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let (options, filter) = (arguments.options(), arguments.filter());
     let criteria = Criteria::new(&filter, options.isolation)?;
     let sieve = Sieve { matcher: Matcher::new(&filter.search)?, finding: criteria.finding };
-    let threads =
-        if inputs.iter().map(|file| file.size).sum::<u64>() < PARALLEL_FROM_BYTES { 1 } else { threads };
 
     let library = arguments.library(schemas)?;
     let catalog = Catalog::new(Input { files: inputs, form: arguments.form()?, ..Input::default() }, files);
+    let threads = if catalog.bytes < PARALLEL_FROM_BYTES { 1 } else { threads };
     let sample: Arc<[_]> = catalog.sample(files).into();
     let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());
     let mut first_decoders = decoders()?;
@@ -82,10 +86,10 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
 
     let findings = [library.findings(), &index.findings(options.isolation)].concat();
     let mut has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
-    let mut rest = &ids[..];
+    let (mut rest, window_weight) = (&ids[..], if threads == 1 { CACHED_WINDOW } else { SHARED_WINDOW });
     crew::in_order(
         threads,
-        || rest.split_off(..next_window(rest, index)).filter(|window| !window.is_empty()),
+        || rest.split_off(..next_window(rest, index, window_weight)).filter(|window| !window.is_empty()),
         || {
             let (mut decoders, mut loader, mut sieve, mut room) =
                 (decoders(), Loader::default(), sieve.clone(), 0);

@@ -8,18 +8,17 @@ use crate::kafka::record::Record;
 use crate::protocol::records::{ExportFormat, RecordId};
 use crate::protocol::{Code, Severity};
 
-/// What a window's records weigh when they lie together, and at most.
-const WINDOW_WEIGHT: u64 = 1 << 20;
+/// The most that a window's records weigh.
 const MAX_WINDOW_WEIGHT: u64 = 24 << 20;
 /// How many runs of rows a CSV file's columns are learned from, and their length.
 const SAMPLE_RUNS: usize = 64;
 const SAMPLE_RUN: usize = 128;
 
-/// How many of `ids` to write next.
+/// How many of `ids` to write next: those that weigh about `usual`, if they lie together.
 ///
 /// Where the order jumps between blocks, the window grows until it uses most of each block that it reads.
-pub fn next_window(ids: &[RecordId], index: &Index) -> usize {
-    let (mut count, mut weight, mut goal) = (0, 0, WINDOW_WEIGHT);
+pub fn next_window(ids: &[RecordId], index: &Index, usual: u64) -> usize {
+    let (mut count, mut weight, mut goal) = (0, 0, usual);
     loop {
         while count < ids.len() && weight < goal {
             weight += index.fact(ids[count]).weight();
@@ -30,9 +29,10 @@ pub fn next_window(ids: &[RecordId], index: &Index) -> usize {
             let mut read = 0;
             let past = index.blocks_of(&ids[..count]).find(|block| {
                 read += block.weight;
-                read - block.weight > 8 * WINDOW_WEIGHT
+                read - block.weight > 8 * usual
             });
-            return past.map_or(count, |block| ids[..count].partition_point(|&id| id < block.first));
+            let Some(block) = past else { return to_end_of_block(ids, count, index) };
+            return ids[..count].partition_point(|&id| id < block.first);
         }
         let read: u64 = index.blocks_of(&ascending(&ids[..count]).0).map(|block| block.weight).sum();
         if count == ids.len() || read <= weight + weight / 2 || goal >= MAX_WINDOW_WEIGHT {
@@ -40,6 +40,13 @@ pub fn next_window(ids: &[RecordId], index: &Index) -> usize {
         }
         goal = MAX_WINDOW_WEIGHT.min(3 * goal);
     }
+}
+
+/// Takes in the ascending `ids` after the first `count` that are in the same block, which is read anyway.
+fn to_end_of_block(ids: &[RecordId], count: usize, index: &Index) -> usize {
+    let Some(last) = count.checked_sub(1) else { return 0 };
+    let end = index.blocks[index.block_of(ids[last])].records().end;
+    count + ids[last..].windows(2).take_while(|pair| pair[0] < pair[1] && pair[1] < end).count()
 }
 
 /// The numbers in ascending order, and the position that each had.

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::cutter::{FIRST_WINDOW, Position};
+use super::kept::Kept;
 use super::source::{Kind, Source, check_whole_size};
 use crate::decode::plural;
 use crate::decoder::SURVEY_SIZE;
@@ -34,6 +35,8 @@ pub struct Catalog {
     pub lanes: Vec<Lane>,
     pub findings: Vec<Finding>,
     pub key_read_as: Option<ReadAs>,
+    /// The size of all its files.
+    pub bytes: u64,
     sources: Vec<(InputFile, OnceLock<Source>)>,
 }
 
@@ -41,7 +44,8 @@ impl Catalog {
     /// Lists the sources of an input. Pasted text is read at once.
     pub fn new(mut input: Input, files: &dyn Files) -> Self {
         let text = std::mem::take(&mut input.text);
-        let mut catalog = Self { input, ..Self::default() };
+        let mut catalog =
+            Self { bytes: input.files.iter().map(|file| file.size).sum(), input, ..Self::default() };
         let Input { key, headers, files: given, form, .. } = &catalog.input;
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
@@ -129,7 +133,9 @@ impl Catalog {
         let (file, opened) = &self.sources[source as usize];
         opened.get_or_init(|| {
             let source = Source::of_file(file, self.input.form.as_deref(), files);
-            self.with_topic(source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)])))
+            let mut source = source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)]));
+            source.kept = Kept::new(file.size, self.bytes);
+            self.with_topic(source)
         })
     }
 

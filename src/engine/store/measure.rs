@@ -68,8 +68,10 @@ pub fn measure(mut piece: Piece, catalog: &Catalog, files: &dyn Files, scratch: 
     for extent in &piece.extents {
         let (first, mut weight) = (measured.facts.len() as u32, 0);
         let findings = source.read_extent(extent, (piece.start, &bytes), scratch, &mut |record, origin| {
+            // A segment is of one partition.
             let is_current = |known: &Partition| {
-                known.number == record.partition && known.topic.as_deref() == record.topic.as_deref()
+                origin.batch.is_some()
+                    || known.number == record.partition && known.topic.as_deref() == record.topic.as_deref()
             };
             if !measured.partitions.get(current as usize).is_some_and(is_current) {
                 let partition =

@@ -8,6 +8,7 @@ mod bits;
 mod catalog;
 mod cutter;
 mod index;
+mod kept;
 mod loader;
 mod measure;
 mod source;

@@ -4,6 +4,7 @@ use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use super::kept::Kept;
 use crate::decode::{Error, limits::MAX_PASTE_BYTES};
 use crate::engine::Files;
 use crate::formats::avro::container::{self, Container};
@@ -69,6 +70,7 @@ pub struct Source {
     pub findings: Vec<Finding>,
     /// The topic and partition of records that name none.
     pub template: Record<'static>,
+    pub(super) kept: Kept,
     file: u32,
     size: u64,
     /// The bytes that text stood for. They take the file's place.
@@ -79,7 +81,16 @@ impl Source {
     /// A source with nothing in it.
     pub fn empty(findings: Vec<Finding>) -> Self {
         let (kind, template) = (Kind::Records(Vec::new()), Record::default());
-        Self { kind, read_as: None, findings, template, file: 0, size: 0, decoded: None }
+        Self {
+            kind,
+            read_as: None,
+            findings,
+            template,
+            kept: Kept::default(),
+            file: 0,
+            size: 0,
+            decoded: None,
+        }
     }
 
     /// Looks at a file, and reads all of it only if it cannot be streamed.
@@ -251,19 +262,26 @@ impl Source {
             let batch =
                 rest.ending_at(rest.stated_size().filter(|_| extent.flaw.is_none()).unwrap_or(bytes.len()));
             let (size, is_control) = (batch.bytes().len(), batch.is_control());
-            let outcome = log::read_records(batch, &template, scratch, &mut |record, inflated_size| {
-                let codec = record.batch.and_then(|stored| stored.codec);
-                let compression = codec.map(|codec| (codec, inflated_size as f32 / size as f32));
-                let origin = Origin {
-                    batch: Some(batch),
-                    compression,
-                    control: is_control.then(|| Control::of(record)),
-                };
-                let Some(control) = origin.control else { return each(record, &origin) };
-                let mut record = record.clone();
-                record.findings.push(control.finding(&record, batch.transactional_producer()));
-                each(&record, &origin);
-            });
+            let codec = batch.codec().ok().flatten().map(<&str>::from);
+            let mut origin = Origin { batch: Some(batch), ..Origin::default() };
+            let decompress =
+                |codec, bytes: &[u8], out: &mut Vec<u8>| self.kept.decompress(position, codec, bytes, out);
+            let outcome = log::read_records(
+                batch,
+                &template,
+                (&decompress, scratch),
+                None,
+                &mut |record, inflated_size| {
+                    if let (Some(codec), None) = (codec, origin.compression) {
+                        origin.compression = Some((codec, inflated_size as f32 / size as f32));
+                    }
+                    origin.control = is_control.then(|| Control::of(record));
+                    let Some(control) = origin.control else { return each(record, &origin) };
+                    let mut record = record.clone();
+                    record.findings.push(control.finding(&record, batch.transactional_producer()));
+                    each(&record, &origin);
+                },
+            );
             if let Err(error) = outcome
                 && extent.flaw != Some(Flaw::Cut)
             {

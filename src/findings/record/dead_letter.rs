@@ -3,10 +3,9 @@
 use std::fmt::Write;
 
 use crate::findings::commands::capture_record;
-use crate::kafka::headers::dead_letter::{DeadLetter, is_dead_letter_topic};
+use crate::kafka::headers::dead_letter::DeadLetter;
 use crate::kafka::headers::excerpt;
 use crate::kafka::headers::known::{CONNECT, Fact};
-use crate::kafka::record::Record;
 use crate::protocol::headers::Cost;
 use crate::protocol::{Action, Code, Finding, Place, Severity};
 
@@ -14,10 +13,15 @@ use crate::protocol::{Action, Code, Finding, Place, Severity};
 const QUOTED_BYTES: usize = 250;
 
 #[inline]
-pub(super) fn check(record: &Record, letter: Option<&DeadLetter>, cost: &Cost, findings: &mut Vec<Finding>) {
+pub(super) fn check(
+    letter: Option<&DeadLetter>,
+    is_dead_letter_topic: bool,
+    cost: &Cost,
+    findings: &mut Vec<Finding>,
+) {
     if let Some(letter) = letter {
         findings.push(dead_letter(letter, cost));
-    } else if record.topic.as_deref().is_some_and(is_dead_letter_topic) {
+    } else if is_dead_letter_topic {
         findings.push(Finding::new(
             Code::DeadLetterWithoutContext,
             Severity::Info,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::decode::limits::MAX_EMPTY_ITEMS;
-use crate::decode::{Error, Reader, Result, Sink, plural, values, zigzag_note};
+use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values, zigzag_note};
 use crate::protocol::{Options, Role};
 use crate::schema::Meaning;
 use crate::schema::avro::{Branch, Field, Kind, Plan, Type};
@@ -70,9 +70,9 @@ pub fn write_bytes(found: &Type, source: &[u8], range: Range<usize>, sink: &mut 
 fn length_prefixed(reader: &mut Reader, sink: &mut Sink) -> Result<Range<usize>> {
     let start = reader.position();
     let length = reader.varlong()?;
-    sink.mark(Role::Length, reader.since(start), || format!("length: {}", zigzag_note(length)));
+    sink.mark(Role::Length, reader.since(start), move || format!("length: {}", zigzag_note(length)));
     if length < 0 {
-        return Err(Error::new(reader.since(start), format!("the length is negative ({length})")));
+        return Err(negative_length(reader.since(start), length));
     }
     reader.skip(length as u64)
 }
@@ -89,16 +89,26 @@ impl<'a> Walker<'a> {
                 self.sink.describe(&found.label, String::new);
             }
             Kind::Int | Kind::Long => {
-                let is_long = matches!(found.kind, Kind::Long);
-                let value = if is_long { self.reader.varlong()? } else { self.reader.varint()?.into() };
-                self.sink.scalar(Role::Value, self.reader.since(start), |out| {
-                    found.meaning.write_integer(out, value)
-                });
-                self.sink.describe(&found.label, || zigzag_note(value) + &found.meaning.counts());
+                let value = unzigzag(self.reader.uvarint_value()?);
+                if matches!(found.kind, Kind::Int) {
+                    self.reader.narrow(start, value)?;
+                }
+                found.meaning.write_integer(value, self.reader.since(start), self.sink);
+                self.sink.describe(&found.label, move || zigzag_note(value) + &found.meaning.counts());
             }
             Kind::Double => {
                 self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start));
                 self.sink.describe(&found.label, || FLOAT_NOTE.into());
+            }
+            Kind::Boolean => {
+                match self.reader.u8()? {
+                    byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
+                    byte => return Err(no_boolean(start, byte)),
+                }
+                self.sink.describe(&found.label, String::new);
+            }
+            Kind::Record(ref fields) if found.meaning != Meaning::VariableDecimal => {
+                self.record(found, fields)?
             }
             _ => self.compound(found)?,
         }
@@ -108,17 +118,14 @@ impl<'a> Walker<'a> {
     fn compound(&mut self, found: &'a Type) -> Result<()> {
         let start = self.reader.position();
         match &found.kind {
-            Kind::Record(_) if found.meaning == Meaning::VariableDecimal => self.variable_decimal()?,
-            Kind::Record(fields) => return self.record(found, fields),
+            Kind::Record(_) => self.variable_decimal()?,
             Kind::Union(branches) => return self.branch(branches).and_then(|branch| self.in_branch(branch)),
             Kind::Array(items) => return self.collection(found, &self.types[*items], false),
             Kind::Map(values) => return self.collection(found, &self.types[*values], true),
-            Kind::String | Kind::Int | Kind::Long | Kind::Double => unreachable!("`value` reads these"),
+            Kind::String | Kind::Int | Kind::Long | Kind::Double | Kind::Boolean => {
+                unreachable!("`value` reads these")
+            }
             Kind::Null => self.sink.null(start..start),
-            Kind::Boolean => match self.reader.u8()? {
-                byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
-                byte => return Err(Error::new(start..start + 1, format!("a boolean is 0 or 1, not {byte}"))),
-            },
             Kind::Float => {
                 self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start))
             }
@@ -133,7 +140,7 @@ impl<'a> Walker<'a> {
             Kind::Enum(symbols) => {
                 let (index, symbol) = self.choose(symbols, "enum", "symbol")?;
                 self.sink.symbol(symbol, self.reader.since(start));
-                self.sink.describe(&found.label, || format!("symbol number: {}", zigzag_note(index)));
+                self.sink.describe(&found.label, move || format!("symbol number: {}", zigzag_note(index)));
                 return Ok(());
             }
             Kind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
@@ -169,8 +176,9 @@ impl<'a> Walker<'a> {
 
     #[inline(always)]
     fn null_field(&mut self, field: &Field, index: Range<usize>) {
-        self.sink
-            .mark(Role::Tag, index.clone(), || format!("the union branch that makes `{}` null", field.name));
+        self.sink.mark(Role::Tag, index.clone(), move || {
+            format!("the union branch that makes `{}` null", field.name)
+        });
         if self.options.avro_omit_nulls {
             self.sink.settle_marks();
         } else {
@@ -193,7 +201,7 @@ impl<'a> Walker<'a> {
         let start = self.reader.position();
         let (index, branch) = self.choose(branches, "union", "branch")?;
         let types = self.types;
-        self.sink.mark(Role::Tag, self.reader.since(start), || {
+        self.sink.mark(Role::Tag, self.reader.since(start), move || {
             format!("union branch {}: {}", types[branch.type_id].name, zigzag_note(index))
         });
         Ok(branch)
@@ -220,6 +228,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn collection(&mut self, found: &Type, items: &'a Type, is_map: bool) -> Result<()> {
         if is_map { self.sink.begin_object() } else { self.sink.begin_array() }?;
         self.sink.describe(&found.label, || format!("of {}", items.label));
@@ -240,18 +249,17 @@ impl<'a> Walker<'a> {
                 self.sink.check_size()?;
                 self.empty_items += u64::from(self.reader.position() == start);
                 if self.empty_items > MAX_EMPTY_ITEMS {
-                    let cause =
-                        format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit");
-                    return Err(Error::limit(self.reader.since(header), cause));
+                    return Err(too_many_empty_items(self.reader.since(header)));
                 }
             }
         }
     }
 
+    #[inline(always)]
     fn block_count(&mut self) -> Result<u64> {
         let start = self.reader.position();
         let count = self.reader.varlong()?;
-        self.sink.mark(Role::Length, self.reader.since(start), || match count {
+        self.sink.mark(Role::Length, self.reader.since(start), move || match count {
             0 => "a count of 0 ends the items".into(),
             ..0 => format!("item count, negative because a size follows: {}", zigzag_note(count)),
             _ => format!("item count: {}", zigzag_note(count)),
@@ -283,4 +291,19 @@ impl<'a> Walker<'a> {
 #[cold]
 fn no_such_choice(bytes: Range<usize>, owner: &str, noun: &str, index: i64, count: usize) -> Error {
     Error::new(bytes, format!("the {owner} has no {noun} number {index}, as it has only {count}"))
+}
+
+#[cold]
+fn no_boolean(at: usize, byte: u8) -> Error {
+    Error::new(at..at + 1, format!("a boolean is 0 or 1, not {byte}"))
+}
+
+#[cold]
+fn negative_length(bytes: Range<usize>, length: i64) -> Error {
+    Error::new(bytes, format!("the length is negative ({length})"))
+}
+
+#[cold]
+fn too_many_empty_items(bytes: Range<usize>) -> Error {
+    Error::limit(bytes, format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit"))
 }

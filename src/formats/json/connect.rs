@@ -92,7 +92,7 @@ impl Shape {
                 let VariableDecimal { scale, value } = serde_json::from_value(value).ok()?;
                 values::decimal(&mut json, &BASE64_STANDARD.decode(value).ok()?, scale);
             }
-            (_, value) if meaning.is_temporal() => meaning.write_integer(&mut json, value.as_i64()?),
+            (_, value) if meaning.is_temporal() => meaning.append_integer(&mut json, value.as_i64()?),
             _ => return None,
         }
         Some((json, start + stream.byte_offset()))

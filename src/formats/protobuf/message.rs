@@ -49,7 +49,7 @@ pub fn read(file: &File, id: MessageId, bytes: &[u8], sink: &mut Sink) -> Result
 impl<'a> Walker<'a> {
     /// Scans the bodies of `run` as one message, since a message that comes twice is merged.
     /// Gives where its occurrences start, and whether it is known to be incomplete.
-    #[inline]
+    #[inline(always)]
     pub fn gather(&mut self, message: &Message, run: Run) -> (usize, bool) {
         let (first, mut is_cut) = (self.seen.len(), false);
         for index in run {
@@ -85,7 +85,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arranged(&mut self, message: &Message, first: usize, is_cut: bool) -> (Run, bool) {
         let seen = &mut self.seen[first..];
         let is_cut = is_cut || seen.last().is_some_and(|last| last.status == Status::Broken);

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::wire::WireField;
-use crate::decode::{Error, Result, Sink, json_text, plural, unzigzag, zigzag_note};
+use crate::decode::json_text::{self, Start, Token};
+use crate::decode::{Error, Result, Sink, plural, unzigzag, zigzag_note};
 use crate::formats::bytes::write_base64;
 use crate::formats::is_printable;
 use crate::protocol::Role;
@@ -13,15 +14,13 @@ use crate::schema::protobuf::{Field, Kind, Pool, Scalar, WireType};
 /// How much of an unknown field's value is quoted.
 const QUOTED_BYTES: usize = 120;
 
-/// Appends an integer as a string, as JSON has those of 64 bits and map keys.
+/// An integer as a string, as JSON has those of 64 bits and map keys.
 #[inline(always)]
-fn write_quoted(out: &mut Vec<u8>, scalar: Scalar, bits: u64) {
-    out.push(b'"');
-    match scalar {
-        Scalar::Uint64 | Scalar::Fixed64 => json_text::uint(out, bits),
-        _ => json_text::int(out, signed(scalar, bits)),
-    }
-    out.push(b'"');
+fn quoted(scalar: Scalar, bits: u64) -> impl Token {
+    let value = signed(scalar, bits);
+    let is_negative = value < 0 && !matches!(scalar, Scalar::Uint64 | Scalar::Fixed64);
+    let magnitude = if is_negative { value.unsigned_abs() } else { value.cast_unsigned() };
+    (Start(b"\"-", 1 + usize::from(is_negative)), magnitude, b"\"")
 }
 
 #[inline(always)]
@@ -50,14 +49,18 @@ pub(super) fn write(
         Kind::Scalar(
             scalar @ (Scalar::Int32 | Scalar::Uint32 | Scalar::Sint32 | Scalar::Fixed32 | Scalar::Sfixed32),
         ) => {
-            sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
+            field.meaning.write_integer(signed(scalar, bits), body, sink);
         }
+        Kind::Scalar(Scalar::Bool) => sink.bool(bits != 0, body),
+        Kind::Scalar(Scalar::Double) => sink.float(f64::from_bits(bits), body),
         _ => write_other(pool, field, source, bits, body, sink)?,
     }
-    sink.describe(&field.label, || note(field, wire.wire_type, bits));
+    let wire_type = wire.wire_type;
+    sink.describe(&field.label, move || note(field, wire_type, bits));
     Ok(())
 }
 
+#[inline(never)]
 fn write_other(
     pool: &Pool,
     field: &Field,
@@ -70,13 +73,11 @@ fn write_other(
         Kind::Scalar(Scalar::Bytes) => {
             sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body]))
         }
-        Kind::Scalar(Scalar::Bool) => sink.bool(bits != 0, body),
-        Kind::Scalar(Scalar::Double) => sink.float(f64::from_bits(bits), body),
         Kind::Scalar(Scalar::Float) => sink.float(f32::from_bits(bits as u32), body),
         Kind::Scalar(scalar) if field.meaning != Meaning::Plain => {
-            sink.scalar(Role::Value, body, |out| field.meaning.write_integer(out, signed(scalar, bits)));
+            sink.scalar(Role::Value, body, |out| field.meaning.append_integer(out, signed(scalar, bits)));
         }
-        Kind::Scalar(scalar) => sink.scalar(Role::Value, body, |out| write_quoted(out, scalar, bits)),
+        Kind::Scalar(scalar) => sink.token(Role::Value, body, quoted(scalar, bits)),
         Kind::Enum(id) => match pool.enums[id].symbol(bits as i32) {
             _ if pool.enums[id].is_null() => sink.null(body),
             Some(symbol) => sink.symbol(symbol, body),
@@ -100,6 +101,7 @@ fn note(field: &Field, wire_type: WireType, bits: u64) -> String {
 }
 
 /// Writes the value of a field that is absent.
+#[inline(never)]
 pub(super) fn write_default(pool: &Pool, field: &Field, sink: &mut Sink) -> Result<()> {
     let mut wire = WireField::untagged(WireType::Varint, 0);
     if let Kind::Enum(id) = field.kind {
@@ -123,7 +125,7 @@ pub(super) fn write_key(
     match field.kind {
         Kind::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),
         Kind::Scalar(scalar) if scalar != Scalar::String => {
-            sink.key_with(|out| write_quoted(out, scalar, bits))
+            sink.key_with(|out| json_text::put(out, quoted(scalar, bits)))
         }
         _ => return sink.utf8_key(source, body),
     }

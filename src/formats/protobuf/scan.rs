@@ -69,17 +69,23 @@ pub(super) fn scan(
 }
 
 /// Puts occurrences in the order of their fields, and those that do not count at the end.
-#[inline]
+#[inline(always)]
 pub(super) fn arrange(message: &Message, seen: &mut [Seen]) {
     if message.has_oneof {
         settle_oneofs(message, seen);
     }
     if !seen.is_sorted_by_key(|seen| seen.position) {
-        seen.sort_by_key(|seen| seen.position);
+        sort(seen);
     }
 }
 
+#[inline(never)]
+fn sort(seen: &mut [Seen]) {
+    seen.sort_by_key(|seen| seen.position);
+}
+
 /// Setting a member of a oneof clears the member that was set before.
+#[inline(never)]
 fn settle_oneofs(message: &Message, seen: &mut [Seen]) {
     let oneof_of = |seen: &Seen| message.fields.get(seen.position as usize)?.oneof;
     let add =

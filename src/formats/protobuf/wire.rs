@@ -61,7 +61,7 @@ impl WireField {
     pub fn read_value(&mut self, reader: &mut Reader) -> Result<()> {
         self.body_end = reader.bytes().len() as u32;
         match self.wire_type {
-            WireType::Varint => self.bits = reader.uvarint()?,
+            WireType::Varint => self.bits = reader.uvarint_value()?,
             WireType::Fixed64 => self.bits = u64::from_le_bytes(reader.array()?),
             WireType::Fixed32 => self.bits = u32::from_le_bytes(reader.array()?).into(),
             WireType::Delimited => {
@@ -88,6 +88,7 @@ impl WireField {
     }
 
     /// It takes copies, so that the callers' field and reader can stay in registers.
+    #[inline(never)]
     fn closing_tag(self, mut reader: Reader) -> Result<Self> {
         let (mut open, mut field, reader) = (Vec::new(), self, &mut reader);
         loop {
@@ -133,6 +134,7 @@ impl WireField {
     }
 
     #[cold]
+    #[inline(never)]
     fn explain(self, sink: &mut Sink) {
         let Self { number, wire_type, bits, .. } = self;
         let range = |start: u32, end: u32| start as usize..end as usize;

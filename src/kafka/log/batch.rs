@@ -1,6 +1,7 @@
 //! The fixed fields at the start of a batch, and whether bytes can be one.
 
 use crate::decode::limits::MAX_DECOMPRESSED_BYTES;
+use crate::kafka::checksum::{crc32, crc32c};
 use crate::kafka::compression::Codec;
 
 /// The offset and the length, which the length does not count.
@@ -128,7 +129,7 @@ impl<'a> Batch<'a> {
 
     pub(super) fn computed_crc(self) -> u32 {
         let covered = &self.bytes[self.checked_from()..];
-        if self.is_legacy() { crc32fast::hash(covered) } else { crc32c::crc32c(covered) }
+        if self.is_legacy() { crc32(covered) } else { crc32c(covered) }
     }
 
     /// Whether the checksum holds.

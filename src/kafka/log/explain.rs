@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::batch::{Batch, PREFIX};
 use crate::decode::{Reader, Result, Sink, Tree, plural, values::millis_as_text};
+use crate::kafka::compression::decompress;
 use crate::kafka::{headers, record::Record};
 use crate::protocol::Role;
 
@@ -24,7 +25,13 @@ fn explain_into(batch: Batch, sink: &mut Sink) -> Result<()> {
     sink.begin_object()?;
     sink.describe(if batch.is_legacy() { "message" } else { "record batch" }, String::new);
     header(batch, sink)?;
-    super::records::walk(batch, &Record::default(), &mut Vec::new(), Some(sink), &mut |_, _| {})?;
+    super::read_records(
+        batch,
+        &Record::default(),
+        (&decompress, &mut Vec::new()),
+        Some(sink),
+        &mut |_, _| {},
+    )?;
     sink.end();
     sink.end();
     Ok(())

@@ -3,24 +3,23 @@
 use std::borrow::Cow;
 
 use super::batch::{Batch, HEADER, PREFIX};
-use crate::decode::{Error, Reader, Result, Sink, plural, values::millis_as_text};
-use crate::kafka::compression::{Codec, Fault, decompress};
+use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values::millis_as_text};
+use crate::kafka::compression::{Codec, DecompressError, Fault};
 use crate::kafka::record::{Header, Record, StoredBatch};
 use crate::protocol::Role;
 
 /// Gets each record, with the size of its batch before compression.
 pub type Each<'e> = dyn FnMut(&Record, usize) + 'e;
 
+/// Replaces the contents of a buffer with what some bytes decompress to.
+pub type Decompress<'d> = dyn Fn(Codec, &[u8], &mut Vec<u8>) -> std::result::Result<(), DecompressError> + 'd;
+
 /// Gives each record of `batch` to `each`, as a copy of `template` with the batch's fields filled in.
 /// `inflated` is scratch space. The records before an error have been given.
-pub fn read_records(batch: Batch, template: &Record, inflated: &mut Vec<u8>, each: &mut Each) -> Result<()> {
-    walk(batch, template, inflated, None, each)
-}
-
-pub(super) fn walk(
+pub fn read_records(
     batch: Batch,
     template: &Record,
-    inflated: &mut Vec<u8>,
+    (decompress, inflated): (&Decompress, &mut Vec<u8>),
     mut sink: Option<&mut Sink>,
     each: &mut Each,
 ) -> Result<()> {
@@ -121,6 +120,7 @@ impl<'a> Fields<'a, '_> {
         let (value, kind) = match width {
             Width::Byte => (self.reader.u8()?.into(), "int8"),
             Width::Int => (self.reader.i32()?.into(), "int32"),
+            Width::Varint if role == Role::Value => (unzigzag(self.reader.uvarint_value()?), "zigzag varint"),
             Width::Varint => (self.reader.varlong()?, "zigzag varint"),
         };
         if let Some(sink) = &mut self.sink {

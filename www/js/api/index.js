@@ -77,7 +77,7 @@ async function run(write, inputs, { schemas = [], formats = [], onFinding = warn
 /** @type {typeof Api.decode} */
 export async function decode(inputs, options) {
   let text = "";
-  await run((chunk) => (text += decoder.decode(chunk, { stream: true })), inputs, options);
+  await run((chunk) => (text += decoder.decode(chunk)), inputs, options);
   return text;
 }
 

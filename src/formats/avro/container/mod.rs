@@ -122,7 +122,7 @@ impl Container {
             Fault::TooLarge => Error::limit(block.data.clone(), error.to_string()),
             _ => Error::new(block.data.clone(), error.to_string()),
         })?;
-        if !checksum.is_empty() && checksum != crc32fast::hash(scratch).to_be_bytes() {
+        if !checksum.is_empty() && checksum != crate::kafka::checksum::crc32(scratch).to_be_bytes() {
             return Err(Error::new(block.data.clone(), CHECKSUM_FAILS));
         }
         Ok(scratch)
