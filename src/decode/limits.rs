@@ -21,6 +21,9 @@ pub const MAX_EMPTY_ITEMS: u64 = 1_000_000;
 /// What the back-references in one Java-serialized value may add to its JSON.
 pub const MAX_REPEATED_BYTES: usize = 16 << 20;
 
+/// The line of superclasses of one Java class. Each object is walked through all of them.
+pub const MAX_SUPERCLASSES: usize = 64;
+
 /// Rows in the inspector's tree. The JSON view goes on past them.
 pub const MAX_TREE_NODES: usize = 2_000_000;
 

@@ -1,6 +1,6 @@
 //! Avro's binary encoding, from the JSON that we show, with unions wrapped or plain.
 
-use rustc_hash::FxHashMap;
+mod union;
 
 use super::error::{Error, Result};
 use super::json::Json;
@@ -9,12 +9,7 @@ use super::wire::{measured, zigzag};
 use crate::decode::limits::{MAX_DECOMPRESSED_BYTES, MAX_DEPTH, MAX_EMPTY_ITEMS};
 use crate::decode::{Reader, plural};
 use crate::schema::Meaning;
-use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId, short_name};
-
-/// Past this, a union tries only its likeliest branch: nested ones could otherwise take exponential time.
-const MAX_VALUES_TRIED: u64 = 200_000;
-
-const WORST_RANK: u8 = 3;
+use crate::schema::avro::{Field, Kind, Plan, Type, TypeId};
 
 /// Encodes one value. With `omits_nulls`, a missing field that can be null is null whatever its default.
 pub fn encode(plan: &Plan, json: &Json, omits_nulls: bool) -> Result<Vec<u8>> {
@@ -210,7 +205,10 @@ impl<'a> Writer<'a> {
             .ok_or_else(|| Error::new("a value is needed, as the field has no default"))?;
         self.defaults_used += 1;
         if self.defaults_used > MAX_EMPTY_ITEMS || self.out.len() > MAX_DECOMPRESSED_BYTES {
-            return Err(Error::new("the schema's defaults add more than the limit"));
+            return Err(Error::new(format!(
+                "the schema's defaults add more than the limit of {MAX_EMPTY_ITEMS} values or {} MiB",
+                MAX_DECOMPRESSED_BYTES >> 20
+            )));
         }
         let was_in_default = std::mem::replace(&mut self.in_default, true);
         let written = self.value(field.type_id, &Json::parse(&default.to_string())?);
@@ -220,98 +218,14 @@ impl<'a> Writer<'a> {
             false => Error::new(format!("a value is needed, as the field's default does not fit ({error})")),
         })
     }
-
-    /// Tries each branch that the value may mean, and complains as the likeliest one does.
-    fn union(&mut self, branches: &[Branch], json: &Json) -> Result<()> {
-        let (start, mut complaint) = (self.out.len(), None);
-        for (index, value) in self.readings(branches, json) {
-            zigzag(&mut self.out, index as i64);
-            let Err(error) = self.value(branches[index].type_id, value) else { return Ok(()) };
-            self.out.truncate(start);
-            complaint.get_or_insert(error);
-            if self.values_tried > MAX_VALUES_TRIED {
-                break;
-            }
-        }
-        Err(complaint.unwrap_or_else(|| self.no_branch(branches, json)))
-    }
-
-    fn no_branch(&self, branches: &[Branch], json: &Json) -> Error {
-        let names: Vec<_> =
-            branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).collect();
-        json.is_not(&format!("a value of one of the union's types ({})", names.join(", ")))
-    }
-
-    /// The branches that the value may mean, likeliest first, each with the value to write.
-    fn readings<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Vec<(usize, &'j Json<'j>)> {
-        let ranked = |rank| {
-            (0..branches.len()).filter(move |&index| self.rank(branches[index].type_id, json) == Some(rank))
-        };
-        let plain = (0..=WORST_RANK).flat_map(ranked).map(|index| (index, json));
-        let mut readings: Vec<_> = self.wrapped(branches, json).into_iter().chain(plain).collect();
-        // An optional value has only one branch that it can mean, and that branch has the more exact complaint.
-        let mut others = (0..branches.len()).filter(|&index| !branches[index].is_null);
-        if let (true, Some(only), None) = (readings.is_empty(), others.next(), others.next()) {
-            readings.push((only, json));
-        }
-        readings
-    }
-
-    /// The branch that an object of one member names, and that member's value.
-    fn wrapped<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Option<(usize, &'j Json<'j>)> {
-        let Json::Object(members) = json else { return None };
-        let [(name, value)] = &members[..] else { return None };
-        let names =
-            || branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).enumerate();
-        let by_short_name = || {
-            let mut matches = names().filter(|&(_, full)| short_name(full) == name);
-            matches.next().filter(|_| matches.next().is_none())
-        };
-        let (index, _) = names().find(|&(_, full)| full == name).or_else(by_short_name)?;
-        (!self.in_default).then_some((index, value))
-    }
-
-    /// How well a type suits a bare value; lower is better. Only its top level is looked at.
-    fn rank(&self, id: TypeId, json: &Json) -> Option<u8> {
-        let of_type = &self.plan.types[id];
-        match (&of_type.kind, json) {
-            (Kind::Array(_), Json::Array(_)) => Some(0),
-            (Kind::Map(_), Json::Object(_)) => Some(1),
-            (Kind::Record(fields), Json::Object(members)) => {
-                let is_given = |field: &&Field| members.iter().any(|(name, _)| *name == field.name);
-                let is_optional = |field: &Field| field.default.is_some() || self.can_be_null(field.type_id);
-                let given = fields.iter().filter(is_given).count();
-                (given == members.len() && fields.iter().all(|field| is_optional(field) || is_given(&field)))
-                    .then_some(0)
-            }
-            (Kind::Record(_), _) => (of_type.meaning == Meaning::VariableDecimal
-                && Decimal::parse(json).is_ok())
-            .then_some(WORST_RANK),
-            _ if (Writer { in_default: self.in_default, ..Writer::new(self.plan) })
-                .scalar(of_type, json)
-                .is_err() =>
-            {
-                None
-            }
-            // A default belongs to the first branch that takes it.
-            _ if self.in_default => Some(0),
-            (Kind::Int | Kind::Long, Json::Number(_)) if of_type.meaning == Meaning::Plain => Some(0),
-            (Kind::String | Kind::Enum(_), _) => Some(0),
-            // A float would round what a double keeps.
-            (Kind::Double, Json::Number(_)) => Some(1),
-            (Kind::Float, Json::Number(_)) => Some(2),
-            _ => Some(WORST_RANK),
-        }
-    }
 }
 
 /// The value that is given for each field.
 fn values_of<'j>(record: &str, fields: &[Field], json: &'j Json<'j>) -> Result<Vec<Option<&'j Json<'j>>>> {
-    let members = json.members()?;
-    let mut given: FxHashMap<_, _> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    let mut given = json.by_name()?;
     let values = fields.iter().map(|field| given.remove(field.name.as_str())).collect();
     // A misspelt name also leaves a field missing, and is the better thing to report.
-    match members.iter().find(|(name, _)| given.contains_key(name.as_str())) {
+    match json.members()?.iter().find(|(name, _)| given.contains_key(name.as_str())) {
         Some((stranger, _)) => {
             Err(Error::unknown_field(record, stranger, fields.iter().map(|field| field.name.as_str())))
         }

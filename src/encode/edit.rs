@@ -1,6 +1,6 @@
 //! From a record to the text with which it is edited. Text that would encode to another value is not offered.
 
-use std::sync::Arc;
+use std::{fmt::Write, sync::Arc};
 
 use super::Encoder;
 use crate::decode::Tree;
@@ -181,10 +181,10 @@ fn framing(prefix: &[u8], format: Writable, read: &PartExplanation) -> Framing {
 }
 
 fn as_hex(bytes: &[u8]) -> Source {
-    let line = |bytes: &[u8]| bytes.iter().map(|&byte| hex::encode([byte])).collect::<Vec<_>>().join(" ");
-    Source {
-        format: Writable::Bytes,
-        text: bytes.chunks(HEX_LINE).map(line).collect::<Vec<_>>().join("\n"),
-        ..Source::default()
+    let mut text = String::with_capacity(3 * bytes.len());
+    for (index, byte) in bytes.iter().enumerate() {
+        let gap = if index % HEX_LINE == 0 { "\n" } else { " " };
+        _ = write!(text, "{}{byte:02x}", if index == 0 { "" } else { gap });
     }
+    Source { format: Writable::Bytes, text, ..Source::default() }
 }

@@ -17,6 +17,7 @@ pub struct Error {
 
 impl Error {
     /// `cause` continues the sentence "in `city`, ", so it has no capital and no full stop.
+    #[cold]
     pub(super) fn new(cause: impl Into<String>) -> Self {
         Self { cause: cause.into(), path: String::new() }
     }
@@ -28,15 +29,11 @@ impl Error {
 
     /// An error in the words of a finding.
     pub(super) fn from_sentence(sentence: &str) -> Self {
-        let mut letters = sentence.trim_end_matches('.').chars();
-        Self::new(
-            letters
-                .next()
-                .map(|first| first.to_ascii_lowercase())
-                .into_iter()
-                .chain(letters)
-                .collect::<String>(),
-        )
+        let mut cause = sentence.trim_end_matches('.').to_owned();
+        if let Some(first) = cause.get_mut(..1) {
+            first.make_ascii_lowercase();
+        }
+        Self::new(cause)
     }
 
     /// The whole sentence, about `subject`.
@@ -50,25 +47,27 @@ impl Error {
     }
 
     /// The same error, seen from the object that has the field.
+    #[cold]
     pub(super) fn in_field(self, name: &str) -> Self {
-        self.under(name)
+        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
+        Self { path: [name, dot, &self.path].concat(), ..self }
     }
 
     /// The same error, seen from the array that has the item.
+    #[cold]
     pub(super) fn in_item(self, index: usize) -> Self {
-        self.under(&format!("[{index}]"))
-    }
-
-    fn under(self, step: &str) -> Self {
-        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
-        Self { path: format!("{step}{dot}{}", self.path), ..self }
+        self.in_field(&format!("[{index}]"))
     }
 }
 
 /// The first few names, for a message.
 pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(12).collect();
+    first_few(&mut names.into_iter())
+}
+
+#[cold]
+fn first_few(names: &mut dyn Iterator<Item = &str>) -> String {
+    let shown: Vec<_> = names.take(12).collect();
     match names.count() {
         _ if shown.is_empty() => "none".to_owned(),
         0 => format!("`{}`", shown.join("`, `")),

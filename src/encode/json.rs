@@ -1,13 +1,12 @@
 //! JSON as the user typed it: numbers keep every digit, and members keep their order.
 
-use std::fmt;
-
-use rustc_hash::FxHashSet;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::error::{Error, Result, listed};
 use crate::decode::limits::MAX_DEPTH;
+use crate::input::closing_quote;
 use crate::kafka::headers::excerpt;
 
 /// One JSON value.
@@ -24,38 +23,41 @@ pub enum Json<'a> {
 impl<'a> Json<'a> {
     /// Parses a whole document.
     pub fn parse(text: &'a str) -> Result<Self> {
-        Self::from_raw(from_str(text)?, 0)
+        Self::read(&mut from_str::<&RawValue>(text)?.get(), 0)
     }
 
-    fn from_raw(raw: &'a RawValue, depth: usize) -> Result<Self> {
+    /// Takes one value from the start of JSON that is known to be valid.
+    fn read(rest: &mut &'a str, depth: usize) -> Result<Self> {
         if depth > MAX_DEPTH {
             return Err(Error::too_deep());
         }
-        Ok(match raw.get() {
+        if takes(rest, b'[') {
+            let mut items = Vec::new();
+            while !takes(rest, b']') {
+                items.push(Self::read(rest, depth + 1).map_err(|error| error.in_item(items.len()))?);
+            }
+            return Ok(Self::Array(items));
+        }
+        if takes(rest, b'{') {
+            let mut members = Vec::new();
+            while !takes(rest, b'}') {
+                let name: String = from_str(take_scalar(rest))?;
+                let value = Self::read(rest, depth + 1).map_err(|error| error.in_field(&name))?;
+                members.push((name, value));
+            }
+            return Ok(Self::Object(members));
+        }
+        Ok(match take_scalar(rest) {
             "null" => Self::Null,
             "true" => Self::Bool(true),
             "false" => Self::Bool(false),
             text if text.starts_with('"') => Self::String(from_str(text)?),
-            text if text.starts_with('[') => {
-                let mut items = Vec::new();
-                for (index, item) in from_str::<Vec<_>>(text)?.into_iter().enumerate() {
-                    items.push(Self::from_raw(item, depth + 1).map_err(|error| error.in_item(index))?);
-                }
-                Self::Array(items)
-            }
-            text if text.starts_with('{') => {
-                let mut members = Vec::new();
-                for (name, value) in from_str::<Members>(text)?.0 {
-                    let value = Self::from_raw(value, depth + 1).map_err(|error| error.in_field(&name))?;
-                    members.push((name, value));
-                }
-                Self::Object(members)
-            }
             number => Self::Number(number),
         })
     }
 
     /// The refusal of this value where `wanted` is needed.
+    #[cold]
     pub fn is_not(&self, wanted: &str) -> Error {
         let found = match self {
             Self::Null => "null".to_owned(),
@@ -106,6 +108,7 @@ impl<'a> Json<'a> {
     }
 
     /// The members of an object. A name that repeats is refused, because one of its values would be lost.
+    #[inline(never)]
     pub fn members(&self) -> Result<&[(String, Self)]> {
         let Self::Object(members) = self else { return Err(self.is_not("an object")) };
         let mut seen = FxHashSet::default();
@@ -113,6 +116,12 @@ impl<'a> Json<'a> {
             Some((name, _)) => Err(Error::new("the name is given twice").in_field(name)),
             None => Ok(members),
         }
+    }
+
+    /// The members of an object, to look up.
+    #[inline(never)]
+    pub fn by_name(&self) -> Result<FxHashMap<&str, &Self>> {
+        Ok(self.members()?.iter().map(|(name, value)| (name.as_str(), value)).collect())
     }
 
     /// Calls `write` for each item of an array, and names the one that fails.
@@ -146,26 +155,22 @@ fn from_str<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| Error::new(format!("the text is not JSON ({error})")))
 }
 
-/// An object's members in order, which no map of serde_json keeps together with repeats.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
+/// Moves to the next token, and past it if it is `bracket`.
+fn takes(rest: &mut &str, bracket: u8) -> bool {
+    let start =
+        rest.bytes().take_while(|&byte| byte.is_ascii_whitespace() || byte == b',' || byte == b':').count();
+    let is_next = rest.as_bytes().get(start) == Some(&bracket);
+    *rest = &rest[start + usize::from(is_next)..];
+    is_next
 }
 
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
+/// Takes the string, number or word that `rest` starts with.
+fn take_scalar<'a>(rest: &mut &'a str) -> &'a str {
+    let length = match rest.as_bytes() {
+        text @ [b'"', ..] => closing_quote(text).map_or(text.len(), |at| at + 1),
+        text => text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count(),
+    };
+    let scalar;
+    (scalar, *rest) = rest.split_at(length);
+    scalar
 }

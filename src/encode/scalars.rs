@@ -1,6 +1,6 @@
 //! Numbers, decimals, times and UUIDs from the text that `decode::values` writes. Nothing is rounded to fit.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, str::FromStr};
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
@@ -28,6 +28,7 @@ pub fn unsigned(bits: u32) -> RangeInclusive<i128> {
 }
 
 /// A whole number in `range`. `1e3` and `1000.0` are whole numbers too.
+#[inline(never)]
 pub fn integer(json: &Json, range: RangeInclusive<i128>) -> Result<i128> {
     let exact = || i128::try_from(Decimal::parse(json).ok()?.unscaled_at(0)?).ok();
     let number = json.digits("a whole number")?.parse().ok().or_else(exact);
@@ -53,25 +54,22 @@ pub fn meant_integer(json: &Json, meaning: Meaning, range: RangeInclusive<i128>)
 
 /// A 32-bit float, or `NaN`, `Infinity` or `-Infinity`.
 pub fn float(json: &Json) -> Result<f32> {
-    let text = json.digits("a number")?;
-    text.parse()
-        .ok()
-        .filter(|&number: &f32| is_meant(text, number.is_finite()))
-        .ok_or_else(|| json.is_not("a number that fits a float"))
+    floating(json, "a number that fits a float")
 }
 
 /// A 64-bit float, or `NaN`, `Infinity` or `-Infinity`.
 pub fn double(json: &Json) -> Result<f64> {
-    let text = json.digits("a number")?;
-    text.parse()
-        .ok()
-        .filter(|&number: &f64| is_meant(text, number.is_finite()))
-        .ok_or_else(|| json.is_not("a number that fits a double"))
+    floating(json, "a number that fits a double")
 }
 
-/// A number that overflows parses as infinity, which the user did not ask for.
-fn is_meant(text: &str, is_finite: bool) -> bool {
-    is_finite || matches!(text, "NaN" | "Infinity" | "-Infinity")
+/// A number that is too large parses as infinity and one that is too small as zero, which the user did not ask for.
+fn floating<F: FromStr + Into<f64> + Copy>(json: &Json, wanted: &str) -> Result<F> {
+    let text = json.digits("a number")?;
+    let is_meant = |&number: &F| match number.into() {
+        0.0 => !text.bytes().take_while(|byte| byte | 0x20 != b'e').any(|byte| matches!(byte, b'1'..=b'9')),
+        number => number.is_finite() || matches!(text, "NaN" | "Infinity" | "-Infinity"),
+    };
+    text.parse().ok().filter(is_meant).ok_or_else(|| json.is_not(wanted))
 }
 
 /// A UUID, with or without hyphens.
@@ -146,7 +144,11 @@ fn time_of_day(json: &Json, unit: TimeUnit) -> Result<i128> {
     const WANTED: &str = "a time such as 07:05:03.120";
     let text = json.string(WANTED)?;
     let is_plain = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b':' | b'.'));
-    let time: Time = text.parse().ok().filter(|_| is_plain).ok_or_else(|| json.is_not(WANTED))?;
+    let time: Time = text
+        .parse()
+        .ok()
+        .filter(|_| is_plain && !has_leap_second(text))
+        .ok_or_else(|| json.is_not(WANTED))?;
     in_unit(time.duration_since(Time::midnight()).as_nanos(), unit)
 }
 
@@ -168,6 +170,11 @@ fn in_unit(nanos: i128, unit: TimeUnit) -> Result<i128> {
     Ok(nanos / per_unit)
 }
 
+/// The library reads second 60 as second 59.
+fn has_leap_second(text: &str) -> bool {
+    text.as_bytes().array_windows().any(|three| three == b":60")
+}
+
 struct Moment {
     nanos: i128,
     has_time: bool,
@@ -181,7 +188,7 @@ fn since_epoch(text: &str) -> Option<Moment> {
     let years =
         year.parse::<i64>().ok().filter(|years| year.len() >= 4 && years.unsigned_abs() < 1 << 40)? - 2000;
     let near = format!("{}{rest}", 2000 + years.rem_euclid(400));
-    let pieces = Pieces::parse(&near).ok()?;
+    let pieces = Pieces::parse(&near).ok().filter(|_| !has_leap_second(text))?;
     let local = DateTime::from_parts(pieces.date(), pieces.time().unwrap_or_default());
     let offset = pieces.to_numeric_offset();
     let nanos = local.duration_since(Date::constant(1970, 1, 1).into()).as_nanos()
@@ -217,6 +224,10 @@ mod tests {
         assert!(integer(&Json::Number("2147483648"), signed(32)).is_err());
         assert!(integer(&Json::Number("1e999999999"), signed(64)).is_err());
         assert!(float(&Json::Number("1e39")).is_err());
+        assert!(float(&Json::Number("1e-60")).is_err());
+        assert_eq!(float(&Json::Number("0.0e5")), Ok(0.0));
+        assert!(timestamp(&string("2016-12-31T23:59:60Z"), TimeUnit::Millis, true).is_err());
+        assert!(time_of_day(&string("23:59:60"), TimeUnit::Millis).is_err());
         assert_eq!(integer(&Json::Number("1.5e3"), signed(32)), Ok(1500));
     }
 }

@@ -65,10 +65,9 @@ fn csv(json: &Json, has_header_row: bool) -> Result<String> {
         let columns = columns(json)?;
         write(&columns)?;
         json.each_item(&mut |row| {
-            let members = row.members()?;
-            let find = |column: &&str| members.iter().find(|(name, _)| name == column);
-            let cells = columns.iter().map(|column| {
-                find(column).map_or(Ok(""), |(name, value)| cell(value).map_err(|error| error.in_field(name)))
+            let given = row.by_name()?;
+            let cells = columns.iter().map(|name| {
+                given.get(name).map_or(Ok(""), |value| cell(value).map_err(|error| error.in_field(name)))
             });
             write(&cells.collect::<Result<Vec<_>>>()?)
         })?;

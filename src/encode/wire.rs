@@ -3,6 +3,7 @@
 use prost::encoding::encode_varint;
 
 /// Appends a zigzag varint.
+#[inline(never)]
 pub fn zigzag(out: &mut Vec<u8>, number: i64) {
     encode_varint((number << 1 ^ number >> 63).cast_unsigned(), out);
 }

@@ -52,7 +52,11 @@ fn element(name: &str, json: &Json, out: &mut String) -> Result<()> {
 }
 
 fn escaped(json: &Json) -> Result<String> {
-    Ok(escape(cell(json)?).replace('\r', "&#13;"))
+    let text = cell(json)?;
+    if let Some(control) = text.bytes().find(|byte| *byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r')) {
+        return Err(Error::new(format!("XML cannot hold the control character U+{control:04X}")));
+    }
+    Ok(escape(text).replace('\r', "&#13;"))
 }
 
 fn checked(name: &str) -> Result<&str> {

@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 /// One shell word for `text`. Characters that could hide or reorder the line are written as escapes.
 pub fn shell_word(text: &(impl AsRef<[u8]> + ?Sized)) -> String {
-    let text = text.as_ref();
+    quoted(text.as_ref())
+}
+
+fn quoted(text: &[u8]) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-/:,+@".contains(&byte);
     if !text.is_empty() && text.iter().copied().all(is_plain) {
         return String::from_utf8_lossy(text).into_owned();
@@ -24,8 +27,10 @@ pub fn shell_word(text: &(impl AsRef<[u8]> + ?Sized)) -> String {
 
 /// Saves one record, with its headers, in a file that keeps every byte.
 pub fn capture_record(topic: Option<&str>, partition: Option<i32>, offset: Option<i64>) -> String {
+    let (mut digits, mut more_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
     let topic = topic.map_or("TOPIC".to_owned(), shell_word);
-    let partition = partition.map_or("PARTITION".to_owned(), |partition| partition.to_string());
-    let offset = offset.map_or("OFFSET".to_owned(), |offset| offset.to_string());
-    format!("kcat -C -b \"$BROKER\" -t {topic} -p {partition} -o {offset} -c 1 -e -J > record.json")
+    let partition = partition.map_or("PARTITION", |partition| digits.format(i64::from(partition)));
+    let offset = offset.map_or("OFFSET", |offset| more_digits.format(offset));
+    ["kcat -C -b \"$BROKER\" -t ", &topic, " -p ", partition, " -o ", offset, " -c 1 -e -J > record.json"]
+        .concat()
 }

@@ -1,8 +1,13 @@
 //! Findings about schemas: missing, broken or in conflict.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use super::commands::shell_word;
 use crate::protocol::{Action, Code, Finding, Severity};
 use crate::schema::{Reference, Schema, SchemaId};
+
+/// What is escaped where a subject is a segment of a URL.
+const NOT_IN_SUBJECT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b':');
 
 /// What is wrong with one loaded schema. These are warnings: they become errors in the records that need it.
 pub fn problems_of(schema: &Schema) -> Vec<Finding> {
@@ -33,7 +38,7 @@ pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Sever
         Some((subject, version)) => {
             let advice = format!("Fetch version {version} of the subject `{subject}` and add it.");
             Finding::new(Code::ReferenceMissing, severity, problem, advice).offering(Action::Command(curl(
-                &format!("subjects/{}/versions/{version}", url_segment(subject)),
+                &format!("subjects/{}/versions/{version}", utf8_percent_encode(subject, NOT_IN_SUBJECT)),
             )))
         }
         None => Finding::new(
@@ -57,14 +62,6 @@ pub fn conflict(id: SchemaId, one: &Schema, other: &Schema) -> Finding {
 /// A command that prints something from the registry.
 pub fn curl(path: &str) -> String {
     format!("curl -s \"$SCHEMA_REGISTRY\"{}", shell_word(&format!("/{path}")))
-}
-
-fn url_segment(text: &str) -> String {
-    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"._-:".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    text.bytes().map(escape).collect()
 }
 
 fn origin(Schema { summary, .. }: &Schema) -> String {

@@ -1,13 +1,11 @@
 //! CBOR: <https://www.rfc-editor.org/rfc/rfc8949>.
 
-use std::ops::Range;
+mod tags;
 
-use num_bigint::BigInt;
+use std::ops::Range;
 
 use super::self_describing::{any_key, container_fit};
 use super::{Evidence, Fit, Format, Payload, is_printable};
-use crate::decode::limits::MAX_DECIMAL_BYTES;
-use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Error, Reader, Result, Sink, json_text, plural};
 use crate::protocol::Role;
 
@@ -140,7 +138,7 @@ fn item(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
         Major::Unsigned | Major::Negative => integer(&head, number, sink),
         Major::Bytes | Major::Text => string(&head, reader, sink)?,
         Major::Array | Major::Map => container(&head, reader, sink)?,
-        Major::Tag => tagged(head.bytes, number, reader, sink)?,
+        Major::Tag => tags::tagged(head.bytes, number, reader, sink)?,
         Major::Simple => simple(head.bytes, number, sink),
     }
     Ok(())
@@ -180,7 +178,7 @@ fn key(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let (start, mut ahead) = (reader.position(), *reader);
     let head = Head::read(&mut ahead)?;
     let (Major::Text, Some(length)) = (head.major, head.argument) else {
-        return any_key(sink, |sink| item(reader, sink).map(|()| reader.since(start)));
+        return any_key(sink, &mut |sink| item(reader, sink).map(|()| reader.since(start)));
     };
     *reader = ahead;
     head.mark(sink, "key", "byte");
@@ -199,6 +197,7 @@ fn string(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
+#[cold]
 fn chunked(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let mut joined = Vec::new();
     while head.continues(0, reader, sink) {
@@ -207,15 +206,19 @@ fn chunked(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
             return Err(Error::new(chunk.bytes, "a chunk must be a string of the same kind, with a length"));
         };
         chunk.mark(sink, "chunk", "byte");
-        joined.extend_from_slice(reader.take(length)?);
+        let bytes = reader.take(length)?;
+        // No character may be split between chunks.
+        if let (Major::Text, Err(error)) = (head.major, str::from_utf8(bytes)) {
+            return Err(Error::not_utf8(chunk.bytes.end + error.valid_up_to()));
+        }
+        joined.extend_from_slice(bytes);
         sink.mark(Role::Text, reader.since(chunk.bytes.end), String::new);
     }
     let end = reader.since(reader.position());
     if head.major == Major::Bytes {
         sink.scalar(Role::Value, end, |out| json_text::hex(out, &joined));
     } else {
-        let not_text = |_| Error::new(reader.since(head.bytes.end), "the text is not valid UTF-8");
-        sink.string(str::from_utf8(&joined).map_err(not_text)?, end);
+        sink.string(&String::from_utf8_lossy(&joined), end);
     }
     Ok(())
 }
@@ -250,84 +253,4 @@ fn half_float(bits: u16) -> f64 {
         _ => (fraction + 1024.0) * 2f64.powi(exponent - 25),
     };
     if bits >> 15 == 1 { -size } else { size }
-}
-
-/// Tags with a well-known meaning become values, and any other is shown beside its item.
-fn tagged(bytes: Range<usize>, tag: u64, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
-    let (mut ahead, mut json) = (*reader, Vec::new());
-    if let Some(kind) = well_known(tag, &mut ahead, &mut json) {
-        *reader = ahead;
-        sink.mark(Role::Tag, bytes.clone(), || format!("tag {tag}, {kind}"));
-        sink.scalar(Role::Value, reader.since(bytes.end), |out| out.append(&mut json));
-        sink.describe(kind, String::new);
-        return Ok(());
-    }
-    sink.begin_object()?;
-    sink.describe("tagged", String::new);
-    sink.key("tag");
-    sink.uint(tag, bytes);
-    sink.key("value");
-    item(reader, sink)?;
-    sink.end();
-    Ok(())
-}
-
-/// Writes the JSON of a tag's item, and gives the tag's name.
-fn well_known(tag: u64, reader: &mut Reader, out: &mut Vec<u8>) -> Option<&'static str> {
-    let head = Head::read(reader).ok()?;
-    let argument = head.argument?;
-    match (tag, head.major) {
-        (0 | 32 | 1004, Major::Text) => {
-            json_text::string(out, str::from_utf8(reader.take(argument).ok()?).ok()?)
-        }
-        (1, Major::Simple) if head.bytes.len() == 9 => {
-            let micros = Some(f64::from_bits(argument) * 1e6).filter(|micros| micros.abs() < 9e18)?;
-            values::timestamp(out, micros.round() as i64, TimeUnit::Micros, true);
-        }
-        (1, _) => values::timestamp(out, small_integer(&head)?, TimeUnit::Seconds, true),
-        (2 | 3, Major::Bytes) => {
-            out.extend_from_slice(big_integer(tag, argument, reader)?.to_string().as_bytes())
-        }
-        (4, Major::Array) if argument == 2 => {
-            let scale = i32::try_from(small_integer(&Head::read(reader).ok()?)?).ok()?.checked_neg()?;
-            values::decimal(out, &mantissa(reader)?.to_signed_bytes_be(), scale);
-        }
-        (37, Major::Bytes) if argument == 16 => values::uuid(out, reader.array().ok()?),
-        _ => return None,
-    }
-    Some(match tag {
-        2 | 3 => "big integer",
-        4 => "decimal",
-        32 => "URI",
-        37 => "UUID",
-        _ => "date and time",
-    })
-}
-
-fn small_integer(head: &Head) -> Option<i64> {
-    let number = i64::try_from(head.argument?).ok()?;
-    match head.major {
-        Major::Unsigned => Some(number),
-        Major::Negative => Some(!number),
-        _ => None,
-    }
-}
-
-fn big_integer(tag: u64, length: u64, reader: &mut Reader) -> Option<BigInt> {
-    let digits = reader.take(length).ok().filter(|digits| digits.len() <= MAX_DECIMAL_BYTES)?;
-    let number = BigInt::from_bytes_be(num_bigint::Sign::Plus, digits);
-    Some(if tag == 3 { !number } else { number })
-}
-
-fn mantissa(reader: &mut Reader) -> Option<BigInt> {
-    let head = Head::read(reader).ok()?;
-    match (head.major, head.argument?) {
-        (Major::Unsigned, number) => Some(number.into()),
-        (Major::Negative, number) => Some(!BigInt::from(number)),
-        (Major::Tag, tag @ (2 | 3)) => {
-            let digits = Head::read(reader).ok().filter(|digits| digits.major == Major::Bytes)?;
-            big_integer(tag, digits.argument?, reader)
-        }
-        _ => None,
-    }
 }

@@ -7,6 +7,7 @@ mod classes;
 mod graph;
 mod known;
 mod parser;
+mod time;
 mod writer;
 
 use super::{Evidence, Fit, Format, Payload};

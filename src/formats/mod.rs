@@ -25,7 +25,7 @@ use crate::protocol::{Options, Side};
 use crate::schema::protobuf::MessageId;
 use crate::schema::{Library, Schema};
 use numbers::FixedWidth;
-pub use text::is_printable;
+pub use text::{has_controls, is_printable};
 
 /// Every built-in format. Among formats with equal evidence, the earlier one wins.
 pub fn built_in() -> Vec<Rc<dyn Format>> {

@@ -145,7 +145,7 @@ fn value(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
 fn key(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let (start, mut ahead) = (reader.position(), *reader);
     let Head::Text(length) = Head::read(&mut ahead)? else {
-        return any_key(sink, |sink| value(reader, sink).map(|()| reader.since(start)));
+        return any_key(sink, &mut |sink| value(reader, sink).map(|()| reader.since(start)));
     };
     *reader = ahead;
     sink.mark(Role::Length, reader.since(start), || format!("key of {}", plural(length, "byte")));

@@ -7,7 +7,8 @@ use crate::decode::{Error, Result, Sink};
 use crate::protocol::Role;
 
 /// Names the next value with the JSON text of the key that `read` writes. `read` gives the key's bytes.
-pub fn any_key(sink: &mut Sink, read: impl FnOnce(&mut Sink) -> Result<Range<usize>>) -> Result<()> {
+#[inline(never)]
+pub fn any_key(sink: &mut Sink, read: &mut dyn FnMut(&mut Sink) -> Result<Range<usize>>) -> Result<()> {
     let (before, start) = (sink.checkpoint(), sink.json.len());
     let bytes = read(sink);
     let json = String::from_utf8_lossy(&sink.json[start..]).into_owned();

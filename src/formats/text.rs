@@ -40,11 +40,21 @@ impl Format for Text {
 
 /// Whether bytes are UTF-8 with no control characters but tabs and line ends.
 pub fn is_printable(bytes: &[u8]) -> bool {
-    count_controls(bytes) == 0 && simdutf8::basic::from_utf8(bytes).is_ok()
+    !has_controls(bytes) && simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
+/// Whether there is a control character other than a tab or a line ending.
+#[inline(never)]
+pub fn has_controls(bytes: &[u8]) -> bool {
+    bytes.chunks(256).any(|chunk| chunk.iter().fold(false, |found, &byte| found | is_control(byte)))
+}
+
+fn is_control(byte: u8) -> bool {
+    (byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r')) || byte == 0x7f
 }
 
 fn count_controls(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n' | b'\r')).count()
+    if has_controls(bytes) { bytes.iter().filter(|&&byte| is_control(byte)).count() } else { 0 }
 }
 
 fn readability(text: &str) -> Fit {

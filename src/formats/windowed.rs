@@ -1,7 +1,6 @@
 //! Kafka Streams' window and session keys. The inner key has no length, so they are cut from the end.
 
 use super::numbers::USUAL_MILLIS;
-
 use super::{Evidence, Fit, Format, Payload, is_printable};
 use crate::decode::values::millis_as_text;
 use crate::decode::{Error, Reader, Result, Sink};

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::text::in_utf8;
 use super::{Evidence, Fit, Format, Payload};
-use crate::decode::{Result, Sink};
+use crate::decode::{Result, Sink, json_text};
 use crate::protocol::{Code, Finding, Role, Severity};
 
 pub struct Xml;
@@ -68,7 +68,7 @@ fn write_document(bytes: &[u8], sink: &mut Sink) -> Result<usize> {
     }
     sink.begin_object()?;
     sink.describe("document", String::new);
-    Writer { document: &document, order: Vec::new(), sink }.members(&document.items[0])?;
+    Writer { document: &document, sink }.members(&document.items[0])?;
     let length = outcome?;
     sink.mark(Role::Tag, document.items[0].closing.clone(), || "markup".into());
     sink.end();
@@ -77,57 +77,43 @@ fn write_document(bytes: &[u8], sink: &mut Sink) -> Result<usize> {
 
 struct Writer<'a> {
     document: &'a Document<'a>,
-    /// For the members of every open element: the first member with that name, and the member itself.
-    order: Vec<(usize, usize)>,
     sink: &'a mut Sink,
 }
 
 impl Writer<'_> {
     /// Writes members in the order in which their names first occur.
     fn members(&mut self, parent: &Item) -> Result<()> {
-        let (document, first) = (self.document, self.order.len());
-        self.order.extend(document.children(parent).map(|index| (index, index)));
-        let name = |&(_, index): &(usize, usize)| {
-            (document.items[index].kind, document.name(&document.items[index]))
-        };
-        self.order[first..].sort_unstable_by(|a, b| (name(a), a).cmp(&(name(b), b)));
-        for group in self.order[first..].chunk_by_mut(|a, b| name(a) == name(b)) {
-            let earliest = group[0].1;
-            group.iter_mut().for_each(|member| member.0 = earliest);
-        }
-        self.order[first..].sort_unstable();
-
-        let mut at = first;
-        while let Some(&(earliest, _)) = self.order.get(at) {
-            let count = self.order[at..].iter().take_while(|member| member.0 == earliest).count();
-            self.key(&document.items[earliest]);
-            if count > 1 {
-                self.sink.begin_array()?;
-                self.sink.describe("repeated", String::new);
+        let document = self.document;
+        for first in document.children(parent).filter(|item| !item.is_repeat) {
+            self.key(first);
+            if first.next_alike.is_none() {
+                self.value(first)?;
+                continue;
             }
-            (at..at + count).try_for_each(|at| self.value(&document.items[self.order[at].1]))?;
-            if count > 1 {
-                self.sink.end();
-            }
-            at += count;
+            self.sink.begin_array()?;
+            self.sink.describe("repeated", String::new);
+            document.alike(first).try_for_each(|item| self.value(item))?;
+            self.sink.end();
         }
-        self.order.truncate(first);
         Ok(())
     }
 
     fn key(&mut self, item: &Item) {
-        match item.kind {
-            Kind::Attribute => self.sink.key(&["@", self.document.name(item)].concat()),
-            Kind::Element => self.sink.key(self.document.name(item)),
-            Kind::Text => self.sink.key("#text"),
-        }
+        let name = &self.document.source[item.name.clone()];
+        self.sink.key_with(|out| {
+            let start = out.len();
+            json_text::string(out, if item.kind == Kind::Text { "#text" } else { name });
+            if item.kind == Kind::Attribute {
+                out.insert(start + 1, b'@');
+            }
+        });
     }
 
     fn value(&mut self, item: &Item) -> Result<()> {
         self.sink.mark(Role::Tag, item.opening.clone(), || "markup".into());
         self.sink.mark(Role::Name, item.name.clone(), || "name".into());
         self.sink.mark(Role::Tag, item.closing.clone(), || "markup".into());
-        let mut children = self.document.children(item).map(|index| &self.document.items[index]);
+        let mut children = self.document.children(item);
         match (item.kind, children.next(), children.next()) {
             (Kind::Element, Some(only), None) if only.kind == Kind::Text => self.value(only)?,
             (Kind::Element, Some(_), _) => {
@@ -137,7 +123,10 @@ impl Writer<'_> {
                 self.sink.end();
             }
             (kind, ..) => {
-                self.sink.string(&item.text, item.bytes.clone());
+                match &item.text {
+                    Some(text) => self.sink.string(text, item.bytes.clone()),
+                    None => self.sink.utf8(self.document.source.as_bytes(), item.bytes.clone())?,
+                }
                 self.sink.describe(if kind == Kind::Attribute { "attribute" } else { "text" }, String::new);
             }
         }

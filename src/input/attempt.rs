@@ -55,6 +55,12 @@ impl Found {
         Self { content: Content::Records(records), confidence, findings }
     }
 
+    /// The records that a dump held, and what reading it found.
+    pub fn dumped((records, findings): (Vec<Record>, Vec<Finding>), confidence: Confidence) -> Self {
+        let content = Content::Records(records.into_iter().map(Record::into_owned).collect());
+        Self { content, confidence, findings }
+    }
+
     /// Lone bytes if there is one message, and otherwise a record for each.
     pub fn messages(messages: Vec<Vec<u8>>, confidence: Confidence) -> Self {
         match <[_; 1]>::try_from(messages) {

@@ -4,7 +4,8 @@ use super::attempt::{Attempt, Found, Refusal};
 use super::dumps::json::Tool;
 use super::dumps::{self, Sniffed};
 use super::notation::{Grammar, base64, caret, embedded, escapes, hex, hexdump, list, rendered};
-use super::source::{Source, without_blank_end};
+use super::scan::without_blank_end;
+use super::source::Source;
 use super::{headers, plain};
 
 /// Every form, in the order in which `auto` prefers them.
@@ -47,7 +48,7 @@ pub static FORMS: &[Form] = &[
     whole("base64-joined", "Base64, lines joined", Holds::Bytes, base64::read_joined),
     whole("kcat-headers", "Headers from kcat %h", Holds::Records, headers::read_kcat),
     whole("headers", "Headers", Holds::Records, headers::read),
-    notation("lines", "Text, one message a line", plain::lines, plain::line),
+    Form { name: "lines", title: "Text, one message a line", holds: Holds::Bytes, reader: Reader::TextLines },
     whole("text", "Text", Holds::Bytes, plain::text),
 ];
 
@@ -79,6 +80,8 @@ pub(super) enum Reader {
     Whole(Read),
     /// With the grammar of one line, for files that are read in pieces.
     Notation(Read, Grammar),
+    /// Each line is a message as it stands.
+    TextLines,
     Dump(fn(&Source) -> Option<Sniffed>),
 }
 
@@ -91,14 +94,13 @@ impl Form {
     pub(super) fn read<'a>(&self, source: &Source<'a>) -> Attempt<'a> {
         match self.reader {
             Reader::Whole(read) | Reader::Notation(read, _) => read(source),
+            Reader::TextLines => plain::lines(source),
             Reader::Dump(sniff) => {
                 let Sniffed { layout, confidence } =
                     sniff(source).ok_or(Refusal::new(source.body, "a record"))?;
                 // After binary data, a newline may be the value's last byte.
                 let text = if source.has_controls { source.body } else { without_blank_end(source.body) };
-                let (records, findings) = dumps::read(&*layout, text);
-                let records = records.into_iter().map(|record| record.into_owned()).collect();
-                Ok(findings.into_iter().fold(Found::records(records, confidence), Found::with))
+                Ok(Found::dumped(dumps::read(&*layout, &[], text), confidence))
             }
         }
     }

@@ -6,7 +6,8 @@ use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::dumps::{consumer_record, json::headers_of};
 use super::json::Json;
 use super::notes;
-use super::source::{self, Source, has_controls, offset_in, unindented};
+use super::scan::{self, has_controls, unindented};
+use super::source::Source;
 use crate::kafka::headers::known;
 use crate::kafka::record::{Header, Record};
 
@@ -71,6 +72,7 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    #[inline(never)]
     fn new(text: &'a [u8]) -> Self {
         match memchr::memchr2(b'=', b':', text) {
             Some(at) => Self { text, key: text[..at].trim_ascii(), value: Some(text[at + 1..].trim_ascii()) },
@@ -91,33 +93,33 @@ pub fn is_name(key: &[u8]) -> bool {
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || matches!(byte, b'_' | b'$' | b'@' | 0x80..);
     key.len() <= 256
         && key.first().is_some_and(is_letter)
-        && key.iter().all(|byte| is_letter(byte) || byte.is_ascii_digit() || b"-./".contains(byte))
+        && key
+            .iter()
+            .all(|byte| is_letter(byte) || byte.is_ascii_digit() || matches!(byte, b'-' | b'.' | b'/'))
 }
 
 /// Whether the text names a Java exception's class, as the first line of a stack trace does.
 fn is_exception(name: &[u8]) -> bool {
-    let class = name.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
-    class.len() < name.len()
-        && class.first().is_some_and(u8::is_ascii_uppercase)
-        && (class.ends_with(b"Exception") || class.ends_with(b"Error"))
+    (name.ends_with(b"Exception") || name.ends_with(b"Error"))
+        && matches!(scan::rsplit_once(name, b"."), Some((_, [b'A'..=b'Z', ..])))
 }
 
 /// Whether a header's key says that its value is a stack trace.
 pub fn names_trace(key: &[u8]) -> bool {
-    key.windows(b"stacktrace".len()).any(|word| word.eq_ignore_ascii_case(b"stacktrace"))
+    key.array_windows::<10>().any(|word| word[4] | 0x20 == b'k' && word.eq_ignore_ascii_case(b"stacktrace"))
 }
 
 /// Whether a line can only be the middle of a stack trace.
 pub fn is_trace_line(line: &[u8]) -> bool {
     const STARTS: [&[u8]; 6] = [b"at ", b"... ", b"Caused by: ", b"Suppressed: ", b"File \"", b"Traceback ("];
     let line = unindented(line);
-    STARTS.iter().any(|start| line.starts_with(start))
+    STARTS.iter().any(|start| line.first() == start.first() && line.starts_with(start))
 }
 
 /// The lines, without the indentation that they share with the first.
 fn dedented(body: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
     let indentation = &body[..body.len() - unindented(body).len()];
-    source::lines(body).map(move |line| Line::new(line.strip_prefix(indentation).unwrap_or(line)))
+    scan::lines(body).map(move |line| Line::new(line.strip_prefix(indentation).unwrap_or(line)))
 }
 
 /// How many headers the text has, if it starts with one and its other lines are headers or belong to one.
@@ -141,8 +143,8 @@ pub fn count_lines(body: &[u8]) -> usize {
 
 /// Whether `auto` takes the input for header lines. Binary data needs to show more of them than text.
 pub fn are_lines(source: &Source) -> bool {
-    let first_line = source::split_line(source.body).0;
-    let needed = if source.has_controls || source.text.is_none() { 2 } else { 1 };
+    let first_line = scan::split_line(source.head).0;
+    let needed = if source.is_binary() { 2 } else { 1 };
     !has_controls(Line::new(first_line).key) && count_lines(source.body) >= needed
 }
 
@@ -171,7 +173,7 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
                 is_multiline = true;
             }
             _ if line.value.is_none() && !is_name(line.key) => {
-                return Err(Refusal::new(&body[offset_in(body, line.text)..], "key=value or key: value"));
+                return Err(Refusal::new(line.text, "key=value or key: value"));
             }
             _ => {
                 headers.push(Header { key: line.key.into(), value: line.value.map(Cow::Borrowed) });
@@ -199,10 +201,10 @@ fn continues(line: &Line, in_trace: bool) -> bool {
 /// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.
 pub fn read_kcat<'a>(source: &Source<'a>) -> Attempt<'a> {
     let mut records = Vec::new();
-    for line in source::lines(source.body.trim_ascii()).take(ENOUGH_RECORDS) {
+    for line in scan::lines(source.body.trim_ascii()).take(ENOUGH_RECORDS) {
         let header = |pair: &'a [u8]| {
             let (key, value) =
-                source::split_once(pair, b"=").filter(|(key, _)| source.chosen || is_name(key))?;
+                scan::split_once(pair, b"=").filter(|(key, _)| source.chosen || is_name(key))?;
             Some(Header { key: key.into(), value: (value != b"NULL").then_some(value.into()) })
         };
         let headers: Option<Vec<_>> = line.split(|&byte| byte == b',').map(header).collect();

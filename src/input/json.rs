@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::notation::escapes::{named_escape, unicode_escape};
 use super::notation::list::byte_of;
-use super::source::leading_integer;
+use super::scan;
+use super::unescape::unescape;
 use crate::decode::json_text::find_special;
 
 /// The text of one value, whose brackets and quotes are known to close.
@@ -19,14 +19,16 @@ pub(super) fn starts_document(text: &[u8]) -> bool {
 
 impl<'a> Json<'a> {
     /// The value that `text` starts with, and what follows it.
+    #[inline(never)]
     pub fn split(text: &'a [u8]) -> Option<(Self, &'a [u8])> {
         let text = text.trim_ascii_start();
         let length = match text.first()? {
             b'"' => string_end(text, 1)?,
             b'{' | b'[' => container_end(text)?,
-            b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => {
-                text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count()
-            }
+            b'-' | b'0'..=b'9' | b't' | b'f' | b'n' => text
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.'))
+                .count(),
             _ => return None,
         };
         Some((Self(&text[..length]), &text[length..]))
@@ -70,9 +72,7 @@ impl<'a> Json<'a> {
 
     /// An integer, which JavaScript clients put in quotes.
     pub fn integer(self) -> Option<i64> {
-        leading_integer(self.inside_quotes().unwrap_or(self.0))
-            .filter(|(_, rest)| rest.is_empty())
-            .map(|(number, _)| number)
+        scan::integer(self.inside_quotes().unwrap_or(self.0))
     }
 
     /// An array's items; none for any other value.
@@ -97,6 +97,7 @@ impl<'a> Json<'a> {
     }
 
     /// The value of the member with this name.
+    #[inline(never)]
     pub fn get(self, name: &str) -> Option<Self> {
         self.members()
             .find(|(other, _)| other.inside_quotes() == Some(name.as_bytes()))
@@ -109,14 +110,14 @@ impl<'a> Json<'a> {
         if self.is_array() {
             return self.items().map(byte).collect();
         }
-        let (first_name, first_value) = self.members().next()?;
+        let (first_name, _) = self.members().next()?;
         if first_name.0 == b"\"0\"" && self.members().nth(1).is_some() {
             let at_index = |(index, (name, value)): (usize, (Json, Json))| {
                 byte(value).filter(|_| name.integer() == Some(index as i64))
             };
             return self.members().enumerate().map(at_index).collect();
         }
-        let is_buffer = first_value.0 == b"\"Buffer\"" && self.members().count() == 2;
+        let is_buffer = self.get("type")?.0 == b"\"Buffer\"" && self.members().count() == 2;
         is_buffer.then(|| self.get("data").filter(|data| data.is_array())?.byte_array())?
     }
 }
@@ -127,23 +128,28 @@ fn after_comma(text: &[u8]) -> &[u8] {
 }
 
 /// The name of the next member, and the text after its colon.
+#[inline(never)]
 pub(super) fn split_name(text: &[u8]) -> Option<(Json<'_>, &[u8])> {
-    let (name, rest) = Json::split(after_comma(text)).filter(|(name, _)| name.is_string())?;
-    Some((name, rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
+    let text = Some(after_comma(text).trim_ascii_start()).filter(|text| text.starts_with(b"\""))?;
+    let (name, rest) = text.split_at(string_end(text, 1)?);
+    Some((Json(name), rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
 }
 
 /// The position after the quote that closes a string.
+#[inline(always)]
 fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
     loop {
-        match text.get(at)? {
-            b'"' => return Some(at + 1),
-            b'\\' => at += 2,
-            b'\n' => return None,
-            _ => at = find_special(text, at + 1).0,
-        }
+        at = find_special(text, at).0;
+        at += match text[at..] {
+            [b'"', ..] => return Some(at + 1),
+            [] | [b'\n', ..] | [b'\\'] => return None,
+            [b'\\', ..] => 2,
+            _ => 1,
+        };
     }
 }
 
+#[inline(never)]
 fn container_end(text: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (0usize, 0);
     loop {
@@ -155,36 +161,5 @@ fn container_end(text: &[u8]) -> Option<usize> {
             b'}' | b']' => depth -= 1,
             _ => {}
         }
-    }
-}
-
-fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(b'\\', text).is_none() {
-        return Cow::Borrowed(text);
-    }
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    loop {
-        rest = match rest {
-            // By far the commonest escape in binary data.
-            [b'\\', b'u', b'0', b'0', high @ b'0'..=b'1', low, after @ ..] if low.is_ascii_hexdigit() => {
-                bytes.push((high & 1) << 4 | ((low & 0xf) + 9 * (low >> 6)));
-                after
-            }
-            [b'\\', b'u', ..] if let Some((character, length)) = unicode_escape(&rest[1..]) => {
-                bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-                &rest[1 + length..]
-            }
-            [b'\\', letter, after @ ..] if let Some(byte) = named_escape(*letter) => {
-                bytes.push(byte);
-                after
-            }
-            [] => return Cow::Owned(bytes),
-            _ => {
-                let (run, after) = rest.split_at(find_special(rest, 1).0);
-                bytes.extend_from_slice(run);
-                after
-            }
-        };
     }
 }

@@ -11,12 +11,16 @@ mod json;
 mod notation;
 mod notes;
 mod plain;
+mod scan;
 mod source;
 pub mod stream;
+mod tidy;
+mod unescape;
 
 use attempt::{Confidence, Found};
 pub use forms::{FORMS, Form, Holds};
 use source::Source;
+pub(crate) use unescape::closing_quote;
 
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::kafka::record::{Header, Record};
@@ -74,21 +78,25 @@ fn read_among(bytes: &[u8], name: Option<&str>, allowed: fn(&Form) -> bool) -> R
     if bytes.len() > MAX_PASTE_BYTES {
         return reading(&forms::RAW, Found::nothing(notes::too_large(), Confidence::Sure));
     }
-    let whole = source::without_bom(bytes);
-    let tidied = source::tidy(&whole);
+    let whole = tidy::without_bom(bytes);
+    let tidied = tidy::plain(&whole);
     let source = Source::new(bytes, &whole, &tidied, name.is_some());
-    let Some(name) = name else { return detect(&source, allowed) };
+    let Some(name) = name else { return detect(&source, allowed, bytes.len() <= COMPARED_BYTES) };
+    read_as(&source, name)
+}
+
+fn read_as(source: &Source, name: &str) -> Reading {
     let Some(form) = Form::named(name) else {
         return reading(&forms::RAW, Found::nothing(notes::no_such_form(name), Confidence::Sure));
     };
-    let found = form.read(&source).unwrap_or_else(|refusal| {
-        Found::nothing(notes::unreadable(form, &source, refusal), Confidence::Sure)
-    });
+    let found = form
+        .read(source)
+        .unwrap_or_else(|refusal| Found::nothing(notes::unreadable(form, source, refusal), Confidence::Sure));
     reading(form, found)
 }
 
-fn detect(source: &Source, allowed: fn(&Form) -> bool) -> Reading {
-    let is_large = source.file.len() > COMPARED_BYTES;
+/// Reads `source` as the first form that fits. If it `compares`, it also names the others that do.
+fn detect(source: &Source, allowed: fn(&Form) -> bool, compares: bool) -> Reading {
     let mut chosen: Option<(&Form, Found)> = None;
     let mut others: Vec<(&Form, Found)> = Vec::new();
     for form in FORMS.iter().filter(|form| allowed(form)) {
@@ -96,11 +104,11 @@ fn detect(source: &Source, allowed: fn(&Form) -> bool) -> Reading {
         match found.confidence {
             Confidence::Unlikely => {}
             Confidence::Guess | Confidence::Sure if chosen.is_none() => chosen = Some((form, found)),
-            _ if is_large => {}
+            _ if !compares => {}
             _ => others.push((form, found)),
         }
         if chosen.as_ref().is_some_and(|(_, found)| {
-            is_large || (found.confidence == Confidence::Sure && !found.is_guessed())
+            !compares || (found.confidence == Confidence::Sure && !found.is_guessed())
         }) {
             break;
         }

@@ -1,7 +1,8 @@
 //! The findings that reading an input can give.
 
 use super::attempt::Refusal;
-use super::source::{Source, split_line};
+use super::scan::split_line;
+use super::source::Source;
 use super::{FORMS, Form};
 use crate::decode::limits::{MAX_HELD_RECORDS, MAX_PASTE_BYTES};
 use crate::decode::plural;
@@ -72,7 +73,7 @@ pub fn no_such_form(name: &str) -> Finding {
 }
 
 /// The input names a record without holding all of its bytes.
-pub fn not_shown(severity: Severity, problem: String, record: &Record) -> Finding {
+pub fn not_shown(severity: Severity, problem: &str, record: &Record) -> Finding {
     let command = capture_record(record.topic.as_deref(), record.partition, record.offset);
     Finding::new(
         Code::BytesNotShown,

@@ -1,15 +1,17 @@
 //! Inputs that are the bytes themselves: binary files and plain text.
 
 use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use super::notation::Literal;
-use super::source::{self, Source, without_line_ending};
+use super::scan::{self, without_line_ending};
+use super::source::Source;
 use super::{headers, json, notes};
 use crate::kafka::record::{Part, Record};
 
+/// `auto` judges by this many lines whether each is a JSON document.
+const SAMPLED_LINES: usize = 20;
+
 /// Every byte of the input, untouched.
 pub fn raw<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let is_binary = source.has_controls || source.text.is_none();
-    if !source.chosen && (!is_binary || headers::are_lines(source)) {
+    if !source.chosen && (!source.is_binary() || headers::are_lines(source)) {
         return Err(Refusal::new(source.file, "binary data"));
     }
     Ok(Found::bytes(source.file.to_vec(), Confidence::Sure))
@@ -21,31 +23,30 @@ pub fn text<'a>(source: &Source<'a>) -> Attempt<'a> {
         return Err(Refusal::new(source.file, "text"));
     }
     // Above anything but a document, a line that looks like a prompt may be part of the message.
-    let is_document = json::starts_document(source.body) || source.body.trim_ascii_start().starts_with(b"<");
-    let text = if is_document { source.body } else { source.whole };
+    let text = if source.is_document() { source.body } else { source.whole };
     let found = Found::bytes(without_line_ending(text).to_vec(), Confidence::Sure);
     let address =
         text.trim_ascii().strip_prefix(b"[B@").filter(|hash| hash.iter().all(u8::is_ascii_hexdigit));
     Ok(if address.is_some() { found.with(notes::array_address()) } else { found })
 }
 
+/// The text that [`lines`] reads. As in [`text`], only above documents is a prompt no message.
+pub fn text_of_lines<'a>(source: &Source<'a>) -> &'a [u8] {
+    if source.chosen && !source.is_document() { source.tidied } else { source.body }
+}
+
 /// One message on each line. `auto` takes this for JSON Lines.
 pub fn lines<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let lines = source::lines(source.body).filter(|line| !line.trim_ascii().is_empty());
+    let lines = scan::lines(text_of_lines(source)).filter(|line| !line.trim_ascii().is_empty());
     let is_json = |line: &&[u8]| json::starts_document(line) && json::Json::whole(line).is_some();
     if !source.chosen {
-        let (sampled, documents) =
-            (lines.clone().take(20).count(), lines.clone().take(20).filter(is_json).count());
+        let sampled = lines.clone().take(SAMPLED_LINES).count();
+        let documents = if sampled > 1 { lines.clone().take(sampled).filter(is_json).count() } else { 0 };
         if documents < 2 || documents * 2 <= sampled || json::Json::whole(source.body).is_some() {
             return Err(Refusal::new(source.body, "a JSON document on each line"));
         }
     }
     Ok(Found::messages(lines.take(ENOUGH_RECORDS).map(<[u8]>::to_vec).collect(), Confidence::Sure))
-}
-
-/// One line of [`lines`].
-pub fn line(text: &str) -> Result<Literal, Refusal<'_>> {
-    Ok(Literal::new(text.into(), Confidence::Sure))
 }
 
 /// Messages that each follow a big-endian length of four bytes, which is -1 for null.

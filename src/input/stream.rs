@@ -4,8 +4,8 @@ use super::attempt::{Confidence, Refusal};
 use super::dumps::{self, Layout, Output};
 use super::forms::Reader;
 use super::notation::Grammar;
-use super::source::{self, Source};
-use super::{Content, FORMS, Form, notes};
+use super::source::Source;
+use super::{Content, FORMS, Form, notes, plain, scan};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 
@@ -13,6 +13,7 @@ use crate::protocol::Finding;
 pub struct Dump {
     form: &'static str,
     layout: Box<dyn Layout>,
+    start: usize,
 }
 
 impl Dump {
@@ -20,26 +21,32 @@ impl Dump {
     pub fn sniff(head: &[u8], form: Option<&str>) -> Option<Self> {
         let name = form.filter(|&name| name != "auto");
         let head = &head[..=memchr::memrchr(b'\n', head)?];
-        let source = Source::new(head, without_utf8_bom(head), without_utf8_bom(head), name.is_some());
+        let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+        let source = Source::new(head, text, text, name.is_some());
         let sniff_dump = |form: &'static Form| {
             let Reader::Dump(sniff) = form.reader else { return None };
             let sniffed =
                 sniff(&source).filter(|sniffed| source.chosen || sniffed.confidence >= Confidence::Guess)?;
-            Some(Self { form: form.name, layout: sniffed.layout })
+            Some(Self { form: form.name, layout: sniffed.layout, start: scan::offset_in(head, source.body) })
         };
         let mut forms = FORMS.iter().filter(|form| name.is_none_or(|name| name == form.name));
         let dump = forms.find_map(sniff_dump).or_else(|| Self::sniff_lines(&source, name));
-        dump.filter(|dump| source::lines(source.body).any(|line| dump.layout.starts_record(line)))
+        dump.filter(|dump| scan::lines(source.body).any(|line| dump.layout.starts_record(line)))
     }
 
     fn sniff_lines(source: &Source, name: Option<&str>) -> Option<Self> {
-        let reading = super::read(source.text.and(Some(source.file))?, name);
-        match (&Form::named(reading.form)?.reader, reading.content) {
-            (&Reader::Notation(_, grammar), Content::Records(records)) if !records.is_empty() => {
-                Some(Self { form: reading.form, layout: Box::new(Lines(grammar)) })
-            }
-            _ => None,
-        }
+        let reading = match name {
+            Some(name) => super::read_as(source, name),
+            None => super::detect(source, |_| true, false),
+        };
+        let (grammar, text) = match Form::named(reading.form)?.reader {
+            Reader::Notation(_, grammar) => (Some(grammar), source.body),
+            Reader::TextLines => (None, plain::text_of_lines(source)),
+            _ => return None,
+        };
+        let has_lines = matches!(reading.content, Content::Records(records) if !records.is_empty());
+        let start = scan::offset_in(source.file, text);
+        has_lines.then(|| Self { form: reading.form, layout: Box::new(Lines(grammar)), start })
     }
 
     /// The name of its form.
@@ -47,9 +54,9 @@ impl Dump {
         self.form
     }
 
-    /// Whether a record's topic stands on a line far above it, which a piece read on its own may lack.
-    pub fn has_headings(&self) -> bool {
-        self.form == "dump-log"
+    /// Where its first piece starts: after a byte-order mark and prompts.
+    pub fn start(&self) -> usize {
+        self.start
     }
 
     /// The first position from `from` on that follows a newline and starts a record.
@@ -57,19 +64,20 @@ impl Dump {
         dumps::next_start(&*self.layout, bytes, from.saturating_sub(1))
     }
 
+    /// Where the last line of a piece starts that tells of the records below it, in later pieces too.
+    pub fn last_heading(&self, piece: &[u8]) -> Option<usize> {
+        self.layout.last_heading(piece)
+    }
+
     /// Reads the records between two boundaries, or between one and an end of the file.
-    pub fn read<'a>(&self, chunk: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
-        let chunk = without_utf8_bom(chunk);
-        dumps::read(&*self.layout, source::without_opening_prompts(chunk))
+    /// `heading` starts with the last heading of the pieces before, or is empty.
+    pub fn read<'a>(&self, heading: &'a [u8], piece: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
+        dumps::read(&*self.layout, scan::split_line(heading).0, piece)
     }
 }
 
-fn without_utf8_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
-}
-
-/// One message on each line, in a notation.
-struct Lines(Grammar);
+/// One message on each line: in a notation, or as it stands.
+struct Lines(Option<Grammar>);
 
 impl Layout for Lines {
     fn starts_record(&self, _: &[u8]) -> bool {
@@ -77,14 +85,13 @@ impl Layout for Lines {
     }
 
     fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
-        let line = source::without_line_ending(text);
-        if line.trim_ascii().is_empty() {
+        let line = scan::without_line_ending(text);
+        if line.trim_ascii_start().is_empty() {
             return;
         }
-        match simdutf8::basic::from_utf8(line)
-            .map_err(|_| Refusal::new(line, "text in UTF-8"))
-            .and_then(self.0)
-        {
+        let Some(grammar) = self.0 else { return out.records.push(Record::from_value(line)) };
+        let text = simdutf8::basic::from_utf8(line).map_err(|_| Refusal::new(line, "text in UTF-8"));
+        match text.and_then(grammar) {
             Ok(literal) => {
                 let findings = literal.cut.iter().map(|how| notes::cut(how)).collect();
                 out.records.push(Record { findings, ..Record::from_value(literal.bytes) });

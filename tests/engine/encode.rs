@@ -301,3 +301,12 @@ fn a_prefix_that_is_not_confluents_is_kept() {
     let edited = Encoder::new(decoder.library()).record(&draft).unwrap();
     assert_eq!(edited.value.bytes().unwrap(), [&prefix[..], b"\x04bc"].concat());
 }
+
+#[test]
+fn json_is_read_with_its_brackets_and_quotes_in_strings() {
+    let text = r#" { "a" : { "@b" : "}\"]," , "c" : [ 1e3 , "\\" , null ] } } "#;
+    let xml = run(json!({"value": "xml", "output": "raw"}), text, &[]).unwrap();
+    assert_eq!(String::from_utf8(xml).unwrap(), r#"<a b="}&quot;],"><c>1e3</c><c>\</c><c/></a>"#);
+    let refusal = run(json!({"value": "xml"}), r#"{"a":"\u0001"}"#, &[]).unwrap_err();
+    assert!(refusal.contains("in `a`, XML cannot hold the control character U+0001"), "{refusal}");
+}

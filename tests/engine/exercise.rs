@@ -65,7 +65,7 @@ pub fn paste(bytes: &[u8]) {
     _ = (input::read(bytes, None), input::read(bytes, Some(form)), input::read_headers(bytes));
     if let Some(dump) = input::stream::Dump::sniff(bytes, None) {
         let (head, tail) = bytes.split_at(dump.boundary(bytes, bytes.len() / 2).unwrap_or(0));
-        _ = (dump.read(head), dump.read(tail));
+        _ = (dump.read(b"", head), dump.read(b"", tail));
     }
 }
 

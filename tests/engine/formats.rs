@@ -53,6 +53,7 @@ fn cbor_reads_the_examples_of_its_rfc() {
             ("c11a514b67b0", r#""2013-03-21T20:04:00Z""#),
             ("c1fb41d452d9ec200000", r#""2013-03-21T20:04:00.500000Z""#),
             ("c48221196ab3", r#""273.15""#),
+            ("c4823a0001869f01", r#"{"tag":4,"value":[-100000,1]}"#),
             ("d74401020304", r#"{"tag":23,"value":"0x01020304"}"#),
             ("a201020304", r#"{"1":2,"3":4}"#),
             ("5f42010243030405ff", r#""0x0102030405""#),
@@ -96,6 +97,8 @@ fn csv_keeps_every_cell() {
         data("csv-with-headers", "id,id,\n1,2,3,4\n5\n"),
         r##"[{"id":"1","id#2":"2","#3":"3","#4":"4"},{"id":"5"}]"##
     );
+    assert_eq!(data("csv", "a;b\n1,5,6,7\n"), r#"[["a","b"],["1,5,6,7"]]"#);
+    assert!(failure("csv", b"a,\"\"\"b\xff\"").1.contains("byte 6"));
     assert!(failure("csv", "a,b\n1,\"2").1.contains("`[1][1]`: a quoted cell is never closed"));
 }
 
@@ -110,6 +113,8 @@ fn xml_gathers_repeated_elements_and_keeps_text() {
     let (kept, problem) = failure("xml", "<a><b>1</b><c>");
     assert_eq!(kept, r#"{"a":{"b":"1","c":""}}"#);
     assert!(problem.contains("<c> is never closed"), "{problem}");
+    assert_eq!(failure("xml", "<a><b>1</b><b>cut sho").0, r#"{"a":{"b":["1","cut sho"]}}"#);
+    assert_eq!(data("xml", "<a b='1'><b>2\r\n</b></a>"), r#"{"a":{"@b":"1","b":"2\n"}}"#);
 }
 
 #[test]
@@ -182,5 +187,31 @@ fn the_jdks_own_classes_read_as_values() {
     assert_eq!(
         streams.take(expected.len()).map(|sample| data("java", sample.bytes)).collect::<Vec<_>>(),
         expected
+    );
+}
+
+/// JDK 17 wrote these, and the expected text is what it prints for them.
+#[test]
+fn unusual_values_of_the_jdks_classes_lose_nothing() {
+    assert_hex_reads(
+        "java",
+        &[
+            (
+                "aced00057372000d6a6176612e74696d652e536572955d84ba1b2248b20c00007870770703ffffffff020378",
+                r#""-0001-02-03""#,
+            ),
+            (
+                "aced00057372000d6a6176612e74696d652e536572955d84ba1b2248b20c0000787077070300002710020378",
+                r#""+10000-02-03""#,
+            ),
+            (
+                "aced00057372000d6a6176612e74696d652e536572955d84ba1b2248b20c00007870770f0a0000076c01020304fa7ffffffdcf78",
+                r#""1900-01-02T03:04:05-00:09:21""#,
+            ),
+            (
+                "aced0005737200296a6176612e7574696c2e636f6e63757272656e742e61746f6d69632e41746f6d6963426f6f6c65616e4098b70a4f3ffc3302000149000576616c7565787000000001",
+                "true",
+            ),
+        ],
     );
 }

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use super::error::{Error, Result};
 use super::json::Json;
 use super::scalars::{self, signed, unsigned};
-use super::wire::zigzag;
 use crate::schema::Meaning;
 use crate::schema::protobuf::{Cardinality, Enum, Field, File, Kind, Message, MessageId, Scalar, Special};
 
@@ -36,8 +35,9 @@ impl Writer<'_> {
     fn fields(self, message: &Message, members: Vec<&(String, Json)>) -> Result<Vec<u8>> {
         let mut values = vec![None; message.fields.len()];
         let mut oneofs = FxHashMap::default();
+        let mut position = 0;
         for (name, value) in members {
-            let position = position_of(message, name)?;
+            position = position_of(message, name, position)?;
             let field = &message.fields[position];
             if *value == Json::Null && !self.takes_null(field) {
                 continue;
@@ -131,24 +131,28 @@ impl Writer<'_> {
 }
 
 /// A field by its own name, or by the lowerCamelCase one that other tools print.
-fn position_of(message: &Message, name: &str) -> Result<usize> {
+/// Members mostly come in the order of their fields, so the one after `previous` is tried first.
+fn position_of(message: &Message, name: &str, previous: usize) -> Result<usize> {
     let names = || message.fields.iter().map(|field| field.name.as_str());
+    if message.fields.get(previous + 1).is_some_and(|next| next.name == name) {
+        return Ok(previous + 1);
+    }
     names()
         .position(|known| known == name)
-        .or_else(|| names().position(|known| camel_case(known) == name))
+        .or_else(|| names().position(|known| camel_case(known).eq(name.bytes())))
         .ok_or_else(|| Error::unknown_field(&message.name, name, names()))
 }
 
-fn camel_case(name: &str) -> String {
+fn camel_case(name: &str) -> impl Iterator<Item = u8> {
     let mut after_underscore = false;
-    let convert = |character: char| match std::mem::replace(&mut after_underscore, character == '_') {
-        _ if character == '_' => None,
-        true => Some(character.to_ascii_uppercase()),
-        false => Some(character),
-    };
-    name.chars().filter_map(convert).collect()
+    name.bytes().filter_map(move |byte| match std::mem::replace(&mut after_underscore, byte == b'_') {
+        _ if byte == b'_' => None,
+        true => Some(byte.to_ascii_uppercase()),
+        false => Some(byte),
+    })
 }
 
+#[inline(never)]
 fn put(number: u32, wire_type: WireType, bytes: &[u8], out: &mut Vec<u8>) {
     encode_key(number, wire_type, out);
     if wire_type == WireType::LengthDelimited {
@@ -160,6 +164,7 @@ fn put(number: u32, wire_type: WireType, bytes: &[u8], out: &mut Vec<u8>) {
     }
 }
 
+#[inline(never)]
 fn varint(number: i128) -> (WireType, Vec<u8>) {
     let mut bytes = Vec::new();
     encode_varint(number as u64, &mut bytes);
@@ -184,11 +189,7 @@ fn scalar(kind: Scalar, meaning: Meaning, json: &Json) -> Result<(WireType, Vec<
     let integer = |range| scalars::meant_integer(json, meaning, range);
     let fixed32 = |bits: u32| (WireType::ThirtyTwoBit, bits.to_le_bytes().to_vec());
     let fixed64 = |bits: u64| (WireType::SixtyFourBit, bits.to_le_bytes().to_vec());
-    let zigzagged = |number: i128| {
-        let mut bytes = Vec::new();
-        zigzag(&mut bytes, number as i64);
-        (WireType::Varint, bytes)
-    };
+    let zigzagged = |number: i128| varint(number << 1 ^ number >> 127);
     Ok(match kind {
         Scalar::Bool => varint(json.boolean()?.into()),
         Scalar::Int32 | Scalar::Enum => varint(integer(signed(32))?),

@@ -44,8 +44,12 @@ impl Piece {
             {
                 last.length += length as u32;
             }
-            _ => self.extents.push(Extent { source: self.source, position, length: length as u32, flaw }),
+            _ => self.extents.push(Extent { flaw, ..self.extent(position, length) }),
         }
+    }
+
+    fn extent(&self, position: u64, length: usize) -> Extent {
+        Extent { source: self.source, position, length: length as u32, flaw: None, heading: None }
     }
 }
 
@@ -53,6 +57,8 @@ impl Piece {
 #[derive(Debug)]
 pub struct Position {
     at: u64,
+    /// The position of the last heading of a dump.
+    heading: Option<u64>,
     segment: log::Splitter,
     container: container::Splitter,
 }
@@ -60,9 +66,14 @@ pub struct Position {
 impl Position {
     /// Before the first record.
     pub fn start(source: &Source) -> Self {
-        let at = if let Kind::Container(container, _) = &source.kind { container.length as u64 } else { 0 };
+        let at = match &source.kind {
+            Kind::Container(container, _) => container.length as u64,
+            Kind::Dump(dump, _) => dump.start() as u64,
+            _ => 0,
+        };
         Self {
             at,
+            heading: None,
             segment: log::Splitter::new(source.length()),
             container: container::Splitter::new(at, source.length()),
         }
@@ -100,20 +111,13 @@ impl Position {
                     self.container.split(container, read, window, &mut frames, &mut piece.findings)?;
                 self.at = self.container.position();
             }
-            Kind::Dump(dump) => {
-                piece.bytes = self.cut_dump(dump, source, files, window, &mut frames)?;
-            }
+            Kind::Dump(dump, _) => piece.bytes = self.cut_dump(dump, source, files, window, piece)?,
             Kind::Records(_) => {
                 let end = source.length().min(self.at + window as u64 / 256);
                 while self.at < end {
-                    let length = (end - self.at).min(EXTENT_RECORDS) as u32;
-                    piece.extents.push(Extent {
-                        source: piece.source,
-                        position: self.at,
-                        length,
-                        flaw: None,
-                    });
-                    self.at += u64::from(length);
+                    let length = (end - self.at).min(EXTENT_RECORDS);
+                    piece.extents.push(piece.extent(self.at, length as usize));
+                    self.at += length;
                 }
             }
         }
@@ -127,7 +131,7 @@ impl Position {
         source: &Source,
         files: &dyn Files,
         mut window: usize,
-        frames: &mut Vec<Frame>,
+        piece: &mut Piece,
     ) -> Result<Vec<u8>, String> {
         loop {
             let bytes = source.bytes(files, self.at, window)?;
@@ -136,10 +140,14 @@ impl Position {
             while !rest.is_empty() {
                 let boundary = dump.boundary(rest, rest.len().min(EXTENT_BYTES as usize));
                 let Some(size) = boundary.or(is_last.then_some(rest.len())) else { break };
-                frames.push(Frame { position: self.at, size, flaw: None });
+                let extent = Extent { heading: self.heading, ..piece.extent(self.at, size) };
+                source.prepare(&extent, files)?;
+                piece.extents.push(extent);
+                self.heading =
+                    dump.last_heading(&rest[..size]).map(|at| self.at + at as u64).or(self.heading);
                 (rest, self.at) = (&rest[size..], self.at + size as u64);
             }
-            if !frames.is_empty() {
+            if !piece.extents.is_empty() {
                 return Ok(bytes);
             }
             window *= 2;

@@ -50,6 +50,7 @@ impl Loader {
                 source.read_into(files, first.position..end, &mut self.window)?;
             }
             for block in run {
+                source.prepare(&block.extent, files)?;
                 let mut ids = block.records();
                 source.read_extent(
                     &block.extent,

@@ -7,6 +7,7 @@
 mod bits;
 mod catalog;
 mod cutter;
+mod headings;
 mod index;
 mod kept;
 mod loader;

@@ -5,6 +5,7 @@ use std::{borrow::Cow, ops::Range, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::kept::Kept;
+use super::headings::{Headings, LONGEST_HEADING};
 use crate::decode::{Error, limits::MAX_PASTE_BYTES};
 use crate::engine::Files;
 use crate::formats::avro::container::{self, Container};
@@ -17,8 +18,6 @@ use crate::schema::Schema;
 
 const SEGMENT: &str = "segment";
 const CONTAINER: &str = "avro-container";
-/// Up to this size a dump with headings is read whole, so that every record keeps its topic.
-const WHOLE_WITH_HEADINGS: u64 = 64 << 20;
 
 /// The forms that only files have, besides those of [`input::FORMS`].
 pub const FILE_FORMS: [&str; 2] = [SEGMENT, CONTAINER];
@@ -34,6 +33,8 @@ pub struct Extent {
     pub length: u32,
     /// A flawed batch is an extent of its own.
     pub flaw: Option<Flaw>,
+    /// In a dump, the position of the last heading before it.
+    pub heading: Option<u64>,
 }
 
 impl Extent {
@@ -59,7 +60,7 @@ pub type Each<'e> = dyn FnMut(&Record, &Origin) + 'e;
 pub enum Kind {
     Segment,
     Container(Container, Arc<Schema>),
-    Dump(Dump),
+    Dump(Dump, Headings),
     Records(Vec<Record<'static>>),
 }
 
@@ -110,11 +111,9 @@ impl Source {
             CONTAINER
         } else if is_whole {
             return Ok(Self::of_bytes(&head, form));
-        } else if let Some(dump) =
-            Dump::sniff(&head, form).filter(|dump| !dump.has_headings() || file.size > WHOLE_WITH_HEADINGS)
-        {
+        } else if let Some(dump) = Dump::sniff(&head, form) {
             let name = dump.form();
-            source.kind = Kind::Dump(dump);
+            source.kind = Kind::Dump(dump, Headings::default());
             name
         } else {
             check_whole_size(file.size)?;
@@ -197,6 +196,16 @@ impl Source {
         Ok(())
     }
 
+    /// Reads what an extent needs from outside itself. Call it before [`Self::read_extent`].
+    pub fn prepare(&self, extent: &Extent, files: &dyn Files) -> Result<(), String> {
+        match (&self.kind, extent.heading) {
+            (Kind::Dump(_, headings), Some(at)) => {
+                headings.learn(at, &|| self.bytes(files, at, LONGEST_HEADING))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Gives the records of an extent to `each`, the same ones every time, and returns what went wrong.
     /// `window` holds the source's bytes from `start` on.
     pub fn read_extent(
@@ -227,8 +236,9 @@ impl Source {
                     }
                 })
             }
-            Kind::Dump(dump) => {
-                let (records, mut findings) = dump.read(bytes());
+            Kind::Dump(dump, headings) => {
+                let heading = headings.at(extent.heading);
+                let (records, mut findings) = dump.read(&heading, bytes());
                 for finding in findings.iter_mut().filter(|finding| finding.severity == Severity::Error) {
                     finding.problem +=
                         &format!(" It lies between bytes {} and {}.", extent.position, extent.end());

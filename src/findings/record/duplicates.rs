@@ -9,6 +9,8 @@ use crate::protocol::{Code, Finding, Place, Severity};
 /// A key that comes this often was added on more than one retry.
 const PILE: usize = 3;
 
+const REMEDY: &str = " Remove the old header before adding it again.";
+
 #[inline]
 pub fn check(headers: &[Header], findings: &mut Vec<Finding>) {
     let repeated = keys::repeated(headers);
@@ -29,30 +31,46 @@ fn repeats_by_design(group: &Group) -> bool {
 }
 
 fn duplicate_key(group: &Group, others: usize) -> Finding {
-    let value =
-        |header| headers::display(header, QUOTED_BYTES).map_or("null".to_owned(), |text| format!("`{text}`"));
-    let (last, first) = (value(group.last()), value(group.first()));
-    let seen =
-        format!("Java's `lastHeader`, Spring and .NET give {last}; code that takes the first gets {first}.");
-    let remedy = "Remove the old header before adding it again.";
-    let (severity, advice) = match (repeats_by_design(group), group.values_differ()) {
-        (true, _) => (Severity::Info, format!("This key repeats by design. {seen}")),
-        (false, true) => (Severity::Warning, format!("{seen} {remedy}")),
-        (false, false) => (Severity::Info, format!("KafkaJS turns a repeated key into an array. {remedy}")),
+    let mut advice = String::with_capacity(200);
+    let severity = if repeats_by_design(group) {
+        advice += "This key repeats by design. ";
+        which_is_seen(group, &mut advice);
+        Severity::Info
+    } else if group.values_differ() {
+        which_is_seen(group, &mut advice);
+        advice += REMEDY;
+        Severity::Warning
+    } else {
+        advice.extend(["KafkaJS turns a repeated key into an array.", REMEDY]);
+        Severity::Info
     };
-    let others = match others {
-        0 => String::new(),
-        _ => format!(" In all, {} keys repeat.", others + 1),
-    };
-    let problem = format!("Header {} comes {}.{others}", quoted_key(group.first()), group.repetition());
+    let mut problem = ["Header ", &quoted_key(group.first()), " comes ", &group.repetition(), "."].concat();
+    if others > 0 {
+        problem += &format!(" In all, {} keys repeat.", others + 1);
+    }
     Finding::new(Code::DuplicateHeaderKey, severity, problem, advice).at(Place::Header(group.positions[1]))
+}
+
+/// Appends a sentence on the values that consumers get.
+fn which_is_seen(group: &Group, out: &mut String) {
+    let sides = [
+        ("Java's `lastHeader`, Spring and .NET give ", group.last()),
+        ("; code that takes the first gets ", group.first()),
+    ];
+    for (words, header) in sides {
+        match headers::display(header, QUOTED_BYTES) {
+            Some(text) => out.extend([words, "`", &text, "`"]),
+            None => out.extend([words, "null"]),
+        }
+    }
+    out.push('.');
 }
 
 /// Libraries' own headers and those named after failures are added once for each hop. Others may be a list.
 fn piles_up(group: &Group) -> bool {
     let key = &group.first().key;
     let tells_of_failure = || {
-        let name = String::from_utf8_lossy(key).to_lowercase();
+        let name = String::from_utf8_lossy(key).to_ascii_lowercase();
         ["retr", "attempt", "redeliver", "error", "exception", "fail"].iter().any(|word| name.contains(word))
     };
     group.positions.len() >= PILE && (known::lookup(key).is_some() || tells_of_failure())

@@ -1,12 +1,8 @@
 //! Tells internal records from other bytes when no topic name does.
 
-use std::ops::RangeInclusive;
-
 use super::layout::{Kind, Type};
 use crate::formats::is_printable;
-
-/// From 2011, when Kafka appeared, to 2100.
-const PLAUSIBLE_MILLIS: RangeInclusive<i64> = 1_293_840_000_000..=4_102_444_800_000;
+use crate::formats::numbers::USUAL_MILLIS;
 
 /// More partitions than any topic has.
 const MAX_PARTITIONS: u32 = 1 << 20;
@@ -36,7 +32,7 @@ pub(super) fn has_landmark(value: &[u8]) -> bool {
     let tail = &fields[fields.len().saturating_sub(NEAR_AN_END)..];
     after_name(fields).is_some()
         || fields.starts_with(b"\x09consumer")
-        || tail.array_windows().any(|&bytes| PLAUSIBLE_MILLIS.contains(&i64::from_be_bytes(bytes)))
+        || tail.array_windows().any(|&bytes| USUAL_MILLIS.contains(&i64::from_be_bytes(bytes)))
         || head
             .array_windows()
             .any(|&[length, slash, digit]| length < 64 && slash == b'/' && digit.is_ascii_digit())

@@ -2,11 +2,12 @@
 
 use super::graph::{Class, ClassId, NodeId, Value, primitive};
 use super::parser::{CLASS_DESCRIPTION, NULL, PROXY_DESCRIPTION, Parser, REFERENCE};
+use crate::decode::limits::MAX_SUPERCLASSES;
 use crate::decode::{Error, Result};
 use crate::protocol::Role;
 
-/// Each object is walked through all its superclasses, whether or not they take any bytes.
-const MAX_LINEAGE: usize = 64;
+/// A count is not trusted with more memory than this.
+const USUAL_FIELDS: u64 = 32;
 
 impl Parser<'_> {
     /// Reads a class description, a reference to one, or the null that ends a line of superclasses.
@@ -34,8 +35,8 @@ impl Parser<'_> {
         self.extras(None)?;
         let parent = self.class()?;
         let depth = 1 + parent.map_or(0, |parent| self.graph.classes[parent].depth);
-        if depth > MAX_LINEAGE {
-            let cause = format!("a class has more than {MAX_LINEAGE} superclasses, which is the limit");
+        if depth - 1 > MAX_SUPERCLASSES {
+            let cause = format!("a class has more than {MAX_SUPERCLASSES} superclasses, which is the limit");
             return Err(Error::limit(self.reader.since(start), cause));
         }
         let class = &mut self.graph.classes[index];
@@ -47,7 +48,9 @@ impl Parser<'_> {
         self.graph.classes[index].name = self.text(2, Role::Name, "class name")?;
         self.take(8, Role::Framing, "serialVersionUID")?;
         self.graph.classes[index].flags = self.tag("class flags")?;
-        for _ in 0..self.count(2, "field")? {
+        let count = self.count(2, "field")?;
+        self.graph.classes[index].fields.reserve(count.min(USUAL_FIELDS) as usize);
+        for _ in 0..count {
             let start = self.reader.position();
             let code = self.tag("field type")?;
             let name = self.text(2, Role::Name, "field name")?;

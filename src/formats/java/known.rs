@@ -3,8 +3,8 @@
 use num_bigint::{BigInt, Sign};
 
 use super::graph::{Graph, NodeId, Object, Value};
-use super::parser::modified_utf8;
-use crate::decode::limits::MAX_DECIMAL_BYTES;
+use super::time::{self, nanos};
+use crate::decode::limits::{MAX_DECIMAL_BYTES, MAX_DECIMAL_SCALE};
 use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Reader, json_text};
 
@@ -30,6 +30,10 @@ pub fn view(graph: &Graph, object: &Object) -> Option<View> {
         }
     }
     match name.strip_prefix("lang.").or_else(|| name.strip_prefix("util.concurrent.atomic.Atomic")) {
+        // AtomicBoolean holds an int.
+        Some("Boolean") if let Some(number) = reading.integer("value") => {
+            Some(View::Scalar(if number == 0 { "false" } else { "true" }.into()))
+        }
         Some(
             "Boolean" | "Byte" | "Character" | "Double" | "Float" | "Integer" | "Long" | "Short"
             | "Reference",
@@ -47,15 +51,18 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
+    #[inline(never)]
     fn field(&self, name: &str) -> Option<NodeId> {
         self.graph.field(self.object, name)
     }
 
+    #[inline(never)]
     fn integer(&self, name: &str) -> Option<i64> {
         self.graph.integer(self.field(name)?)
     }
 
     /// The objects that the class wrote, without the sizes between them.
+    #[inline(never)]
     fn written(&self) -> Vec<NodeId> {
         self.object
             .extras
@@ -101,6 +108,8 @@ impl<'a> Reading<'a> {
                 }
                 _ => return None,
             },
+            // Its defaults are a second map, which only its fields can show.
+            "Properties" if !matches!(self.graph.value(self.field("defaults")?), Value::Null) => return None,
             "HashMap"
             | "LinkedHashMap"
             | "TreeMap"
@@ -151,9 +160,12 @@ impl<'a> Reading<'a> {
             "math.BigDecimal" => {
                 let Value::Object(object) = self.graph.value(self.field("intVal")?) else { return None };
                 let unscaled = Reading { object, ..*self }.big_integer()?;
-                values::decimal(out, &unscaled.to_signed_bytes_be(), self.integer("scale")? as i32);
+                // Past the limit a decimal is shown without its scale, which its fields keep.
+                let scale =
+                    self.integer("scale").filter(|scale| scale.unsigned_abs() <= MAX_DECIMAL_SCALE.into())?;
+                values::decimal(out, &unscaled.to_signed_bytes_be(), scale as i32);
             }
-            "time.Ser" => time(&mut self.block()?, out)?,
+            "time.Ser" => time::write(&mut self.block()?, out)?,
             "lang.StackTraceElement" => json_text::string(out, &self.stack_frame()?),
             "net.URI" => json_text::string(out, self.graph.string(self.field("string")?)?),
             _ => return None,
@@ -179,85 +191,5 @@ impl<'a> Reading<'a> {
             (file, _) => file.unwrap_or("Unknown Source").to_owned(),
         };
         Some(format!("{}.{}({place})", text("declaringClass")?, text("methodName")?))
-    }
-}
-
-fn nanos(number: i64) -> Option<u32> {
-    u32::try_from(number).ok().filter(|&nanos| nanos < 1_000_000_000)
-}
-
-/// The classes of `java.time`, which share one serial form that starts with a type number.
-fn time(block: &mut Reader, out: &mut Vec<u8>) -> Option<()> {
-    const DURATION: u8 = 1;
-    const INSTANT: u8 = 2;
-    let text = match block.u8().ok()? {
-        kind @ (DURATION | INSTANT) => {
-            let (seconds, nanos) = (block.i64().ok()?, nanos(block.i32().ok()?.into())?);
-            if kind == INSTANT {
-                values::timestamp_from_parts(out, seconds, nanos, TimeUnit::Nanos, true);
-                return Some(());
-            }
-            let total = i128::from(seconds) * 1_000_000_000 + i128::from(nanos);
-            let (sign, size) = (if total < 0 { "-" } else { "" }, total.unsigned_abs());
-            format!("PT{sign}{}{}S", size / 1_000_000_000, fraction((size % 1_000_000_000) as u32))
-        }
-        3 => local_date(block)?,
-        4 => local_time(block)?,
-        5 => format!("{}T{}", local_date(block)?, local_time(block)?),
-        6 => format!(
-            "{}T{}{}{}",
-            local_date(block)?,
-            local_time(block)?,
-            zone_offset(block)?,
-            zone_name(block)
-        ),
-        10 => format!("{}T{}{}", local_date(block)?, local_time(block)?, zone_offset(block)?),
-        _ => return None,
-    };
-    json_text::string(out, &text);
-    Some(())
-}
-
-fn local_date(block: &mut Reader) -> Option<String> {
-    Some(format!("{:04}-{:02}-{:02}", block.i32().ok()?, block.u8().ok()?, block.u8().ok()?))
-}
-
-/// Hours, minutes, seconds and nanoseconds. A complemented byte is the last: the rest is zero.
-fn local_time(block: &mut Reader) -> Option<String> {
-    let (mut parts, mut is_complete) = ([0; 3], false);
-    for part in &mut parts {
-        let byte = block.u8().ok()? as i8;
-        (*part, is_complete) = (byte.max(!byte), byte < 0);
-        if is_complete {
-            break;
-        }
-    }
-    let nanos = if is_complete { 0 } else { nanos(block.i32().ok()?.into())? };
-    Some(format!("{:02}:{:02}:{:02}{}", parts[0], parts[1], parts[2], fraction(nanos)))
-}
-
-fn fraction(nanos: u32) -> String {
-    format!(".{nanos:09}").trim_end_matches("000").trim_end_matches('.').to_owned()
-}
-
-fn zone_offset(block: &mut Reader) -> Option<String> {
-    let minutes = match block.u8().ok()? as i8 {
-        0 => return Some("Z".into()),
-        127 => block.i32().ok()? / 60,
-        quarters => i32::from(quarters) * 15,
-    };
-    Some(format!(
-        "{}{:02}:{:02}",
-        if minutes < 0 { '-' } else { '+' },
-        minutes.abs() / 60,
-        minutes.abs() % 60
-    ))
-}
-
-fn zone_name(block: &Reader) -> String {
-    const REGION: u8 = 7;
-    match block.rest() {
-        [REGION, _, _, name @ ..] => format!("[{}]", modified_utf8(name)),
-        _ => String::new(),
     }
 }

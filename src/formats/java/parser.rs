@@ -1,10 +1,10 @@
 //! Reads the stream's grammar into a graph. Whatever was read before a failure stays in it.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use super::MAGIC;
 use super::graph::{ClassId, FieldValue, Graph, Node, NodeId, Object, Value, primitive};
-use crate::decode::limits::MAX_DEPTH;
+use crate::decode::limits::{MAX_DEPTH, MAX_SUPERCLASSES};
 use crate::decode::{Error, Reader, Result, plural};
 use crate::protocol::Role;
 
@@ -40,9 +40,10 @@ pub struct Parser<'a> {
 
 /// What could be read, and either the length of the stream or why reading stopped.
 pub fn parse(bytes: &[u8], is_explaining: bool) -> (Graph<'_>, Result<usize>) {
-    let graph = Graph { bytes, ..Graph::default() };
-    let mut parser =
-        Parser { reader: Reader::new(bytes), graph, handles: Vec::new(), is_explaining, depth: 0 };
+    // Enough for most messages, so that the lists seldom grow.
+    let (nodes, classes, handles) = (Vec::with_capacity(64), Vec::with_capacity(8), Vec::with_capacity(32));
+    let graph = Graph { bytes, nodes, classes, ..Graph::default() };
+    let mut parser = Parser { reader: Reader::new(bytes), graph, handles, is_explaining, depth: 0 };
     let outcome = parser.stream();
     (parser.graph, outcome)
 }
@@ -70,10 +71,16 @@ impl<'a> Parser<'a> {
     }
 
     /// Explains the bytes from `start` to the present position.
-    pub fn mark(&mut self, role: Role, start: usize, note: impl FnOnce() -> String) {
+    #[inline(always)]
+    pub fn mark(&mut self, role: Role, start: usize, note: impl Fn() -> String) {
         if self.is_explaining {
-            self.graph.marks.push((role, self.reader.since(start), note()));
+            self.add_mark(role, start, &note);
         }
+    }
+
+    #[cold]
+    fn add_mark(&mut self, role: Role, start: usize, note: &dyn Fn() -> String) {
+        self.graph.marks.push((role, self.reader.since(start), note()));
     }
 
     pub fn tag(&mut self, note: &str) -> Result<u8> {
@@ -118,8 +125,7 @@ impl<'a> Parser<'a> {
     pub fn content(&mut self) -> Result<NodeId> {
         self.node(|parser, id| {
             if parser.depth >= MAX_DEPTH {
-                let cause = format!("objects are nested more than {MAX_DEPTH} deep, which is the limit");
-                return Err(Error::limit(parser.reader.since(parser.reader.position()), cause));
+                return Err(too_deep(parser.reader.since(parser.reader.position())));
             }
             parser.depth += 1;
             let outcome = parser.tagged(id);
@@ -216,8 +222,10 @@ impl<'a> Parser<'a> {
             }
             return self.extras(Some(id));
         }
-        let lineage: Vec<ClassId> = self.graph.lineage(class).collect();
-        lineage.into_iter().rev().try_for_each(|class| self.class_data(id, class))
+        let mut lineage = [0; 1 + MAX_SUPERCLASSES];
+        let depth =
+            lineage.iter_mut().zip(self.graph.lineage(class)).map(|(slot, class)| *slot = class).count();
+        lineage[..depth].iter().rev().try_for_each(|&class| self.class_data(id, class))
     }
 
     fn class_data(&mut self, id: NodeId, class: ClassId) -> Result<()> {
@@ -255,6 +263,12 @@ impl<'a> Parser<'a> {
         }
         self.tag("end of what the class added").map(drop)
     }
+}
+
+/// The refusal of nesting past the limit.
+#[cold]
+pub fn too_deep(place: Range<usize>) -> Error {
+    Error::limit(place, format!("objects are nested more than {MAX_DEPTH} deep, which is the limit"))
 }
 
 fn tag_name(tag: u8) -> &'static str {

@@ -1,9 +1,10 @@
 //! Tells the sink of a graph. A back-reference shows its object again, unless that would go round in a circle.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use super::graph::{FieldValue, Graph, NodeId, Object, Value, primitive};
 use super::known::{self, View};
+use super::parser::too_deep;
 use crate::decode::limits::{MAX_DEPTH, MAX_REPEATED_BYTES};
 use crate::decode::{Error, Result, Sink, json_text};
 use crate::kafka::headers::big_endian;
@@ -46,7 +47,15 @@ pub fn write(graph: &Graph, sink: &mut Sink) -> Result<()> {
 
 impl Writer<'_> {
     /// Gives the sink those of these marks that it has not had yet.
+    #[inline(always)]
     fn marks(&mut self, range: Range<usize>) {
+        if !range.is_empty() {
+            self.give_marks(range);
+        }
+    }
+
+    #[cold]
+    fn give_marks(&mut self, range: Range<usize>) {
         let mut index = range.start;
         while index < range.end {
             let next = self.next_mark[index];
@@ -69,7 +78,7 @@ impl Writer<'_> {
         end..end
     }
 
-    fn scalar(&mut self, id: NodeId, type_name: &str, write: impl FnOnce(&mut Vec<u8>)) {
+    fn scalar(&mut self, id: NodeId, type_name: &str, write: &dyn Fn(&mut Vec<u8>)) {
         self.marks_of(id);
         self.sink.scalar(Role::Value, self.place(id), write);
         let is_repeated = self.repeating.is_some();
@@ -92,10 +101,7 @@ impl Writer<'_> {
             return Err(Error::limit(self.place(id), cause));
         }
         if self.depth >= 2 * MAX_DEPTH {
-            return Err(Error::limit(
-                self.place(id),
-                format!("objects are nested more than {MAX_DEPTH} deep, which is the limit"),
-            ));
+            return Err(too_deep(self.place(id)));
         }
         (self.is_open[id], self.depth) = (true, self.depth + 1);
         let outcome = self.value(id);
@@ -107,16 +113,16 @@ impl Writer<'_> {
         let graph = self.graph;
         match &graph.nodes[id].value {
             Value::Unread => {}
-            Value::Null => self.scalar(id, "null", |out| out.extend_from_slice(b"null")),
-            Value::String(text) => self.scalar(id, "String", |out| json_text::string(out, text)),
-            Value::Block(bytes) => self.scalar(id, "data", |out| json_text::hex(out, bytes)),
-            Value::Primitives(b'B', bytes) => self.scalar(id, "byte[]", |out| json_text::hex(out, bytes)),
+            Value::Null => self.scalar(id, "null", &|out| out.extend_from_slice(b"null")),
+            Value::String(text) => self.scalar(id, "String", &|out| json_text::string(out, text)),
+            Value::Block(bytes) => self.scalar(id, "data", &|out| json_text::hex(out, bytes)),
+            Value::Primitives(b'B', bytes) => self.scalar(id, "byte[]", &|out| json_text::hex(out, bytes)),
             Value::Class(class) => {
-                self.scalar(id, "Class", |out| json_text::string(out, &graph.classes[*class].name))
+                self.scalar(id, "Class", &|out| json_text::string(out, &graph.classes[*class].name))
             }
             Value::Enum(class, name) => {
                 let name = graph.string(*name).unwrap_or_default();
-                self.scalar(id, &graph.classes[*class].name, |out| json_text::string(out, name));
+                self.scalar(id, &graph.classes[*class].name, &|out| json_text::string(out, name));
             }
             Value::Primitive(code, bytes) => {
                 self.marks_of(id);
@@ -196,6 +202,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn member(&mut self, name: &str, id: NodeId) -> Result<()> {
         if !self.is_read(id) {
             return Ok(());
@@ -204,29 +211,14 @@ impl Writer<'_> {
         self.node(id)
     }
 
-    /// The text of a key that is a string, an enum constant or a whole number.
-    fn key_text(&self, id: NodeId) -> Option<String> {
-        match self.graph.value(id) {
-            Value::String(text) => Some(text.to_string()),
-            Value::Enum(_, name) => self.graph.string(*name).map(str::to_owned),
-            Value::Object(object) if self.graph.classes[object.class].name.starts_with("java.lang.") => Some(
-                self.graph
-                    .integer(object.fields.first().filter(|_| object.fields.len() == 1)?.value)?
-                    .to_string(),
-            ),
-            _ => None,
-        }
-    }
-
     fn map(&mut self, entries: &[NodeId], type_name: &str, id: NodeId) -> Result<()> {
-        let is_simple =
-            |&[key, _]: &[NodeId; 2]| self.graph.string(key).is_some() || self.key_text(key).is_some();
+        let is_simple = |&[key, _]: &[NodeId; 2]| key_text(self.graph, key).is_some();
         let (entries, _) = entries.as_chunks();
         let has_simple_keys = entries.iter().all(is_simple);
         if has_simple_keys { self.sink.begin_object() } else { self.sink.begin_array() }?;
         self.sink.describe(type_name, String::new);
         for &[key, value] in entries {
-            if let Some(name) = self.key_text(key).filter(|_| has_simple_keys) {
+            if let Some(name) = key_text(self.graph, key).filter(|_| has_simple_keys) {
                 self.marks_of(key);
                 self.member(&name, value)?;
             } else {
@@ -246,10 +238,10 @@ impl Writer<'_> {
         match known::view(self.graph, object) {
             Some(View::List(items)) => self.list(&items, class, Some(id)),
             Some(View::Map(entries)) => self.map(&entries, class, id),
-            Some(View::Scalar(mut json)) => {
+            Some(View::Scalar(json)) => {
                 // Printing a big number takes quadratic time.
                 self.steps += json.len() * (json.len() / 256);
-                self.scalar(id, class, |out| out.append(&mut json));
+                self.scalar(id, class, &|out| json_text::append(out, &json));
                 Ok(())
             }
             Some(View::Same(inner)) if self.is_read(inner) => {
@@ -319,5 +311,19 @@ impl Writer<'_> {
             }
             (_, value) => matches!(value, Value::Null),
         }
+    }
+}
+
+/// The text of a key that is a string, an enum constant or a whole number.
+fn key_text<'g>(graph: &'g Graph, id: NodeId) -> Option<Cow<'g, str>> {
+    match graph.value(id) {
+        Value::Enum(_, name) => graph.string(*name).map(Cow::Borrowed),
+        Value::Object(Object { class, fields, .. })
+            if graph.classes[*class].name.starts_with("java.lang.") =>
+        {
+            let [only] = &fields[..] else { return None };
+            Some(graph.integer(only.value)?.to_string().into())
+        }
+        _ => graph.string(id).map(Cow::Borrowed),
     }
 }

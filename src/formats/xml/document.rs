@@ -5,9 +5,9 @@ use std::{borrow::Cow, ops::Range};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::decode::limits::MAX_DEPTH;
-use crate::decode::{Error, Result};
+use crate::decode::{Error, Result, find_repeats};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
     Element,
@@ -17,7 +17,7 @@ pub enum Kind {
 
 /// An element, an attribute or a run of text. Together the items' ranges cover the document once.
 #[derive(Default)]
-pub struct Item<'a> {
+pub struct Item {
     pub kind: Kind,
     /// The markup since the item before: brackets, space, comments and declarations.
     pub opening: Range<usize>,
@@ -25,23 +25,33 @@ pub struct Item<'a> {
     /// An element's end tag, or an attribute's equals sign.
     pub closing: Range<usize>,
     pub bytes: Range<usize>,
-    pub text: Cow<'a, str>,
+    /// What `bytes` stand for, if not for themselves.
+    pub text: Option<String>,
+    /// The next member of its parent that has its name.
+    pub next_alike: Option<usize>,
+    /// Whether an earlier member of its parent has its name.
+    pub is_repeat: bool,
+    parent: usize,
     first_child: Option<usize>,
     last_child: Option<usize>,
     next: Option<usize>,
 }
 
 pub struct Document<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// The first stands for the document.
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<Item>,
     /// The first reference to an entity that XML itself does not define.
     pub first_entity: Option<Range<usize>>,
-    open: Vec<usize>,
+    /// The innermost open element, and how many are open.
+    open: usize,
+    depth: usize,
     /// The bytes before this position belong to an item.
     claimed: usize,
-    /// Text, references and CDATA sections since the last tag.
-    pending: Option<(Range<usize>, Cow<'a, str>)>,
+    /// Text, references and CDATA sections since the last tag, as in [`Item::text`].
+    pending: Option<(Range<usize>, Option<String>)>,
+    /// Room for the names of one element's members.
+    names: Vec<Range<usize>>,
 }
 
 impl<'a> Document<'a> {
@@ -49,25 +59,29 @@ impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8]) -> (Self, Result<usize>) {
         let source = simdutf8::basic::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        let mut items = Vec::with_capacity(32);
+        let (mut items, names) = (Vec::with_capacity(48), Vec::with_capacity(24));
         items.push(Item::default());
         let mut document =
-            Self { source, items, first_entity: None, open: vec![0], claimed: 0, pending: None };
+            Self { source, items, first_entity: None, open: 0, depth: 0, claimed: 0, pending: None, names };
         let outcome = document.read().map_err(|error| match source.len() {
-            valid if valid < bytes.len() && !error.is_limit() => {
-                Error::new(valid..valid + 1, "the text is not valid UTF-8")
-            }
+            valid if valid < bytes.len() && !error.is_limit() => Error::not_utf8(valid),
             _ => error,
         });
+        while document.depth > 0 {
+            document.end(None);
+        }
         (document, outcome)
     }
 
-    pub fn name(&self, item: &Item) -> &'a str {
-        &self.source[item.name.clone()]
+    /// The attributes, elements and texts of an element, in order.
+    pub fn children(&self, parent: &Item) -> impl Iterator<Item = &Item> + use<'_, 'a> {
+        std::iter::successors(parent.first_child, |&index| self.items[index].next)
+            .map(|index| &self.items[index])
     }
 
-    pub fn children(&self, parent: &Item) -> impl Iterator<Item = usize> + use<'_, 'a> {
-        std::iter::successors(parent.first_child, |&index| self.items[index].next)
+    /// An item, and the later members of its parent that have its name.
+    pub fn alike<'s>(&'s self, first: &'s Item) -> impl Iterator<Item = &'s Item> {
+        std::iter::successors(Some(first), |item| Some(&self.items[item.next_alike?]))
     }
 
     fn read(&mut self) -> Result<usize> {
@@ -77,86 +91,108 @@ impl<'a> Document<'a> {
             let start = origin + reader.buffer_position() as usize;
             let event = reader.read_event();
             let bytes = start..(origin + reader.buffer_position() as usize).min(self.source.len());
-            let has_root = self.open.len() == 1 && self.items.len() > 1;
-            match event.map_err(|error| Error::new(bytes.clone(), error.to_string())) {
+            let has_root = self.depth == 0 && self.items.len() > 1;
+            match event {
                 Ok(Event::Comment(_) | Event::PI(_) | Event::Decl(_) | Event::DocType(_)) => {}
-                Ok(Event::Text(text)) if self.open.len() == 1 && text.trim_ascii().is_empty() => {}
+                Ok(Event::Text(text)) if self.depth == 0 && text.trim_ascii().is_empty() => {}
                 _ if has_root => {
                     self.items[0].closing = self.claimed..start;
                     return Ok(start);
                 }
                 Ok(Event::Start(tag)) => self.start(&tag, bytes)?,
-                Ok(Event::Empty(tag)) => self.start(&tag, bytes.clone()).map(|()| self.end(bytes.end))?,
-                Ok(Event::End(_)) => self.end(bytes.end),
-                Ok(_) if self.open.len() == 1 => {
-                    return Err(Error::new(bytes, "an element should start here"));
+                Ok(Event::Empty(tag)) => {
+                    self.start(&tag, bytes.clone()).map(|()| self.end(Some(bytes.end)))?
                 }
-                Ok(Event::Text(text)) => self.text(bytes, text.xml10_content()),
-                Ok(Event::CData(text)) => self.text(bytes, text.xml10_content()),
+                Ok(Event::End(_)) => self.end(Some(bytes.end)),
+                Ok(_) if self.depth == 0 => return Err(Error::new(bytes, "an element should start here")),
+                Ok(Event::Text(text)) if !text.bytes().any(|byte| byte == b'\r') => self.text(bytes, None),
+                Ok(Event::Text(text)) => self.text(bytes, Some(&text.xml10_content())),
+                Ok(Event::CData(text)) => self.text(bytes, Some(&text.xml10_content())),
                 Ok(Event::GeneralRef(_)) => {
                     let text = self.unescape(bytes.clone());
-                    self.text(bytes, text);
+                    self.text(bytes, text.as_deref());
                 }
                 Ok(Event::Eof) => {
-                    let name = self.open.last().map_or("", |&index| self.name(&self.items[index]));
+                    let name = &self.source[self.items[self.open].name.clone()];
                     return Err(Error::new(bytes, format!("the element <{name}> is never closed")));
                 }
-                Err(error) => return Err(error),
+                Err(error) => return Err(Error::new(bytes, error.to_string())),
             }
         }
     }
 
+    #[inline(never)]
     fn start(&mut self, tag: &BytesStart, bytes: Range<usize>) -> Result<()> {
-        if self.open.len() > MAX_DEPTH {
-            return Err(Error::limit(
-                bytes,
-                format!("elements are nested more than {MAX_DEPTH} deep, which is the limit"),
-            ));
+        if self.depth >= MAX_DEPTH {
+            let cause = format!("elements are nested more than {MAX_DEPTH} deep, which is the limit");
+            return Err(Error::limit(bytes, cause));
         }
         self.flush_text(false);
         let name = self.place_of(tag.name().0);
         self.add(Item { bytes: name.end..name.end, name, ..Item::default() });
-        self.open.push(self.items.len() - 1);
+        (self.open, self.depth) = (self.items.len() - 1, self.depth + 1);
+        if tag.name().0.len() == tag.len() {
+            return Ok(());
+        }
         for attribute in tag.attributes().with_checks(false) {
             let attribute =
                 attribute.map_err(|_| Error::new(bytes.clone(), "an attribute should be name=\"value\""))?;
             let (name, bytes) = (self.place_of(attribute.key.0), self.place_of(&attribute.value));
-            let text = self.unescape(bytes.clone());
-            self.add(Item {
-                kind: Kind::Attribute,
-                closing: name.end..bytes.start,
-                name,
-                bytes,
-                text,
-                ..Item::default()
-            });
+            let (closing, text) = (name.end..bytes.start, self.unescape(bytes.clone()));
+            self.add(Item { kind: Kind::Attribute, closing, name, bytes, text, ..Item::default() });
         }
         Ok(())
     }
 
-    fn end(&mut self, position: usize) {
-        let is_leaf = self.open.last().is_some_and(|&index| self.items[index].first_child.is_none());
-        self.flush_text(is_leaf);
-        if let Some(index) = self.open.pop() {
-            self.items[index].closing = self.claimed..position;
-            self.claimed = position;
+    /// Ends the open element, whose end tag ends at `position` unless reading stopped before it.
+    #[inline(never)]
+    fn end(&mut self, position: Option<usize>) {
+        let last = self.items[self.open].last_child;
+        self.flush_text(last.is_none());
+        if self.items[self.open].first_child != self.items[self.open].last_child {
+            self.link_repeats();
+        }
+        let position = position.unwrap_or(self.claimed);
+        self.items[self.open].closing = self.claimed..position;
+        (self.claimed, self.open, self.depth) = (position, self.items[self.open].parent, self.depth - 1);
+    }
+
+    /// Links the members of the open element that share a name.
+    fn link_repeats(&mut self) {
+        let mut names = std::mem::take(&mut self.names);
+        names.clear();
+        // An element's name is taken with its bracket, so that it differs from an attribute's.
+        let key = |item: &Item| item.name.start - usize::from(item.kind == Kind::Element)..item.name.end;
+        names.extend(self.children(&self.items[self.open]).map(key));
+        let repeats = find_repeats(self.source.as_bytes(), &names);
+        self.names = names;
+        if repeats.is_empty() {
+            return;
+        }
+        let members: Vec<usize> =
+            std::iter::successors(self.items[self.open].first_child, |&index| self.items[index].next)
+                .collect();
+        for (earlier, later) in repeats {
+            self.items[members[earlier]].next_alike = Some(members[later]);
+            self.items[members[later]].is_repeat = true;
         }
     }
 
-    fn text(&mut self, bytes: Range<usize>, text: Cow<'a, str>) {
-        match &mut self.pending {
-            Some((earlier, joined)) => {
-                earlier.end = bytes.end;
-                joined.to_mut().push_str(&text);
-            }
-            None => self.pending = Some((bytes, text)),
-        }
+    /// Adds to the text since the last tag. `meant` is what `bytes` stand for, if not for themselves.
+    fn text(&mut self, bytes: Range<usize>, meant: Option<&str>) {
+        let Some((earlier, joined)) = &mut self.pending else {
+            self.pending = Some((bytes, meant.map(str::to_owned)));
+            return;
+        };
+        let joined = joined.get_or_insert_with(|| self.source[earlier.clone()].to_owned());
+        joined.push_str(meant.unwrap_or(&self.source[bytes.clone()]));
+        earlier.end = bytes.end;
     }
 
     /// Space between elements is layout, but in an element of its own it is the value.
     fn flush_text(&mut self, keep_space: bool) {
-        if let Some((bytes, text)) =
-            self.pending.take().filter(|(_, text)| keep_space || !text.trim_ascii().is_empty())
+        let Some((bytes, text)) = self.pending.take() else { return };
+        if keep_space || !text.as_deref().unwrap_or(&self.source[bytes.clone()]).trim_ascii_start().is_empty()
         {
             self.add(Item {
                 kind: Kind::Text,
@@ -168,13 +204,14 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// Resolves character references. Text with any other entity stays as it is written.
-    fn unescape(&mut self, bytes: Range<usize>) -> Cow<'a, str> {
-        let text = self.source.get(bytes.clone()).unwrap_or_default();
-        quick_xml::escape::unescape(text).unwrap_or_else(|_| {
+    /// Resolves character references, if there are any. Text with any other entity stays as it is written.
+    fn unescape(&mut self, bytes: Range<usize>) -> Option<String> {
+        let text = self.source.get(bytes.clone()).filter(|text| text.bytes().any(|byte| byte == b'&'))?;
+        let resolved = quick_xml::escape::unescape(text).ok().map(Cow::into_owned);
+        if resolved.is_none() {
             self.first_entity.get_or_insert(bytes);
-            text.into()
-        })
+        }
+        resolved
     }
 
     /// Where a slice that the reader borrowed from the source lies.
@@ -183,11 +220,12 @@ impl<'a> Document<'a> {
         start..(start + part.len()).min(self.source.len())
     }
 
-    fn add(&mut self, item: Item<'a>) {
-        let (index, parent) = (self.items.len(), self.open.last().copied().unwrap_or(0));
+    #[inline]
+    fn add(&mut self, item: Item) {
+        let (index, parent) = (self.items.len(), self.open);
         let opening = self.claimed..item.name.start;
         self.claimed = item.bytes.end;
-        self.items.push(Item { opening, ..item });
+        self.items.push(Item { opening, parent, ..item });
         match self.items[parent].last_child.replace(index) {
             Some(previous) => self.items[previous].next = Some(index),
             None => self.items[parent].first_child = Some(index),

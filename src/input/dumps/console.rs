@@ -2,19 +2,21 @@
 
 mod columns;
 
-use super::{Layout, Output, Sniffed, first_lines, pieces};
+use super::{
+    Layout, Output, SUMMARY, Sniffed, first_lines, millis_of, partition_of, pieces, without_added_ending,
+};
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::headers::is_trace_line;
 use crate::input::json;
-use crate::input::notation::escapes::kafka_bytes;
-use crate::input::source::{self, Source, leading_integer, split_once, unindented};
+use crate::input::scan::{self, leading_integer, split_once, unindented};
+use crate::input::source::Source;
+use crate::input::unescape::kafka_bytes;
 use crate::kafka::record::{Header, Part, Record};
 
-const SUMMARY: &[u8] = b"Processed a total of ";
 const NO_HEADERS: &[u8] = b"NO_HEADERS";
 const ADVICE: &str =
     "Check the result. kcat -J, or BytesDeserializer for key, value and headers, leaves no doubt.";
-/// The fields that can come before the headers, in their fixed order.
+/// The fields that can come before the headers, in their fixed order. Each has its own first letter.
 const LABELS: [&[u8]; 7] =
     [b"CreateTime:", b"LogAppendTime:", b"NO_TIMESTAMP", b"Partition:", b"Offset:", b"Delivery:", b"Epoch:"];
 
@@ -58,8 +60,7 @@ fn other_reading(source: &Source, has_headers: bool) -> Option<Sniffed> {
 
 fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Confidence)> {
     let (body, count) = without_summary(source.body);
-    let (first_line, rest) = source::split_line(body);
-    let is_crlf = body.len() - rest.len() == first_line.len() + 2
+    let is_crlf = source.body[..source.first_line_length].ends_with(b"\r\n")
         && source.body.trim_ascii_end().len() + 1 != source.body.len();
     let mut console =
         Console { separator: b"\t".to_vec(), is_crlf, is_single: count == Some(1), ..Console::default() };
@@ -73,12 +74,9 @@ fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Con
             (console.labels, console.separator) = found;
             Confidence::Sure
         }
-        None if source.chosen || count.is_some() || first_line.starts_with(b"NO_HEADERS\t") => {
-            Confidence::Sure
-        }
-        None if source::lines(body.trim_ascii_end()).take(20).all(is_key_and_document)
-            && !body.is_empty() =>
-        {
+        None if source.chosen || count.is_some() || body.starts_with(b"NO_HEADERS\t") => Confidence::Sure,
+        None if !scan::contains(source.head, b"\t") => return None,
+        None if scan::lines(body.trim_ascii_end()).take(20).all(is_key_and_document) && !body.is_empty() => {
             Confidence::Guess
         }
         None if starts_with_headers(body) => Confidence::Guess,
@@ -92,10 +90,10 @@ fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Con
 fn starts_with_headers(body: &[u8]) -> bool {
     let is_as_printed = |header: &Header| {
         let value = header.value.as_deref().unwrap_or_default();
-        !value.starts_with(b" ") && (!value.contains(&b'\n') || is_trace_line(source::split_line(value).1))
+        !value.starts_with(b" ") && (!value.contains(&b'\n') || is_trace_line(scan::split_line(value).1))
     };
     columns::headers(body, b"\t").is_some_and(|split| {
-        let has_key = source::split_line(split.rest).0.contains(&b'\t');
+        let has_key = scan::split_line(split.rest).0.contains(&b'\t');
         (split.headers.len() > 1 || has_key) && split.headers.iter().all(is_as_printed)
     })
 }
@@ -107,28 +105,26 @@ fn is_key_and_document(line: &[u8]) -> bool {
 
 /// The text before `Processed a total of 3 messages`, and that count.
 fn without_summary(text: &[u8]) -> (&[u8], Option<i64>) {
-    let tail = text.len().saturating_sub(64);
-    let Some(start) = memchr::memmem::rfind(&text[tail..], SUMMARY).map(|at| tail + at) else {
-        return (text, None);
-    };
-    match leading_integer(&text[start + SUMMARY.len()..]) {
+    let summary = || {
+        let counted = text.trim_ascii_end().strip_suffix(b" messages")?;
+        let digits = counted.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let (before, count) = counted.split_at(counted.len() - digits);
+        let before = before.strip_suffix(SUMMARY)?;
         // Ctrl-C is echoed on the same line.
-        Some((count, rest)) if rest.trim_ascii() == b"messages" => {
-            (text[..start].strip_suffix(b"^C").unwrap_or(&text[..start]), Some(count))
-        }
-        _ => (text, None),
-    }
+        Some((before.strip_suffix(b"^C").unwrap_or(before), Some(scan::integer(count)?)))
+    };
+    summary().unwrap_or((text, None))
 }
 
 /// One labelled field at the start of `text`: its index in [`LABELS`], its number and what follows.
 fn field(text: &[u8]) -> Option<(usize, Option<i64>, &[u8])> {
-    let (index, rest) =
-        LABELS.iter().enumerate().find_map(|(index, label)| Some((index, text.strip_prefix(*label)?)))?;
-    if LABELS[index] == b"NO_TIMESTAMP" {
-        return Some((index, None, rest));
+    let index = LABELS.iter().position(|label| label.first() == text.first())?;
+    let rest = text.strip_prefix(LABELS[index])?;
+    match leading_integer(rest) {
+        _ if !LABELS[index].ends_with(b":") => Some((index, None, rest)),
+        Some((number, rest)) => Some((index, Some(number), rest)),
+        None => Some((index, None, rest.strip_prefix(b"NOT_PRESENT")?)),
     }
-    let absent = || Some((index, None, rest.strip_prefix(b"NOT_PRESENT")?));
-    leading_integer(rest).map(|(number, rest)| (index, Some(number), rest)).or_else(absent)
 }
 
 /// What follows the first field: a tab, unless another was set or a terminal turned it into spaces.
@@ -145,12 +141,11 @@ fn separator_in(line: &[u8]) -> Option<&[u8]> {
 }
 
 fn after_separator<'a>(text: &'a [u8], separator: &[u8]) -> Option<&'a [u8]> {
-    let rest = text.strip_prefix(separator)?;
-    Some(if separator == b" " {
-        &rest[rest.iter().take_while(|&&byte| byte == b' ').count()..]
-    } else {
-        rest
-    })
+    match (separator, text) {
+        (b" ", [b' ', ..]) => Some(&text[text.iter().take_while(|&&byte| byte == b' ').count()..]),
+        ([only], [first, rest @ ..]) => (only == first).then_some(rest),
+        _ => text.strip_prefix(separator),
+    }
 }
 
 /// Reads the labelled fields into `record`, and gives their count and the text after them.
@@ -160,9 +155,9 @@ fn prefix<'a>(text: &'a [u8], separator: &[u8], record: &mut Record) -> (usize, 
         let at_end = after.is_empty() || after.starts_with(b"\n") || after.starts_with(b"\r\n");
         let Some(after) = after_separator(after, separator).or(at_end.then_some(after)) else { break };
         match LABELS[index] {
-            b"Partition:" => record.partition = number.and_then(|number| number.try_into().ok()),
+            b"Partition:" => record.partition = partition_of(number),
             b"Offset:" => record.offset = number,
-            b"CreateTime:" | b"LogAppendTime:" => record.timestamp = number.filter(|&millis| millis != -1),
+            b"CreateTime:" | b"LogAppendTime:" => record.timestamp = millis_of(number),
             _ => {}
         }
         (count, next_index, rest) = (count + 1, index + 1, after);
@@ -173,12 +168,7 @@ fn prefix<'a>(text: &'a [u8], separator: &[u8], record: &mut Record) -> (usize, 
 impl Console {
     /// The headers, key and value of a record's text; `None` for text that is no record.
     fn columns<'a>(&self, text: &'a [u8], record: &mut Record) -> Option<&'a [u8]> {
-        let (text, _) = without_summary(text);
-        let text = if self.is_crlf {
-            source::without_line_ending(text)
-        } else {
-            text.strip_suffix(b"\n").unwrap_or(text)
-        };
+        let text = without_added_ending(without_summary(text).0, self.is_crlf);
         if self.labels == 0 {
             return Some(text).filter(|text| !text.is_empty());
         }
@@ -231,7 +221,7 @@ impl Console {
             && !json::starts_document(rest)
         {
             out.guess("A key or a value holds the separator, so where the key ends is a guess.", ADVICE);
-        } else if self.labels == 0 && !self.is_single && source::has_controls(rest) {
+        } else if self.labels == 0 && !self.is_single && scan::has_controls(rest) {
             out.guess("Each newline was taken to end a record, but binary values can hold newlines.", ADVICE);
         }
         record.value = part(rest);
@@ -240,7 +230,7 @@ impl Console {
 }
 
 fn part(text: &[u8]) -> Part<'_> {
-    (text != b"null").then(|| kafka_bytes(text).map_or(text.into(), std::borrow::Cow::Owned)).into()
+    (text != b"null").then(|| kafka_bytes(text).unwrap_or(text.into())).into()
 }
 
 impl Layout for Console {

@@ -1,14 +1,16 @@
 //! The output of kafka-dump-log: a line for each batch and, with `--print-data-log`, one for each record.
 
-use super::{Layout, Output, Sniffed, first_lines};
+use super::{Layout, Output, Sniffed, first_lines, millis_of, without_added_ending};
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::notes;
-use crate::input::source::{self, Source, contains, leading_integer, split_once};
+use crate::input::scan::{self, contains, leading_integer, split_line, split_once, unindented};
+use crate::input::source::Source;
+use crate::kafka::log;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::{Code, Finding, Severity};
 
-const OTHER_LINES: [&[u8]; 5] =
-    [b"baseOffset: ", b"Dumping ", b"Starting offset: ", b"Log starting offset: ", b"Found "];
+const HEADING: &[u8] = b"Dumping ";
+const BATCH: &[u8] = b"baseOffset: ";
 
 struct DumpLog {
     is_crlf: bool,
@@ -16,119 +18,166 @@ struct DumpLog {
 
 /// Recognises the output by a batch line or a record line.
 pub fn sniff(source: &Source) -> Option<Sniffed> {
-    let is_batch = |line: &[u8]| {
-        line.trim_ascii_start().starts_with(b"baseOffset: ") && contains(line, b" lastOffset: ")
-    };
     first_lines(source)
         .find(|line| is_batch(line) || (after_offset(line).is_some() && contains(line, b"ize: ")))?;
-    let is_crlf = source::split_once(source.body, b"\n").is_some_and(|(line, _)| line.ends_with(b"\r"));
+    let is_crlf = source.body[..source.first_line_length].ends_with(b"\r\n");
     Sniffed::new(DumpLog { is_crlf }, Confidence::Sure)
 }
 
-/// The topic and partition in `Dumping /data/orders-0/00000000000000000000.log`.
-fn partition_in(line: &[u8]) -> Option<(String, i32)> {
-    let path = str::from_utf8(line.trim_ascii().strip_prefix(b"Dumping ")?).ok()?;
-    let (topic, partition) = path.rsplit(['/', '\\']).nth(1)?.rsplit_once('-')?;
-    Some((topic.to_owned(), partition.parse().ok()?))
+// A value can have lines of its own, so each of the tool's is known by more than its first word.
+
+/// What follows a line's label and the number after that.
+fn after_number<'a>(line: &'a [u8], label: &[u8]) -> Option<&'a [u8]> {
+    Some(leading_integer(unindented(line).strip_prefix(label)?)?.1)
+}
+
+fn is_batch(line: &[u8]) -> bool {
+    after_number(line, BATCH).is_some_and(|rest| rest.starts_with(b" lastOffset: "))
+}
+
+fn is_remark(line: &[u8]) -> bool {
+    after_number(line, b"Log starting offset: ")
+        .or_else(|| after_number(line, b"Starting offset: "))
+        .is_some()
+        || after_number(line, b"Found ").is_some_and(|rest| rest.starts_with(b" invalid bytes"))
+        || line.starts_with(b"Non-consecutive offsets in ")
+}
+
+/// The path in `Dumping /data/orders-0/00000000000000000000.log`.
+fn dumped_path(text: &[u8]) -> Option<&str> {
+    let path = str::from_utf8(split_line(unindented(text).strip_prefix(HEADING)?).0.trim_ascii()).ok()?;
+    let name = path.rsplit(['/', '\\']).next()?;
+    (name.starts_with(|first: char| first.is_ascii_digit()) && name.contains('.')).then_some(path)
+}
+
+fn partition_in(path: &str) -> Option<(&str, i32)> {
+    let with_slashes = path.replace('\\', "/");
+    let (topic, partition) = log::partition_of(&with_slashes)?;
+    let start = scan::offset_in(with_slashes.as_bytes(), topic.as_bytes());
+    Some((&path[start..start + topic.len()], partition))
 }
 
 /// A record line's offset, and what follows it.
 fn after_offset(text: &[u8]) -> Option<(i64, &[u8])> {
-    let text = text.trim_ascii_start();
+    const NEXT: [&[u8]; 5] =
+        [b" CreateTime: ", b" LogAppendTime: ", b" NoTimestampType: ", b" position: ", b" isValid: "];
+    let text = unindented(text);
     let (offset, rest) =
         leading_integer(text.strip_prefix(b"| ").unwrap_or(text).strip_prefix(b"offset: ")?)?;
-    rest.starts_with(b" ").then_some((offset, rest))
+    (rest.starts_with(b" ") && (text[0] == b'|' || NEXT.iter().any(|label| rest.starts_with(label))))
+        .then_some((offset, rest))
 }
 
 impl Layout for DumpLog {
     fn starts_record(&self, text: &[u8]) -> bool {
-        let text = &text[..text.len().min(80)];
-        !text.starts_with(b"\n")
-            && (after_offset(text).is_some()
-                || OTHER_LINES.iter().any(|start| text.trim_ascii_start().starts_with(start)))
+        after_offset(text).is_some() || is_batch(text) || is_remark(text) || dumped_path(text).is_some()
     }
 
     fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
-        let text = if self.is_crlf {
-            source::without_line_ending(text)
-        } else {
-            text.strip_suffix(b"\n").unwrap_or(text)
-        };
-        if let Some(partition) = partition_in(source::split_line(text).0) {
-            out.partition = Some(partition);
-        } else if let Some((offset, rest)) = after_offset(text) {
-            match self.record(offset, rest, out) {
-                Some(record) => out.records.extend(record),
+        let text = without_added_ending(text, self.is_crlf);
+        if let Some((offset, rest)) = after_offset(text) {
+            let (facts, data) = Facts::split(rest);
+            match facts.record(offset, data, out.partition) {
+                _ if facts.is_control => {}
+                Some(record) => out.records.push(record),
                 None => out.skip(Refusal::new(text, "a record's sizes")),
             }
-        } else if text.trim_ascii_start().starts_with(b"baseOffset: ") {
-            if contains(text, b"isvalid: false") {
-                let problem =
-                    format!("kafka-dump-log found a bad checksum in the batch {}.", notes::quoted(text));
-                out.once(Finding::new(
-                    Code::CrcMismatch,
-                    Severity::Error,
-                    problem,
-                    "Open the .log file here to see the damage.",
-                ));
+        } else if let Some(path) = dumped_path(text) {
+            out.partition = partition_in(path);
+        } else if is_batch(text) {
+            if split_line(text).0.trim_ascii_end().ends_with(b"isvalid: false") {
+                out.once(bad_checksum(text));
             }
-            out.if_empty = Some(|| {
-                let advice = "Open the .log file itself here, or dump it with --print-data-log.";
-                Finding::new(
-                    Code::BytesNotShown,
-                    Severity::Warning,
-                    "The dump lists batches and no records.",
-                    advice,
-                )
-            });
+            out.if_empty = Some(only_batches);
         }
+    }
+
+    fn last_heading(&self, text: &[u8]) -> Option<usize> {
+        let is_heading = |&at: &usize| {
+            let before = text[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+            before.is_none_or(|&byte| byte == b'\n') && dumped_path(&text[at..]).is_some()
+        };
+        memchr::memmem::find_iter(text, HEADING).filter(is_heading).last()
     }
 }
 
-impl DumpLog {
-    /// The inner `None` is a control record, which consumers never see.
-    fn record<'a>(&self, offset: i64, text: &'a [u8], out: &Output) -> Option<Option<Record<'a>>> {
-        let data_start = [&b" key: "[..], b" payload: "]
-            .iter()
-            .filter_map(|label| memchr::memmem::find(text, label))
-            .min();
-        let (facts, data) = text.split_at(data_start.unwrap_or(text.len()));
-        if contains(facts, b" endTxnMarker: ") || contains(facts, b" controlType: ") {
-            return Some(None);
+fn bad_checksum(batch: &[u8]) -> Finding {
+    let problem = format!("kafka-dump-log found a bad checksum in the batch {}.", notes::quoted(batch));
+    Finding::new(Code::CrcMismatch, Severity::Error, problem, "Open the .log file here to see the damage.")
+}
+
+fn only_batches() -> Finding {
+    let advice = "Open the .log file itself here, or dump it with --print-data-log.";
+    Finding::new(Code::BytesNotShown, Severity::Warning, "The dump lists batches and no records.", advice)
+}
+
+/// What a record's line says before its key and value.
+#[derive(Default)]
+struct Facts<'a> {
+    timestamp: Option<i64>,
+    key_size: Option<i64>,
+    value_size: Option<i64>,
+    header_keys: Option<&'a [u8]>,
+    /// Consumers never see such a record.
+    is_control: bool,
+}
+
+impl<'a> Facts<'a> {
+    /// The facts, and the text from the key's or the value's label on.
+    fn split(text: &'a [u8]) -> (Self, &'a [u8]) {
+        let (mut facts, mut keys_start, mut end) = (Self::default(), None, text.len());
+        for colon in memchr::memchr_iter(b':', text) {
+            let [b' ', after @ ..] = &text[colon + 1..] else { continue };
+            let space = text[..colon].iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+            let number = || Some(leading_integer(after)?.0);
+            match &text[space..colon] {
+                b" key" | b" payload" => {
+                    end = space;
+                    break;
+                }
+                b" endTxnMarker" | b" controlType" => facts.is_control = true,
+                // A header's key may look like a label.
+                _ if keys_start.is_some() => {}
+                b" CreateTime" | b" LogAppendTime" => facts.timestamp = millis_of(number()),
+                b" keySize" | b" keysize" => facts.key_size = number(),
+                b" valueSize" | b" valuesize" => facts.value_size = number(),
+                b" headerKeys" => keys_start = Some(colon + 2),
+                _ => {}
+            }
         }
-        let number = |labels: [&[u8]; 2]| {
-            labels.iter().find_map(|label| Some(leading_integer(split_once(facts, label)?.1)?.0))
-        };
-        let key_size = number([b" keySize: ", b" keysize: "])?;
-        let value_size = number([b" valueSize: ", b" valuesize: "])?;
+        let list = keys_start.and_then(|start| text.get(start..end));
+        facts.header_keys =
+            list.and_then(|list| list.trim_ascii_end().strip_prefix(b"[")?.strip_suffix(b"]"));
+        (facts, &text[end..])
+    }
+
+    fn record(&self, offset: i64, data: &'a [u8], partition: Option<(&'a str, i32)>) -> Option<Record<'a>> {
+        let (key_size, value_size) = (self.key_size?, self.value_size?);
         let (key, value) = split_data(data, key_size, value_size);
-        let partition = out.partition.as_ref();
         let mut record = Record {
-            topic: partition.map(|(topic, _)| topic.clone().into()),
-            partition: partition.map(|&(_, partition)| partition),
+            topic: partition.map(|(topic, _)| topic.into()),
+            partition: partition.map(|(_, partition)| partition),
             offset: Some(offset),
-            timestamp: number([b" CreateTime: ", b" LogAppendTime: "]).filter(|&millis| millis != -1),
+            timestamp: self.timestamp,
             key: part(key, key_size),
             value: part(value, value_size),
             ..Record::default()
         };
         if record.value == Part::Absent {
-            let problem =
-                "The dump was made without --print-data-log, so it has no keys or values.".to_owned();
+            let problem = "The dump was made without --print-data-log, so it has no keys or values.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
         }
-        match split_once(facts, b" headerKeys: [")
-            .and_then(|(_, keys)| keys.trim_ascii_end().strip_suffix(b"]"))
-        {
+        match self.header_keys {
             Some([]) => record.headers = Some(Vec::new()),
             Some(keys) => {
                 let keys = String::from_utf8_lossy(keys);
-                let problem = format!("kafka-dump-log prints no header values. The keys are `{keys}`.");
-                record.findings.push(notes::not_shown(Severity::Info, problem, &record));
+                let problem =
+                    ["kafka-dump-log prints no header values. The keys are `", &keys, "`."].concat();
+                record.findings.push(notes::not_shown(Severity::Info, &problem, &record));
             }
             None => {}
         }
-        Some(Some(record))
+        Some(record)
     }
 }
 

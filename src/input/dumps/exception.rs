@@ -1,67 +1,70 @@
 //! A deserialization exception. It names a record, and only Spring's sometimes holds the bytes too.
 
+use std::borrow::Cow;
+
+use super::{partition_of, topic_of};
 use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
-use crate::input::notation::embedded;
-use crate::input::source::{Source, leading_integer};
+use crate::input::notation::{Literal, embedded};
+use crate::input::scan::{self, contains, leading_integer, rsplit_once, split_once};
+use crate::input::source::Source;
 use crate::input::{headers, json, notes};
+use crate::kafka::headers::known;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::Severity;
 
+const UNKNOWN_MAGIC: &[u8] = b"Unknown magic byte";
+const SPRING: &[u8] = b"Can't deserialize data";
+const SIGNS: [&[u8]; 4] = [b"Error deserializing", b"erializationException", UNKNOWN_MAGIC, SPRING];
+
 /// Reads where the record is, and gives the command that captures it.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let refusal = Refusal::new(source.body, "a deserialization exception");
-    let is_exception = |text: &&str| {
-        ["Error deserializing", "erializationException", "Unknown magic byte", "Can't deserialize data"]
-            .iter()
-            .any(|sign| text.contains(sign))
-    };
-    let text = source.text.filter(is_exception).ok_or(refusal)?;
-    let mut record = text
-        .lines()
-        .find_map(client_place)
-        .or_else(|| text.lines().find_map(labelled_place))
-        .unwrap_or_default();
-    let spring = text.lines().find_map(|line| Some(line.split_once("Can't deserialize data")?.1));
-    if let Some((_, topic)) = spring.and_then(|line| line.split_once("from topic [")) {
-        record.topic = record.topic.or(Some(topic_at(topic).to_owned().into()));
+    if source.text.is_none() || !SIGNS.iter().any(|sign| contains(source.head, sign)) {
+        return Err(Refusal::new(source.body, "a deserialization exception"));
     }
-    let is_key = text.contains("Error deserializing KEY");
-    let printed = spring.and_then(|line| embedded::in_line(line, false));
-    let has_bytes = printed.is_some();
+    let text = source.body;
+    let place =
+        scan::lines(text).find_map(client_place).or_else(|| scan::lines(text).find_map(labelled_place));
+    let mut record = place.unwrap_or_default();
+    let spring = split_once(text, SPRING).map(|(_, rest)| scan::split_line(rest).0);
+    if let Some((_, topic)) = spring.and_then(|line| split_once(line, b"from topic [")) {
+        record.topic.get_or_insert(topic_at(topic));
+    }
+    let printed = spring.and_then(bytes_in);
+    let is_elsewhere = |line| bytes_in(line).is_some_and(|literal| literal.confidence == Confidence::Guess);
+    let holds_other_bytes = printed.is_none() && scan::lines(text).take(100).any(is_elsewhere);
     match printed {
         Some(literal) => {
             record.findings.extend(literal.cut.map(|how| notes::cut(&how)));
+            let is_key = contains(text, b"Error deserializing KEY");
             *(if is_key { &mut record.key } else { &mut record.value }) = Part::Bytes(literal.bytes.into());
         }
-        None => record.findings.push(notes::not_shown(Severity::Warning, problem(text, &record), &record)),
+        None => record.findings.push(notes::not_shown(Severity::Warning, &problem(text, &record), &record)),
     }
-    // A dead letter quotes the exception in its headers or its value.
-    let is_quoted = json::starts_document(source.body)
-        || headers::count_lines(source.body) > 1
-        || starts_with_known_header(text);
-    let holds_other_bytes = || {
-        !has_bytes
-            && text.lines().take(100).any(|line| {
-                embedded::in_line(line, false).is_some_and(|literal| literal.confidence == Confidence::Guess)
-            })
-    };
-    let confidence = if is_quoted || holds_other_bytes() { Confidence::Possible } else { Confidence::Sure };
-    Ok(Found::records(vec![record], confidence))
+    let confidence =
+        if holds_other_bytes || is_quoted(text) { Confidence::Possible } else { Confidence::Sure };
+    Ok(Found::records(vec![record.into_owned()], confidence))
 }
 
-fn starts_with_known_header(text: &str) -> bool {
-    let key = text.trim_start().split(['=', ':']).next().unwrap_or_default();
-    crate::kafka::headers::known::lookup(key.trim().as_bytes()).is_some()
+fn bytes_in(line: &[u8]) -> Option<Literal> {
+    embedded::in_line(str::from_utf8(line).ok()?, false)
 }
 
-fn problem(text: &str, record: &Record) -> String {
+/// A dead letter quotes the exception in its headers or its value.
+fn is_quoted(text: &[u8]) -> bool {
+    let first_key = text.split(|byte| matches!(byte, b'=' | b':')).next().unwrap_or_default();
+    json::starts_document(text)
+        || headers::count_lines(text) > 1
+        || known::lookup(first_key.trim_ascii()).is_some()
+}
+
+fn problem(text: &[u8], record: &Record) -> String {
     let place = match (&record.topic, record.partition, record.offset) {
         (Some(topic), Some(partition), Some(offset)) => {
             format!("names offset {offset} of {topic}-{partition}, but")
         }
         _ => "does not say where the record is, and".to_owned(),
     };
-    let cause = match text.contains("Unknown magic byte") {
+    let cause = match contains(text, UNKNOWN_MAGIC) {
         true => " \"Unknown magic byte\" means that they do not start with Schema Registry's prefix.",
         false => "",
     };
@@ -69,33 +72,40 @@ fn problem(text: &str, record: &Record) -> String {
 }
 
 /// The Java client's `for partition orders-0 at offset 5`.
-fn client_place(line: &str) -> Option<Record<'static>> {
-    let (before, after) = line.split_once(" at offset ")?;
-    let (topic, partition) = before.rsplit_once("partition ")?.1.rsplit_once('-')?;
+fn client_place(line: &[u8]) -> Option<Record<'_>> {
+    let (before, after) = split_once(line, b" at offset ")?;
+    let (topic, partition) = rsplit_once(rsplit_once(before, b"partition ")?.1, b"-")?;
     Some(Record {
-        topic: Some(topic.to_owned().into()),
-        partition: Some(partition.parse().ok()?),
-        offset: Some(leading_integer(after.as_bytes())?.0),
+        topic: Some(topic_of(topic.into())),
+        partition: Some(partition_of(scan::integer(partition))?),
+        offset: Some(leading_integer(after)?.0),
         ..Record::default()
     })
 }
 
 /// `topic: orders, partition: 0, offset: 5` from Streams, and `topic='orders', partition=0, offset=5` from Connect.
-fn labelled_place(line: &str) -> Option<Record<'static>> {
-    let after = |label: &str| {
-        let mut values = line.match_indices(label).map(|(at, _)| line[at + label.len()..].trim_start());
-        Some(values.find_map(|rest| rest.strip_prefix([':', '=']))?.trim_start_matches([' ', '\'', '"']))
-    };
-    let number = |label| Some(leading_integer(after(label)?.as_bytes())?.0);
+fn labelled_place(line: &[u8]) -> Option<Record<'_>> {
+    let number = |label| Some(leading_integer(labelled(line, label)?)?.0);
     Some(Record {
-        topic: Some(topic_at(after("topic")?).to_owned().into()),
-        partition: Some(number("partition")?.try_into().ok()?),
-        offset: Some(number("offset")?),
+        topic: Some(topic_at(labelled(line, b"topic")?)),
+        partition: Some(partition_of(number(b"partition"))?),
+        offset: Some(number(b"offset")?),
         ..Record::default()
     })
 }
 
+/// The text from the value that `label` names on.
+fn labelled<'a>(mut line: &'a [u8], label: &[u8]) -> Option<&'a [u8]> {
+    loop {
+        line = split_once(line, label)?.1.trim_ascii_start();
+        if let [b':' | b'=', value @ ..] = line {
+            return Some(&value[value.iter().take_while(|byte| b" '\"".contains(byte)).count()..]);
+        }
+    }
+}
+
 /// The characters that Kafka allows in a topic's name.
-fn topic_at(text: &str) -> &str {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c)).next().unwrap_or_default()
+fn topic_at(text: &[u8]) -> Cow<'_, str> {
+    let length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(byte)).count();
+    topic_of(text[..length].into())
 }

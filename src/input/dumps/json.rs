@@ -1,20 +1,23 @@
 //! Records as JSON. One reader serves every tool; they differ in names, and in how they write bytes.
 
 mod fields;
+mod headers;
 
 use std::borrow::Cow;
 
 pub use fields::Tool;
 use fields::{Fields, Object};
+pub use headers::headers_of;
 
-use super::{Layout, Output, Sniffed, timestamp_of, topic_of};
+use super::{Layout, Output, Sniffed, partition_of, timestamp_of, topic_of};
 use crate::formats::is_printable;
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::json::Json;
 use crate::input::notation::{base64, hex};
 use crate::input::notes;
-use crate::input::source::{self, Source, offset_in};
-use crate::kafka::record::{Header, Part, Record};
+use crate::input::scan::{offset_in, split_line};
+use crate::input::source::Source;
+use crate::kafka::record::{Part, Record};
 use crate::protocol::Severity;
 
 struct JsonDump {
@@ -25,29 +28,40 @@ struct JsonDump {
     is_wrapped: bool,
 }
 
+/// What the first record tells of a dump.
+pub struct FirstRecord {
+    writer: Option<Tool>,
+    opening: Option<Vec<u8>>,
+    is_wrapped: bool,
+}
+
 /// Recognises `tool`'s output by its first record.
 pub fn sniff(source: &Source, tool: Tool) -> Option<Sniffed> {
-    let mut scan = Scan { rest: source.body, is_wrapped: false };
-    // A copy often starts in the middle of a line.
-    let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
-        scan = Scan { rest: source::split_line(source.body).1, is_wrapped: false };
-        scan.next()?.ok().filter(|(_, fields)| fields.tool(false) == Some(Tool::Kcat))
-    })?;
-    let before = &source.body[..offset_in(source.body, start)];
-    let writer = fields.tool(scan.is_wrapped);
-    let confidence = match writer {
+    let first = source.first_json_record.get_or_init(|| first_record(source)).as_ref()?;
+    let confidence = match first.writer {
         _ if source.chosen => Confidence::Sure,
         Some(writer) if writer == tool => Confidence::Sure,
         Some(Tool::Kafbat | Tool::Kafkactl) if tool == Tool::Other => Confidence::Possible,
         _ => return None,
     };
-    Sniffed::new(JsonDump { tool, opening: opening(before, start), is_wrapped: scan.is_wrapped }, confidence)
+    Sniffed::new(JsonDump { tool, opening: first.opening.clone(), is_wrapped: first.is_wrapped }, confidence)
+}
+
+fn first_record(source: &Source) -> Option<FirstRecord> {
+    let mut scan = Scan { rest: source.body, is_wrapped: false };
+    // A copy often starts in the middle of a line.
+    let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
+        scan = Scan { rest: &source.body[source.first_line_length..], is_wrapped: false };
+        scan.next()?.ok().filter(|(_, fields)| fields.tool(false) == Some(Tool::Kcat))
+    })?;
+    let opening = opening(&source.body[..offset_in(source.body, start)], start);
+    Some(FirstRecord { writer: fields.tool(scan.is_wrapped), opening, is_wrapped: scan.is_wrapped })
 }
 
 fn opening(before: &[u8], start: &[u8]) -> Option<Vec<u8>> {
     let indentation = &before[memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1)..];
     let opening = [indentation, b"{"].concat();
-    let (first_line, rest) = source::split_line(start);
+    let (first_line, rest) = split_line(start);
     // Without deeper indentation inside a record, its headers' braces look like records.
     let is_flat = !first_line.trim_ascii_end().ends_with(b"}")
         && !first_line.trim_ascii_end().ends_with(b"},")
@@ -72,7 +86,7 @@ impl<'a> Iterator for Scan<'a> {
                 b'[' | b']' | b',' => &start[1..],
                 b'}' | b':' if self.is_wrapped => &start[1..],
                 // kcat's status lines.
-                b'%' => source::split_line(start).1,
+                b'%' => split_line(start).1,
                 b'{' => match Object::read(start) {
                     Some(Object::Record(fields, rest)) => {
                         self.rest = rest;
@@ -98,7 +112,10 @@ impl<'a> Iterator for Scan<'a> {
 
 impl Layout for JsonDump {
     fn starts_record(&self, text: &[u8]) -> bool {
-        self.opening.as_ref().is_some_and(|opening| text.starts_with(opening))
+        // The brace settles most lines.
+        let opens =
+            |opening: &Vec<u8>| text.get(opening.len() - 1) == Some(&b'{') && text.starts_with(opening);
+        self.opening.as_ref().is_some_and(opens)
     }
 
     fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
@@ -127,7 +144,7 @@ impl JsonDump {
         let headers = fields.headers.filter(|json| !json.is_null());
         let mut record = Record {
             topic: fields.topic.and_then(Json::string).map(topic_of),
-            partition: fields.partition.and_then(Json::integer).and_then(|number| number.try_into().ok()),
+            partition: partition_of(fields.partition.and_then(Json::integer)),
             offset: fields.offset.and_then(Json::integer),
             timestamp: fields.timestamp.and_then(|json| timestamp_of(json.inside_quotes().unwrap_or(json.0))),
             key: self.part(fields.key, fields, out).ok_or("a key in base64")?,
@@ -146,7 +163,16 @@ impl JsonDump {
             }
         }
         if fields.is_meta_only || (self.tool == Tool::RedpandaConsole && record.value == Part::Absent) {
-            let problem = "The export leaves out this record's value.".to_owned();
+            let problem = "The export leaves out this record's value.";
+            record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
+        }
+        if fields.failed.contains(&true) {
+            for (part, _) in
+                [&mut record.key, &mut record.value].into_iter().zip(fields.failed).filter(|pair| pair.1)
+            {
+                *part = Part::Absent;
+            }
+            let problem = "kcat could not decode this record, and printed null in place of its bytes.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
         }
         Ok(record)
@@ -213,36 +239,4 @@ fn redpanda_part(json: Json<'_>) -> Option<Part<'_>> {
         return Some(Part::Bytes(raw.byte_array().or_else(|| base64::decode(&raw.text()))?.into()));
     }
     Some(member("payload").map_or(Part::Absent, |payload| Part::Bytes(payload.text())))
-}
-
-/// Headers in any JSON shape: a map, kcat's flat array, or a list of pairs or of one-entry maps.
-pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
-    let mut headers = Vec::new();
-    let mut push = |(key, value): (_, Option<_>)| {
-        headers.push(Header { key: Json::string(key)?, value: value.and_then(header_value) });
-        Some(())
-    };
-    json.members().try_for_each(|(key, value)| push((key, Some(value))))?;
-    let mut items = json.items();
-    while let Some(item) = items.next() {
-        match item.get("key").or_else(|| item.get("name")).filter(|key| key.is_string()) {
-            Some(key) => push((key, item.get("value"))),
-            None if item.is_object() => item.members().try_for_each(|(key, value)| push((key, Some(value)))),
-            None if item.is_array() => push((item.items().next()?, item.items().nth(1))),
-            None => push((item, Some(items.next()?))),
-        }?;
-    }
-    (json.is_object() || json.is_array()).then_some(headers)
-}
-
-fn header_value(json: Json<'_>) -> Option<Cow<'_, [u8]>> {
-    if json.is_null() {
-        return None;
-    }
-    if json.get("payload").or_else(|| json.get("isPayloadNull")).or_else(|| json.get("rawPayload")).is_some()
-        && let Some(part) = redpanda_part(json)
-    {
-        return if let Part::Bytes(bytes) = part { Some(bytes) } else { None };
-    }
-    Some(json.byte_array().map_or_else(|| json.text(), Cow::Owned))
 }

@@ -1,8 +1,9 @@
 //! The output of ksqlDB's `PRINT`, whose keys and values are already decoded.
 
-use super::{Layout, Output, Sniffed, first_lines, timestamp_of};
+use super::{Layout, Output, Sniffed, first_lines, partition_of, timestamp_of};
 use crate::input::attempt::{Confidence, Refusal};
-use crate::input::source::{Source, contains, leading_integer, split_line, split_once};
+use crate::input::scan::{self, contains, split_once, unindented};
+use crate::input::source::Source;
 use crate::kafka::record::{Part, Record};
 
 const OPENING: &[u8] = b"rowtime: ";
@@ -19,7 +20,7 @@ pub fn sniff(source: &Source) -> Option<Sniffed> {
 impl Layout for Ksql {
     fn starts_record(&self, text: &[u8]) -> bool {
         const OTHER_LINES: [&[u8]; 3] = [b"Key format: ", b"Value format: ", b"Topic printing ceased"];
-        let line = split_line(text).0.trim_ascii_start();
+        let line = unindented(text);
         let line = line.strip_prefix(b"^C").unwrap_or(line);
         line.starts_with(OPENING) || OTHER_LINES.iter().any(|start| line.starts_with(start))
     }
@@ -34,19 +35,18 @@ impl Layout for Ksql {
 }
 
 fn record(row: &[u8]) -> Option<Record<'_>> {
-    const PARTITION: &[u8] = b", partition: ";
     let (time, rest) = split_once(row, b", key: ")?;
-    let (key, mut value) = split_once(rest, b", value: ")?;
-    let mut partition = None;
-    if let Some(at) = memchr::memmem::rfind(value, PARTITION)
-        && let Some((number, [])) = leading_integer(&value[at + PARTITION.len()..])
-    {
-        (value, partition) = (&value[..at], number.try_into().ok());
-    }
-    let iso_time = String::from_utf8_lossy(time).replace('/', "-").replace(" Z", "Z");
+    let (key, rest) = split_once(rest, b", value: ")?;
+    let (value, partition) = scan::rsplit_once(rest, b", partition: ")
+        .and_then(|(value, number)| Some((value, Some(partition_of(scan::integer(number))?))))
+        .unwrap_or((rest, None));
+    // `2023/11/14 22:13:20.000 +0100` is ISO 8601 but for its slashes and the space before its zone.
+    let (local, zone) = scan::rsplit_once(time, b" ").unwrap_or((time, b""));
+    let iso_time: Vec<u8> =
+        local.iter().chain(zone).map(|&byte| if byte == b'/' { b'-' } else { byte }).collect();
     Some(Record {
         partition,
-        timestamp: timestamp_of(iso_time.as_bytes()),
+        timestamp: timestamp_of(&iso_time),
         key: part(key),
         value: part(value),
         ..Record::default()

@@ -12,13 +12,17 @@ pub(super) mod table;
 use std::borrow::Cow;
 
 use super::attempt::{Confidence, ENOUGH_RECORDS, Refusal};
-use super::notes;
-use super::source::{self, Source};
+use super::source::Source;
+use super::{notes, scan};
+use crate::decode::limits::MAX_HELD_RECORDS;
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding};
 
 /// Warnings and banners that may stand above a tool's first record.
 const PREAMBLE_LINES: usize = 12;
+
+/// The console consumer's last words.
+const SUMMARY: &[u8] = b"Processed a total of ";
 
 /// How one dump is written.
 pub(super) trait Layout: Send + Sync {
@@ -27,6 +31,11 @@ pub(super) trait Layout: Send + Sync {
 
     /// Reads the text from one start to the next, or the text before the first.
     fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>);
+
+    /// Where the last line starts that tells of the records below it. `read` takes such a line too.
+    fn last_heading(&self, _text: &[u8]) -> Option<usize> {
+        None
+    }
 }
 
 /// A recognised dump.
@@ -48,7 +57,7 @@ pub(super) struct Output<'a> {
     findings: Vec<Finding>,
     skipped: Option<(usize, Refusal<'a>)>,
     /// The topic and partition that a heading has named for the records below it.
-    partition: Option<(String, i32)>,
+    partition: Option<(&'a str, i32)>,
     /// What to say if there turn out to be no records.
     if_empty: Option<fn() -> Finding>,
 }
@@ -56,6 +65,15 @@ pub(super) struct Output<'a> {
 impl<'a> Output<'a> {
     fn is_full(&self) -> bool {
         self.records.len() >= ENOUGH_RECORDS
+    }
+
+    /// The records, and all there is to say about them together.
+    fn finish(mut self) -> (Vec<Record<'a>>, Vec<Finding>) {
+        self.findings.extend(self.is_full().then(notes::too_many_records));
+        self.records.truncate(MAX_HELD_RECORDS);
+        self.findings.extend(self.skipped.map(|(count, first)| notes::skipped(count, first)));
+        self.findings.extend(self.if_empty.filter(|_| self.records.is_empty()).map(|finding| finding()));
+        (self.records, self.findings)
     }
 
     /// Counts a line or record that cannot be read.
@@ -87,18 +105,23 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Reads every record of `text`.
-pub(super) fn read<'a>(layout: &dyn Layout, text: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
+/// Reads every record of `text`, which stands somewhere below `heading` unless that is empty.
+pub(super) fn read<'a>(
+    layout: &dyn Layout,
+    heading: &'a [u8],
+    text: &'a [u8],
+) -> (Vec<Record<'a>>, Vec<Finding>) {
     let mut out = Output::default();
+    if !heading.is_empty() {
+        layout.read(heading, &mut out);
+    }
     for piece in pieces(layout, text) {
         layout.read(piece, &mut out);
         if out.is_full() {
             break;
         }
     }
-    out.findings.extend(out.skipped.map(|(count, first)| notes::skipped(count, first)));
-    out.findings.extend(out.if_empty.filter(|_| out.records.is_empty()).map(|finding| finding()));
-    (out.records, out.findings)
+    out.finish()
 }
 
 /// `text`, split before each line that starts a record.
@@ -118,20 +141,34 @@ pub(super) fn next_start(layout: &dyn Layout, text: &[u8], from: usize) -> Optio
 
 /// The first few lines, among which a dump's first record must be.
 fn first_lines<'a>(source: &Source<'a>) -> impl Iterator<Item = &'a [u8]> {
-    source::lines(source.body).take(if source.chosen { usize::MAX } else { PREAMBLE_LINES })
+    scan::lines(source.head).take(if source.chosen { usize::MAX } else { PREAMBLE_LINES })
+}
+
+/// Drops the line ending that the tool added. Unless its lines end in CRLF, a final CR is data.
+fn without_added_ending(text: &[u8], is_crlf: bool) -> &[u8] {
+    if is_crlf { scan::without_line_ending(text) } else { text.strip_suffix(b"\n").unwrap_or(text) }
+}
+
+fn partition_of(number: Option<i64>) -> Option<i32> {
+    number?.try_into().ok()
+}
+
+/// Kafka's -1 means that there is no timestamp.
+fn millis_of(number: Option<i64>) -> Option<i64> {
+    number.filter(|&millis| millis != -1)
 }
 
 fn topic_of(name: Cow<'_, [u8]>) -> Cow<'_, str> {
     match name {
-        Cow::Borrowed(name) => String::from_utf8_lossy(name),
-        Cow::Owned(name) => String::from_utf8_lossy(&name).into_owned().into(),
+        Cow::Borrowed(name) if let Ok(name) = str::from_utf8(name) => name.into(),
+        name => String::from_utf8_lossy(&name).into_owned().into(),
     }
 }
 
-/// Epoch milliseconds, from themselves or from ISO 8601. Kafka's -1 means that there is no timestamp.
+/// Epoch milliseconds, from themselves or from ISO 8601.
 fn timestamp_of(text: &[u8]) -> Option<i64> {
-    match source::leading_integer(text) {
-        Some((millis, [])) => (millis != -1).then_some(millis),
-        _ => Some(str::from_utf8(text).ok()?.parse::<jiff::Timestamp>().ok()?.as_millisecond()),
+    match scan::integer(text) {
+        None => Some(str::from_utf8(text).ok()?.parse::<jiff::Timestamp>().ok()?.as_millisecond()),
+        millis => millis_of(millis),
     }
 }

@@ -3,17 +3,14 @@
 //! Since Kafka 3.9 that is JSON, whose `key` and `value` become the record's. The lines of earlier versions are
 //! put into the same JSON, so that everything after this reads one shape.
 
-use serde_json::{Value, json};
-
-use super::{Layout, Output, Sniffed, first_lines};
+use super::{Layout, Output, SUMMARY, Sniffed, first_lines, partition_of};
+use crate::decode::Sink;
 use crate::formats::internal::OFFSETS_TOPIC;
 use crate::input::attempt::{Confidence, Refusal};
-use crate::input::json::Json;
-use crate::input::source::{Source, contains, offset_in, split_line};
+use crate::input::json::{Json, split_name};
+use crate::input::scan::{self, contains, offset_in, rsplit_once, split_line, split_once};
+use crate::input::source::Source;
 use crate::kafka::record::{Part, Record};
-
-/// The console consumer's last words, which land on the last line of JSON.
-const FAREWELL: &[u8] = b"Processed a total of ";
 
 struct OffsetsFormatter;
 
@@ -22,8 +19,9 @@ pub fn sniff(source: &Source) -> Option<Sniffed> {
     let is_old = first_lines(source).any(|line| old_record(line).is_some());
     let is_json = || {
         let start = first_lines(source).find(|line| line.trim_ascii_start().starts_with(b"{"))?;
-        let text = &source.body[offset_in(source.body, start)..];
-        json_record(Json::split(text.trim_ascii_start())?.0)
+        let text = source.body[offset_in(source.body, start)..].trim_ascii_start();
+        split_name(&text[1..]).filter(|(name, _)| matches!(name.inside_quotes(), Some(b"key" | b"value")))?;
+        json_record(Json::split(text)?.0)
     };
     Sniffed::new(OffsetsFormatter, Confidence::Sure).filter(|_| is_old || is_json().is_some())
 }
@@ -44,7 +42,7 @@ impl Layout for OffsetsFormatter {
             };
             match record {
                 Some(record) => out.records.push(record),
-                None if rest.starts_with(FAREWELL) || rest.starts_with(b"^C") => {}
+                None if rest.starts_with(SUMMARY) || rest.starts_with(b"^C") => {}
                 None => out.skip(Refusal::new(rest, "an offset commit")),
             }
             rest = after.trim_ascii_start();
@@ -61,50 +59,63 @@ fn json_record(json: Json<'_>) -> Option<Record<'_>> {
 
 /// Reads `[group,topic,0]::…`. A group id may hold commas, and a topic name may not.
 fn old_record(line: &[u8]) -> Option<Record<'static>> {
-    let (names, value) = str::from_utf8(line.trim_ascii().strip_prefix(b"[")?).ok()?.split_once("]::")?;
-    let (names, partition) = names.rsplit_once(',')?;
-    let (group, topic) = names.rsplit_once(',')?;
-    let key = json!({"group": group, "topic": topic, "partition": partition.parse::<i32>().ok()?});
+    let (names, value) = split_once(line.trim_ascii().strip_prefix(b"[")?, b"]::")?;
+    let (names, partition) = rsplit_once(names, b",")?;
+    let (group, topic) = rsplit_once(names, b",")?;
+    let partition = partition_of(scan::integer(partition))?;
+    let key = printed(&[("group", group), ("topic", topic)], &[("partition", Some(partition.into()))]);
     let value =
-        if value == "NULL" { None } else { Some(named_fields(value).or_else(|| bracketed_fields(value))?) };
-    let printed = |data: Value| format!("{{\"data\":{data}}}").into_bytes();
-    Some(commit(Some(printed(key)).into(), value.map(printed).into()))
+        if value == b"NULL" { None } else { Some(named_fields(value).or_else(|| bracketed_fields(value))?) };
+    Some(commit(Some(key).into(), value.into()))
 }
 
 /// Kafka 2.1 to 3.9: `OffsetAndMetadata(offset=5, leaderEpoch=Optional[0], metadata=, commitTimestamp=1,
 /// expireTimestamp=None)`.
-fn named_fields(text: &str) -> Option<Value> {
-    let (offset, rest) = text.strip_prefix("OffsetAndMetadata(offset=")?.split_once(", leaderEpoch=")?;
-    let (epoch, rest) = rest.split_once(", metadata=")?;
-    let (metadata, rest) = rest.rsplit_once(", commitTimestamp=")?;
-    let (committed, expires) = rest.split_once(", expireTimestamp=")?;
-    let mut fields = fields(offset, metadata, committed, expires)?;
-    if let Some(epoch) = number_in(epoch) {
-        fields["leaderEpoch"] = epoch.into();
-    }
-    Some(fields)
+fn named_fields(text: &[u8]) -> Option<Vec<u8>> {
+    let (offset, rest) = split_once(text.strip_prefix(b"OffsetAndMetadata(offset=")?, b", leaderEpoch=")?;
+    let (epoch, rest) = split_once(rest, b", metadata=")?;
+    let (metadata, rest) = rsplit_once(rest, b", commitTimestamp=")?;
+    let (committed, expires) = split_once(rest, b", expireTimestamp=")?;
+    printed_value(metadata, [offset, epoch, committed, expires])
 }
 
 /// Before Kafka 2.1: `[OffsetMetadata[5,NO_METADATA],CommitTime 1,ExpirationTime 2]`.
-fn bracketed_fields(text: &str) -> Option<Value> {
-    let (offset, rest) = text.strip_prefix("[OffsetMetadata[")?.split_once(',')?;
-    let (metadata, rest) = rest.rsplit_once("],CommitTime ")?;
-    let (committed, expires) = rest.split_once(",ExpirationTime ")?;
-    fields(offset, if metadata == "NO_METADATA" { "" } else { metadata }, committed, expires)
+fn bracketed_fields(text: &[u8]) -> Option<Vec<u8>> {
+    let (offset, rest) = split_once(text.strip_prefix(b"[OffsetMetadata[")?, b",")?;
+    let (metadata, rest) = rsplit_once(rest, b"],CommitTime ")?;
+    let (committed, expires) = split_once(rest, b",ExpirationTime ")?;
+    printed_value(if metadata == b"NO_METADATA" { b"" } else { metadata }, [offset, b"", committed, expires])
 }
 
-fn fields(offset: &str, metadata: &str, committed: &str, expires: &str) -> Option<Value> {
-    let mut fields =
-        json!({"offset": number_in(offset)?, "metadata": metadata, "commitTimestamp": number_in(committed)?});
-    if let Some(expires) = number_in(expires) {
-        fields["expireTimestamp"] = expires.into();
+fn printed_value(metadata: &[u8], numbers: [&[u8]; 4]) -> Option<Vec<u8>> {
+    let [offset, epoch, committed, expires] = numbers.map(number_in);
+    let numbers = [
+        ("offset", offset),
+        ("leaderEpoch", epoch),
+        ("commitTimestamp", committed),
+        ("expireTimestamp", expires),
+    ];
+    offset.and(committed).map(|_| printed(&[("metadata", metadata)], &numbers))
+}
+
+/// The JSON of a key or a value with these fields.
+fn printed(texts: &[(&str, &[u8])], numbers: &[(&str, Option<i64>)]) -> Vec<u8> {
+    let mut fields = Sink::default();
+    for (name, text) in texts {
+        fields.key(name);
+        fields.string(&String::from_utf8_lossy(text), 0..0);
     }
-    Some(fields)
+    for (name, number) in numbers.iter().filter_map(|&(name, number)| Some((name, number?))) {
+        fields.key(name);
+        fields.int(number, 0..0);
+    }
+    [b"{\"data\":{", fields.json(), b"}}"].concat()
 }
 
 /// The number in `5`, `Some(5)` or `Optional[5]`; none in `None` or `Optional.empty`.
-fn number_in(text: &str) -> Option<i64> {
-    text.trim_matches(|character: char| !character.is_ascii_digit() && character != '-').parse().ok()
+fn number_in(text: &[u8]) -> Option<i64> {
+    let start = text.iter().position(|&byte| byte.is_ascii_digit() || byte == b'-')?;
+    Some(scan::leading_integer(&text[start..])?.0)
 }
 
 fn commit<'a>(key: Part<'a>, value: Part<'a>) -> Record<'a> {

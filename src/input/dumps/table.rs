@@ -1,76 +1,162 @@
 //! Records as rows under a heading: Spark's `show()`, and the CSV that consoles export.
 
 use super::json::headers_of;
-use super::{timestamp_of, topic_of};
+use super::{Output, partition_of, timestamp_of, topic_of};
 use crate::formats::csv;
 use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use crate::input::json::Json;
 use crate::input::notation::list;
 use crate::input::notes;
-use crate::input::source::{self, Source, leading_integer};
+use crate::input::scan::{self, offset_in};
+use crate::input::source::Source;
 use crate::kafka::record::{Header, Part, Record};
+
+/// Lines above the heading: a title, Excel's `sep=;` or Spark's rule.
+const TITLE_LINES: usize = 6;
+const LONGEST_HEADING: usize = 1000;
+
+/// What the heading says of the rows.
+struct Table {
+    /// In lower case.
+    names: Vec<String>,
+    separator: u8,
+    is_spark: bool,
+}
 
 /// Reads a table that has a `value` column.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let refusal = Refusal::new(source.body, "a heading with the columns partition, offset and value");
     let is_spark = source.body.trim_ascii_start().starts_with(b"+-");
-    let heading = source::lines(source.body)
-        .nth(usize::from(is_spark))
-        .filter(|line| line.len() < 1000)
-        .ok_or(refusal)?;
-    let delimiter = *b"|\t;,".iter().find(|delimiter| heading.contains(delimiter)).ok_or(refusal)?;
-    // Spark's rules and its closing remark have no bars.
-    let mut rows = csv::rows(source.body, delimiter)
-        .filter(|row| !is_spark || !row.as_ref().is_ok_and(|row| row.len() == 1));
-    let names = rows.next().and_then(Result::ok).ok_or(refusal)?;
-    let names: Vec<_> = names.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
-    let has = |name: &str| names.iter().any(|other| other.starts_with(name));
-    let is_telling = is_spark || source.chosen || (has("partition") && has("offset") && has("key"));
-    if !is_telling || !names.iter().any(|name| name == "value") {
-        return Err(refusal);
-    }
-    let (mut records, mut failure) = (Vec::new(), None);
-    for row in rows.take(ENOUGH_RECORDS) {
-        match row {
-            Ok(row) => records.push(record(&names, &row, is_spark)),
-            Err(error) => failure = Some(notes::cut(&format!("{error}, and no row after that was read"))),
+    let mut lines = scan::lines(source.head).take(TITLE_LINES + 1);
+    let found = lines.find_map(|line| Some((Table::with_heading(line, is_spark, source.chosen)?, line)));
+    let (table, heading) =
+        found.ok_or(Refusal::new(source.body, "a heading with the columns partition, offset and value"))?;
+    let text = scan::split_line(&source.body[offset_in(source.body, heading)..]).1;
+    let mut out = Output::default();
+    if is_spark {
+        // Spark's rules and its closing remark have no bars.
+        for line in scan::lines(text).filter(|line| line.trim_ascii().starts_with(b"|")).take(ENOUGH_RECORDS)
+        {
+            table.add(&table.spark_cells(line), line, &mut out);
+        }
+    } else {
+        for (start, row) in csv::rows(text, table.separator).take(ENOUGH_RECORDS) {
+            match row {
+                Ok(row) => {
+                    table.add(&row.iter().map(|cell| &**cell).collect::<Vec<_>>(), &text[start..], &mut out)
+                }
+                Err(error) => {
+                    out.once(notes::cut(&format!("{}, and no row after that was read", error.cause())))
+                }
+            }
         }
     }
-    let found = failure.into_iter().fold(Found::records(records, Confidence::Sure), Found::with);
-    if names.iter().any(|name| name == "partitionid") {
+    if table.names.iter().any(|name| name == "partitionid") {
         let problem = "Redpanda Console's CSV replaces commas in keys and values with semicolons; they were left as they are.";
-        return Ok(found.with(notes::guessed(problem, "Export JSON with raw data instead.")));
+        out.guess(problem, "Export JSON with raw data instead.");
     }
-    Ok(found)
+    Ok(Found::dumped(out.finish(), Confidence::Sure))
 }
 
-fn record(names: &[String], row: &[String], is_spark: bool) -> Record<'static> {
-    let mut record = Record::default();
-    for (name, cell) in names.iter().zip(row) {
-        set(&mut record, name.as_bytes(), if is_spark { cell.trim() } else { cell }.as_bytes(), is_spark);
+impl Table {
+    fn with_heading(line: &[u8], is_spark: bool, is_chosen: bool) -> Option<Self> {
+        let separator =
+            *b"|\t;,".iter().find(|separator| line.len() < LONGEST_HEADING && line.contains(separator))?;
+        let name = |cell: &[u8]| String::from_utf8_lossy(cell).trim().to_ascii_lowercase();
+        let names: Vec<_> =
+            csv::rows(line, separator).next()?.1.ok()?.iter().map(|cell| name(cell)).collect();
+        let has = |name: &str| names.iter().any(|other| other.starts_with(name));
+        let is_telling = is_spark || is_chosen || (has("partition") && has("offset") && has("key"));
+        (is_telling && names.iter().any(|name| name == "value")).then_some(Self {
+            names,
+            separator,
+            is_spark,
+        })
     }
-    record
-}
 
-fn set(record: &mut Record<'static>, name: &[u8], cell: &[u8], is_spark: bool) {
-    let number = leading_integer(cell).map(|(number, _)| number);
-    match name {
-        b"topic" => record.topic = Some(topic_of(cell.to_vec().into())),
-        b"partition" | b"partitionid" => record.partition = number.and_then(|number| number.try_into().ok()),
-        b"offset" => record.offset = number,
-        b"timestamp" => record.timestamp = timestamp_of(cell),
-        b"key" => record.key = part(cell, is_spark, record),
-        b"value" => record.value = part(cell, is_spark, record),
-        b"headers" => {
-            let headers = Json::whole(cell).and_then(headers_of);
-            record.headers = headers.map(|headers| headers.into_iter().map(Header::into_owned).collect());
+    /// Spark quotes nothing, so bars beyond those of the heading are taken to be the value's own.
+    fn spark_cells<'a>(&self, line: &'a [u8]) -> Vec<&'a [u8]> {
+        let is_bar = |byte: &u8| *byte == b'|';
+        let before = self.names.iter().take_while(|name| *name != "value").count();
+        let mut cells: Vec<_> = line.splitn(before + 1, is_bar).collect();
+        let (rest, start) = (cells.pop().unwrap_or_default(), cells.len());
+        cells.extend(rest.rsplitn(self.names.len() - before, is_bar));
+        cells[start..].reverse();
+        cells.into_iter().map(<[u8]>::trim_ascii).collect()
+    }
+
+    /// Adds the record of the row whose text starts at `start`.
+    fn add<'a>(&self, cells: &[&[u8]], start: &'a [u8], out: &mut Output<'a>) {
+        let is_blank = |cell: &&[u8]| cell.trim_ascii().is_empty();
+        let is_name =
+            |(name, cell): (&String, &&[u8])| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes());
+        // Files that were joined repeat their heading.
+        if cells.iter().all(is_blank) || self.names.iter().zip(cells).all(is_name) {
+            return;
         }
-        _ => {}
+        if !cells.iter().skip(self.names.len()).all(is_blank) {
+            return out.skip(Refusal::new(start, "no more cells than the heading"));
+        }
+        let mut record = Record::default();
+        if self.names.iter().skip(cells.len()).any(|name| !name.is_empty()) {
+            record.findings.push(notes::cut("this row has fewer cells than the heading"));
+        }
+        match self.names.iter().zip(cells).try_for_each(|(name, cell)| self.set(&mut record, name, cell, out))
+        {
+            Some(()) => out.records.push(record),
+            None => out.skip(Refusal::new(start, "whole numbers as its partition and offset")),
+        }
     }
+
+    /// `None` if the cell cannot be what its column says.
+    fn set(&self, record: &mut Record<'static>, name: &str, cell: &[u8], out: &mut Output) -> Option<()> {
+        let word = cell.trim_ascii();
+        match name {
+            "key" => record.key = part(cell, self.is_spark, record),
+            "value" => record.value = part(cell, self.is_spark, record),
+            _ if word.is_empty() || word.eq_ignore_ascii_case(b"null") => {}
+            "topic" => record.topic = Some(topic_of(word.to_vec().into())),
+            "partition" | "partitionid" => record.partition = Some(partition_of(whole_number(word))?),
+            "offset" => record.offset = Some(whole_number(word)?),
+            "timestamp" => {
+                record.timestamp = timestamp_of(without_zero_fraction(word));
+                if record.timestamp.is_none() && word != b"-1" {
+                    let problem = "Some timestamps are neither epoch milliseconds nor ISO 8601 with a zone, and were left out.";
+                    out.guess(problem, "Export them as numbers, and keep spreadsheets from rounding them.");
+                }
+            }
+            "headers" => {
+                let headers = Json::whole(cell).and_then(headers_of);
+                record.headers = headers.map(|headers| headers.into_iter().map(Header::into_owned).collect());
+                if record.headers.is_none() {
+                    out.guess(
+                        "Some headers are not JSON, and were left out.",
+                        "kcat -J keeps headers exactly.",
+                    );
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+/// pandas writes a column of integers as `5.0` if one of them is missing.
+fn without_zero_fraction(number: &[u8]) -> &[u8] {
+    number.strip_suffix(b".0").unwrap_or(number)
+}
+
+/// A count, which a spreadsheet may have written with marks between its thousands.
+fn whole_number(cell: &[u8]) -> Option<i64> {
+    let mut groups = without_zero_fraction(cell).split(|byte| b",.' ".contains(byte));
+    let first = scan::integer(groups.next()?)?;
+    groups.try_fold(first, |number, group| {
+        let digits = scan::integer(group).filter(|&digits| group.len() == 3 && digits >= 0 && first > 0)?;
+        number.checked_mul(1000)?.checked_add(digits)
+    })
 }
 
 fn part(cell: &[u8], is_spark: bool, record: &mut Record) -> Part<'static> {
-    if cell.eq_ignore_ascii_case(b"null") {
+    if matches!(cell, b"null" | b"NULL") {
         return Part::Null;
     }
     if is_spark && cell.ends_with(b"...") {

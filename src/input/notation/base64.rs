@@ -1,14 +1,13 @@
 //! Base64: standard or URL-safe, padded or not, wrapped or one message a line.
 
-use std::borrow::Cow;
-
 use base64::Engine;
 use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Literal, each_line, filled_lines, found, text_of, unquoted, without_ellipsis};
+use super::{Cut, FilledLines, Literal, each_line, found, unquoted, without_ellipsis};
 use crate::formats::is_printable;
 use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::scan::contains;
 use crate::input::source::Source;
 
 const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
@@ -36,11 +35,12 @@ pub fn decode(text: &[u8]) -> Option<Vec<u8>> {
 
 /// Reads base64, joining lines only when they are wrapped at 64 or 76 characters.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = text_of(source)?;
-    if !is_wrapped(text) {
+    let text = source.as_text()?;
+    if source.first_line_length == text.len() || !is_wrapped(text) {
         return read_lines(source);
     }
-    let all_full = filled_lines(text).map(|line| line.trim().len()).all(|length| matches!(length, 64 | 76));
+    let all_full =
+        FilledLines::new(text).map(|line| line.trim().len()).all(|length| matches!(length, 64 | 76));
     let found = read_joined(source).or_else(|_| read_lines(source))?;
     Ok(if all_full { found.at_most(Confidence::Guess) } else { found })
 }
@@ -52,8 +52,8 @@ pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
 
 /// Reads all lines as one message.
 pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = unquoted(text_of(source)?);
-    check_alphabet(text, |c| c.is_whitespace())?;
+    let text = unquoted(source.as_text()?);
+    check_alphabet(text, char::is_whitespace)?;
     let joined: String = text.split_whitespace().collect();
     let literal = literal(&joined).map_err(|refusal| Refusal::new(text, refusal.expected))?;
     let is_broken_evenly = is_wrapped(text) || !text.contains(' ') && literal.confidence == Confidence::Sure;
@@ -62,8 +62,11 @@ pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
 
 /// Whether the lines are one message, wrapped as MIME or PEM wraps it.
 fn is_wrapped(text: &str) -> bool {
-    let mut lines = filled_lines(unquoted(text)).map(str::trim).peekable();
+    let mut lines = FilledLines::new(unquoted(text)).map(str::trim).peekable();
     let width = lines.peek().map_or(0, |first| first.len());
+    if !matches!(width, 64 | 76) {
+        return false;
+    }
     let mut count = 0;
     while let Some(line) = lines.next() {
         let fits = if lines.peek().is_some() {
@@ -76,15 +79,15 @@ fn is_wrapped(text: &str) -> bool {
         }
         count += 1;
     }
-    count > 1 && matches!(width, 64 | 76) && !start_alike(text)
+    count > 1 && !start_alike(text)
 }
 
 /// Whether each line starts with the same registry prefix, as the messages of one topic do.
 fn start_alike(text: &str) -> bool {
-    let mut starts = filled_lines(unquoted(text)).map(|line| line.trim().get(..6));
+    let mut starts = FilledLines::new(unquoted(text)).map(|line| line.trim().get(..6));
     let first = starts.next().flatten().filter(|start| start.starts_with("AA"));
     let is_filler = |line: &str| line.trim().starts_with("AAAAAAAA");
-    first.is_some() && starts.all(|start| start == first) && !filled_lines(text).any(is_filler)
+    first.is_some() && starts.all(|start| start == first) && !FilledLines::new(text).any(is_filler)
 }
 
 /// Reads one run of base64.
@@ -92,51 +95,60 @@ pub fn literal(text: &str) -> Result<Literal, Refusal<'_>> {
     let text = unquoted(text);
     let data_url = text.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"));
     let text = data_url.map_or(text, |(_, data)| data);
-    let (text, mut cut) = without_ellipsis(text.strip_suffix('%').unwrap_or(text));
-    check_alphabet(text, |c| matches!(c, '\\' | '%'))?;
-    let mut plain = Cow::Borrowed(text);
-    if text.contains(['\\', '%']) {
-        plain = DISGUISES.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to)).into();
+    let (text, ellipsis) = without_ellipsis(text.strip_suffix('%').unwrap_or(text));
+    let is_disguise = |c| matches!(c, '\\' | '%');
+    // Decoding checks the alphabet too, but sets memory aside first.
+    check_alphabet(&text[..text.floor_char_boundary(8)], is_disguise)?;
+    if let Some(literal) = digits(text.as_bytes(), ellipsis.clone()) {
+        return Ok(literal);
     }
-    let mut digits = &*plain;
-    if digits.len() % 4 == 1 && !digits.ends_with('=') {
-        digits = &digits[..digits.len() - 1];
-        cut = cut.or(Some("its last base64 character is only part of a byte".to_owned()));
-    }
-    let bytes = decode(digits.as_bytes()).filter(|bytes| !bytes.is_empty());
-    let bytes = bytes.ok_or(Refusal::new(text, "base64 in one alphabet, with padding only at its end"))?;
-    if !ends_cleanly(digits) && !digits.ends_with('=') {
-        cut = cut.or(Some("its last base64 character is only part of a byte".to_owned()));
-    }
-    let confidence = confidence(digits, &bytes, cut.is_some());
-    Ok(Literal { bytes, confidence, cut })
+    check_alphabet(text, is_disguise)?;
+    let plain = DISGUISES.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+    digits(plain.as_bytes(), ellipsis)
+        .ok_or(Refusal::new(text, "base64 in one alphabet, with padding only at its end"))
+}
+
+/// Reads nothing but base64's own characters.
+fn digits(text: &[u8], cut: Option<Cut>) -> Option<Literal> {
+    let is_padded = text.ends_with(b"=");
+    let has_spare_digit = text.len() % 4 == 1 && text.last().is_some_and(|&last| is_digit(last.into()));
+    let text = &text[..text.len() - usize::from(has_spare_digit)];
+    let bytes = decode(text).filter(|bytes| !bytes.is_empty())?;
+    let ends_inside_byte = has_spare_digit || !is_padded && !ends_cleanly(text);
+    let cut = cut.or(ends_inside_byte.then(|| "its last base64 character is only part of a byte".into()));
+    Some(Literal { confidence: confidence(text, &bytes, cut.is_some()), bytes, cut })
+}
+
+fn is_digit(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '+' | '/' | '-' | '_')
 }
 
 fn check_alphabet(text: &str, also: fn(char) -> bool) -> Result<(), Refusal<'_>> {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '-' | '_' | '=') || also(c);
+    let allowed = |c: char| is_digit(c) || c == '=' || also(c);
     text.find(|c| !allowed(c)).map_or(Ok(()), |at| Err(Refusal::new(&text[at..], "a base64 character")))
 }
 
 /// Whether the bits of the last character that belong to no byte are zero, as every encoder leaves them.
-fn ends_cleanly(text: &str) -> bool {
-    let digits = text.trim_end_matches('=');
-    match digits.len() % 4 {
-        2 => digits.ends_with(['A', 'Q', 'g', 'w']),
-        3 => digits.ends_with(|c| "AEIMQUYcgkosw048".contains(c)),
+fn ends_cleanly(text: &[u8]) -> bool {
+    let last = text.iter().rposition(|&byte| byte != b'=');
+    last.is_none_or(|last| match last % 4 {
+        1 => b"AQgw".contains(&text[last]),
+        2 => b"AEIMQUYcgkosw048".contains(&text[last]),
         _ => true,
-    }
+    })
 }
 
 /// Most words and identifiers are valid base64, so validity alone says little.
-fn confidence(text: &str, bytes: &[u8], is_cut: bool) -> Confidence {
-    let is_padded = text.ends_with('=') && text.len().is_multiple_of(4) && ends_cleanly(text);
-    let has_zeros = text.contains("AAA") && !bytes.is_empty() && (text.starts_with("AA") || text.len() >= 12);
-    let holds_text = is_printable(bytes) && (bytes.len() >= 6 || bytes.iter().all(u8::is_ascii_alphanumeric));
-    if text.len() >= 8 && (has_zeros || holds_text || is_padded) {
+fn confidence(text: &[u8], bytes: &[u8], is_cut: bool) -> Confidence {
+    let is_padded = text.ends_with(b"=") && text.len().is_multiple_of(4) && ends_cleanly(text);
+    let has_zeros = || (text.starts_with(b"AA") || text.len() >= 12) && contains(text, b"AAA");
+    let holds_text =
+        || is_printable(bytes) && (bytes.len() >= 6 || bytes.iter().all(u8::is_ascii_alphanumeric));
+    if text.len() >= 8 && (is_padded || has_zeros() || holds_text()) {
         Confidence::Sure
-    } else if is_cut && text.len() < 40 || !is_padded && text.ends_with('=') {
+    } else if is_cut && text.len() < 40 || !is_padded && text.ends_with(b"=") {
         Confidence::Unlikely
-    } else if is_padded || text.starts_with("AA") && text.len() > 3 || holds_text && text.len() >= 4 {
+    } else if is_padded || text.starts_with(b"AA") && text.len() > 3 || holds_text() && text.len() >= 4 {
         Confidence::Guess
     } else if text.len() < 8 || reads_as_words(text) {
         Confidence::Possible
@@ -148,8 +160,7 @@ fn confidence(text: &str, bytes: &[u8], is_cut: bool) -> Confidence {
 }
 
 /// Whether the text keeps to one case, or changes between cases and digits as seldom as names do.
-fn reads_as_words(text: &str) -> bool {
-    let bytes = text.as_bytes();
+fn reads_as_words(bytes: &[u8]) -> bool {
     if !bytes.iter().any(u8::is_ascii_uppercase) || !bytes.iter().any(u8::is_ascii_lowercase) {
         return true;
     }

@@ -1,13 +1,13 @@
 //! The output of `cat -v`: `^@` for control bytes and `M-` for the upper half.
 
-use super::text_of;
 use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
-use crate::input::source::{Source, without_line_ending};
+use crate::input::scan::{contains, without_line_ending};
+use crate::input::source::Source;
 
 /// Reads caret notation. It is always a guess, because `^A` may also be those two characters.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = text_of(source)?;
-    if !text.is_ascii() || !(source.chosen || text.contains('^')) {
+    let text = source.as_text()?;
+    if !(source.chosen || contains(source.head, b"^")) || !text.is_ascii() {
         return Err(Refusal::new(text, "ASCII text with ^ and M- marks"));
     }
     let (mut bytes, mut marks) = (Vec::new(), 0);
@@ -30,7 +30,8 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
         bytes.push(high | byte);
         rest = after;
     }
-    let is_likely = text.contains("^@") || (marks >= 2 && (text.starts_with('^') || text.contains("M-")));
+    let is_likely = contains(source.body, b"^@")
+        || (marks >= 2 && (text.starts_with('^') || contains(source.body, b"M-")));
     let is_document = text.starts_with(['{', '[', '<']);
     Ok(Found::bytes(bytes, if is_likely && !is_document { Confidence::Guess } else { Confidence::Unlikely }))
 }

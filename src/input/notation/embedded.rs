@@ -1,33 +1,58 @@
 //! Bytes in the middle of a log line.
 
-use super::{Literal, base64, escapes, filled_lines, found, hex, list, text_of};
+use super::{FilledLines, Literal, base64, escapes, found, hex, list};
 use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Refusal};
 use crate::input::source::Source;
-use crate::input::{headers, json};
+use crate::input::unescape::unescape;
+use crate::input::{headers, scan};
 
 /// A line with more openings than this is data, and trying each of them would take quadratic time.
 const OPENINGS_TRIED: usize = 32;
+/// A log line has more than one word in this many bytes.
+const LONGEST_LABEL: usize = 1024;
+/// Shorter words are too often hex or base64 by chance.
+const SHORTEST_WORD: usize = 12;
 
 /// Reads the longest printed bytes of each line that has some.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = text_of(source)?;
-    let is_document = json::starts_document(source.body) || text.trim_start().starts_with('<');
-    let header_lines = headers::count_lines(source.body);
-    if !source.chosen && (is_document || header_lines > 1) {
-        return Err(Refusal::new(text, "a log line"));
+    let lines = FilledLines::of(source)?;
+    let header_lines = headers::count_lines(source.head);
+    if !source.chosen && (header_lines > 1 || source.is_document()) {
+        return Err(Refusal::new(source.body, "a log line"));
     }
+    let lines = lines.filter(|line| source.chosen || !is_bare(line.trim()));
     let mut literals: Vec<Literal> =
-        filled_lines(text).filter_map(|line| in_line(line, header_lines > 0)).take(ENOUGH_RECORDS).collect();
+        lines.filter_map(|line| in_line(line, header_lines > 0)).take(ENOUGH_RECORDS).collect();
     let best = literals.iter().map(|literal| literal.confidence).max();
-    let best = best.ok_or(Refusal::new(text, "a byte array, a bytes literal, hex or base64 in a line"))?;
+    let best =
+        best.ok_or(Refusal::new(source.body, "a byte array, a bytes literal, hex or base64 in a line"))?;
     literals.retain(|literal| literal.confidence == best);
     Ok(found(literals))
+}
+
+/// Whether a line is itself printed bytes, in which whatever looks like bytes is only data.
+fn is_bare(line: &str) -> bool {
+    let call = line.strip_prefix("bytearray(").or_else(|| line.strip_prefix('(')).unwrap_or(line);
+    let is_literal = match call.strip_prefix('b').and_then(escapes::split_quoted) {
+        Some((_, after)) => !after.is_some_and(|after| after.contains(char::is_alphanumeric)),
+        None => line.starts_with("\\x"),
+    };
+    let label = &line[..line.floor_char_boundary(LONGEST_LABEL)];
+    is_literal || !label.contains(|character| is_between_words(character) || character == '\\')
+}
+
+fn is_between_words(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(
+            character,
+            '"' | '\'' | '`' | ',' | ';' | ':' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>'
+        )
 }
 
 /// The likeliest printed bytes in a line, and of those the longest.
 pub fn in_line(line: &str, could_be_header: bool) -> Option<Literal> {
     let starts_word = |at: usize| !line[..at].ends_with(|c: char| c.is_alphanumeric() || c == '\\');
-    let first_escape = line.find('\\').unwrap_or(line.len());
+    let first_escape = scan::find(line.as_bytes(), b"\\").unwrap_or(line.len());
     let openings = line.match_indices(['[', '{', '<', '"', '\'']).take(OPENINGS_TRIED);
     let delimited = openings.filter(|(at, _)| *at < first_escape).filter_map(|(at, opening)| match opening {
         "\"" | "'" if line[..at].ends_with('b') && starts_word(at - 1) => quoted(line, at - 1, at),
@@ -35,10 +60,9 @@ pub fn in_line(line: &str, could_be_header: bool) -> Option<Literal> {
         "\"" | "'" => None,
         _ => bracketed(&line[at..]),
     });
-    let words = line.split(|c: char| c.is_whitespace() || "\"'`,;:()[]{}<>".contains(c));
-    let bare = words
-        .filter(|word| word.len() < line.trim().len())
-        .filter_map(|word| bare_word(word, could_be_header));
+    let length = line.trim().len();
+    let words = line.split(is_between_words).filter(|word| (SHORTEST_WORD..length).contains(&word.len()));
+    let bare = words.filter_map(|word| bare_word(word, could_be_header));
     let mut best = delimited
         .chain(bare)
         .chain(bare_escapes(line))
@@ -71,7 +95,7 @@ fn bare_word(word: &str, could_be_header: bool) -> Option<Literal> {
     let word = word.trim_end_matches('.');
     let word = word.split_once('=').map(|(_, value)| value).filter(|value| value.len() > 1).unwrap_or(word);
     let is_sure = |literal: &Literal| literal.confidence == Confidence::Sure && literal.cut.is_none();
-    let word = Some(word).filter(|word| word.len() >= 12)?;
+    let word = Some(word).filter(|word| word.len() >= SHORTEST_WORD)?;
     let mut literal = hex::literal(word).ok().or_else(|| base64::literal(word).ok()).filter(is_sure)?;
     let is_framed = literal.bytes.starts_with(&[0, 0]) && !could_be_header;
     literal.confidence = if is_framed { Confidence::Guess } else { Confidence::Possible };
@@ -84,5 +108,5 @@ fn bare_escapes(line: &str) -> Option<Literal> {
     let rest = line[label.len()..].trim_end();
     let is_labelled =
         label.trim().len() > 1 && label.ends_with([' ', '=', ':']) && rest.starts_with("\\x00\\x0");
-    Some(Literal::new(escapes::unescape(rest).filter(|_| is_labelled)?, Confidence::Guess))
+    is_labelled.then(|| Literal::new(unescape(rest.as_bytes()).into_owned(), Confidence::Guess))
 }

@@ -1,15 +1,18 @@
 //! Hex digits: run together, in groups, or in a bracketed list.
 
-use super::{
-    Literal, each_line, filled_lines, found, list, text_of, unquoted, whole_or_lines, without_ellipsis,
-};
+use super::{FilledLines, Literal, each_line, found, list, unquoted, whole_or_lines, without_ellipsis};
 use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::scan::{after_space, hex_pair, take_hex_pairs, take_spaced_pairs};
 use crate::input::source::Source;
+
+const PAIRS: &str = "two hex digits for each byte";
+/// Only a line break may fall between the two digits of a byte, and no line is shorter than this.
+const SHORTEST_LINE: usize = 16;
 
 /// Reads hex, and decides whether several lines are one message or many.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = text_of(source)?.trim();
-    if filled_lines(text).nth(1).is_none() || list::is_bracketed(text) {
+    let text = source.as_text()?.trim();
+    if FilledLines::of(source)?.nth(1).is_none() || list::is_bracketed(text) {
         return whole_or_lines(source, literal);
     }
     let wrapped = if is_wrapped(text) { joined(source).ok() } else { None };
@@ -19,7 +22,7 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
 
 /// Reads one message from each line.
 pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let is_one_list = list::is_bracketed(text_of(source)?);
+    let is_one_list = list::is_bracketed(source.as_text()?);
     Ok(each_line(source, literal)?.at_most(if is_one_list {
         Confidence::Unlikely
     } else {
@@ -33,13 +36,13 @@ pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
 }
 
 fn joined<'a>(source: &Source<'a>) -> Attempt<'a> {
-    Ok(found(vec![literal(text_of(source)?)?]))
+    Ok(found(vec![literal(source.as_text()?)?]))
 }
 
 /// Whether the lines look like one message broken at a fixed width.
 fn is_wrapped(text: &str) -> bool {
     const USUAL_DIGITS: [usize; 5] = [32, 60, 64, 76, 80];
-    let lines: Vec<&str> = filled_lines(unquoted(text)).map(str::trim).collect();
+    let lines: Vec<&str> = FilledLines::new(unquoted(text)).map(str::trim).collect();
     let [first, middle @ .., last] = lines.as_slice() else { return false };
     if first.ends_with([',', '\\', ':', '-']) {
         return true;
@@ -67,7 +70,7 @@ pub fn literal(text: &str) -> Result<Literal, Refusal<'_>> {
     }
     let (text, ellipsis) = without_ellipsis(text.strip_suffix('%').unwrap_or(text));
     let (digits, marked) = without_marker(text);
-    let mut literal = groups(digits)?;
+    let mut literal = groups(digits.as_bytes())?;
     if marked && literal.confidence >= Confidence::Possible {
         literal.confidence = Confidence::Sure;
     }
@@ -82,58 +85,92 @@ fn without_marker(text: &str) -> (&str, bool) {
     sql.or_else(bytea).map_or((text, false), |digits| (digits, true))
 }
 
-fn groups(text: &str) -> Result<Literal, Refusal<'_>> {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | ':' | '-' | '\\');
-    // Base64 is one long group, which splitting would scan to its end.
-    if let Some(at) = text.bytes().take(64).position(|byte| matches!(byte | 0x20, b'g'..=b'w' | b'y' | b'z'))
-    {
-        return Err(Refusal::new(&text[at..], "a hex digit"));
-    }
-    let mut bytes = Vec::new();
-    let mut half: Option<(u8, &str)> = None;
-    let (mut prefixed, mut only_pairs) = (false, true);
-    for group in text.split(is_separator).filter(|group| !group.is_empty()) {
-        // Only a line break may fall between the two digits of a byte.
-        if let Some((_, odd)) = half.filter(|(_, odd)| odd.len() < 16) {
-            return Err(Refusal::new(odd, "two hex digits for each byte"));
-        }
-        let digits = group.strip_prefix("0x").or_else(|| group.strip_prefix("0X")).unwrap_or(group);
-        prefixed |= digits.len() < group.len();
-        only_pairs &= digits.len() <= 2;
-        if digits.len() == 1 && digits.len() < group.len() {
-            half = Some((0, group));
-        }
-        for (at, digit) in digits.char_indices() {
-            let value = digit.to_digit(16).ok_or_else(|| Refusal::new(&digits[at..], "a hex digit"))? as u8;
-            match half.take() {
-                Some((high, _)) => bytes.push(high << 4 | value),
-                None => half = Some((value, group)),
-            }
-        }
-    }
-    if bytes.is_empty() {
-        return Err(Refusal::new(text, "two hex digits for each byte"));
-    }
-    let confidence = confidence(text, bytes.len(), prefixed, only_pairs, half.is_some());
-    Ok(Literal { bytes, confidence, cut: half.map(|_| "its last byte has only one hex digit".to_owned()) })
+/// What the groups of digits have been like so far.
+#[derive(Default)]
+struct Groups<'a> {
+    bytes: Vec<u8>,
+    /// A digit that waits for its second, and the group that it ends.
+    half: Option<(u8, &'a [u8])>,
+    is_prefixed: bool,
+    is_punctuated: bool,
+    has_long_group: bool,
 }
 
-fn confidence(text: &str, length: usize, prefixed: bool, only_pairs: bool, odd: bool) -> Confidence {
-    let has_letter = text.bytes().any(|byte| byte.is_ascii_alphabetic());
-    let has_digit = text.bytes().any(|byte| byte.is_ascii_digit());
-    let is_padded = text.starts_with("00");
-    let is_punctuated = text.contains([',', ':', '-']);
-    let is_base64_zeros =
-        text.starts_with("AAAAA") && (!has_digit || text.bytes().any(|byte| byte.is_ascii_lowercase()));
-    if is_base64_zeros || text.starts_with('-') || (is_punctuated && !only_pairs && !prefixed) {
-        // Or a negative number, a UUID, a date or a row of numbers.
-        Confidence::Possible
-    } else if odd {
-        let is_cut = (is_padded && length >= 5) || (has_letter && length > 20) || (prefixed && length > 8);
-        if is_cut { Confidence::Guess } else { Confidence::Unlikely }
-    } else if prefixed || (length >= 4 && (is_padded || (has_letter && has_digit))) || length > 10 {
-        Confidence::Sure
-    } else {
-        Confidence::Guess
+fn groups(text: &[u8]) -> Result<Literal, Refusal<'_>> {
+    let (mut groups, mut rest) = (Groups::default(), text);
+    loop {
+        rest = match after_space(rest) {
+            [] => break,
+            [mark @ (b',' | b':' | b'-' | b'\\'), rest @ ..] => {
+                groups.is_punctuated |= *mark != b'\\';
+                rest
+            }
+            pairs @ [high, low, b' ', ..] if groups.half.is_none() && hex_pair(*high, *low).is_some() => {
+                take_spaced_pairs(pairs, None, &mut groups.bytes)
+            }
+            group => groups.take(group)?,
+        };
+    }
+    if groups.bytes.is_empty() {
+        return Err(Refusal::new(text, PAIRS));
+    }
+    let cut = groups.half.map(|_| "its last byte has only one hex digit".into());
+    Ok(Literal { confidence: groups.confidence(text), bytes: groups.bytes, cut })
+}
+
+impl<'a> Groups<'a> {
+    /// Reads the group that `text` starts with, and gives what follows it.
+    #[inline(always)]
+    fn take(&mut self, text: &'a [u8]) -> Result<&'a [u8], Refusal<'a>> {
+        let (digits, is_prefixed) = match text {
+            [b'0', b'x' | b'X', digits @ ..] => (digits, true),
+            _ => (text, false),
+        };
+        let mut rest = digits;
+        if let Some((high, odd)) = self.half.take() {
+            let byte = rest.split_off_first().and_then(|&low| hex_pair(high, low));
+            self.bytes.push(byte.ok_or(Refusal::new(digits, "a hex digit"))?);
+            if odd.len() < SHORTEST_LINE {
+                return Err(Refusal::new(odd, PAIRS));
+            }
+        }
+        rest = take_hex_pairs(rest, &mut self.bytes);
+        if let [last, after @ ..] = rest
+            && let Some(value) = hex_pair(b'0', *last)
+        {
+            match is_prefixed && rest.len() == digits.len() {
+                true => self.bytes.push(value),
+                false => self.half = Some((*last, &text[..text.len() - after.len()])),
+            }
+            rest = after;
+        }
+        self.is_prefixed |= is_prefixed;
+        self.has_long_group |= digits.len() - rest.len() > 2;
+        if rest.len() == text.len() || rest.first().is_some_and(u8::is_ascii_alphabetic) {
+            return Err(Refusal::new(rest, "a hex digit"));
+        }
+        Ok(rest)
+    }
+
+    fn confidence(&self, text: &[u8]) -> Confidence {
+        let has = |is: fn(&u8) -> bool| text.iter().any(is);
+        let (length, is_padded) = (self.bytes.len(), text.starts_with(b"00"));
+        let is_base64_zeros =
+            text.starts_with(b"AAAAA") && (!has(u8::is_ascii_digit) || has(u8::is_ascii_lowercase));
+        let is_other_number = self.is_punctuated && self.has_long_group && !self.is_prefixed;
+        let is_mixed = || has(u8::is_ascii_alphabetic) && has(u8::is_ascii_digit);
+        if is_base64_zeros || text.starts_with(b"-") || is_other_number {
+            // Or a negative number, a UUID, a date or a row of numbers.
+            Confidence::Possible
+        } else if self.half.is_some() {
+            let is_cut = (is_padded && length >= 5)
+                || (self.is_prefixed && length > 8)
+                || (length > 20 && has(u8::is_ascii_alphabetic));
+            if is_cut { Confidence::Guess } else { Confidence::Unlikely }
+        } else if self.is_prefixed || length > 10 || (length >= 4 && (is_padded || is_mixed())) {
+            Confidence::Sure
+        } else {
+            Confidence::Guess
+        }
     }
 }

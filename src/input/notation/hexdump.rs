@@ -1,47 +1,46 @@
 //! Rows that start with an offset: hexdump, xxd, od, Wireshark, tcpdump and Netty.
 
-use super::escapes::named_escape;
-use super::{Literal, filled_lines, found, list, text_of};
-use crate::decode::limits;
+mod cells;
+
+use std::ops::Range;
+
+use cells::Cells;
+
+use super::{FilledLines, Literal, found};
+use crate::decode::{json_text, limits};
 use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
 use crate::input::notes;
-use crate::input::source::{Source, offset_in};
+use crate::input::scan::{self, after_space, hex_pair, offset_in};
+use crate::input::source::Source;
 
 /// Lines of titles and rulers that may stand above the first row.
 const HEADING_LINES: usize = 6;
-/// xxd's widest row.
-const WIDEST_ROW: usize = 256;
-
-/// How the cells of a row spell bytes.
-#[derive(Clone, Copy, PartialEq)]
-enum Cells {
-    /// Groups of this many hex digits, in byte order.
-    Hex(usize),
-    /// Little-endian words of this many hex digits.
-    HexWords(usize),
-    /// `od -b`.
-    Octal,
-    /// Plain `od`: little-endian words of six octal digits.
-    OctalWords,
-    /// `od -t u1` and `od -t d1`.
-    Decimal,
-    /// `od -c`: a character or an escape in each four columns.
-    Characters,
-}
+const ROW: &str = "an offset and a row of bytes";
 
 /// A line that starts with an offset.
 #[derive(Clone, Copy)]
 struct Line<'a> {
-    offset: &'a str,
+    offset: &'a [u8],
     has_colon: bool,
-    cells: &'a str,
+    cells: &'a [u8],
 }
 
 struct Row<'a> {
-    offset: &'a str,
-    bytes: Vec<u8>,
+    offset: &'a [u8],
+    /// The offset as a number, in the radix that is being tried.
+    position: Option<u64>,
+    /// Its part of [`Table::bytes`].
+    bytes: Range<usize>,
     /// Whether a `*` line follows: the row repeats up to the next offset.
     repeats: bool,
+}
+
+/// All the rows, under one spelling of their cells.
+struct Table<'a> {
+    rows: Vec<Row<'a>>,
+    bytes: Vec<u8>,
+    /// Whether each row is as long as the offsets say.
+    offsets_agree: bool,
 }
 
 /// Reads one dump, or several whose offsets each start again from zero.
@@ -66,75 +65,71 @@ pub fn read_swapped<'a>(source: &Source<'a>) -> Attempt<'a> {
 }
 
 fn from_first_row<'a>(source: &Source<'a>) -> Result<&'a str, Refusal<'a>> {
-    let text = text_of(source)?;
-    let is_row = |line: &&str| split_offset(line).is_some_and(|line| !line.cells.trim().is_empty());
-    let first = filled_lines(text).take(HEADING_LINES + 1).find(is_row);
+    let (text, lines) = (source.as_text()?, FilledLines::of(source)?);
+    let is_row = |line: &&str| split_offset(line).is_some_and(|line| !after_space(line.cells).is_empty());
+    let first = lines.take(HEADING_LINES + 1).find(is_row);
     let first = first.ok_or(Refusal::new(text, "rows that start with an offset"))?;
     Ok(&text[offset_in(text.as_bytes(), first.as_bytes())..])
 }
 
 /// Takes the first spelling under which the offsets agree with the rows, or else the first that reads.
 fn read_as<'a>(text: &'a str, spellings: &[Cells]) -> Attempt<'a> {
-    let mut best = Err(Refusal::new(text, "an offset and a row of bytes"));
+    let mut best = Err(Refusal::new(text, ROW));
     for (index, &cells) in spellings.iter().enumerate() {
-        let reading = rows(text, cells).map(|rows| {
-            let radixes = radixes(&rows, cells);
-            let agreeing = radixes.into_iter().find(|&radix| offsets_agree(&rows, radix, cells));
-            (rows, agreeing.unwrap_or(radixes[0]), agreeing.is_some())
-        });
-        let agrees = matches!(reading, Ok((.., true)));
-        if agrees || index == 0 || (best.is_err() && reading.is_ok()) {
-            best = reading;
+        let table = Table::read(text, cells);
+        let agrees = table.as_ref().is_ok_and(|table| table.offsets_agree);
+        if agrees || index == 0 || (best.is_err() && table.is_ok()) {
+            best = table;
         }
         if agrees {
             break;
         }
     }
-    let (rows, radix, agrees) = best?;
-    let confidence = confidence(text.lines().next().unwrap_or_default(), &rows, agrees);
+    let table = best?;
+    let confidence = first_line(text).map_or(Confidence::Unlikely, |line| table.confidence(line));
     let mut room = limits::MAX_PASTE_BYTES;
-    let dumps = rows.chunk_by(|_, next| !is_zero(next.offset));
-    match dumps.map(|rows| assemble(rows, radix, confidence, &mut room)).collect() {
+    let dumps = table.rows.chunk_by(|_, next| next.position != Some(0));
+    match dumps.map(|rows| table.assemble(rows, confidence, &mut room)).collect() {
         Some(literals) => Ok(found(literals)),
         None => Ok(Found::nothing(notes::expands_too_far(), confidence)),
     }
 }
 
-fn is_zero(offset: &str) -> bool {
-    offset.bytes().all(|digit| digit == b'0')
+fn first_line(text: &str) -> Option<Line<'_>> {
+    split_offset(FilledLines::new(text).next()?)
 }
 
 fn split_offset(line: &str) -> Option<Line<'_>> {
-    let line = line.trim_start().trim_start_matches('|');
-    let line = line.strip_prefix("0x").filter(|rest| rest.contains(':')).unwrap_or(line);
-    let (offset, rest) = line.split_at(line.bytes().take(17).take_while(u8::is_ascii_hexdigit).count());
-    let cells = rest.strip_prefix([':', '|']).unwrap_or(rest);
+    let line = after_space(line.as_bytes());
+    let line = line.strip_prefix(b"|").unwrap_or(line);
+    let line = line.strip_prefix(b"0x").filter(|rest| scan::first(rest, 17).contains(&b':')).unwrap_or(line);
+    let digits = line.iter().take(17).take_while(|&&digit| hex_pair(b'0', digit).is_some());
+    let (offset, rest) = line.split_at(digits.count());
+    let ([b':' | b'|', cells @ ..] | cells) = rest;
     let is_offset =
-        (4..=16).contains(&offset.len()) && (cells.is_empty() || cells.starts_with(char::is_whitespace));
-    is_offset.then_some(Line { offset, has_colon: rest.starts_with(':'), cells })
+        (4..=16).contains(&offset.len()) && (cells.is_empty() || after_space(cells).len() < cells.len());
+    is_offset.then_some(Line { offset, has_colon: rest.starts_with(b":"), cells })
 }
 
 /// The spellings that the first row allows, likeliest first.
 fn candidates(text: &str) -> Vec<Cells> {
-    let Some(line) = text.lines().next().and_then(split_offset) else { return Vec::new() };
-    let width = line.cells.split_whitespace().next().map_or(0, str::len);
+    let Some(line) = first_line(text) else { return Vec::new() };
+    let width = cells::split_cell(line.cells).0.len();
     let is_od = matches!(line.offset.len(), 6 | 7) && !line.has_colon;
-    let mut found = Vec::new();
     // In four-column cells, two digits are a decimal number.
     let is_wide = is_od
-        && line.cells.starts_with("  ")
-        && !line.cells.starts_with("   ")
-        && line.cells.get(4..5) == Some(" ")
-        && line.cells.get(7..8) != Some(" ");
+        && matches!(line.cells, [b' ', b' ', b'!'..=b'~', _, b' ', ..])
+        && line.cells.get(7) != Some(&b' ');
+    let mut found = Vec::new();
     match width {
         // Digits alone could also be characters, but text seldom starts with zeros.
-        1 if is_od && line.cells.starts_with("   0   0") => found.push(Cells::Decimal),
+        1 if is_od && line.cells.starts_with(b"   0   0") => found.push(Cells::Decimal),
         2 if is_wide => found.push(Cells::Decimal),
         2 => found.push(Cells::Hex(2)),
         3 if is_od => found.push(Cells::Octal),
         6 if is_od => found.push(Cells::OctalWords),
         4 | 8 | 16 if is_od => found.push(Cells::HexWords(width)),
-        _ if width.is_multiple_of(2) && (line.has_colon || width != line.offset.len()) => {
+        2.. if width.is_multiple_of(2) && (line.has_colon || width != line.offset.len()) => {
             found.extend([Cells::Hex(width), Cells::HexWords(width)]);
         }
         _ => {}
@@ -145,162 +140,111 @@ fn candidates(text: &str) -> Vec<Cells> {
     found
 }
 
-fn rows(text: &str, cells: Cells) -> Result<Vec<Row<'_>>, Refusal<'_>> {
-    let mut rows: Vec<Row> = Vec::new();
-    for line in filled_lines(text).filter(|line| !line.trim_start().starts_with("+-")) {
-        if let ("*", Some(last)) = (line.trim(), rows.last_mut()) {
-            last.repeats = true;
-            continue;
+impl Row<'_> {
+    /// How many bytes lie between its offset and that of `next`.
+    fn distance(&self, next: &Self) -> Option<u64> {
+        next.position?.checked_sub(self.position?)
+    }
+}
+
+impl<'a> Table<'a> {
+    fn read(text: &'a str, cells: Cells) -> Result<Self, Refusal<'a>> {
+        let mut table = Self { rows: Vec::new(), bytes: Vec::new(), offsets_agree: false };
+        for text in FilledLines::new(text) {
+            match (after_space(text.as_bytes()), table.rows.last_mut()) {
+                ([b'+', b'-', ..], _) => {}
+                ([b'*', rest @ ..], Some(last)) if after_space(rest).is_empty() => last.repeats = true,
+                _ => table.add(text, cells).ok_or(Refusal::new(text, ROW))?,
+            }
         }
-        let refusal = Refusal::new(line, "an offset and a row of bytes");
-        let line = split_offset(line).ok_or(refusal)?;
-        let bytes = match cells {
-            _ if line.cells.trim().is_empty() && cells != Cells::Characters => Some(Vec::new()),
-            Cells::Hex(width) => hex_row(line.cells, width, false),
-            Cells::HexWords(width) => hex_row(line.cells, width, true),
-            Cells::Characters => character_row(line.cells),
-            _ => number_row(line.cells, cells),
+        // od counts in octal unless told otherwise; everything else counts in hex.
+        let is_od =
+            table.rows.first().is_some_and(|row| row.offset.len() == 7) && cells != Cells::HexWords(4);
+        // If none agrees, the likeliest stays.
+        for radix in if is_od { [8, 16, 10, 8] } else { [16, 8, 10, 16] } {
+            table.count_in(radix, cells.padding());
+            if table.offsets_agree {
+                break;
+            }
+        }
+        Ok(table)
+    }
+
+    fn add(&mut self, text: &'a str, cells: Cells) -> Option<()> {
+        let (line, start) = (split_offset(text)?, self.bytes.len());
+        cells.read(line.cells, &mut self.bytes)?;
+        self.rows.push(Row {
+            offset: line.offset,
+            position: None,
+            bytes: start..self.bytes.len(),
+            repeats: false,
+        });
+        Some(())
+    }
+
+    /// Reads the offsets in `radix`. The last row may have `padding` bytes more than they say.
+    fn count_in(&mut self, radix: u8, padding: u64) {
+        let add_digit = |number: u64, &digit: &u8| {
+            let value = hex_pair(b'0', digit).filter(|&value| value < radix)?;
+            Some(number * u64::from(radix) + u64::from(value))
         };
-        rows.push(Row { offset: line.offset, bytes: bytes.ok_or(refusal)?, repeats: false });
+        self.rows.iter_mut().for_each(|row| row.position = row.offset.iter().try_fold(0, add_digit));
+        let mut pairs = self.rows.array_windows().filter(|[_, next]| next.position != Some(0));
+        self.offsets_agree = pairs.all(|[row, next]| {
+            let length = row.bytes.len() as u64;
+            row.distance(next).is_some_and(|distance| match (row.repeats, next.bytes.is_empty()) {
+                (true, at_end) => length > 0 && distance > length && (at_end || distance % length == 0),
+                (false, true) => distance <= length && distance + padding >= length,
+                (false, false) => distance == length,
+            })
+        });
     }
-    Ok(rows)
-}
 
-/// Reads hex cells up to the text column, which may itself look like hex.
-fn hex_row(row: &str, width: usize, swapped: bool) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(16);
-    let mut rest = row;
-    while bytes.len() < WIDEST_ROW {
-        let next = rest.trim_start();
-        let cell = next.split(char::is_whitespace).next().unwrap_or_default();
-        if !bytes.is_empty() && (next.is_empty() || shows(next, bytes.iter())) {
-            return Some(bytes);
-        }
-        let start = bytes.len();
-        bytes.resize(start + cell.len().min(width) / 2, 0);
-        if cell.is_empty() || hex::decode_to_slice(cell, &mut bytes[start..]).is_err() {
-            bytes.truncate(start);
-            // `xxd -e` looks like xxd, and only its text column tells that the words are reversed.
-            let reversed = bytes.chunks(width / 2).flat_map(|word| word.iter().rev());
-            let is_other_order = !swapped && width > 2 && shows(next, reversed);
-            let is_text_column = rest.len() - next.len() > 1 || next.starts_with(['|', '>']);
-            return (start > 0 && is_text_column && !is_other_order).then_some(bytes);
-        }
-        if swapped {
-            bytes[start..].reverse();
-        } else if cell.len() < width && rest.len() - next.len() > 2 {
-            // A short last word is aligned to the right.
-            return None;
-        }
-        rest = &next[cell.len()..];
-    }
-    rest.trim().chars().nth(WIDEST_ROW).is_none().then_some(bytes)
-}
-
-/// Whether `column` is the text column for these bytes. Web pages collapse spaces, so they do not count.
-fn shows<'a>(column: &str, bytes: impl Iterator<Item = &'a u8> + Clone) -> bool {
-    let matches = |column: &str| {
-        let shown = bytes.clone().filter(|&&byte| byte != b' ');
-        let shown = shown.map(|&byte| if byte.is_ascii_graphic() { char::from(byte) } else { '.' });
-        column.chars().filter(|c| !c.is_whitespace()).eq(shown)
-    };
-    let column = column.trim_end();
-    matches(column)
-        || column.strip_prefix(['|', '>']).and_then(|rest| rest.strip_suffix(['|', '<'])).is_some_and(matches)
-}
-
-fn number_row(row: &str, cells: Cells) -> Option<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(16);
-    for cell in row.split_whitespace().take_while(|cell| !cell.starts_with('>')) {
-        match (cells, cell.len()) {
-            (Cells::Octal, 3) => bytes.push(u8::from_str_radix(cell, 8).ok()?),
-            (Cells::OctalWords, 6) => bytes.extend(u16::from_str_radix(cell, 8).ok()?.to_le_bytes()),
-            (Cells::Decimal, _) => bytes.push(list::byte_of(cell.parse().ok()?)?),
-            _ => return None,
+    fn confidence(&self, first: Line) -> Confidence {
+        let is_laid_out = first.has_colon || first.cells.starts_with(b"  ") || first.offset.len() == 7;
+        let is_text = |c: char| !c.is_ascii_hexdigit() && !c.is_whitespace();
+        let has_text_column = String::from_utf8_lossy(first.cells).contains(is_text);
+        let starts_at_zero = self.rows[0].position == Some(0);
+        let counts_up = self.rows.get(1).is_some_and(|row| row.position != Some(0));
+        if (counts_up && self.offsets_agree) || (starts_at_zero && (is_laid_out || has_text_column)) {
+            Confidence::Sure
+        } else if starts_at_zero {
+            Confidence::Possible
+        } else if first.offset.starts_with(b"00") && has_text_column && self.rows[0].bytes.len() >= 8 {
+            Confidence::Guess
+        } else {
+            Confidence::Unlikely
         }
     }
-    Some(bytes)
-}
 
-fn character_row(row: &str) -> Option<Vec<u8>> {
-    let cell = |cell: &[u8]| match cell {
-        [b' ', b' ', b' ', character] => Some(*character),
-        [b' ', b' ', b'\\', b'0'] => Some(0),
-        [b' ', b' ', b'\\', letter] => named_escape(*letter),
-        [b' ', digits @ ..] if digits.len() == 3 => u8::from_str_radix(str::from_utf8(digits).ok()?, 8).ok(),
-        _ => None,
-    };
-    row.as_bytes().chunks(4).map(cell).collect()
-}
-
-/// od counts in octal unless told otherwise; everything else counts in hex.
-fn radixes(rows: &[Row], cells: Cells) -> [u32; 3] {
-    let is_od = rows.first().is_some_and(|row| row.offset.len() == 7) && cells != Cells::HexWords(4);
-    if is_od { [8, 16, 10] } else { [16, 8, 10] }
-}
-
-/// How many bytes lie between the offsets of two rows.
-fn distance(row: &Row, next: &Row, radix: u32) -> Option<u64> {
-    let offset = |row: &Row| u64::from_str_radix(row.offset, radix).ok();
-    offset(next)?.checked_sub(offset(row)?)
-}
-
-fn offsets_agree(rows: &[Row], radix: u32, cells: Cells) -> bool {
-    let padding = match cells {
-        Cells::HexWords(width) => width as u64 / 2 - 1,
-        Cells::OctalWords => 1,
-        // hexdump pads its last row with blanks, which are also how it shows spaces.
-        Cells::Characters => 15,
-        _ => 0,
-    };
-    rows.array_windows().filter(|[_, next]| !is_zero(next.offset)).all(|[row, next]| {
-        let length = row.bytes.len() as u64;
-        distance(row, next, radix).is_some_and(|distance| match (row.repeats, next.bytes.is_empty()) {
-            (true, at_end) => length > 0 && distance > length && (at_end || distance % length == 0),
-            (false, true) => distance <= length && distance + padding >= length,
-            (false, false) => distance == length,
-        })
-    })
-}
-
-fn confidence(first_line: &str, rows: &[Row], offsets_agree: bool) -> Confidence {
-    let Some(line) = split_offset(first_line) else { return Confidence::Unlikely };
-    let is_laid_out = line.has_colon || line.cells.starts_with("  ") || line.offset.len() == 7;
-    let has_text_column = !line.cells.chars().all(|c| c.is_ascii_hexdigit() || c.is_whitespace());
-    let starts_at_zero = is_zero(line.offset);
-    let counts_up = rows.get(1).is_some_and(|row| !is_zero(row.offset));
-    if (counts_up && offsets_agree) || (starts_at_zero && (is_laid_out || has_text_column)) {
-        Confidence::Sure
-    } else if starts_at_zero {
-        Confidence::Possible
-    } else if line.offset.starts_with("00") && has_text_column && rows[0].bytes.len() >= 8 {
-        Confidence::Guess
-    } else {
-        Confidence::Unlikely
+    /// Joins the rows of one dump, or gives `None` if `*` lines would take more than `room` bytes.
+    fn assemble(&self, rows: &[Row], confidence: Confidence, room: &mut usize) -> Option<Literal> {
+        let mut literal = Literal::new(Vec::new(), confidence);
+        for (index, row) in rows.iter().enumerate() {
+            let bytes = &self.bytes[row.bytes.clone()];
+            let Some(next) = rows.get(index + 1) else {
+                literal.bytes.extend_from_slice(bytes);
+                literal.cut = row.repeats.then(|| "no offset follows its last * line".into());
+                break;
+            };
+            let length = row.distance(next).map(|length| usize::try_from(length).unwrap_or(usize::MAX));
+            let fits = |&length: &usize| {
+                let is_padded = length < bytes.len() && next.bytes.is_empty();
+                length == bytes.len() || is_padded || row.repeats && !bytes.is_empty()
+            };
+            let Some(length) = length.filter(fits) else {
+                literal.bytes.extend_from_slice(bytes);
+                let (from, to) = (row.offset.escape_ascii(), next.offset.escape_ascii());
+                literal.cut = Some(format!("the row at offset {from} does not lead to offset {to}").into());
+                break;
+            };
+            *room = room.checked_sub(length)?;
+            let end = literal.bytes.len() + length;
+            while literal.bytes.len() < end {
+                json_text::append(&mut literal.bytes, bytes);
+            }
+            literal.bytes.truncate(end);
+        }
+        Some(literal)
     }
-}
-
-/// Joins the rows of one dump, or gives `None` if `*` lines would take more than `room` bytes.
-fn assemble(rows: &[Row], radix: u32, confidence: Confidence, room: &mut usize) -> Option<Literal> {
-    let mut literal = Literal::new(Vec::new(), confidence);
-    for (index, row) in rows.iter().enumerate() {
-        let Some(next) = rows.get(index + 1) else {
-            literal.bytes.extend_from_slice(&row.bytes);
-            literal.cut = row.repeats.then(|| "no offset follows its last * line".to_owned());
-            break;
-        };
-        let length = distance(row, next, radix).map(|length| usize::try_from(length).unwrap_or(usize::MAX));
-        let fits = |&length: &usize| {
-            row.repeats || length == row.bytes.len() || (length < row.bytes.len() && next.bytes.is_empty())
-        };
-        let Some(length) = length.filter(fits) else {
-            literal.bytes.extend_from_slice(&row.bytes);
-            literal.cut =
-                Some(format!("the row at offset {} does not lead to offset {}", row.offset, next.offset));
-            break;
-        };
-        *room = room.checked_sub(length)?;
-        literal.bytes.extend(row.bytes.iter().cycle().take(length));
-    }
-    Some(literal)
 }

@@ -1,35 +1,143 @@
 //! Lists of numbers, as Java, Go, Node, C, Erlang and Spark print byte arrays.
 
-use super::{Literal, unquoted, whole_or_lines};
+use super::{Cut, ELLIPSIS, Literal, unquoted, whole_or_lines};
 use crate::input::attempt::{Attempt, Confidence, Refusal};
 use crate::input::json::Json;
+use crate::input::scan::{self, after_space, hex_pair, leading_integer};
 use crate::input::source::Source;
+
+const NUMBER: &str = "a number from -128 to 255";
+const CLOSING: &[u8] = b"]})>";
 
 /// Reads lists of decimal numbers.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
     whole_or_lines(source, decimal)
 }
 
-/// The numbers of a list, without what is around them.
+/// A list that is being read. Nothing looks ahead, so that other text is refused at its first item.
+#[derive(Clone, Copy)]
 struct List<'a> {
-    items: &'a str,
     /// What comes before the numbers, such as `Uint8Array(2) [`.
     opening: &'a str,
-    cut: Option<String>,
+    rest: &'a [u8],
 }
 
-impl List<'_> {
+impl<'a> List<'a> {
+    fn open(text: &'a str) -> Self {
+        let (opening, items) = text.split_at(opening_length(text).unwrap_or(0));
+        Self { opening, rest: items.as_bytes() }
+    }
+
     fn names_its_type(&self) -> bool {
         self.opening.contains(char::is_alphabetic) || self.opening.starts_with("<<")
     }
 
-    fn items(&self) -> impl Iterator<Item = &str> {
-        let items = self.items.split(|c: char| c == ',' || c.is_whitespace());
-        items.map(|item| item.strip_prefix("(byte)").unwrap_or(item)).filter(|item| !item.is_empty())
-    }
-
     fn is_node_buffer(&self) -> bool {
         self.opening.starts_with("<Buffer")
+    }
+
+    /// Moves to the next item, and says whether there is one.
+    #[inline(always)]
+    fn finds_item(&mut self) -> bool {
+        loop {
+            self.rest = after_space(self.rest);
+            match self.rest {
+                [b',', rest @ ..] | [b'(', b'b', b'y', b't', b'e', b')', rest @ ..] => self.rest = rest,
+                rest => return rest.first().is_some_and(|&first| is_in_item(first)),
+            }
+        }
+    }
+
+    /// Moves past an item that has been read up to `rest`, unless it goes on.
+    #[inline(always)]
+    fn ends_item(&mut self, rest: &'a [u8]) -> Option<()> {
+        rest.first().is_none_or(|&next| !is_in_item(next)).then(|| self.rest = rest)
+    }
+
+    /// Reads `0x7`, `0xf4` or, if it `may_be_bare`, `f4`.
+    #[inline(always)]
+    fn hex_item(&mut self, may_be_bare: bool) -> Option<u8> {
+        let (byte, rest) = match self.rest {
+            [b'0', b'x' | b'X', high, low, rest @ ..] if is_in_item(*low) => (hex_pair(*high, *low)?, rest),
+            [b'0', b'x' | b'X', low, rest @ ..] => (hex_pair(b'0', *low)?, rest),
+            [high, low, rest @ ..] if may_be_bare => (hex_pair(*high, *low)?, rest),
+            _ => return None,
+        };
+        self.ends_item(rest).map(|()| byte)
+    }
+
+    #[inline(always)]
+    fn decimal_item(&mut self) -> Option<u8> {
+        let is_negative = self.rest.starts_with(b"-");
+        let digits = &self.rest[usize::from(is_negative)..];
+        if let [b'0', next, ..] = digits
+            && is_in_item(*next)
+        {
+            return self.hex_item(false);
+        }
+        let (size, length) = short_number(digits)?;
+        let byte = byte_of(if is_negative { -size } else { size })?;
+        self.ends_item(&digits[length..]).map(|()| byte)
+    }
+
+    /// Reads all the items as decimal, and gives the list after them, and whether each could be hex too.
+    fn decimal_items(mut self) -> Result<(Self, Vec<u8>, bool), Refusal<'a>> {
+        let (mut bytes, mut are_pairs) = (Vec::new(), true);
+        while self.finds_item() {
+            let start = self.rest;
+            bytes.push(self.decimal_item().ok_or(Refusal::new(start, NUMBER))?);
+            are_pairs &= start.len() - self.rest.len() == 2;
+            self.rest = self.rest.strip_prefix(b", ").unwrap_or(self.rest);
+        }
+        Ok((self, bytes, are_pairs))
+    }
+
+    /// Reads what follows the items, and gives how it shows that some are missing.
+    fn close(self, item: &'static str) -> Result<Option<Cut>, Refusal<'a>> {
+        let remark = self.rest.strip_prefix(b"...").or_else(|| self.rest.strip_prefix("…".as_bytes()));
+        let (cut, closing) = match (self.rest.first(), remark) {
+            (None, _) => return Ok((!self.opening.is_empty()).then(|| "the list is never closed".into())),
+            _ if self.opening.is_empty() => return Err(Refusal::new(self.rest, item)),
+            (Some(first), None) if CLOSING.contains(first) => (None, self.rest),
+            (_, None) => return Err(Refusal::new(self.rest, item)),
+            (_, Some(remark)) => {
+                let length = remark.iter().take_while(|byte| !CLOSING.contains(byte)).count();
+                (Some(left_out(remark)), &remark[length..])
+            }
+        };
+        let brackets = closing.iter().take_while(|byte| CLOSING.contains(byte) || b";,".contains(byte));
+        let after = after_space(&closing[brackets.count()..]);
+        // `xxd -i` declares the length after the array.
+        if !after.is_empty() && !after.starts_with(b"unsigned int") {
+            return Err(Refusal::new(after, "nothing after the list"));
+        }
+        Ok(cut)
+    }
+}
+
+/// The number in up to three digits at the start, and their count. It does not branch on that, which is hard to predict.
+#[inline(always)]
+fn short_number(text: &[u8]) -> Option<(i64, usize)> {
+    let padded = || std::array::from_fn(|index| text.get(index).copied().unwrap_or(0));
+    let values = u32::from_le_bytes(text.first_chunk().copied().unwrap_or_else(padded)) ^ 0x3030_3030;
+    let others = (values | values.wrapping_add(0x7676_7676)) & 0x0080_8080 | 0x8000_0000;
+    let length = others.trailing_zeros() / 8;
+    let [_, hundreds, tens, ones] = values.checked_shl(32 - 8 * length)?.to_le_bytes().map(i64::from);
+    Some((100 * hundreds + 10 * tens + ones, length as usize))
+}
+
+#[inline(always)]
+fn is_in_item(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'-'
+}
+
+/// What Node's `... 2 more bytes` says.
+fn left_out(remark: &[u8]) -> Cut {
+    match leading_integer(remark.trim_ascii_start()) {
+        Some((count, rest)) if rest.starts_with(b" more ") => {
+            format!("the tool left out the last {count} bytes").into()
+        }
+        _ => ELLIPSIS.into(),
     }
 }
 
@@ -56,86 +164,46 @@ fn opening_length(text: &str) -> Option<usize> {
     let length = head.match_indices(['[', '{', '(', '<']).find(opens_items)?.0 + 1;
     let opening = head[..length].to_ascii_lowercase();
     let is_bare = matches!(opening.as_str(), "[" | "[[" | "{" | "<<");
-    let is_declaration = TYPES.iter().any(|name| opening.contains(name))
+    let is_declaration = TYPES.iter().any(|name| scan::contains(opening.as_bytes(), name.as_bytes()))
         && !opening.contains(['"', '\'', '\n'])
         && opening.split(' ').count() <= 9;
     (is_bare || is_declaration).then_some(length)
 }
 
-fn split(text: &str) -> Result<List<'_>, Refusal<'_>> {
-    let Some(length) = opening_length(text) else {
-        return Ok(List { items: text, opening: "", cut: None });
-    };
-    let (opening, rest) = text.split_at(length);
-    let is_cast = |at: usize| rest[..at].ends_with("(byte");
-    let close = rest.match_indices([']', '}', ')', '>']).map(|(at, _)| at).find(|&at| !is_cast(at));
-    let (items, closing) = rest.split_at(close.unwrap_or(rest.len()));
-    let after = closing.trim_start_matches([']', '}', ')', '>', ';', ',']).trim();
-    // `xxd -i` declares the length after the array.
-    if !after.is_empty() && !after.starts_with("unsigned int") {
-        return Err(Refusal::new(after, "nothing after the list"));
-    }
-    let Some(dots) = items.find("...").or_else(|| items.find('…')) else {
-        let cut = close.is_none().then(|| "the list is never closed".to_owned());
-        return Ok(List { items, opening, cut });
-    };
-    let remark = items[dots..].trim_start_matches(['.', '…']).trim();
-    let cut = match remark.split_once(" more ").and_then(|(count, _)| count.parse::<u64>().ok()) {
-        Some(count) => format!("the tool left out the last {count} bytes"),
-        None => "it ends in an ellipsis".to_owned(),
-    };
-    Ok(List { items: &items[..dots], opening, cut: Some(cut) })
-}
-
 /// Reads a bracketed list whose items are hex.
 pub fn hex(text: &str) -> Result<Literal, Refusal<'_>> {
-    let list = split(text)?;
-    let refuse = || Refusal::new(list.items, "a list of hex bytes");
+    const ITEM: &str = "a list of hex bytes";
+    let mut list = List::open(text);
     let (mut bytes, mut is_surely_hex) = (Vec::new(), list.is_node_buffer());
-    let mut items = list.items().peekable();
-    while let Some(item) = items.next() {
-        let digits = item.strip_prefix("0x").or_else(|| item.strip_prefix("0X")).unwrap_or(item);
-        // Spark cuts its cells at any character.
-        if item.len() == 1 && list.cut.is_some() && items.peek().is_none() {
-            break;
-        }
-        if (item.len() != 2 && digits.len() == item.len()) || digits.starts_with('+') {
-            return Err(refuse());
-        }
-        bytes.push(u8::from_str_radix(digits, 16).map_err(|_| refuse())?);
-        is_surely_hex |= item.starts_with('0') || item.contains(char::is_alphabetic);
+    while list.finds_item() {
+        let start = list.rest;
+        let Some(byte) = list.hex_item(true) else {
+            // Spark cuts its cells at any character.
+            list.rest = after_space(&start[1..]);
+            if matches!(list.close(ITEM), Ok(Some(_))) {
+                break;
+            }
+            return Err(Refusal::new(start, ITEM));
+        };
+        bytes.push(byte);
+        is_surely_hex |= start[0] == b'0' || byte >> 4 > 9 || byte & 0xf > 9;
     }
     let confidence = if is_surely_hex { Confidence::Sure } else { Confidence::Possible };
-    Ok(Literal { bytes, confidence, cut: list.cut.clone() })
+    Ok(Literal { bytes, confidence, cut: list.close(ITEM)? })
 }
 
 /// Reads a list of decimal bytes, signed or not, or the JSON that Node makes of one.
 pub fn decimal(text: &str) -> Result<Literal, Refusal<'_>> {
     let text = unquoted(text);
-    if let Some(bytes) =
-        Json::whole(text.as_bytes()).filter(|json| json.is_object()).and_then(Json::byte_array)
-    {
+    if let Some(bytes) = text.starts_with('{').then(|| Json::whole(text.as_bytes())?.byte_array()).flatten() {
         return Ok(Literal::new(bytes, Confidence::Sure));
     }
-    let list = split(text)?;
-    if let Some(at) = list.items.bytes().take(64).position(|byte| byte.is_ascii_uppercase() && byte > b'F') {
-        return Err(Refusal::new(&list.items[at..], "a number from -128 to 255"));
-    }
-    let parse = |item: &str| match item.strip_prefix("0x") {
-        Some(digits) => u8::from_str_radix(digits, 16).ok(),
-        None if item.len() > 1 && item.starts_with('0') => None,
-        None => byte_of(item.parse().ok()?),
-    };
-    let mut bytes = Vec::new();
-    for item in list.items() {
-        let at = &text[crate::input::source::offset_in(text.as_bytes(), item.as_bytes())..];
-        bytes.push(parse(item).ok_or(Refusal::new(at, "a number from -128 to 255"))?);
-    }
+    let (list, bytes, could_be_hex) = List::open(text).decimal_items()?;
+    let cut = list.close(NUMBER)?;
     if bytes.is_empty() || list.is_node_buffer() {
         return Err(Refusal::new(text, "a list of numbers"));
     }
-    let looks_binary = bytes.len() >= 5 && (bytes[0] == 0 || list.items.contains('-'));
-    let could_be_hex = list.items().all(|item| item.len() == 2);
+    let looks_binary = bytes.len() >= 5 && (bytes[0] == 0 || scan::contains(text.as_bytes(), b"-"));
     let confidence = match list.opening {
         "" if looks_binary => Confidence::Guess,
         "" if bytes.len() > 1 => Confidence::Possible,
@@ -143,7 +211,13 @@ pub fn decimal(text: &str) -> Result<Literal, Refusal<'_>> {
         _ if list.names_its_type() || (looks_binary && !could_be_hex) => Confidence::Sure,
         _ => Confidence::Guess,
     };
-    Ok(Literal { bytes, confidence, cut: list.cut })
+    Ok(Literal { bytes, confidence, cut })
+}
+
+/// The bytes of a complete list that Java's `Arrays.toString` printed.
+pub fn java_array(text: &[u8]) -> Option<Vec<u8>> {
+    let (list, bytes, _) = List { opening: "[", rest: text.strip_prefix(b"[")? }.decimal_items().ok()?;
+    (list.rest == b"]").then_some(bytes)
 }
 
 /// A byte from its signed or unsigned value.

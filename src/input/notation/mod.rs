@@ -9,16 +9,22 @@ pub(super) mod hexdump;
 pub(super) mod list;
 pub(super) mod rendered;
 
+use std::borrow::Cow;
+
 use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use super::notes;
 use super::source::Source;
+use super::{notes, scan};
+
+/// How a text shows that it is incomplete.
+pub(super) type Cut = Cow<'static, str>;
+
+const ELLIPSIS: &str = "it ends in an ellipsis";
 
 /// The bytes that one printed literal stands for.
 pub(super) struct Literal {
     pub bytes: Vec<u8>,
     pub confidence: Confidence,
-    /// How the text shows that it is incomplete.
-    pub cut: Option<String>,
+    pub cut: Option<Cut>,
 }
 
 impl Literal {
@@ -30,28 +36,54 @@ impl Literal {
 /// Reads one literal.
 pub(super) type Grammar = fn(&str) -> Result<Literal, Refusal<'_>>;
 
-/// The input as text; notations are nothing else.
-fn text_of<'a>(source: &Source<'a>) -> Result<&'a str, Refusal<'a>> {
-    source.text.ok_or(Refusal::new(source.body, "text in UTF-8"))
+/// The lines that hold something.
+#[derive(Clone)]
+struct FilledLines<'a> {
+    rest: &'a str,
+    /// That of the next line, if it has been measured.
+    length: Option<usize>,
 }
 
-/// The lines that hold something.
-fn filled_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.lines().filter(|line| !line.trim().is_empty())
+impl<'a> FilledLines<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { rest: text, length: None }
+    }
+
+    fn of(source: &Source<'a>) -> Result<Self, Refusal<'a>> {
+        Ok(Self { rest: source.as_text()?, length: Some(source.first_line_length) })
+    }
+}
+
+impl<'a> Iterator for FilledLines<'a> {
+    type Item = &'a str;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<&'a str> {
+        while !self.rest.is_empty() {
+            let length = self.length.take().unwrap_or_else(|| scan::line_length(self.rest.as_bytes()));
+            let line;
+            (line, self.rest) = self.rest.split_at(length);
+            if !scan::after_space(line.as_bytes()).is_empty() {
+                return Some(&line[..scan::without_line_ending(line.as_bytes()).len()]);
+            }
+        }
+        None
+    }
 }
 
 /// Reads the input as one literal or, failing that, as one on each line.
 fn whole_or_lines<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
-    let text = text_of(source)?;
-    let first_line = filled_lines(text).next().unwrap_or_default();
-    match grammar(text) {
-        Ok(literal) => Ok(found(vec![literal])),
+    let refusal = match grammar(source.as_text()?) {
+        Ok(literal) => return Ok(found(vec![literal])),
+        Err(refusal) => refusal,
+    };
+    let mut lines = FilledLines::of(source)?;
+    let (Some(first), Some(_)) = (lines.next(), lines.next()) else { return Err(refusal) };
+    let is_message = |literal: Literal| literal.cut.is_none() || scan::contains(first.as_bytes(), b"...");
+    if grammar(first).is_ok_and(is_message) {
+        each_line(source, grammar).or(Err(refusal))
+    } else {
         Err(refusal)
-            if !grammar(first_line).is_ok_and(|first| first.cut.is_none() || first_line.contains("...")) =>
-        {
-            Err(refusal)
-        }
-        Err(refusal) => each_line(source, grammar).map_err(|_| refusal),
     }
 }
 
@@ -59,7 +91,7 @@ fn whole_or_lines<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
 fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
     const LINES_BEFORE_GIVING_UP: usize = 8;
     let (mut literals, mut first_bad, mut bad) = (Vec::new(), None, 0);
-    for line in filled_lines(text_of(source)?) {
+    for line in FilledLines::of(source)? {
         match grammar(line) {
             Ok(_) if literals.len() == ENOUGH_RECORDS => break,
             Ok(literal) => literals.push(literal),
@@ -105,18 +137,19 @@ fn found(literals: Vec<Literal>) -> Found {
 }
 
 /// Drops the space, the quotes and the punctuation that come along when a value is copied out of code.
+#[inline(never)]
 fn unquoted(text: &str) -> &str {
     const PAIRS: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
     let text = text.trim();
-    let bare = text.trim_end_matches([',', ';']);
-    let inside = PAIRS.iter().find_map(|&(open, close)| bare.strip_prefix(open)?.strip_suffix(close));
-    inside.map_or(text, str::trim)
+    let mut inside = text.trim_end_matches([',', ';']).chars();
+    let ends = inside.next().zip(inside.next_back());
+    if ends.is_some_and(|ends| PAIRS.contains(&ends)) { inside.as_str().trim() } else { text }
 }
 
 /// Splits off the dots with which tools mark output that they cut.
-fn without_ellipsis(text: &str) -> (&str, Option<String>) {
+fn without_ellipsis(text: &str) -> (&str, Option<Cut>) {
     match text.strip_suffix("...").or_else(|| text.strip_suffix('…')) {
-        Some(kept) => (kept.trim_end(), Some("it ends in an ellipsis".to_owned())),
+        Some(kept) => (kept.trim_end(), Some(ELLIPSIS.into())),
         None => (text, None),
     }
 }

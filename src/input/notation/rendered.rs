@@ -1,12 +1,11 @@
 //! Bytes that were shown as Windows-1252 or Latin-1 characters, and then copied as text.
 
-use super::text_of;
 use crate::input::attempt::{Attempt, Confidence, Found, Refusal};
 use crate::input::source::Source;
 
 /// Reads each character as the byte that Windows-1252 shows it for.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = text_of(source)?;
+    let text = source.as_text()?;
     if !source.chosen && (!source.has_controls || text.is_ascii()) {
         return Err(Refusal::new(text, "control characters among others beyond ASCII"));
     }

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::kafka::record::Header;
 use crate::kafka::size;
@@ -48,7 +48,7 @@ impl<'a> Group<'a> {
     pub fn repetition(&self) -> String {
         let values = if self.values_differ() { "different values" } else { "the same value" };
         match self.positions.len() {
-            2 => format!("twice, with {values}"),
+            2 => ["twice, with ", values].concat(),
             count => format!("{count} times, with {values}"),
         }
     }
@@ -61,16 +61,28 @@ impl<'a> Group<'a> {
 
 /// One group for each key, in the order in which the keys first appear.
 pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
-    groups_of_at_least(1, headers)
+    gather(headers, true)
 }
 
-fn groups_of_at_least<'a>(least: usize, headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
-    let key = |&position: &u32| &*headers[position as usize].key;
-    let mut positions: Vec<u32> = (0..headers.len() as u32).collect();
-    positions.sort_by_key(key);
-    let runs = positions.chunk_by(|one, other| key(one) == key(other)).filter(|run| run.len() >= least);
-    let mut groups: Vec<_> = runs.map(|run| Group::at(headers, run)).collect();
-    groups.sort_unstable_by_key(|group| group.positions[0]);
+#[inline(never)]
+fn gather<'a>(headers: &'a [Header<'a>], with_single: bool) -> Vec<Group<'a>> {
+    // For each header the next with its key, or 0; then `TAKEN`, once it is in a group.
+    const TAKEN: usize = usize::MAX;
+    let mut next = vec![0; headers.len()];
+    let mut earliest = FxHashMap::with_capacity_and_hasher(headers.len(), FxBuildHasher);
+    for (position, header) in headers.iter().enumerate().rev() {
+        next[position] = earliest.insert(&*header.key, position).unwrap_or(0);
+    }
+    let mut groups = Vec::new();
+    for first in 0..headers.len() {
+        if next[first] == TAKEN || next[first] == 0 && !with_single {
+            continue;
+        }
+        let later =
+            |&position: &usize| Some(std::mem::replace(&mut next[position], TAKEN)).filter(|&at| at > 0);
+        let positions = std::iter::successors(Some(first), later).map(|position| position as u32).collect();
+        groups.push(Group { headers, positions });
+    }
     groups
 }
 
@@ -80,7 +92,7 @@ pub fn repeated<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
     if headers.len() < 2 || headers.len() <= FEW && !any_repeats(headers) {
         return Vec::new();
     }
-    groups_of_at_least(2, headers)
+    gather(headers, false)
 }
 
 /// Compares a key with the earlier ones only if one of them had the same hash.

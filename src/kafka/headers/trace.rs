@@ -38,6 +38,7 @@ type Checked = Result<(), Invalid>;
 
 impl Trace {
     /// Reports the parts of `value`, up to and including the first that is invalid.
+    #[inline(never)]
     pub fn split(self, value: &[u8], parts: Parts) -> Checked {
         let text = str::from_utf8(value).map_err(|_| Invalid("value", "is not text"))?;
         match self {
@@ -74,6 +75,7 @@ fn require(holds: bool, part: &'static str, otherwise: &'static str) -> Checked 
     if holds { Ok(()) } else { Err(Invalid(part, otherwise)) }
 }
 
+#[inline(never)]
 fn lower_hex(name: &'static str, text: &str, (lengths, complaint): Width) -> Checked {
     require(!text.is_empty(), name, "is missing")?;
     // No early exit, so that the loop is vectorised.
@@ -92,6 +94,7 @@ fn not_zero(name: &'static str, text: &str) -> Checked {
     require(text.bytes().any(|byte| byte != b'0'), name, "is all zeros")
 }
 
+#[inline(never)]
 fn id(name: &'static str, text: &str, width: Width, parts: Parts) -> Checked {
     parts(name, text, &"");
     lower_hex(name, text, width)?;
@@ -100,7 +103,7 @@ fn id(name: &'static str, text: &str, width: Width, parts: Parts) -> Checked {
 
 fn traceparent(text: &str, parts: Parts) -> Checked {
     require(!text.starts_with('"'), "value", "is in quotes, as a JSON header mapper writes a string")?;
-    let mut fields = text.trim_matches(BLANK).splitn(5, '-');
+    let mut fields = trimmed(text).splitn(5, '-');
     let mut next = || fields.next().unwrap_or_default();
     let version = next();
     parts("version", version, &"");
@@ -123,12 +126,16 @@ fn traceparent(text: &str, parts: Parts) -> Checked {
     require(version != "00", "version", "is 00, which allows nothing after the flags")
 }
 
-const BLANK: [char; 2] = [' ', '\t'];
-
-fn members(text: &str) -> impl Iterator<Item = &str> {
-    text.split(',').map(|member| member.trim_matches(BLANK)).filter(|member| !member.is_empty())
+#[inline(never)]
+fn trimmed(text: &str) -> &str {
+    text.trim_matches([' ', '\t'])
 }
 
+fn members(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(trimmed).filter(|member| !member.is_empty())
+}
+
+#[inline(never)]
 fn pair(member: &str) -> Result<(&str, &str), Invalid> {
     member.split_once('=').ok_or(Invalid("list", "has a member without ="))
 }
@@ -166,7 +173,7 @@ fn baggage(text: &str, parts: Parts) -> Checked {
     for (index, member) in members(text).enumerate() {
         let (entry, properties) = member.split_once(';').unwrap_or((member, ""));
         let (key, value) = pair(entry)?;
-        let (key, value) = (key.trim_matches(BLANK), value.trim_matches(BLANK));
+        let (key, value) = (trimmed(key), trimmed(value));
         parts(key, value, &BaggageNote { value, properties });
         require(index < 180, "list", "has more than 180 members")?;
         let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
@@ -193,7 +200,7 @@ impl Display for BaggageNote<'_> {
             f.write_str(&percent_encoding::percent_decode_str(self.value).decode_utf8_lossy())?;
         }
         if !self.properties.is_empty() {
-            write!(f, " (properties: {})", self.properties.trim_matches(BLANK))?;
+            write!(f, " (properties: {})", trimmed(self.properties))?;
         }
         Ok(())
     }

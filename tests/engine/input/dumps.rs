@@ -1,6 +1,6 @@
 //! Whole records as tools print them.
 
-use magicbyte::input::stream::Dump;
+use magicbyte::input::{read, stream::Dump};
 use magicbyte::kafka::record::{Part, Record};
 
 use super::{Mismatches, auto, codes, headers_text, records, values};
@@ -202,6 +202,29 @@ fn each_tools_shape() {
             "timestamp,partition,offset,key,value\n17,0,5,k,\"{\"\"a\"\":1}\"\n",
             r#"0@5 17 [] 'k' '{"a":1}'"#,
         ),
+        (
+            "kcat",
+            r#"{"partition":0,"offset":5,"tstype":"create","ts":17,"key":"k","payload":null,"payload_error":"no schema"}"#,
+            "0@5 17 [] 'k' -",
+        ),
+        (
+            "consumer-record",
+            r"ConsumerRecord(topic='t', partition=0, offset=5, timestamp=17, key='a\xa0', value=b'\xa0', headers=(('a', b'1'),))",
+            r"0@5 17 [a=1] 'a\xc2\xa0' '\xa0'",
+        ),
+        ("console-consumer", "Offset:5\tC:\\x41\t\\x5C\\x00", r"-@5 - [] 'C:\\x41' '\\\x00'"),
+        (
+            "dump-log",
+            "| offset: 5 CreateTime: 17 keySize: -1 valueSize: 35 sequence: -1 headerKeys: [] payload: a\nFound it\nDumping core\noffset: 1 m\n",
+            r"-@5 17 [] null 'a\nFound it\nDumping core\noffset: 1 m'",
+        ),
+        ("ksql", "rowtime: 2023/11/14 23:13:20.000 +0100, key: k, value: v", "-@- 1700000000000 [] 'k' 'v'"),
+        ("table", "+---+-----+------+\n|key|value|offset|\n|\"k |a|b  |5     |\n", r#"-@5 - [] '"k' 'a|b'"#),
+        (
+            "table",
+            "Export of orders\n\nPartition;Offset;Key;Value\n0;1.234;Null;a\n;;;\nPartition;Offset;Key;Value\n0;5.0;k;b\n",
+            "0@1234 - [] 'Null' 'a'; 0@5 - [] 'k' 'b'",
+        ),
         ("length-prefixed", "\0\0\0\x02hi\0\0\0\x01!", "-@- - [] - 'hi'; -@- - [] - '!'"),
     ] {
         let reading = auto(text);
@@ -223,12 +246,32 @@ fn a_bad_or_cut_line_does_not_spoil_the_others() {
     assert_eq!(codes(&reading), ["input-truncated", "input-unreadable"]);
 }
 
-fn without_headings(dump: &[u8]) -> Vec<u8> {
-    dump.split_inclusive(|&byte| byte == b'\n')
-        .filter(|line| !line.starts_with(b"Dumping "))
-        .flatten()
-        .copied()
-        .collect()
+#[test]
+fn rows_that_do_not_fit_their_heading_are_reported() {
+    let reading = auto("partition,offset,key,value\n0,5,k,a,b\n0,6,k\n0,1.2E+10,k,c\n0,7,k,d\n");
+    assert_eq!(summaries(&records(&reading)), ["0@6 - [] 'k' -", "0@7 - [] 'k' 'd'"]);
+    assert_eq!(codes(&reading), ["input-unreadable", "input-truncated"]);
+    assert!(reading.findings[0].problem.starts_with("Skipped 2 lines"), "{:?}", reading.findings);
+}
+
+#[test]
+fn each_dumped_file_names_its_own_partition_or_none() {
+    let row = "| offset: 0 CreateTime: 1 keySize: -1 valueSize: -1 sequence: 0 headerKeys: []";
+    let dump = [r"C:\logs\a-1\0.log", "0.log", "/data/b-2.9f3c-delete/0.log"]
+        .map(|path| format!("Dumping {path}\n{row}\n"));
+    let dumped = records(&auto(dump.concat()));
+    let places: Vec<_> = dumped.iter().map(|record| record.topic.as_deref().zip(record.partition)).collect();
+    assert_eq!(places, [Some(("a", 1)), None, Some(("b", 2))]);
+}
+
+#[test]
+fn a_line_that_looks_like_a_prompt_is_a_message_wherever_a_piece_starts() {
+    let text = b"# one\n$ two\n\xff\n";
+    let dump = Dump::sniff(text, Some("lines")).unwrap();
+    assert_eq!(dump.start(), 0);
+    assert_eq!(dump.read(b"", &text[6..]).0.len(), 2);
+    assert_eq!(records(&read(text, Some("lines"))).len(), 3);
+    assert_eq!(Dump::sniff(b"$ cat\n{}\n{}\n", None).unwrap().start(), 6);
 }
 
 #[test]
@@ -247,15 +290,14 @@ fn pieces_cut_at_any_boundary_give_the_same_records_as_the_whole() {
     let dumps = files.iter().map(|file| fixture(&format!("tools/{file}")));
     for bytes in dumps.chain([pretty.unwrap(), b"AAAAAAcEaGn0AQ==\nAAAAAAcEaGk=\n".to_vec()]) {
         let dump = Dump::sniff(&bytes, None).unwrap();
-        // A piece does not know the headings above it, and must not guess them.
-        let bytes = if dump.has_headings() { without_headings(&bytes) } else { bytes };
         let whole = summaries(&records(&auto(&bytes)));
         let boundaries: Vec<_> =
             (0..bytes.len()).step_by(7).filter_map(|from| dump.boundary(&bytes, from)).collect();
         assert!(!boundaries.is_empty());
         for boundary in boundaries {
             let (head, tail) = bytes.split_at(boundary);
-            assert_eq!(summaries(&[dump.read(head).0, dump.read(tail).0].concat()), whole);
+            let heading = dump.last_heading(head).map_or(&[][..], |at| &head[at..]);
+            assert_eq!(summaries(&[dump.read(b"", head).0, dump.read(heading, tail).0].concat()), whole);
         }
     }
 }

@@ -68,6 +68,8 @@ fn other_notations_of_one_message() {
         "\"\\x00\\x00\\x00\\x00\\x07\" \\\n\"\\x04\\x68\\x69\\xf4\\x01\"",
         "(b'\\x00\\x00\\x00\\x00\\x07'\n b'\\x04hi\\xf4\\x01')",
         "\"\\u0000\\u0000\\u0000\\u0000\\u0007\\u0004hiô\\u0001\"",
+        "\x1b[01;31m\x1b[K00000000\x1b[m\x1b[K07046869f401",
+        r#"{"data":[0,0,0,0,7,4,104,105,244,1],"type":"Buffer"}"#,
         "^@^@^@^@^G^DhiM-t^A\n",
         "0000   00 00 00 00 07 04 68 69 f4 01                     ......hi..",
         "00000000 00 00 00 00 07 04 68 69 f4 01 |......hi..|\n0000000a",
@@ -146,6 +148,23 @@ fn lines_are_messages_unless_they_are_wrapped() {
 }
 
 #[test]
+fn what_looks_like_bytes_inside_a_literal_is_only_data() {
+    for inside in [r#"{"a":[1,2,3,4,5,6,7,8]}"#, "got AAAAAAcEaGn0AQ== twice"] {
+        assert_eq!(values(&auto(format!("b'{inside}'"))), hex::encode(inside));
+    }
+    assert_eq!(values(&auto(r"b'\x00\\\x0")), "005c");
+}
+
+/// Each of these would take hours if it took quadratic time.
+#[test]
+fn long_runs_of_one_character_are_read_once() {
+    let run = |text: &str| text.repeat(1 << 19);
+    for text in [format!("{}a b", run(" ")), format!("b'\\0'{}{}", run("''"), run(")"))] {
+        assert!(!values(&auto(text)).is_empty());
+    }
+}
+
+#[test]
 fn one_bad_line_is_reported_and_the_others_are_read() {
     let reading = auto("AAAAAAcEaGn0AQ==\nnot base64!\nAAAAAAcEaGn0AQ==\n");
     assert_eq!(values(&reading), format!("{SAMPLE} {SAMPLE}"));
@@ -203,6 +222,8 @@ fn random_bytes_survive_each_notation() {
         for (form, text) in [
             ("hex", hex::encode(&bytes)),
             ("hex", format!("{bytes:#04x?}")),
+            ("hex", format!("{bytes:02X?}").replace([',', '[', ']'], "")),
+            ("decimal", format!("{bytes:?}")),
             ("decimal", format!("{signed:?}")),
             ("base64", BASE64_STANDARD.encode(&bytes)),
             ("base64", BASE64_URL_SAFE_NO_PAD.encode(&bytes)),

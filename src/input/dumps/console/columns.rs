@@ -1,11 +1,9 @@
 //! Where the console consumer's headers and key end, when their bytes may hold the separators.
 
-use std::borrow::Cow;
-
 use super::{NO_HEADERS, after_separator};
 use crate::input::headers::{is_name, is_trace_line, names_trace};
-use crate::input::notation::escapes::kafka_bytes;
-use crate::input::source::{contains, has_controls, split_line};
+use crate::input::scan::{contains, find, has_controls, split_line};
+use crate::input::unescape::kafka_bytes;
 use crate::kafka::headers::known::{self, Layout};
 use crate::kafka::record::Header;
 
@@ -26,8 +24,8 @@ pub fn headers<'a>(text: &'a [u8], separator: &[u8]) -> Option<Headers<'a>> {
         let (key, after) = split_key(split.rest)?;
         let binary = binary_length(key, after, separator);
         let (value, after) = after.split_at(binary.or_else(|| text_length(key, after, separator))?);
-        split.is_guessed |= binary.is_none() && value.iter().any(|byte| b",\t\n".contains(byte));
-        let value = (value != b"null").then(|| kafka_bytes(value).map_or(value.into(), Cow::Owned));
+        split.is_guessed |= binary.is_none() && value.iter().any(|byte| matches!(byte, b',' | b'\t' | b'\n'));
+        let value = (value != b"null").then(|| kafka_bytes(value).unwrap_or(value.into()));
         split.headers.push(Header { key: key.into(), value });
         if let Some(rest) = after_separator(after, separator).filter(|_| separator != b",") {
             return Some(Headers { rest, ..split });
@@ -100,7 +98,7 @@ fn is_indentation(before: &[u8], rest: &[u8]) -> bool {
 
 /// The key, and the text after it. A tab that starts a line is a value's indentation, and not a separator.
 pub fn key<'a>(text: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
-    let at = memchr::memmem::find(text, separator)?;
+    let at = find(text, separator)?;
     let (key, rest) = (&text[..at], after_separator(&text[at..], separator)?);
     let is_indentation = key.ends_with(b"\n") && !has_controls(key);
     let is_inside_document = separator == b" " && key.starts_with(b"{") && !key.ends_with(b"}");

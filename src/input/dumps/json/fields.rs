@@ -30,6 +30,8 @@ pub struct Fields<'a> {
     pub headers: Option<Json<'a>>,
     /// Whether the value's size stands in for the value.
     pub is_meta_only: bool,
+    /// Whether kcat could not decode the key, and the value, and printed null in its place.
+    pub failed: [bool; 2],
     /// The tool that the first telling name belongs to.
     hint: Option<Tool>,
     known: usize,
@@ -74,10 +76,11 @@ impl<'a> Fields<'a> {
             b"payload" | b"value" | b"Value" => self.value = Some(value),
             b"headers" | b"Headers" => self.headers = Some(value),
             b"value_size" => self.is_meta_only = true,
-            b"tstype" | b"broker" | b"key_schema_id" | b"value_schema_id" | b"key_error"
-            | b"payload_error" | b"timestampType" | b"compression" | b"isTransactional" | b"keySchema"
-            | b"keySchemaId" | b"valueSchema" | b"valueSchemaId" | b"exceededFields" | b"leaderEpoch"
-            | b"cluster_id" => {}
+            b"key_error" => self.failed[0] = true,
+            b"payload_error" => self.failed[1] = true,
+            b"tstype" | b"broker" | b"key_schema_id" | b"value_schema_id" | b"timestampType"
+            | b"compression" | b"isTransactional" | b"keySchema" | b"keySchemaId" | b"valueSchema"
+            | b"valueSchemaId" | b"exceededFields" | b"leaderEpoch" | b"cluster_id" => {}
             _ => (self.known, self.unknown) = (self.known - 1, self.unknown + 1),
         }
         self.hint = self.hint.or(match name {
@@ -109,7 +112,8 @@ impl<'a> Fields<'a> {
         }
         let is_encoded = |field: Option<Json>| match field {
             Some(json) if json.is_string() => {
-                base64::decode(&json.text()).is_some() && json.text().len().is_multiple_of(4)
+                let text = json.text();
+                text.len().is_multiple_of(4) && base64::decode(&text).is_some()
             }
             Some(json) => json.is_null() || json.get("type").zip(json.get("data")).is_some(),
             None => true,
