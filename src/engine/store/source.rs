@@ -4,8 +4,8 @@ use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::kept::Kept;
 use super::headings::{Headings, LONGEST_HEADING};
+use super::kept::Kept;
 use crate::decode::{Error, limits::MAX_PASTE_BYTES};
 use crate::engine::Files;
 use crate::formats::avro::container::{self, Container};
