@@ -1,7 +1,8 @@
-// From a keystroke in the paste box to the drawn result, for a 10 KB message with a schema of 50 files.
+// From a keystroke in the paste box to the painted result, for a 10 KB message with a schema of 50 files.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { withFolder } from "./log-files.js";
 import { withChromium } from "./tab.js";
 import { median, printTable } from "./report.js";
@@ -24,27 +25,34 @@ function writeSchemas(folder) {
   writeFileSync(join(folder, "all.proto"), `syntax = "proto3"; ${imports} message All { ${parts} }`);
 }
 
+/** @typedef {{ drawn: number, painted: number }} Sample In milliseconds since the browser took the key. */
+
 /**
- * Runs in the page. Changes one digit, and times until the tree and the bytes have both changed and been laid out.
+ * Runs in the page. Selects one digit, and keeps in `sample` the times of the key that replaces it.
  * @param {number} digit
- * @returns {Promise<number>}
  */
-function keystroke(digit) {
+function awaitKey(digit) {
   const box = /** @type {HTMLTextAreaElement} */ (document.querySelector("textarea"));
   const root = /** @type {HTMLElement} */ (document.querySelector(".magicbyte"));
-  box.focus();
   box.setSelectionRange(23, 24);
-  return new Promise((resolve) => {
-    const start = performance.now();
-    document.execCommand("insertText", false, String(digit));
+  let start = 0;
+  box.addEventListener("keydown", (event) => (start = event.timeStamp), { once: true });
+  const isShown = () =>
+    root.querySelector("[role=tree]")?.textContent?.includes(`"${digit} some`) &&
+    root.querySelector('.hex-bytes [data-at="11"]')?.textContent === `3${digit}`;
+  const sample = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
-      if (root.hasAttribute("data-busy") || !root.querySelector("[role=tree]")?.textContent?.includes(`"${digit} some`)) return;
+      if (!isShown()) return;
       observer.disconnect();
-      root.getBoundingClientRect();
-      resolve(performance.now() - start);
+      const drawn = performance.now() - start;
+      // A message sent from an animation frame arrives once that frame has been laid out and painted.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve({ drawn, painted: performance.now() - start });
+      requestAnimationFrame(() => port2.postMessage(null));
     });
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    observer.observe(root, { subtree: true, childList: true, characterData: true });
   });
+  Object.assign(window, { sample });
 }
 
 export function benchKeystroke() {
@@ -57,12 +65,22 @@ export function benchKeystroke() {
         await tab.pick(folder).then(() => tab.untilIdle());
         await tab.page.focus("textarea");
         await tab.page.keyboard.sendCharacter(message.toString("hex")).then(() => tab.untilIdle());
+        /** @type {Sample[]} */
         const samples = [];
         for (const index of times(KEYSTROKES, Number)) {
-          samples.push(await tab.page.evaluate(keystroke, 1 + (index % 9)));
-          await tab.untilIdle();
+          const digit = 1 + (index % 9);
+          await tab.page.evaluate(awaitKey, digit);
+          // Keys come at a typist's pace, and at every phase of the display's frames.
+          await setTimeout(120 + (index % 17));
+          await tab.page.keyboard.type(String(digit));
+          samples.push(/** @type {Sample} */ (await tab.page.evaluate("sample")));
         }
-        printTable("A keystroke in the page", [{ "Message, bytes": message.length, "Median, ms": median(samples), "Slowest, ms": Math.max(...samples) }]);
+        /** @type {(until: string, values: number[]) => Record<string, string | number>} */
+        const row = (until, values) => ({ Until: until, "Median, ms": median(values), "Slowest, ms": Math.max(...values) });
+        printTable(`A keystroke in a message of ${message.length} bytes`, [
+          row("the tree and the bytes have changed", samples.map((sample) => sample.drawn)),
+          row("they are painted", samples.map((sample) => sample.painted)),
+        ]);
       }),
     ),
   );

@@ -1,26 +1,17 @@
 //! Files that are dropped, pasted or picked: schemas go to the library, and the rest becomes the input.
 
 use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DataTransfer, Element, EventTarget, FileList};
+use web_sys::{Element, EventTarget, FileList};
 use yew::prelude::*;
 
 use super::host::Attached;
-use super::share;
 use super::state::{App, Modal, Typed};
+use super::{paste, share};
 use crate::protocol::SchemaSource;
 use crate::protocol::intake::FindSchemas;
 use crate::protocol::session::InputFile;
-
-#[wasm_bindgen]
-extern "C" {
-    /// A `paste` event.
-    type Paste;
-
-    #[wasm_bindgen(method, getter, js_name = clipboardData)]
-    fn clipboard_data(this: &Paste) -> Option<DataTransfer>;
-}
 
 /// What the user means files to be.
 #[derive(Clone)]
@@ -29,11 +20,6 @@ pub enum Purpose {
     Any,
     /// Schemas. A single one gets the id.
     Schemas { id: Option<String> },
-}
-
-/// The text of a `paste` event.
-pub fn pasted_text(event: &Event) -> Option<String> {
-    event.unchecked_ref::<Paste>().clipboard_data()?.get_data("text").ok().filter(|text| !text.is_empty())
 }
 
 /// A file as the engine knows it.
@@ -100,15 +86,15 @@ pub fn use_drop_anywhere(app: &App) -> bool {
 /// `None` if the event carries no files.
 fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<()> {
     let transfer = match name {
-        "paste" => event.unchecked_ref::<Paste>().clipboard_data()?,
+        "paste" => paste::transfer(event)?,
         _ => event.unchecked_ref::<DragEvent>().data_transfer()?,
     };
     // Office programs put a picture of copied text beside the text.
     let has_text = name == "paste" && transfer.types().includes(&"text/plain".into(), 0);
     if has_text {
         let is_in_field = event.target()?.dyn_ref::<Element>()?.matches("input, textarea").ok()?;
-        let text = (!is_in_field && modal.is_none()).then(|| pasted_text(event))??;
-        app.update(|state| state.replace_input(text, Vec::new()));
+        let text = (!is_in_field && modal.is_none()).then(|| paste::text(event))??;
+        paste::deliver(app, text, app.on(|state, text| state.replace_input(text, Vec::new())));
     }
     if has_text || !transfer.types().includes(&"Files".into(), 0) {
         return None;
@@ -117,7 +103,7 @@ fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<
     if matches!(name, "drop" | "paste") {
         let purpose =
             if modal == Some(Modal::Schemas) { Purpose::Schemas { id: None } } else { Purpose::Any };
-        let (app, files, waiting) = (app.clone(), app.host.attach_dropped(&transfer), app.start_waiting());
+        let (app, files, waiting) = (app.clone(), app.host.attach_dropped(&transfer), app.busy.start());
         spawn_local(async move {
             match files.await {
                 Ok(files) => take(&app, files, purpose),

@@ -9,6 +9,7 @@ pub mod query;
 pub mod state;
 pub mod widgets;
 
+mod busy;
 mod encode;
 mod examples;
 mod extract;
@@ -20,6 +21,7 @@ mod input;
 mod inspector;
 mod lines;
 mod options;
+mod paste;
 mod records;
 mod schemas;
 mod share;

@@ -61,30 +61,11 @@ impl App {
     }
 
     fn send(&self, worker: u32, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
-        let (reply, waiting) = (self.host.ask_worker(worker, name, body), self.start_waiting());
+        let (reply, waiting) = (self.host.ask_worker(worker, name, body), self.busy.start());
         async move {
             let _waiting = waiting;
             reply.await
         }
-    }
-
-    /// Marks the root element as busy until the result is dropped.
-    pub(super) fn start_waiting(&self) -> Waiting {
-        self.count_waiting(1);
-        Waiting(self.clone())
-    }
-
-    fn count_waiting(&self, step: i32) {
-        self.waiting.set(self.waiting.get().saturating_add_signed(step));
-        let _ = self.root.toggle_attribute_with_force("data-busy", self.waiting.get() > 0);
-    }
-}
-
-pub(super) struct Waiting(App);
-
-impl Drop for Waiting {
-    fn drop(&mut self) {
-        self.0.count_waiting(-1);
     }
 }
 

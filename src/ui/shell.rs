@@ -1,10 +1,9 @@
 //! The frame of the page, and the order of what is in it.
 
-use std::cell::Cell;
-
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::busy::Busy;
 use super::encode::EncodeDialog;
 use super::host::Host;
 use super::input::{InputFields, Toolbar};
@@ -30,8 +29,8 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
     let store =
         use_reducer(|| Store(if host.may_store() { storage::restore() } else { State::default() }.into()));
     let (state, dispatcher) = (store.0.clone(), store.dispatcher());
-    let waiting = use_memo((), |()| Cell::new(0));
-    let mut app = App { host: host.clone(), root: root.clone(), state, dispatcher, is_sent: false, waiting };
+    let busy = use_memo((), |()| Busy::new(root.clone()));
+    let mut app = App { host: host.clone(), root: root.clone(), state, dispatcher, is_sent: false, busy };
     app.is_sent = sync::use_sync(&app);
     storage::use_remembering(&app);
     share::use_start(&app);

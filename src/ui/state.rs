@@ -1,11 +1,11 @@
 //! Everything that one instance of the page knows, and the handle through which views read and change it.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::busy::Busy;
 use super::examples;
 use super::headers::Cluster;
 use super::host::{Attached, Host};
@@ -253,8 +253,7 @@ pub struct App {
     pub(super) dispatcher: UseReducerDispatcher<Store>,
     /// Whether the present setup is on its way to the engine, ahead of any query asked now.
     pub(super) is_sent: bool,
-    /// Queries that have no answer yet.
-    pub(super) waiting: Rc<Cell<u32>>,
+    pub(super) busy: Rc<Busy>,
 }
 
 impl PartialEq for App {

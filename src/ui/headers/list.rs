@@ -64,7 +64,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
             <div class="row headers-total">
                 <span role="status">
                     <strong>{plural(overview.headers_size, "byte")}</strong>
-                    {format!(" with the count, {} of", percent(overview.headers_size, app.view.options.max_message_bytes))}
+                    {format!(" in all, {} of a limit of", percent(overview.headers_size, app.view.options.max_message_bytes))}
                 </span>
                 {limit_field(&app)}
                 {limit_presets(&app)}

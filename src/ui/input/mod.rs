@@ -9,7 +9,8 @@ use yew::prelude::*;
 
 pub use self::toolbar::Toolbar;
 use super::display::{count, size};
-use super::files::{describe, pasted_text};
+use super::files::describe;
+use super::paste;
 use super::state::{App, State, Typed, use_app};
 use super::widgets::{Icon, focus, icon_button, safe_text, value_of};
 use crate::protocol::session::InputFile;
@@ -118,11 +119,11 @@ fn text_field(
     text: &str,
     on_text: Callback<Edit>,
 ) -> Html {
-    let on_long_paste = on_text.clone();
+    let (pasted_into, on_long_paste) = (app.clone(), on_text.reform(|text| Edit { text, is_new: true }));
     let onpaste = Callback::from(move |event: Event| {
-        if let Some(text) = pasted_text(&event).filter(|text| text.len() > MAX_SHOWN_BYTES) {
+        if let Some(text) = paste::text(&event).filter(|text| text.length() as usize > MAX_SHOWN_BYTES) {
             event.prevent_default();
-            on_long_paste.emit(Edit { text, is_new: true });
+            paste::deliver(&pasted_into, text, on_long_paste.clone());
         }
     });
     let rows = text.split('\n').take(4).map(|line| line.len() / 150 + 1).sum::<usize>().min(4);

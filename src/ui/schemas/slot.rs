@@ -3,7 +3,8 @@
 use yew::prelude::*;
 
 use crate::protocol::SchemaSource;
-use crate::ui::files::{Purpose, on_pick, pasted_text};
+use crate::ui::files::{Purpose, on_pick};
+use crate::ui::paste;
 use crate::ui::state::{State, use_app};
 use crate::ui::widgets::{button, file_button, value_of, visible};
 
@@ -34,9 +35,9 @@ pub fn SchemaSlot(props: &SlotProps) -> Html {
     });
     let (add_at_once, is_blank) = (add.clone(), text.trim().is_empty());
     let onpaste = Callback::from(move |event: Event| {
-        if let Some(text) = pasted_text(&event).filter(|_| is_blank) {
+        if let Some(text) = paste::text(&event).filter(|_| is_blank) {
             event.prevent_default();
-            add_at_once.emit(text);
+            add_at_once.emit(text.into());
         }
     });
     let picked = on_pick(&app, Purpose::Schemas { id }).reform(move |files| {
