@@ -14,7 +14,7 @@ test.beforeEach(({ page }) => open(page));
 test("a header's cost is split, and its row and its bytes select each other", async ({ page }) => {
   await enter(page, "app: billing\ncity: Köln");
   await expect(cells(rows(page).nth(1))).toHaveText(["2", "city", "Köln", "1", "4", "1", "5", "11"]);
-  await expect(page.locator(".headers-total")).toContainText("24 bytes with the count, <0.1% of");
+  await expect(page.locator(".headers-total")).toContainText("24 bytes in all, <0.1% of a limit of");
 
   await rows(page).nth(1).click();
   await expect(litBytes(page)).toHaveText("08 63 69 74 79 0a 4b c3 b6 6c 6e".split(" "));
