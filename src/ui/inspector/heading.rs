@@ -36,12 +36,12 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
         <div class="row inspector-head">
             <h2>{title}<span>{for details.iter().map(|detail| html! { <>{", "}{safe_text(detail)}</> })}</span></h2>
             <div class="row coordinates">{for coordinates.into_iter().filter_map(coordinate)}</div>
-            if !app.host.compact() && !overview.is_blank() {
+            if !app.host.compact() {
                 <div class="row push">
                     <Menu class="quiet" label={copy_label("Copy", copied.is_some())}>{items(&app, overview, Some(on_copied))}</Menu>
                     <Menu class="quiet" label={html! { <>{Icon::DOWNLOAD.view()}{"Download"}</> }}>{items(&app, overview, None)}</Menu>
-                    if !app.host.read_only() { {edit_button(&app, overview.record)} }
-                    {compare_button(&app, overview.record)}
+                    if !app.host.read_only() && !overview.is_blank() { {edit_button(&app, overview.record)} }
+                    if !overview.is_blank() { {compare_button(&app, overview.record)} }
                 </div>
             }
         </div>
