@@ -100,7 +100,7 @@ impl Session {
                 rows[at].cells = list_cells(record, &line, written);
             } else if origin.control.is_none() {
                 columns.learn(&line, written);
-                fields::flatten(&line, written, Arrays::Whole, &mut String::new(), &mut |path, json| {
+                fields::flatten(&line, written, Arrays::Whole, &mut Vec::new(), &mut |path, json| {
                     if columns.has(path) {
                         add_to_cell(found[at].entry(path.to_owned()).or_default(), json);
                     }
@@ -110,7 +110,7 @@ impl Session {
         let paths =
             if as_table { columns.paths() } else { ["key", "value", "headers"].map(str::to_owned).into() };
         for (row, mut found) in rows.iter_mut().zip(found).filter(|_| as_table) {
-            row.cells = paths.iter().map(|path| found.remove(path)).collect();
+            row.cells = paths.iter().map(|path| found.remove(path.as_bytes())).collect();
         }
         self.input.columns = columns;
         Ok(Rows { start, columns: paths, rows, is_table: as_table })
@@ -148,9 +148,10 @@ impl Session {
             record.timestamp.map(|time| ("timestamp".to_owned(), millis_as_text(time))).into_iter().collect();
         let mut times_seen = FxHashMap::<String, u32>::default();
         let written = self.decoders.get(true).write_record(&record, &mut line);
-        fields::flatten(&line, written, Arrays::Split, &mut String::new(), &mut |path, json| {
-            let nth = *times_seen.entry(path.to_owned()).and_modify(|nth| *nth += 1).or_insert(1);
-            let path = if nth == 1 { path.to_owned() } else { format!("{path} ({nth})") };
+        fields::flatten(&line, written, Arrays::Split, &mut Vec::new(), &mut |path, json| {
+            let path = String::from_utf8_lossy(path).into_owned();
+            let nth = *times_seen.entry(path.clone()).and_modify(|nth| *nth += 1).or_insert(1);
+            let path = if nth == 1 { path } else { format!("{path} ({nth})") };
             fields.push((path, String::from_utf8_lossy(json).into_owned()));
         });
         // What did not decode can still be told apart by its bytes.

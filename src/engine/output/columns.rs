@@ -20,14 +20,14 @@ pub struct Columns {
     columns: Vec<Column>,
     /// Positions in `columns`, in the order shown.
     order: Vec<usize>,
-    positions: FxHashMap<String, usize>,
+    positions: FxHashMap<Vec<u8>, usize>,
 }
 
 impl Columns {
     /// Adds a decoded record's fields. Returns whether each has a column to itself.
     pub fn learn(&mut self, line: &[u8], written: &Written) -> bool {
         let (mut before, mut seen, mut all_fit) = (None, vec![false; MAX_COLUMNS], true);
-        fields::flatten(line, written, Arrays::Whole, &mut String::new(), &mut |path, json| {
+        fields::flatten(line, written, Arrays::Whole, &mut Vec::new(), &mut |path, json| {
             let known = self.positions.get(path).copied();
             match known.or_else(|| self.add(path, before)) {
                 Some(position) if !seen[position] => {
@@ -41,16 +41,16 @@ impl Columns {
     }
 
     /// Whether a path has a column.
-    pub fn has(&self, path: &str) -> bool {
+    pub fn has(&self, path: &[u8]) -> bool {
         self.positions.contains_key(path)
     }
 
-    fn add(&mut self, path: &str, before: Option<usize>) -> Option<usize> {
+    fn add(&mut self, path: &[u8], before: Option<usize>) -> Option<usize> {
         let position = Some(self.columns.len()).filter(|&count| count < MAX_COLUMNS)?;
         let after = self.order.iter().position(|&other| Some(other) == before);
         self.order.insert(after.map_or(0, |after| after + 1), position);
         self.positions.insert(path.to_owned(), position);
-        self.columns.push(Column { path: path.to_owned(), has_value: false });
+        self.columns.push(Column { path: String::from_utf8_lossy(path).into(), has_value: false });
         Some(position)
     }
 

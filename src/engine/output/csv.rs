@@ -5,7 +5,8 @@ use std::io::Write;
 use rustc_hash::FxHashMap;
 
 use super::fields::{self, Arrays};
-use crate::decode::{json_text, values};
+use crate::decode::json_text::{self, Start};
+use crate::decode::values;
 use crate::decoder::Written;
 use crate::kafka::record::Record;
 
@@ -14,7 +15,7 @@ use crate::kafka::record::Record;
 pub struct Sheet {
     paths: Vec<String>,
     /// Each path's column; `None` for a hidden one.
-    positions: FxHashMap<String, Option<usize>>,
+    positions: FxHashMap<Vec<u8>, Option<usize>>,
     /// Whether a last column takes the fields that have none of their own.
     has_other: bool,
 }
@@ -23,8 +24,8 @@ impl Sheet {
     /// A sheet with all of `paths` but the hidden ones.
     pub fn new(mut paths: Vec<String>, hidden: &[String], has_other: bool) -> Self {
         paths.retain(|path| !hidden.contains(path));
-        let shown = paths.iter().enumerate().map(|(position, path)| (path.clone(), Some(position)));
-        let positions = shown.chain(hidden.iter().map(|path| (path.clone(), None))).collect();
+        let shown = paths.iter().enumerate().map(|(position, path)| (path.clone().into(), Some(position)));
+        let positions = shown.chain(hidden.iter().map(|path| (path.clone().into(), None))).collect();
         Self { paths, positions, has_other }
     }
 
@@ -41,7 +42,7 @@ impl Sheet {
         record: &Record,
         line: &[u8],
         written: &Written,
-        path: &mut String,
+        path: &mut Vec<u8>,
         out: &mut Vec<u8>,
     ) {
         text_cell(out, record.topic.as_deref().unwrap_or_default().as_bytes());
@@ -66,7 +67,7 @@ impl Sheet {
                 None if json == b"null" => {}
                 _ => {
                     other.push(if other.is_empty() { b'{' } else { b',' });
-                    json_text::string(&mut other, path);
+                    json_text::string(&mut other, &String::from_utf8_lossy(path));
                     other.push(b':');
                     other.extend_from_slice(json);
                 }
@@ -92,7 +93,7 @@ fn cell(out: &mut Vec<u8>, json: &[u8]) {
         b"\"\"" => out.extend_from_slice(b"\"\","),
         [b'"' | b'{' | b'[', ..] => text_cell(out, &fields::text(json)),
         _ => {
-            out.extend_from_slice(json);
+            json_text::append(out, json);
             out.push(b',');
         }
     }
@@ -110,10 +111,11 @@ fn is_formula(text: &str) -> bool {
 }
 
 fn text_cell(out: &mut Vec<u8>, bytes: &[u8]) {
-    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b" ._-:/".contains(byte);
-    if bytes.first().is_none_or(u8::is_ascii_alphanumeric) && bytes.iter().all(is_plain) {
-        out.extend_from_slice(bytes);
-        return out.push(b',');
+    let is_printable_ascii = bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_printable_ascii
+        && bytes.first().is_none_or(|first| first.is_ascii_alphanumeric() || b"[{".contains(first))
+    {
+        return plain_cell(out, bytes);
     }
     let text = String::from_utf8_lossy(bytes);
     out.extend_from_slice(if is_formula(&text) { b"\"'" } else { b"\"" });
@@ -128,4 +130,20 @@ fn text_cell(out: &mut Vec<u8>, bytes: &[u8]) {
         }
     }
     out.extend_from_slice(b"\",");
+}
+
+/// Printable ASCII that is no formula.
+fn plain_cell(out: &mut Vec<u8>, bytes: &[u8]) {
+    if bytes
+        .iter()
+        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'_' | b'-' | b':' | b'/'))
+    {
+        json_text::append(out, bytes);
+        return out.push(b',');
+    }
+    out.push(b'"');
+    for &byte in bytes {
+        json_text::put(out, Start(&[byte; 2], 1 + usize::from(byte == b'"')));
+    }
+    json_text::put(out, b"\",");
 }

@@ -149,7 +149,7 @@ impl Reading<'_> {
     ) -> Result<bool, String> {
         let is_in_order = ids.is_sorted();
         let (mut unordered, mut places) = (Vec::new(), vec![0..0; if is_in_order { 0 } else { ids.len() }]);
-        let (mut line, mut path, mut has_error) = (Vec::new(), String::new(), false);
+        let (mut line, mut path, mut has_error) = (Vec::new(), Vec::new(), false);
         let target = if is_in_order { &mut *out } else { &mut unordered };
         let is_csv = matches!(layout, Layout::Csv(_));
         self.visit(ids, &mut |position, record, _, decoders| {

@@ -1,31 +1,30 @@
 //! Takes the decoder's own JSON apart. That JSON is valid and compact, so nothing here checks it.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::io::Write;
 
+use crate::decode::json_text;
 use crate::decoder::Written;
 
 /// Below this many levels a value stays whole.
 const MAX_LEVELS: usize = 12;
 
 /// The length of the string at the start of `json`, with its quotes.
+#[inline]
 fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        at += found + 1;
-        if json[at - 1] == b'"' {
-            return at;
-        }
-        at += 1;
+    let mut at = json_text::find_special(json, 1).0;
+    while json.get(at) == Some(&b'\\') {
+        at = json_text::find_special(json, at + 2).0;
     }
-    json.len()
+    at + 1
 }
 
+/// The length of the value at the start of `json`.
 fn value_length(json: &[u8]) -> usize {
     let (mut at, mut depth) = (0, 0);
     while let Some(&byte) = json.get(at) {
         match byte {
-            b',' | b':' if depth == 0 => break,
+            b',' | b':' | b'}' | b']' if depth == 0 => break,
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth -= 1,
             _ => {}
@@ -48,7 +47,9 @@ fn items(container: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A string's own characters, or any other value's JSON.
 pub fn text(json: &[u8]) -> Cow<'_, [u8]> {
     match json {
-        [b'"', inside @ .., b'"'] if memchr::memchr(b'\\', inside).is_none() => Cow::Borrowed(inside),
+        [b'"', inside @ .., b'"'] if json_text::find_special(json, 1).0 > inside.len() => {
+            Cow::Borrowed(inside)
+        }
         [b'"', ..] => serde_json::from_slice::<String>(json)
             .map_or(Cow::Borrowed(json), |text| text.into_bytes().into()),
         _ => Cow::Borrowed(json),
@@ -90,14 +91,14 @@ pub enum Arrays {
 }
 
 /// Gets a field's path, such as `value.destination.city`, and its JSON.
-pub type Each<'j, 'e> = dyn FnMut(&str, &'j [u8]) + 'e;
+pub type Each<'j, 'e> = dyn FnMut(&[u8], &'j [u8]) + 'e;
 
 /// Gives `each` the fields of a record's key, value and headers. `written` says where they are in `line`.
 pub fn flatten<'j>(
     line: &'j [u8],
     written: &Written,
     arrays: Arrays,
-    path: &mut String,
+    path: &mut Vec<u8>,
     each: &mut Each<'j, '_>,
 ) {
     for (name, range) in [("key", &written.key), ("value", &written.value)] {
@@ -110,42 +111,58 @@ pub fn flatten<'j>(
             json = &json[1..json.len() - 1];
         }
         if !json.is_empty() {
-            name.clone_into(path);
+            name.as_bytes().clone_into(path);
             Flattener { arrays, path, each }.value(json, 0, true);
         }
     }
     for (key, data) in headers(&line[written.headers.clone()]) {
-        "headers.".clone_into(path);
-        path.push_str(&String::from_utf8_lossy(&text(key)));
+        b"headers."[..].clone_into(path);
+        json_text::append(path, &text(key));
         each(path, data);
     }
 }
 
 struct Flattener<'j, 'f, 'e> {
     arrays: Arrays,
-    path: &'f mut String,
+    path: &'f mut Vec<u8>,
     each: &'f mut Each<'j, 'e>,
 }
 
 impl<'j> Flattener<'j, '_, '_> {
-    fn value(&mut self, json: &'j [u8], level: usize, is_outside_objects: bool) {
-        let (length, mut members) = (self.path.len(), items(json));
-        let is_container = json.len() > 2 && level < MAX_LEVELS;
-        if is_container && json[0] == b'{' {
-            while let Some((key, value)) = members.next().zip(members.next()) {
-                self.path.push('.');
-                self.path.push_str(&String::from_utf8_lossy(&text(key)));
-                self.value(value, level + 1, false);
-                self.path.truncate(length);
+    /// Flattens the value at the start of `json`, and gives its length.
+    fn value(&mut self, json: &'j [u8], level: usize, is_outside_objects: bool) -> usize {
+        let is_object = match json {
+            [b'{', b'"', ..] if level < MAX_LEVELS => true,
+            [b'[', next, ..]
+                if level < MAX_LEVELS
+                    && *next != b']'
+                    && (is_outside_objects || self.arrays == Arrays::Split) =>
+            {
+                false
             }
-        } else if is_container && json[0] == b'[' && (is_outside_objects || self.arrays == Arrays::Split) {
-            for (index, item) in members.enumerate() {
+            _ => {
+                let length = value_length(json);
+                (self.each)(self.path, &json[..length]);
+                return length;
+            }
+        };
+        let (parent, mut at) = (self.path.len(), 0);
+        for index in 0_usize.. {
+            at += 1;
+            if is_object {
+                let key = &json[at..at + string_length(&json[at..])];
+                self.path.push(b'.');
+                json_text::append(self.path, &text(key));
+                at += key.len() + 1;
+            } else {
                 _ = write!(self.path, "[{index}]");
-                self.value(item, level + 1, is_outside_objects);
-                self.path.truncate(length);
             }
-        } else {
-            (self.each)(self.path, json);
+            at += self.value(&json[at..], level + 1, is_outside_objects && !is_object);
+            self.path.truncate(parent);
+            if json[at] != b',' {
+                break;
+            }
         }
+        at + 1
     }
 }

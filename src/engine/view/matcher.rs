@@ -41,7 +41,7 @@ pub struct Matcher {
     has_backslash: bool,
     /// Whether it may run from a header's key into its value.
     spans_header: bool,
-    scratch: String,
+    scratch: Vec<u8>,
 }
 
 impl Matcher {
@@ -69,7 +69,7 @@ impl Matcher {
             is_literal: !is_regex,
             has_backslash,
             spans_header,
-            scratch: String::new(),
+            scratch: Vec::new(),
         }))
     }
 
@@ -102,8 +102,8 @@ impl Matcher {
             let mut is_found = false;
             fields::flatten(json, written, Arrays::Whole, scratch, &mut |path, value| {
                 let is_within = path
-                    .strip_prefix(&**column)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+                    .strip_prefix(column.as_bytes())
+                    .is_some_and(|rest| matches!(rest, [] | [b'.' | b'[', ..]));
                 is_found = is_found || is_within && is_in(value);
             });
             return is_found;
