@@ -32,6 +32,7 @@ lint: setup
 	cargo clippy --all-targets -- --deny warnings
 	cargo clippy $(WASM) --features ui --bin app -- --deny warnings
 	cargo clippy $(WASM) --features worker --bin worker -- --deny warnings
+	cargo clippy $(WASM) --features api --bin api -- --deny warnings
 	eslint --max-warnings 0
 	tsc --project .
 	tsc --project www/js/offline

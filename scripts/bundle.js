@@ -1,4 +1,4 @@
-// Trunk's last step: turns its two modules and their glue, with www/, into the contents of dist/.
+// Trunk's last step: turns its three modules and their glue, with www/, into the contents of dist/.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -6,6 +6,8 @@ import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { toBase91 } from "../www/js/base91.js";
+
+const MODULES = ["app", "worker", "api"];
 
 const stage = String(process.env.TRUNK_STAGING_DIR);
 const release = process.env.TRUNK_PROFILE === "release";
@@ -44,7 +46,7 @@ async function bundle(entry, constants = {}, format = "iife") {
     // Modules go through their users' own bundlers, which read their comments.
     minify: release && format !== "esm",
     format,
-    alias: { "#app": join(stage, "app.js"), "#worker": join(stage, "worker.js") },
+    alias: Object.fromEntries(MODULES.map((name) => [`#${name}`, join(stage, `${name}.js`)])),
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
     loader: { ".svg": "dataurl" },
   });
@@ -79,11 +81,11 @@ function xz(input) {
 }
 
 // Bundlers would look for the module at the glue's default address, which is never used.
-for (const glue of ["app.js", "worker.js"].map((name) => join(stage, name))) {
+for (const glue of MODULES.map((name) => join(stage, `${name}.js`))) {
   writeFileSync(glue, readFileSync(glue, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
 }
 
-const [app, engine] = ["app_bg.wasm", "worker_bg.wasm"].map((name) => readFileSync(join(stage, name)));
+const [app, engine, api] = MODULES.map((name) => readFileSync(join(stage, `${name}_bg.wasm`)));
 const modules = [
   withSection(app, "styles", await bundle("styles/main.css")),
   withSection(engine, "worker", await bundle("js/worker.js")),
@@ -93,7 +95,7 @@ const extension = release ? "wasm.xz" : "wasm";
 const constants = {
   PAGE_WASM: addHashed(`page.${extension}`, pageWasm),
   ENGINE_WASM: addHashed(`engine.${extension}`, engineWasm),
-  API_WASM: addHashed("api.wasm", engine),
+  API_WASM: addHashed("api.wasm", api),
   IS_XZ: release,
   PACKED_PAGE: toBase91(pageWasm),
   PACKED_ENGINE: toBase91(engineWasm),

@@ -13,8 +13,7 @@ function gzipped(names) {
 const page = gzipped(/^index\.html$/) + gzipped(/^site-/) + gzipped(/^page-/);
 const sizes = [
   { what: "gzipped, before the page accepts a paste", bytes: page, budget: 250_000 },
-  // The aim is 1,000,000. The engine misses it even when built for size, which also slows decoding by a fifth.
-  { what: "gzipped, in all", bytes: page + gzipped(/^engine-/) + gzipped(/^service-worker/), budget: 1_270_000 },
+  { what: "gzipped, in all", bytes: page + gzipped(/^engine-/) + gzipped(/^service-worker/), budget: 1_000_000 },
   { what: "magicbyte.html", bytes: readFileSync("dist/magicbyte.html").length, budget: 1_600_000 },
 ];
 

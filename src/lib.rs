@@ -29,8 +29,8 @@ pub mod schema;
 
 #[cfg(feature = "ui")]
 pub mod ui;
-#[cfg(feature = "worker")]
-pub mod worker;
+#[cfg(any(feature = "api", feature = "worker"))]
+pub mod wasm;
 
 /// Runs the Rust examples of the manual.
 #[cfg(all(doctest, feature = "engine"))]

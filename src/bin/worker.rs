@@ -1,7 +1,7 @@
-//! The engine as WebAssembly, for the page's workers and the JavaScript API.
+//! The engine as WebAssembly, for the page's workers.
 
-pub use magicbyte::worker::{Call, PageSession};
+pub use magicbyte::wasm::PageSession;
 
 fn main() {
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+    magicbyte::wasm::throw_panics();
 }

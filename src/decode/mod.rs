@@ -1,5 +1,6 @@
 //! What every format is built from: a reader, a sink, errors and limits.
 
+pub mod charset;
 mod error;
 pub mod json_text;
 pub mod limits;
@@ -33,4 +34,11 @@ pub fn is_padding(rest: &[u8]) -> bool {
 pub fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
+/// A stable sort. All its uses share one copy of the library's, which adds over a kilobyte of download for each type.
+pub fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> i64) {
+    if !items.is_sorted_by_key(&rank) {
+        items.sort_by_cached_key(rank);
+    }
 }

@@ -241,7 +241,9 @@ impl TreeBuilder {
                 widen(&mut tree.nodes[parent as usize].span, span);
             }
         }
-        tree.marks.sort_by_key(|mark| (mark.span.buffer, mark.span.start));
+        super::sort_by_rank(&mut tree.marks, |mark| {
+            i64::from(mark.span.buffer) << 32 | i64::from(mark.span.start)
+        });
         tree
     }
 }

@@ -1,11 +1,10 @@
 //! Every way to read some bytes, ranked by the evidence for it.
 
-use std::cmp::Reverse;
-
 use super::attempt::{Job, Outcome};
 use super::framing::{Frame, Framing};
 use super::layer::Layer;
 use super::search::{Way, opens_as_json};
+use crate::decode::sort_by_rank;
 use crate::formats::{Evidence, is_printable};
 use crate::kafka::headers;
 use crate::protocol::{SchemaKind, Side};
@@ -53,7 +52,7 @@ impl<'a> Job<'a> {
         }
         let last_resort = self.preference.format.unwrap_or(self.setup.bytes);
         contenders.insist(Evidence::Fallback, Way::Plain { format: last_resort, held_back: 0 });
-        contenders.0.sort_by_key(|contender| Reverse(contender.evidence));
+        sort_by_rank(&mut contenders.0, |contender| -(contender.evidence as i64));
         contenders.0
     }
 

@@ -1,10 +1,8 @@
 //! A key or a value with its tree, and every format's verdict on it.
 
-use std::cmp::Reverse;
-
 use super::attempt::{Job, Outcome, Read};
 use super::{Frame, PartExplanation, Preference};
-use crate::decode::Sink;
+use crate::decode::{Sink, sort_by_rank};
 use crate::findings;
 use crate::formats::Evidence;
 use crate::protocol::{Candidate, Code, PartSummary, Place, Severity};
@@ -20,7 +18,7 @@ impl Job<'_> {
         });
         let candidates = self.candidates(&read, &sink, bytes);
         let mut findings = std::mem::take(&mut sink.findings);
-        findings.sort_by_key(|finding| finding.severity);
+        sort_by_rank(&mut findings, |finding| finding.severity as i64);
         let tree = sink.into_tree_of(read.data);
         let framed = &tree.buffers[read.layers.names().count()].bytes;
         let failure = findings.iter().find_map(|finding| match (finding.code, finding.place) {
@@ -59,8 +57,13 @@ impl Job<'_> {
             job.verdict(&job.search(bytes, &mut sink), &sink, bytes)
         };
         let mut verdicts: Vec<_> = (0..self.setup.formats.len()).map(verdict).enumerate().collect();
-        verdicts.sort_by_key(|(format, (evidence, candidate))| {
-            Reverse((*format == best, candidate.fits, *evidence))
+        sort_by_rank(&mut verdicts, |(format, (evidence, candidate))| {
+            -i64::from(u32::from_be_bytes([
+                0,
+                (*format == best).into(),
+                candidate.fits.into(),
+                *evidence as u8,
+            ]))
         });
         verdicts.into_iter().map(|(_, (_, candidate))| candidate).collect()
     }

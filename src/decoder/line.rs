@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::attempt::Job;
 use super::setup::Preferences;
 use super::{Preference, Setup, Written};
-use crate::decode::Sink;
 use crate::decode::json_text::{self, Token, put};
+use crate::decode::{Sink, sort_by_rank};
 use crate::findings;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
@@ -145,7 +145,7 @@ fn write_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
 
 #[inline(never)]
 fn list_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
-    findings.sort_by_key(|finding| finding.severity);
+    sort_by_rank(findings, |finding| finding.severity as i64);
     for finding in findings {
         out.extend_from_slice(b"{\"code\":");
         json_text::string(out, finding.code.name());

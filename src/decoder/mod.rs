@@ -25,7 +25,6 @@ use crate::schema::Library;
 use attempt::Job;
 pub use framing::{Frame, Framing};
 use habit::Habit;
-pub use setup::charset_named;
 use setup::{Preference, Setup};
 
 /// How many records of a topic [`Decoder::survey`] looks at.

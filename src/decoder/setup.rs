@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::habit::Habit;
 use super::routine::Routine;
-use crate::decode::Key;
+use crate::decode::{Key, charset};
 use crate::formats::{self, Format};
 use crate::protocol::{Choice, Choices, Options, SchemaKind};
 use crate::schema::Library;
@@ -57,7 +57,7 @@ impl Setup {
             formats.iter().rposition(|listed| listed.format.name() == name).expect("it is in the list")
         };
         let mut setup = Self {
-            charset: options.charset.as_deref().map_or(Ok(UTF_8), charset_named)?,
+            charset: options.charset.as_deref().map_or(Ok(UTF_8), charset::named)?,
             avro: built_in("avro"),
             protobuf: built_in("protobuf"),
             protobuf_raw: built_in("protobuf-raw"),
@@ -124,11 +124,4 @@ impl Setup {
     pub fn takes_framing(&self, format: usize) -> bool {
         [self.avro, self.protobuf, self.protobuf_raw, self.json].contains(&format)
     }
-}
-
-/// The character set with this WHATWG label.
-pub fn charset_named(label: &str) -> Result<&'static Encoding, String> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!("There is no character set `{label}`. Try utf-8, utf-16le, windows-1252 or shift_jis.")
-    })
 }

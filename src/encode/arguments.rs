@@ -5,7 +5,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{Encoder, kcat};
-use crate::decoder::charset_named;
+use crate::decode::charset;
 use crate::protocol::SchemaSource;
 use crate::protocol::encode::{Draft, Framing, PartDraft, Source, Writable};
 use crate::schema::Library;
@@ -99,7 +99,7 @@ impl Arguments {
         for name in [&self.key, &self.value].into_iter().flatten().filter(|&name| name != "auto") {
             format_named(name)?;
         }
-        self.charset.as_deref().map(charset_named).transpose()?;
+        self.charset.as_deref().map(charset::named).transpose()?;
         let has_key_options = self.key.is_some() || self.key_schema.is_some();
         if has_key_options && self.key_text.is_none() {
             return Err("The key has a format or a schema, and no text.".to_owned());

@@ -4,7 +4,8 @@ use std::{fmt::Write, sync::Arc};
 
 use super::Encoder;
 use crate::decode::Tree;
-use crate::decoder::{Decoder, PartExplanation, charset_named};
+use crate::decode::charset;
+use crate::decoder::{Decoder, PartExplanation};
 use crate::engine::laid_out;
 use crate::formats::is_printable;
 use crate::kafka::headers::text;
@@ -142,8 +143,8 @@ impl<'a> Editor<'a> {
             Writable::Json => laid_out(str::from_utf8(body).ok()?.trim().to_owned()),
             Writable::Avro | Writable::Protobuf => laid_out(read.tree.json.clone()),
             _ if format.has_charset() => {
-                let encoding = charset.as_deref().map_or(Ok(encoding_rs::UTF_8), charset_named).ok()?;
-                Some(encoding.decode_without_bom_handling(bytes).0.into_owned())
+                let encoding = charset.as_deref().map_or(Ok(encoding_rs::UTF_8), charset::named).ok()?;
+                Some(charset::decode_lossily(encoding, bytes).into_owned())
                     .filter(|text| is_printable(text.as_bytes()))?
             }
             _ => read.tree.json.trim_matches('"').to_owned(),

@@ -2,36 +2,22 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{EncoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use super::error::{Error, Result};
 use super::json::Json;
-use crate::decoder::{Decoder, charset_named};
+use crate::decode::charset;
+use crate::decoder::Decoder;
 use crate::protocol::Options;
 use crate::protocol::encode::{Source, Writable};
 
 /// `text` in the character set with this label. A character that it lacks is refused, never replaced.
 pub fn in_charset(text: &str, label: Option<&str>) -> Result<Vec<u8>> {
     let charset =
-        label.map_or(Ok(UTF_8), charset_named).map_err(|sentence| Error::from_sentence(&sentence))?;
-    if charset == UTF_16LE || charset == UTF_16BE {
-        // The Encoding Standard reads UTF-16 and does not write it.
-        let unit_bytes = if charset == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Ok(text.encode_utf16().flat_map(unit_bytes).collect());
-    }
-    let mut encoder = charset.new_encoder();
-    let mut bytes = Vec::with_capacity(
-        encoder.max_buffer_length_from_utf8_without_replacement(text.len()).unwrap_or_default(),
-    );
-    match encoder.encode_from_utf8_to_vec_without_replacement(text, &mut bytes, true).0 {
-        EncoderResult::InputEmpty => Ok(bytes),
-        EncoderResult::Unmappable(character) => Err(Error::new(format!(
-            "{} has no `{character}` (U+{:04X})",
-            charset.name(),
-            u32::from(character)
-        ))),
-        EncoderResult::OutputFull => Err(Error::new("the text is too long")),
-    }
+        label.map_or(Ok(UTF_8), charset::named).map_err(|sentence| Error::from_sentence(&sentence))?;
+    charset::encode(charset, text).map_err(|character| {
+        Error::new(format!("{} has no `{character}` (U+{:04X})", charset.name(), u32::from(character)))
+    })
 }
 
 /// CSV or XML. Its own text is checked, and then written as it is.

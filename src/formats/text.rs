@@ -1,9 +1,9 @@
 //! Text in the chosen character set.
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{Evidence, Fit, Format, Payload};
-use crate::decode::{Error, Result, Sink, plural};
+use crate::decode::{Error, Result, Sink, charset, plural};
 use crate::protocol::Role;
 
 pub struct Text;
@@ -88,12 +88,9 @@ pub fn in_utf8(
 }
 
 fn transcode(&Payload { bytes, charset, .. }: &Payload) -> Result<String> {
-    let mut decoder = charset.new_decoder();
-    let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
-    match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
-        (DecoderResult::InputEmpty, _) => Ok(text),
-        (_, read) => {
-            Err(Error::new(read.saturating_sub(1)..read, format!("the text is not valid {}", charset.name())))
-        }
-    }
+    let (charset, rest) = charset::announced(bytes, charset);
+    charset::decode(charset, rest).map_err(|at| {
+        Error::new(at..at + 1, format!("the text is not valid {}", charset.name()))
+            .shifted(bytes.len() - rest.len())
+    })
 }

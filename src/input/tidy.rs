@@ -18,9 +18,9 @@ pub fn without_bom(file: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(rest);
     }
     // A negative number can start with `ff fe` too, and nearly any bytes are valid UTF-16.
-    match encoding.decode_without_bom_handling_and_without_replacement(rest) {
+    match crate::decode::charset::decode(encoding, rest).ok() {
         Some(text) if text.bytes().any(|byte| byte.is_ascii_graphic()) && rest.len() > 2 => {
-            Cow::Owned(text.into_owned().into_bytes())
+            Cow::Owned(text.into_bytes())
         }
         _ => Cow::Borrowed(file),
     }

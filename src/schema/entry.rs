@@ -5,6 +5,7 @@ use prost_types::{FileDescriptorProto, FileDescriptorSet};
 use serde_json::Value;
 
 use super::{SchemaId, line_at, problem, registry};
+use crate::decode::charset;
 use crate::decode::json_cause;
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
@@ -93,7 +94,7 @@ fn split(name: &str, bytes: &[u8]) -> Vec<Entry> {
     if let Some(files) = descriptor_set(bytes) {
         return files.into_iter().map(descriptor_entry).collect();
     }
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = text_of(bytes);
     let registered = registry::entries(name, &text, bytes);
     if !registered.is_empty() {
         return registered;
@@ -193,7 +194,7 @@ pub(super) fn recognises(name: &str, head: &[u8]) -> bool {
     if matches!(extension.as_deref(), Some("avsc" | "avpr" | "proto" | "desc" | "protoset" | "fds")) {
         return true;
     }
-    let text = without_comments(&encoding_rs::UTF_8.decode(head).0);
+    let text = without_comments(&text_of(head));
     let dense: String =
         text.chars().filter(|character| !character.is_whitespace() && *character != '\\').collect();
     let is_json = dense.starts_with(['{', '[']);
@@ -208,4 +209,9 @@ pub(super) fn recognises(name: &str, head: &[u8]) -> bool {
             && !is_records
             && (has("\"$schema\":") || has("\"type\":\"record\"") || has("\"schemaType\":\""))
         || is_json && has("\"subject\":\"") && has("\"schema\":\"")
+}
+
+fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    let (encoding, rest) = charset::announced(bytes, encoding_rs::UTF_8);
+    charset::decode_lossily(encoding, rest)
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{self, Entry, Parsed, Reference};
 use super::{Plan, Schema, SchemaId, avro, protobuf};
+use crate::decode::sort_by_rank;
 use crate::findings;
 use crate::protocol::{Finding, SchemaError, SchemaSource, SchemaSummary, Side};
 
@@ -176,7 +177,9 @@ impl Library {
         let mut schemas: Vec<_> = schemas
             .filter(|schema| !schema.subjects.iter().all(|subject| subject.ends_with(other_side)))
             .collect();
-        schemas.sort_by_key(|schema| std::cmp::Reverse(schema.summary.version));
+        sort_by_rank(&mut schemas, |schema| {
+            schema.summary.version.map_or(i64::MAX, |version| -i64::from(version))
+        });
         schemas
     }
 

@@ -8,10 +8,6 @@ declare module "#app" {
 
 /** wasm-bindgen's glue for src/bin/worker.rs. */
 declare module "#worker" {
-  type Payload = import("./api/types.js").Payload;
-  type Severity = import("./api/types.js").Finding["severity"];
-
-  export default function init(source: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
   export function initSync(source: { module: WebAssembly.Module }): unknown;
   export interface FileSource {
     read(file: number, at: number, into: Uint8Array): void;
@@ -21,6 +17,15 @@ declare module "#worker" {
     answer(name: string, body: Uint8Array): Uint8Array<ArrayBuffer>;
     free(): void;
   }
+}
+
+/** wasm-bindgen's glue for src/bin/api.rs. */
+declare module "#api" {
+  type FileSource = import("#worker").FileSource;
+  type Payload = import("./api/types.js").Payload;
+  type Severity = import("./api/types.js").Finding["severity"];
+
+  export default function init(source: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
   export interface Output {
     write(chunk: Uint8Array): void;
     report(code: string, severity: Severity, message: string): void;
@@ -54,7 +59,7 @@ declare module "#worker" {
 /** Addresses relative to dist/. They hold a hash of the content. */
 declare const PAGE_WASM: string;
 declare const ENGINE_WASM: string;
-/** The engine again, not compressed, so that a script starts sooner. */
+/** Not compressed, so that a script starts sooner. */
 declare const API_WASM: string;
 /** Whether the page's modules are compressed. A development build saves the time. */
 declare const IS_XZ: boolean;

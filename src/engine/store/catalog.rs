@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cutter::{FIRST_WINDOW, Position};
 use super::kept::Kept;
 use super::source::{Kind, Source, check_whole_size};
-use crate::decode::plural;
+use crate::decode::{plural, sort_by_rank};
 use crate::decoder::SURVEY_SIZE;
 use crate::engine::Files;
 use crate::input::{self, Content};
@@ -87,7 +87,7 @@ impl Catalog {
         }
         for lane in &mut self.lanes {
             let path = |source: &u32| &*self.sources[*source as usize].0.path;
-            lane.sources.sort_by_cached_key(|source| log::base_offset_of(path(source)));
+            sort_by_rank(&mut lane.sources, |source| log::base_offset_of(path(source)).unwrap_or(-1));
             if lane.sources.len() > 1 && log::partition_of(path(&lane.sources[0])).is_none() {
                 lane.name = plural(lane.sources.len(), "file");
             }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::measure::{Event, Measured};
 use super::{Bits, Catalog, Fact, source::Extent};
 use crate::decode::limits::{MAX_FINDINGS_OF_A_KIND, MAX_RECORDS};
-use crate::decode::plural;
+use crate::decode::{plural, sort_by_rank};
 use crate::kafka::log::{Control, Transactions};
 use crate::protocol::records::{Partition, RecordId, Standing};
 use crate::protocol::{Code, Finding, Isolation, Severity};
@@ -42,16 +42,21 @@ struct LaneState {
     last: Option<(u32, i64)>,
     /// Whether offsets were left out inside one of its files, as compaction leaves them out.
     is_compacted: bool,
+    /// Whether bytes after the last record could not be read.
+    has_lost_bytes: bool,
 }
 
 impl LaneState {
-    /// Takes note of the next records. Says whether their file does not continue the log before it, because offsets
-    /// start again or a segment is missing, so that its markers must not settle what is open.
+    /// Takes note of the next records. Says whether they do not continue the log before them, because offsets start
+    /// again or a part is missing, so that their markers must not settle what is open.
     fn breaks_before(&mut self, source: u32, facts: &[Fact]) -> bool {
         let follows = |last: i64, fact: &Fact| last.wrapping_add(1) == fact.offset;
         self.is_compacted |= facts.windows(2).any(|pair| !follows(pair[0].offset, &pair[1]));
         let (Some((last_source, last)), Some(first)) = (self.last, facts.first()) else { return false };
         let is_new_file = source != last_source;
+        if std::mem::take(&mut self.has_lost_bytes) && !follows(last, first) {
+            return true;
+        }
         self.is_compacted |= !is_new_file && !follows(last, first);
         is_new_file && (first.offset <= last || !follows(last, first) && !self.is_compacted)
     }
@@ -123,6 +128,7 @@ impl Index {
     pub fn absorb(&mut self, measured: Measured, catalog: &Catalog) {
         let Measured { piece, blocks, facts, partitions, events, .. } = measured;
         let (lane, first, path) = (piece.lane as usize, self.count, &catalog.file(piece.source).path);
+        let has_lost_bytes = piece.findings.iter().any(|finding| finding.code == Code::InputDamaged);
         for finding in piece.findings {
             self.report(finding, path);
         }
@@ -144,6 +150,7 @@ impl Index {
             self.follow(lane, first, event);
         }
         let state = &mut self.lanes[lane];
+        state.has_lost_bytes |= has_lost_bytes;
         (state.done, state.last) =
             (piece.lane_done, facts.last().map(|fact| (piece.source, fact.offset)).or(state.last));
         if piece.ends_lane {
@@ -207,8 +214,8 @@ impl Index {
             plural(records().map(|run| run.len()).sum::<usize>(), "record"),
         );
         let advice = format!(
-            "Unless a later segment has the marker, {offset} is the last stable offset: a read_committed consumer \
-             waits there. The records are shown, and marked."
+            "Unless the marker is in a part of the log that is not here, {offset} is the last stable offset: a \
+             read_committed consumer waits there. The records are shown, and marked."
         );
         self.report(
             Finding::new(Code::OpenTransaction, Severity::Warning, problem, advice),
@@ -269,7 +276,7 @@ impl Index {
             let problem = format!("{verb} {} of aborted transactions.", plural(count, "record"));
             findings.push(Finding::new(Code::AbortedRecords, Severity::Info, problem, advice));
         }
-        findings.sort_by_key(|finding| finding.severity);
+        sort_by_rank(&mut findings, |finding| finding.severity as i64);
         findings
     }
 

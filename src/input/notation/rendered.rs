@@ -17,7 +17,7 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
 /// One byte for each character, if all are in Latin-1 or Windows-1252.
 pub fn narrow(text: &str) -> Option<Vec<u8>> {
     let high: Vec<u8> = (0x80..0xa0).collect();
-    let shown = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&high).0;
+    let shown = crate::decode::charset::decode(encoding_rs::WINDOWS_1252, &high).ok()?;
     let byte_of =
         |c: char| u8::try_from(c).ok().or_else(|| Some(high[shown.chars().position(|other| other == c)?]));
     text.chars().map(byte_of).collect()

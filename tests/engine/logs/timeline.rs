@@ -125,3 +125,25 @@ fn a_marker_beyond_a_missing_segment_settles_nothing_before_it() {
     assert_eq!(offsets(&lines), [0]);
     assert!(codes(&report.findings).contains(&"open-transaction"));
 }
+
+#[test]
+fn a_marker_beyond_lost_records_settles_nothing_before_them() {
+    let mut log = Log::default();
+    log.append(&[entry(0, "committed")], Some(7));
+    log.end_transaction(7, true);
+    log.append(&[entry(1, "aborted")], Some(7));
+    log.end_transaction(7, false);
+    let read = |bytes| run(&vec![("a-0/00000000000000000000.log".to_owned(), bytes)], json!({}), 1);
+
+    let mut overwritten = log.bytes.clone();
+    overwritten[log.starts[1]..log.starts[2]].fill(0xee);
+    let (lines, report) = read(overwritten);
+    assert_eq!(offsets(&lines), [0]);
+    assert!(codes(&report.findings).contains(&"open-transaction"));
+
+    // Bytes that take the place of no record hide no marker.
+    log.bytes.splice(log.starts[3]..log.starts[3], [0xee; 100]);
+    let (lines, report) = read(log.bytes);
+    assert_eq!(offsets(&lines), [0]);
+    assert!(!codes(&report.findings).contains(&"open-transaction"));
+}

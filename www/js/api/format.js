@@ -22,7 +22,7 @@ export function toJson(value) {
 
 /**
  * @param {Format} format
- * @returns {import("#worker").ScriptFormat}
+ * @returns {import("#api").ScriptFormat}
  */
 export function adaptFormat(format) {
   if (typeof format?.name !== "string" || typeof format.decode !== "function") {

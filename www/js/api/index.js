@@ -1,6 +1,6 @@
 // api.js: the engine in the caller's thread, in browsers and in Node. types.d.ts documents it.
 
-import init, { Call } from "#worker";
+import init, { Call } from "#api";
 import { adaptFormat, toJson } from "./format.js";
 import { valueDecoder } from "./values.js";
 

@@ -14,7 +14,7 @@ function throwErrors({ severity, code, message }, index) {
 }
 
 /**
- * @param {import("#worker").ValueDecoder} engine
+ * @param {import("#api").ValueDecoder} engine
  * @returns {Api.Decoder}
  */
 export function valueDecoder(engine) {
@@ -25,7 +25,7 @@ export function valueDecoder(engine) {
   /** @type {[Api.Finding, number][]} */
   const findings = [];
   let first = 0;
-  /** @type {import("#worker").ValueOutput} */
+  /** @type {import("#api").ValueOutput} */
   const output = {
     write: (chunk) => (lines = chunk),
     report: (code, severity, message, index) => findings.push([{ code, severity, message }, first + index]),

@@ -2,10 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::message_of;
 use crate::decode::{Error, Result, Sink};
 use crate::formats::{Evidence, Fit, Format, Payload, json::Json};
 use crate::protocol::Side;
+use crate::wasm::message_of;
 
 #[wasm_bindgen]
 extern "C" {

@@ -1,5 +1,8 @@
 //! One call of the JavaScript API.
 
+mod script_format;
+mod values;
+
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
@@ -7,8 +10,6 @@ use wasm_bindgen::prelude::*;
 
 use super::files::FileSource;
 use super::message_of;
-use super::script_format::{Script, ScriptFormat};
-use super::values::ValueDecoder;
 use crate::decode::json_cause;
 use crate::decoder::Decoder;
 use crate::encode;
@@ -16,6 +17,8 @@ use crate::engine::batch::{self, Job};
 use crate::formats::Format;
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
+use script_format::{Script, ScriptFormat};
+use values::ValueDecoder;
 
 #[wasm_bindgen]
 extern "C" {

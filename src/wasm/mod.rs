@@ -1,12 +1,14 @@
 //! The engine's faces toward JavaScript: sessions for the page's workers, and calls for `api.js`.
 
-mod call;
+#[cfg(feature = "api")]
+mod api;
 mod files;
-mod script_format;
+#[cfg(feature = "worker")]
 mod session;
-mod values;
 
-pub use call::Call;
+#[cfg(feature = "api")]
+pub use api::Call;
+#[cfg(feature = "worker")]
 pub use session::PageSession;
 
 use wasm_bindgen::prelude::*;
@@ -20,4 +22,9 @@ extern "C" {
 /// The message of whatever JavaScript threw.
 fn message_of(thrown: JsValue) -> String {
     thrown.dyn_ref::<js_sys::Error>().map_or_else(|| to_text(&thrown), |error| error.message().into())
+}
+
+/// Makes a panic reach JavaScript with its message.
+pub fn throw_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
