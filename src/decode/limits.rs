@@ -3,6 +3,9 @@
 /// Objects and arrays inside one another, in a payload or a schema.
 pub const MAX_DEPTH: usize = 500;
 
+/// MessagePack or CBOR keys that are not text, inside one another. Each doubles the escapes of those inside it.
+pub const MAX_KEY_DEPTH: u8 = 4;
+
 /// What one batch, block or value may decompress to.
 pub const MAX_DECOMPRESSED_BYTES: usize = 128 << 20;
 

@@ -253,6 +253,10 @@ impl<'a> Job<'a> {
         let finding = findings::framing::unknown_magic_byte(bytes[0], known, severity);
         if wants_schema && known.is_some() && best != read.format {
             let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
+            // The cause is known, so the failure's own guess at it would mislead.
+            if let Some(failure) = sink.findings.last_mut().filter(|last| last.code == Code::DecodeFailed) {
+                failure.advice.clear();
+            }
             self.report_cause(Finding { severity: Severity::Error, ..finding.offering(action) }, 0..1, sink);
         } else {
             sink.report(finding, 0..1);

@@ -62,7 +62,7 @@ impl Format for Cbor {
 
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
         let mut reader = Reader::new(payload.bytes);
-        item(&mut reader, sink)?;
+        item(&mut reader, sink, 0)?;
         Ok(reader.position())
     }
 }
@@ -127,7 +127,8 @@ impl Head {
     }
 }
 
-fn item(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+/// Reads one item, which is inside `key_depth` map keys.
+fn item(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let mut head = Head::read(reader)?;
     while (head.major, head.argument) == (Major::Tag, Some(SELF_DESCRIBED)) {
         sink.mark(Role::Framing, head.bytes, || "CBOR's magic number".into());
@@ -137,8 +138,8 @@ fn item(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     match head.major {
         Major::Unsigned | Major::Negative => integer(&head, number, sink),
         Major::Bytes | Major::Text => string(&head, reader, sink)?,
-        Major::Array | Major::Map => container(&head, reader, sink)?,
-        Major::Tag => tags::tagged(head.bytes, number, reader, sink)?,
+        Major::Array | Major::Map => container(&head, reader, sink, key_depth)?,
+        Major::Tag => tags::tagged(head.bytes, number, reader, sink, key_depth)?,
         Major::Simple => simple(head.bytes, number, sink),
     }
     Ok(())
@@ -154,7 +155,7 @@ fn integer(head: &Head, number: u64, sink: &mut Sink) {
     sink.describe("integer", String::new);
 }
 
-fn container(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+fn container(head: &Head, reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let is_map = head.major == Major::Map;
     let (kind, unit) = if is_map { ("map", "pair") } else { ("array", "item") };
     head.mark(sink, kind, unit);
@@ -163,9 +164,9 @@ fn container(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let mut done = 0;
     while head.continues(done, reader, sink) {
         if is_map {
-            key(reader, sink)?;
+            key(reader, sink, key_depth)?;
         }
-        item(reader, sink)?;
+        item(reader, sink, key_depth)?;
         // A decimal of a few bytes can have thousands of digits.
         sink.check_size()?;
         done += 1;
@@ -174,11 +175,11 @@ fn container(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-fn key(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
-    let (start, mut ahead) = (reader.position(), *reader);
+fn key(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
+    let mut ahead = *reader;
     let head = Head::read(&mut ahead)?;
     let (Major::Text, Some(length)) = (head.major, head.argument) else {
-        return any_key(sink, &mut |sink| item(reader, sink).map(|()| reader.since(start)));
+        return any_key(item, reader, sink, key_depth);
     };
     *reader = ahead;
     head.mark(sink, "key", "byte");

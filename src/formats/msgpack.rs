@@ -52,7 +52,7 @@ impl Format for MessagePack {
 
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
         let mut reader = Reader::new(payload.bytes);
-        value(&mut reader, sink)?;
+        value(&mut reader, sink, 0)?;
         Ok(reader.position())
     }
 }
@@ -101,7 +101,8 @@ impl Head {
     }
 }
 
-fn value(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+/// Reads one value, which is inside `key_depth` map keys.
+fn value(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let start = reader.position();
     let head = Head::read(reader)?;
     let marker = reader.since(start);
@@ -111,8 +112,8 @@ fn value(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
             sink.begin_object()?;
             sink.describe("map", String::new);
             for _ in 0..count {
-                key(reader, sink)?;
-                value(reader, sink)?;
+                key(reader, sink, key_depth)?;
+                value(reader, sink, key_depth)?;
             }
             sink.end();
         }
@@ -120,7 +121,7 @@ fn value(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
             sink.mark(Role::Length, marker, || format!("array of {}", plural(count, "item")));
             sink.begin_array()?;
             sink.describe("array", String::new);
-            (0..count).try_for_each(|_| value(reader, sink))?;
+            (0..count).try_for_each(|_| value(reader, sink, key_depth))?;
             sink.end();
         }
         Head::Text(length) => {
@@ -142,10 +143,10 @@ fn value(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-fn key(reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+fn key(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let (start, mut ahead) = (reader.position(), *reader);
     let Head::Text(length) = Head::read(&mut ahead)? else {
-        return any_key(sink, &mut |sink| value(reader, sink).map(|()| reader.since(start)));
+        return any_key(value, reader, sink, key_depth);
     };
     *reader = ahead;
     sink.mark(Role::Length, reader.since(start), || format!("key of {}", plural(length, "byte")));

@@ -1,27 +1,27 @@
 //! What MessagePack and CBOR share: keys that are not text, and the evidence that a container gives.
 
-use std::ops::Range;
-
 use super::{Evidence, Fit};
-use crate::decode::{Error, Result, Sink};
+use crate::decode::limits::MAX_KEY_DEPTH;
+use crate::decode::{Error, Reader, Result, Sink};
 use crate::protocol::Role;
 
-/// Names the next value with the JSON text of the key that `read` writes. `read` gives the key's bytes.
+/// Reads one value that is inside this many keys.
+type Read = fn(&mut Reader, &mut Sink, u8) -> Result<()>;
+
+/// Names the next value with the JSON text of a key that is inside `key_depth` others.
 #[inline(never)]
-pub fn any_key(sink: &mut Sink, read: &mut dyn FnMut(&mut Sink) -> Result<Range<usize>>) -> Result<()> {
-    let (before, start) = (sink.checkpoint(), sink.json.len());
-    let bytes = read(sink);
+pub fn any_key(read: Read, reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
+    let (before, start, position) = (sink.checkpoint(), sink.json.len(), reader.position());
+    if key_depth >= MAX_KEY_DEPTH {
+        let cause = format!("map keys are nested more than {MAX_KEY_DEPTH} deep, which is the limit");
+        return Err(Error::limit(position..position + 1, cause));
+    }
+    let bytes = read(reader, sink, key_depth + 1).map(|()| reader.since(position));
     let json = String::from_utf8_lossy(&sink.json[start..]).into_owned();
     sink.rollback(&before);
     let (bytes, json) = (bytes?, json.trim_end_matches(','));
     if json.starts_with('"') {
         sink.key_with(|out| out.extend_from_slice(json.as_bytes()));
-    } else if json.contains(r"\\\\\\\\") {
-        // Each key inside a key doubles the escapes of the ones inside it.
-        return Err(Error::limit(
-            bytes,
-            "map keys are nested in map keys more than 3 deep, which is the limit",
-        ));
     } else {
         sink.key(json);
     }

@@ -74,9 +74,9 @@ pub fn leading_integer(bytes: &[u8]) -> Option<(i64, &[u8])> {
     Some((number?, rest))
 }
 
-/// The decimal integer, if `bytes` hold nothing else.
+/// The decimal integer, if `bytes` hold nothing else. pandas writes it as `5.0` if its column has gaps.
 pub fn integer(bytes: &[u8]) -> Option<i64> {
-    leading_integer(bytes).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
+    leading_integer(bytes).filter(|(_, rest)| matches!(rest, [] | [b'.', b'0'])).map(|(number, _)| number)
 }
 
 /// At most the first `length` bytes.

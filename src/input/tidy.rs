@@ -82,7 +82,7 @@ fn is_fence(line: &[u8]) -> bool {
 }
 
 fn is_prompt(line: &[u8]) -> bool {
-    const MARKS: [&str; 9] = ["$", "#", "%", ">", ">>>", "❯", "➜", "λ", "jshell>"];
+    const MARKS: [&str; 10] = ["$", "#", "//", "%", ">", ">>>", "❯", "➜", "λ", "jshell>"];
     let head = String::from_utf8_lossy(line);
     // Virtual environments put their name first.
     let head = head.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(&*head, |(_, rest)| rest);

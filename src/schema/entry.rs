@@ -2,12 +2,14 @@
 
 use prost::Message;
 use prost_types::{FileDescriptorProto, FileDescriptorSet};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{SchemaId, line_at, problem, registry};
 use crate::decode::charset;
 use crate::decode::json_cause;
-use crate::decode::limits::MAX_SCHEMA_BYTES;
+use crate::decode::limits::{MAX_DEPTH, MAX_SCHEMA_BYTES};
+use crate::input::closing_quote;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
 
 /// Wikis and chats indent with it, so a schema copied from one is full of them.
@@ -123,17 +125,39 @@ pub(super) fn parse(name: &str, text: &str, kind: Option<SchemaKind>) -> Parsed 
     if kind == Some(SchemaKind::Protobuf) || kind.is_none() && !looks_like_json && !name.ends_with(".avsc") {
         return parse_proto(name, text);
     }
-    match (serde_json::from_str(&json), kind) {
+    match (parse_json(&json), kind) {
         (Ok(_), Some(SchemaKind::Json)) => Parsed::Json,
         (Ok(value), None) if is_json_schema(&value) => Parsed::Json,
         (Ok(value), _) => Parsed::Avro(value),
-        (Err(error), _) => {
-            let cause = json_cause(&error)
-                .replace("recursion limit exceeded", "it is nested more than 127 deep, which is the limit");
-            let error = problem(format!("its JSON does not read: {cause}"), Some(error.line() as u32));
-            Parsed::Broken(kind.unwrap_or(SchemaKind::Avro), error)
-        }
+        (Err(problem), _) => Parsed::Broken(kind.unwrap_or(SchemaKind::Avro), problem),
     }
+}
+
+/// serde_json's own limit would refuse records inside records from 32 levels on.
+fn parse_json(json: &str) -> Result<Value, SchemaError> {
+    if let Some(at) = too_deep_at(json) {
+        let cause = format!("its JSON is nested more than {MAX_DEPTH} deep, which is the limit");
+        return Err(problem(cause, Some(line_at(json, at))));
+    }
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader.disable_recursion_limit();
+    Value::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|error| {
+        problem(format!("its JSON does not read: {}", json_cause(&error)), Some(error.line() as u32))
+    })
+}
+
+fn too_deep_at(json: &str) -> Option<usize> {
+    let (mut depth, mut at) = (0_usize, 0);
+    while depth <= MAX_DEPTH {
+        match json.as_bytes().get(at)? {
+            b'"' => at += closing_quote(&json.as_bytes()[at..])?,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
+    Some(at)
 }
 
 fn parse_proto(name: &str, text: &str) -> Parsed {

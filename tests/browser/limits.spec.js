@@ -16,11 +16,14 @@ const doubling = Array.from({ length: 58 }, (_, index) => {
   return `${ANOTHER_ARRAY} 00000002 ${earlier} ${earlier}`;
 });
 const entities = Array.from({ length: 30 }, (_, level) => `<!ENTITY e${level + 1} "&e${level};&e${level};">`);
+const nestedArrays = (depth) => (depth ? { type: "array", items: nestedArrays(depth - 1) } : "string");
 
 const INPUTS = {
   "a length of 2^62": () => [avro("string", HUGE), "the length says", "decode-failed"],
   "2^62 nulls": () => [avro({ type: "array", items: "null" }, HUGE), "limit"],
   "a recursive schema": () => [avro({ type: "record", name: "R", fields: [{ name: "r", type: "R" }] }, "00"), "500 deep"],
+  "a false length 495 levels deep": () => [avro(nestedArrays(495), `${"02".repeat(495)}${HUGE}`), "the length says", "decode-failed"],
+  "a nested schema": () => [avro(nestedArrays(501), "00"), "500 deep", "schema-invalid"],
   "nested JSON": () => [value('{"a":'.repeat(5000)), "500 deep"],
   "nested XML": () => [value(`<?xml version="1.0"?>${"<a>".repeat(5000)}`), "500 deep"],
   "nested CBOR": () => [value(bytes("d9d9f7", "81".repeat(5000))), "500 deep"],

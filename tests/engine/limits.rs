@@ -4,8 +4,11 @@ use std::{io::Write, process::Command, rc::Rc};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use flate2::{Compress, Compression, FlushCompress, write::GzEncoder};
+use magicbyte::encode::Arguments;
 use magicbyte::engine::{Router, Session};
 use magicbyte::protocol::share::Unpack;
+
+use crate::support::{decoder, source};
 
 /// An unoptimised build is many times slower. `cargo test --release` holds it to the real cap.
 const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 30 } else { 5 };
@@ -108,9 +111,26 @@ fn recursive_schemas() {
 #[test]
 fn deeply_nested_schema_files() {
     let avro = format!("{}\"int\"{}", r#"{"type":"array","items":"#.repeat(50_000), "}".repeat(50_000));
-    assert_avro_says("limit", &avro, b"\0");
+    assert_avro_says("nested more than 500 deep, which is the limit", &avro, b"\0");
     let proto = format!("syntax = \"proto3\"; {}{}", "message M { ".repeat(50_000), "}".repeat(50_000));
-    assert_says("limit", b"\0\0\0\0\x01\0", Some(("s.proto", &proto)), "--input raw");
+    assert_says("limit for nested messages", b"\0\0\0\0\x01\0", Some(("s.proto", &proto)), "--input raw");
+}
+
+#[test]
+fn schema_files_nested_up_to_the_limit_are_read() {
+    let arrays = |depth| {
+        format!("{}\"int\"{}", r#"{"doc":"[{","type":"array","items":"#.repeat(depth), "}".repeat(depth))
+    };
+    assert_avro_says("more than 500 deep", &arrays(501), b"\0");
+    assert_avro_says(r#""data":[]},"findings":[]"#, &arrays(499), b"\0");
+    let records = (0..166).fold("\"int\"".to_owned(), |inner, level| {
+        format!(r#"{{"type":"record","name":"R{level}","fields":[{{"name":"a","type":{inner}}}]}}"#)
+    });
+    assert_avro_says(r#"{"a":{"a":1}}"#, &records, b"\x02");
+    let messages =
+        |depth| format!("syntax = \"proto3\"; {}{}", "message M { ".repeat(depth), "}".repeat(depth));
+    assert_says(r#""findings":[]"#, b"\0\0\0\0\x01\0", Some(("s.proto", &messages(31))), "--input raw");
+    assert_says("limit", b"\0\0\0\0\x01\0", Some(("s.proto", &messages(32))), "--input raw");
 }
 
 #[test]
@@ -140,6 +160,67 @@ fn java_back_references_that_multiply() {
     });
     let stream = [JAVA_ARRAY, b"\0\0\0\x3b\x74\0\x01a", &doubling.collect::<Vec<_>>()].concat();
     assert_value_says("back-references repeat more than the limit of 16 MiB", "java", stream);
+}
+
+#[test]
+fn a_java_class_with_too_many_superclasses() {
+    let object = |superclasses: usize| {
+        [&b"\xac\xed\0\x05\x73"[..], &b"\x72\0\x01Cversion1\x02\0\0\x78".repeat(1 + superclasses), b"\x70"]
+            .concat()
+    };
+    assert_value_says(r#"{"@class":"C"}},"findings":[]"#, "java", object(64));
+    assert_value_says("more than 64 superclasses, which is the limit", "java", object(65));
+}
+
+#[test]
+fn map_keys_inside_map_keys() {
+    let keys = |depth: usize| [b"\x81".repeat(depth), b"\x01".repeat(1 + depth)].concat();
+    assert_value_says(r#""findings":[]"#, "msgpack", keys(4));
+    assert_value_says("more than 4 deep, which is the limit", "msgpack", keys(5));
+    assert_value_says("more than 4 deep, which is the limit", "cbor", [[0xa1; 5], [1; 5]].concat());
+    assert_value_says(r#""findings":[]"#, "msgpack", b"\x81\x91\xa4\\\\\\\\\x01");
+}
+
+#[test]
+fn the_tree_stops_at_its_limit_and_the_json_goes_on() {
+    let nils = [&b"\xdd"[..], &2_000_100_u32.to_be_bytes(), &vec![0xc0; 2_000_100]].concat();
+    let tree = decoder(&[]).explain_bytes(&nils, Some("msgpack")).tree;
+    assert_eq!((tree.nodes.len(), tree.is_cut), (2_000_000, true));
+    assert_eq!(tree.json.len(), 2_000_100 * "null,".len() + 1);
+}
+
+#[test]
+fn a_decimal_past_its_limits_is_shown_as_bytes() {
+    let schema = |scale| {
+        format!(
+            r#"{{"type":"record","name":"R","fields":[{{"name":"d","type":
+        {{"type":"bytes","logicalType":"decimal","precision":200000,"scale":{scale}}}}}]}}"#
+        )
+    };
+    assert_avro_says(r#"0007"}}"#, &schema(20_000), b"\x02\x07");
+    assert_avro_says(r#"{"d":"0x07"}"#, &schema(20_001), b"\x02\x07");
+    assert_avro_says(r#"ababab"}}"#, &schema(0), &[&b"\x82\x80\x08"[..], &[0xab; (64 << 10) + 1]].concat());
+}
+
+#[test]
+fn only_twenty_findings_of_a_kind_are_listed() {
+    let json = format!("[{}0]", r#"{"a":1,"a":2},"#.repeat(30));
+    assert_eq!(decoder(&[]).explain_bytes(json.as_bytes(), Some("json")).findings.len(), 20);
+}
+
+#[test]
+fn what_encoding_refuses() {
+    let refusal = |text: &str, schema: &str| {
+        Arguments::default().run(text, &[source(None, "s.avsc", schema)]).unwrap_err()
+    };
+    let doubling = (0..30).fold(r#"{"type":"record","name":"R0","fields":[]}"#.to_owned(), |inner, level| {
+        let fields = format!(r#"[{{"name":"a","default":{{}},"type":{inner}}},{{"name":"b","default":{{}},"type":"R{level}"}}]"#);
+        format!(r#"{{"type":"record","name":"R{}","fields":{fields}}}"#, level + 1)
+    });
+    assert!(refusal("{}", &doubling).contains("defaults add more than the limit of 1000000 values"));
+    let decimal = r#"{"type":"bytes","logicalType":"decimal","precision":9}"#;
+    assert!(refusal(&"9".repeat(200_000), decimal).contains("limit of 65536 bytes"));
+    assert!(refusal(&("[".repeat(600) + &"]".repeat(600)), decimal).contains("limit of 500"));
 }
 
 #[test]
@@ -250,4 +331,26 @@ fn a_long_name_repeated_for_every_byte() {
         "csv-with-headers",
         format!("{name},b\n{}", "1,2\n".repeat(100_000)),
     );
+}
+
+#[test]
+fn fields_past_the_last_column_or_level_stay_json() {
+    let fields: Vec<_> = (0..1001).map(|index| format!("\"f{index}\":{index}")).collect();
+    assert_says(
+        r#",999,"{""value.f1000"":1000}""#,
+        format!("{{{}}}", fields.join(",")),
+        None,
+        "--output csv",
+    );
+    let deep = format!("{}1{}", r#"{"a":"#.repeat(13), "}".repeat(13));
+    assert_says(r#""{""a"":1}""#, deep, None, "--output csv");
+}
+
+#[test]
+fn other_readings_are_offered_up_to_a_size() {
+    let others = |length: usize| {
+        magicbyte::input::read(format!("1234{}", " ".repeat(length - 4)).as_bytes(), None).alternatives
+    };
+    assert_eq!(others(256 << 10), ["base64", "text"]);
+    assert_eq!(others((256 << 10) + 1), [""; 0]);
 }

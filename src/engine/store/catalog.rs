@@ -221,7 +221,7 @@ fn passed_over_note(files: &[&InputFile], is_all: bool) -> Option<Finding> {
         0 => format!("Passed over {name}."),
         more => format!("Passed over {name} and {}.", plural(more, "other file")),
     };
-    let advice = "Indexes, checkpoints, snapshots and files awaiting deletion are not part of the log; the .log files are.";
+    let advice = "The records are in the .log files.";
     Some(Finding::new(
         Code::FilesPassedOver,
         if is_all { Severity::Warning } else { Severity::Info },

@@ -311,3 +311,24 @@ impl Index {
         Some(Finding::new(code, severity, problem, advice))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::store::{Cutter, measure};
+    use crate::protocol::session::Input;
+
+    /// So many records would not fit in memory, so the count starts just below the limit.
+    #[test]
+    fn records_past_the_limit_are_refused_by_name() {
+        let files = Vec::<Vec<u8>>::new();
+        let catalog = Catalog::new(Input { text: "{}\n{}\n".into(), ..Input::default() }, &files);
+        let mut index = Index { count: MAX_RECORDS as u32 - 2, ..Index::new(&catalog) };
+        for refusals in [0, 1, 1] {
+            let piece = Cutter::new(&catalog).next(&catalog, &files).unwrap();
+            index.absorb(measure(piece, &catalog, &files, &mut Vec::new()), &catalog);
+            assert_eq!((index.count() as usize, index.findings.len()), (MAX_RECORDS, refusals));
+        }
+        assert!(index.findings[0].problem.contains("more than 4000000000 records, which is the limit"));
+    }
+}

@@ -12,7 +12,13 @@ use crate::protocol::Role;
 
 /// Tags with a well-known meaning become values, and any other is shown beside its item.
 #[inline(never)]
-pub fn tagged(bytes: Range<usize>, tag: u64, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+pub fn tagged(
+    bytes: Range<usize>,
+    tag: u64,
+    reader: &mut Reader,
+    sink: &mut Sink,
+    key_depth: u8,
+) -> Result<()> {
     let (mut ahead, mut json) = (*reader, Vec::new());
     if let Some(kind) = well_known(tag, &mut ahead, &mut json) {
         *reader = ahead;
@@ -26,7 +32,7 @@ pub fn tagged(bytes: Range<usize>, tag: u64, reader: &mut Reader, sink: &mut Sin
     sink.key("tag");
     sink.uint(tag, bytes);
     sink.key("value");
-    item(reader, sink)?;
+    item(reader, sink, key_depth)?;
     sink.end();
     Ok(())
 }

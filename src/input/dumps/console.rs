@@ -11,7 +11,7 @@ use crate::input::json;
 use crate::input::scan::{self, leading_integer, split_once, unindented};
 use crate::input::source::Source;
 use crate::input::unescape::kafka_bytes;
-use crate::kafka::record::{Header, Part, Record};
+use crate::kafka::record::{Header, Record};
 
 const NO_HEADERS: &[u8] = b"NO_HEADERS";
 const ADVICE: &str =
@@ -209,7 +209,7 @@ impl Console {
         if self.has_key {
             let key;
             (key, rest) = columns::key(rest, &self.separator)?;
-            record.key = part(key);
+            record.key = columns::bytes(key).into();
         }
         if self.columns_are_guessed {
             out.guess(
@@ -224,13 +224,11 @@ impl Console {
         } else if self.labels == 0 && !self.is_single && scan::has_controls(rest) {
             out.guess("Each newline was taken to end a record, but binary values can hold newlines.", ADVICE);
         }
-        record.value = part(rest);
+        // `BytesDeserializer` escapes line ends, so blank lines after its text were added in copying.
+        let escaped = kafka_bytes(scan::without_line_ending(scan::without_blank_end(rest)));
+        record.value = escaped.or_else(|| columns::bytes(rest)).into();
         Some(())
     }
-}
-
-fn part(text: &[u8]) -> Part<'_> {
-    (text != b"null").then(|| kafka_bytes(text).unwrap_or(text.into())).into()
 }
 
 impl Layout for Console {

@@ -12,13 +12,19 @@ use crate::kafka::headers::known;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::Severity;
 
-const UNKNOWN_MAGIC: &[u8] = b"Unknown magic byte";
 const SPRING: &[u8] = b"Can't deserialize data";
-const SIGNS: [&[u8]; 4] = [b"Error deserializing", b"erializationException", UNKNOWN_MAGIC, SPRING];
+const SIGNS: [&[u8]; 4] = [b"Error deserializing", b"erializationException", b"erializationError: ", SPRING];
+/// How the clients for Java and Go, Python, .NET and Node say that the prefix is missing, up to the byte they met.
+const WRONG_MAGIC: [&[u8]; 4] = [
+    b"nknown magic byte",
+    b"Unexpected magic byte ",
+    b"Magic byte was ",
+    br#"encoded with magic byte {"type":"Buffer","data":["#,
+];
 
 /// Reads where the record is, and gives the command that captures it.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    if source.text.is_none() || !SIGNS.iter().any(|sign| contains(source.head, sign)) {
+    if source.text.is_none() || !SIGNS.iter().chain(&WRONG_MAGIC).any(|sign| contains(source.head, sign)) {
         return Err(Refusal::new(source.body, "a deserialization exception"));
     }
     let text = source.body;
@@ -64,9 +70,16 @@ fn problem(text: &[u8], record: &Record) -> String {
         }
         _ => "does not say where the record is, and".to_owned(),
     };
-    let cause = match contains(text, UNKNOWN_MAGIC) {
-        true => " \"Unknown magic byte\" means that they do not start with Schema Registry's prefix.",
-        false => "",
+    let complaint = WRONG_MAGIC.iter().find_map(|words| Some(split_once(text, words)?.1));
+    let cause = match complaint.map(|rest| u8::try_from(leading_integer(rest)?.0).ok()) {
+        None => String::new(),
+        Some(None) => {
+            " \"Unknown magic byte\" means that they do not start with Schema Registry's prefix.".into()
+        }
+        Some(Some(first)) => {
+            let hint = if b"{[\"".contains(&first) { ", as JSON does," } else { "" };
+            format!(" They start with 0x{first:02x}{hint} and not with Schema Registry's prefix.")
+        }
     };
     format!("This exception {place} holds none of its bytes.{cause}")
 }

@@ -9,7 +9,7 @@ pub use fields::Tool;
 use fields::{Fields, Object};
 pub use headers::headers_of;
 
-use super::{Layout, Output, Sniffed, partition_of, timestamp_of, topic_of};
+use super::{Layout, Output, Sniffed, partition_of, topic_of};
 use crate::formats::is_printable;
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::json::Json;
@@ -49,10 +49,10 @@ pub fn sniff(source: &Source, tool: Tool) -> Option<Sniffed> {
 
 fn first_record(source: &Source) -> Option<FirstRecord> {
     let mut scan = Scan { rest: source.body, is_wrapped: false };
-    // A copy often starts in the middle of a line.
+    // A copy often starts in the middle of a line, or with a warning.
     let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
         scan = Scan { rest: &source.body[source.first_line_length..], is_wrapped: false };
-        scan.next()?.ok().filter(|(_, fields)| fields.tool(false) == Some(Tool::Kcat))
+        scan.next()?.ok().filter(|(_, fields)| fields.tool(false).is_some())
     })?;
     let opening = opening(&source.body[..offset_in(source.body, start)], start);
     Some(FirstRecord { writer: fields.tool(scan.is_wrapped), opening, is_wrapped: scan.is_wrapped })
@@ -146,7 +146,9 @@ impl JsonDump {
             topic: fields.topic.and_then(Json::string).map(topic_of),
             partition: partition_of(fields.partition.and_then(Json::integer)),
             offset: fields.offset.and_then(Json::integer),
-            timestamp: fields.timestamp.and_then(|json| timestamp_of(json.inside_quotes().unwrap_or(json.0))),
+            timestamp: fields
+                .timestamp
+                .and_then(|json| out.timestamp(json.inside_quotes().unwrap_or(json.0))),
             key: self.part(fields.key, fields, out).ok_or("a key in base64")?,
             value: self.part(fields.value, fields, out).ok_or("a value in base64")?,
             headers: headers

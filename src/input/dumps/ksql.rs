@@ -1,6 +1,6 @@
 //! The output of ksqlDB's `PRINT`, whose keys and values are already decoded.
 
-use super::{Layout, Output, Sniffed, first_lines, partition_of, timestamp_of};
+use super::{Layout, Output, Sniffed, first_lines, partition_of};
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::scan::{self, contains, split_once, unindented};
 use crate::input::source::Source;
@@ -27,14 +27,14 @@ impl Layout for Ksql {
 
     fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
         let Some(row) = text.trim_ascii().strip_prefix(OPENING) else { return };
-        match record(row) {
+        match record(row, out) {
             Some(record) => out.records.push(record),
             None => out.skip(Refusal::new(text, "a key and a value")),
         }
     }
 }
 
-fn record(row: &[u8]) -> Option<Record<'_>> {
+fn record<'a>(row: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
     let (time, rest) = split_once(row, b", key: ")?;
     let (key, rest) = split_once(rest, b", value: ")?;
     let (value, partition) = scan::rsplit_once(rest, b", partition: ")
@@ -46,7 +46,7 @@ fn record(row: &[u8]) -> Option<Record<'_>> {
         local.iter().chain(zone).map(|&byte| if byte == b'/' { b'-' } else { byte }).collect();
     Some(Record {
         partition,
-        timestamp: timestamp_of(&iso_time),
+        timestamp: (time != b"N/A").then(|| out.timestamp(&iso_time)).flatten(),
         key: part(key),
         value: part(value),
         ..Record::default()

@@ -97,6 +97,20 @@ impl<'a> Output<'a> {
         }
     }
 
+    /// Epoch milliseconds, from themselves or from ISO 8601. Any other time is reported.
+    fn timestamp(&mut self, text: &[u8]) -> Option<i64> {
+        if let millis @ Some(_) = scan::integer(text) {
+            return millis_of(millis);
+        }
+        let time = str::from_utf8(text).ok().and_then(|text| text.parse::<jiff::Timestamp>().ok());
+        if time.is_none() && !matches!(text, b"" | b"null") {
+            let problem =
+                "Some timestamps are neither epoch milliseconds nor ISO 8601 with a zone, and were left out.";
+            self.guess(problem, "Export them as whole numbers, and keep spreadsheets from rounding them.");
+        }
+        time.map(|time| time.as_millisecond())
+    }
+
     /// Reports a guess, once however many records it concerns.
     fn guess(&mut self, problem: &str, advice: &str) {
         if !self.findings.iter().any(|finding| finding.problem == problem) {
@@ -162,13 +176,5 @@ fn topic_of(name: Cow<'_, [u8]>) -> Cow<'_, str> {
     match name {
         Cow::Borrowed(name) if let Ok(name) = str::from_utf8(name) => name.into(),
         name => String::from_utf8_lossy(&name).into_owned().into(),
-    }
-}
-
-/// Epoch milliseconds, from themselves or from ISO 8601.
-fn timestamp_of(text: &[u8]) -> Option<i64> {
-    match scan::integer(text) {
-        None => Some(str::from_utf8(text).ok()?.parse::<jiff::Timestamp>().ok()?.as_millisecond()),
-        millis => millis_of(millis),
     }
 }

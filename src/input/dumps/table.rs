@@ -1,7 +1,7 @@
 //! Records as rows under a heading: Spark's `show()`, and the CSV that consoles export.
 
 use super::json::headers_of;
-use super::{Output, partition_of, timestamp_of, topic_of};
+use super::{Output, partition_of, topic_of};
 use crate::formats::csv;
 use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use crate::input::json::Json;
@@ -117,13 +117,7 @@ impl Table {
             "topic" => record.topic = Some(topic_of(word.to_vec().into())),
             "partition" | "partitionid" => record.partition = Some(partition_of(whole_number(word))?),
             "offset" => record.offset = Some(whole_number(word)?),
-            "timestamp" => {
-                record.timestamp = timestamp_of(without_zero_fraction(word));
-                if record.timestamp.is_none() && word != b"-1" {
-                    let problem = "Some timestamps are neither epoch milliseconds nor ISO 8601 with a zone, and were left out.";
-                    out.guess(problem, "Export them as numbers, and keep spreadsheets from rounding them.");
-                }
-            }
+            "timestamp" => record.timestamp = out.timestamp(word),
             "headers" => {
                 let headers = Json::whole(cell).and_then(headers_of);
                 record.headers = headers.map(|headers| headers.into_iter().map(Header::into_owned).collect());
@@ -140,14 +134,9 @@ impl Table {
     }
 }
 
-/// pandas writes a column of integers as `5.0` if one of them is missing.
-fn without_zero_fraction(number: &[u8]) -> &[u8] {
-    number.strip_suffix(b".0").unwrap_or(number)
-}
-
 /// A count, which a spreadsheet may have written with marks between its thousands.
 fn whole_number(cell: &[u8]) -> Option<i64> {
-    let mut groups = without_zero_fraction(cell).split(|byte| b",.' ".contains(byte));
+    let mut groups = cell.strip_suffix(b".0").unwrap_or(cell).split(|byte| b",.' ".contains(byte));
     let first = scan::integer(groups.next()?)?;
     groups.try_fold(first, |number, group| {
         let digits = scan::integer(group).filter(|&digits| group.len() == 3 && digits >= 0 && first > 0)?;

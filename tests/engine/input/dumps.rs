@@ -91,6 +91,28 @@ fn an_exception_gives_the_command_that_captures_its_record() {
 }
 
 #[test]
+fn other_clients_complaints_about_the_magic_byte_are_explained() {
+    for (text, words) in [
+        (
+            "confluent_kafka.serialization.SerializationError: Unexpected magic byte 123. This message was",
+            "0x7b, as JSON",
+        ),
+        (
+            "Expecting data with Confluent Schema Registry framing. Magic byte was 10, expecting 0",
+            "0x0a and not",
+        ),
+        (
+            r#"Error: Message encoded with magic byte {"type":"Buffer","data":[34]}, expected"#,
+            "0x22, as JSON",
+        ),
+        ("failed to deserialize: unknown magic byte", "do not start with Schema Registry's prefix"),
+    ] {
+        let problem = &records(&auto(text))[0].findings[0].problem;
+        assert!(problem.contains(words), "{problem}");
+    }
+}
+
+#[test]
 fn each_tools_shape() {
     const BINARY: &str = r"'\x00\x00\x00\x00\x07\x04hi\xf4\x01'";
     let mut mismatches = Mismatches::default();
@@ -225,6 +247,16 @@ fn each_tools_shape() {
             "Export of orders\n\nPartition;Offset;Key;Value\n0;1.234;Null;a\n;;;\nPartition;Offset;Key;Value\n0;5.0;k;b\n",
             "0@1234 - [] 'Null' 'a'; 0@5 - [] 'k' 'b'",
         ),
+        (
+            "console-consumer",
+            "Offset:5\t\\x00\n \nOffset:6\ta\n\nOffset:7\tb",
+            r"-@5 - [] - '\x00'; -@6 - [] - 'a\n'; -@7 - [] - 'b'",
+        ),
+        (
+            "rpk",
+            "// saved\n{\"topic\":\"t\",\"value\":\"a\",\"timestamp\":17.0,\"partition\":0.0,\"offset\":5.0}",
+            "0@5 17 [] null 'a'",
+        ),
         ("length-prefixed", "\0\0\0\x02hi\0\0\0\x01!", "-@- - [] - 'hi'; -@- - [] - '!'"),
     ] {
         let reading = auto(text);
@@ -244,6 +276,14 @@ fn a_bad_or_cut_line_does_not_spoil_the_others() {
     let offsets: Vec<_> = records(&reading).iter().map(|record| record.offset).collect();
     assert_eq!(offsets, [Some(0), Some(2)]);
     assert_eq!(codes(&reading), ["input-truncated", "input-unreadable"]);
+}
+
+#[test]
+fn a_warning_above_the_records_and_a_time_that_does_not_read_are_reported() {
+    let reading =
+        auto("WARN slow broker\n{\"partition\":0,\"offset\":5,\"timestamp\":\"1/2/26\",\"value\":\"a\"}");
+    assert_eq!(summaries(&records(&reading)), ["0@5 - [] null 'a'"]);
+    assert_eq!(codes(&reading), ["input-guessed", "input-unreadable"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Where the console consumer's headers and key end, when their bytes may hold the separators.
 
+use std::borrow::Cow;
+
 use super::{NO_HEADERS, after_separator};
 use crate::input::headers::{is_name, is_trace_line, names_trace};
 use crate::input::scan::{contains, find, has_controls, split_line};
@@ -25,13 +27,17 @@ pub fn headers<'a>(text: &'a [u8], separator: &[u8]) -> Option<Headers<'a>> {
         let binary = binary_length(key, after, separator);
         let (value, after) = after.split_at(binary.or_else(|| text_length(key, after, separator))?);
         split.is_guessed |= binary.is_none() && value.iter().any(|byte| matches!(byte, b',' | b'\t' | b'\n'));
-        let value = (value != b"null").then(|| kafka_bytes(value).unwrap_or(value.into()));
-        split.headers.push(Header { key: key.into(), value });
+        split.headers.push(Header { key: key.into(), value: bytes(value) });
         if let Some(rest) = after_separator(after, separator).filter(|_| separator != b",") {
             return Some(Headers { rest, ..split });
         }
         split.rest = after.strip_prefix(b",")?;
     }
+}
+
+/// The bytes that a printed key or value stands for. `None` is null.
+pub fn bytes(text: &[u8]) -> Option<Cow<'_, [u8]>> {
+    (text != b"null").then(|| kafka_bytes(text).unwrap_or(text.into()))
 }
 
 /// The header key that `text` starts with, and what follows its colon.
