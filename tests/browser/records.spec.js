@@ -172,6 +172,26 @@ test("work shows progress by partition, can be cancelled, and resumes to the sam
   await expect(grid(page)).toHaveAttribute("aria-rowcount", String(Math.ceil(count / 8000) + 1));
 });
 
+test("a cancelled search exports as many matches as it shows", async ({ page }, { outputDir }) => {
+  test.slow();
+  twoPartitions(join(outputDir, "logs"), orders(4000), 15_000_000);
+  await open(page);
+  await pickFolder(page, join(outputDir, "logs"));
+  await expect(page.locator("[data-phase=done]")).toBeVisible({ timeout: 90_000 });
+  await page.locator(".records-progress").evaluate((progress) => {
+    const watcher = new MutationObserver(() => {
+      if (!/^[1-9][\d,]* of/.test(progress.textContent)) return;
+      watcher.disconnect();
+      progress.querySelector("button")?.click();
+    });
+    watcher.observe(progress, { subtree: true, childList: true, characterData: true });
+  });
+  await find(page, "ord-17");
+  await expect(page.locator(".records-progress")).toContainText(/stopped at|Searched all/);
+  const lines = (await exported(page, "Matches as JSON Lines")).trim().split("\n");
+  await expect(tally(page)).toContainText(new RegExp(`^${lines.length.toLocaleString("en")} of`));
+});
+
 test("a file that changed after it was picked is named", async ({ page }, { outputDir }) => {
   mkdirSync(outputDir, { recursive: true });
   writeFileSync(join(outputDir, SEGMENT), segment(orders(50)));

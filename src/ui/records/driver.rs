@@ -33,11 +33,11 @@ pub struct Run {
 #[hook]
 pub fn use_driver(app: &App) -> Run {
     let run = use_state_eq(Run::default);
-    let is_wanted = app.is_applied() && !app.browsing.is_stopped;
+    let wanted = app.is_applied().then(|| (app.setup(), app.browsing.find.clone(), app.browsing.is_stopped));
     let (app, setter) = (app.clone(), run.setter());
-    use_effect_with(is_wanted.then(|| (app.setup(), app.browsing.find.clone())), move |wanted| {
+    use_effect_with(wanted, move |wanted| {
         let is_alive = Rc::new(Cell::new(wanted.is_some()));
-        if let Some((_, find)) = wanted.clone() {
+        if let Some((_, find, _)) = wanted.clone() {
             let driver = Driver { app, is_alive: is_alive.clone() };
             spawn_local(async move {
                 if let Err(problem) = driver.drive(find, &setter).await
@@ -63,6 +63,11 @@ impl Driver {
     async fn drive(&self, find: Find, run: &UseStateSetter<Run>) -> Outcome<()> {
         let started = Date::now();
         let mut status = self.app.ask(&find).await?;
+        if self.app.browsing.is_stopped {
+            // Steps that were under way at the click have found more than is shown.
+            self.publish(status);
+            return Ok(());
+        }
         for worker in
             (1..self.app.host.workers()).filter(|_| status.phase != Phase::Done && status.is_worth_sharing)
         {

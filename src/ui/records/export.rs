@@ -114,7 +114,7 @@ pub fn ExportMenu() -> Html {
                 }
                 {items(false, "All", plural(status.records.into(), "record"))}
                 <p class="export-note muted small" role="none">
-                    {"Large exports stream to disk where the browser allows it, and otherwise stop at 1 GiB."}
+                    {"Large exports stream to disk where the browser allows it, and otherwise stop at 1\u{a0}GiB."}
                 </p>
             </Menu>
         }
