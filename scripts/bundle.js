@@ -80,12 +80,23 @@ function xz(input) {
   return execFileSync("xz", options, { input, maxBuffer: input.length });
 }
 
-// Bundlers would look for the module at the glue's default address, which is never used.
-for (const glue of MODULES.map((name) => join(stage, `${name}.js`))) {
-  writeFileSync(glue, readFileSync(glue, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
+/**
+ * Tidies a module's glue, and gives the module.
+ * @param {string} name
+ */
+function takeModule(name) {
+  const path = join(stage, `${name}.js`);
+  // Bundlers would look for the module at the glue's default address, which is never used.
+  const glue = readFileSync(path, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined");
+  // The names that the two share end in random digits, which do not compress. Numbers of the same length do.
+  const hashes = [...new Set(glue.match(/(?<=__wbg_\w+_|__h)[0-9a-f]{16}\b/g))];
+  /** @param {string} text */
+  const numbered = (text) => hashes.reduce((rest, hash, index) => rest.replaceAll(hash, `${index}`.padStart(16, "0")), text);
+  writeFileSync(path, numbered(glue));
+  return Buffer.from(numbered(readFileSync(join(stage, `${name}_bg.wasm`), "latin1")), "latin1");
 }
 
-const [app, engine, api] = MODULES.map((name) => readFileSync(join(stage, `${name}_bg.wasm`)));
+const [app, engine, api] = MODULES.map(takeModule);
 const modules = [
   withSection(app, "styles", await bundle("styles/main.css")),
   withSection(engine, "worker", await bundle("js/worker.js")),

@@ -268,6 +268,14 @@ impl Sink {
         self.scalar(Role::Value, bytes, |out| json_text::append(out, json.as_bytes()));
     }
 
+    /// Copies `source[json]`, which is already a JSON scalar.
+    #[inline(always)]
+    pub(crate) fn verbatim(&mut self, role: Role, bytes: Range<usize>, source: &[u8], json: Range<usize>) {
+        let start = self.json.len();
+        json_text::append_from(&mut self.json, source, json, b',');
+        self.written_from(start, role, bytes);
+    }
+
     /// Writes a string that was stored as characters.
     #[inline]
     pub fn string(&mut self, text: &str, bytes: Range<usize>) {

@@ -125,7 +125,7 @@ impl Names {
 
     fn write(&self, column: usize, out: &mut Vec<u8>) {
         match self.columns.get(column) {
-            Some(name) => json_text::append_from(out, &self.json, name.clone()),
+            Some(name) => json_text::append(out, &self.json[name.clone()]),
             None => {
                 out.push(b'"');
                 end_with_number(out, column);

@@ -37,12 +37,15 @@ fn append_both_ends<const N: usize>(out: &mut Vec<u8>, bytes: &[u8]) {
     }
 }
 
-/// Appends `source[range]`, which needs no escaping. Looks past the range where it can.
+/// Appends `source[range]`, which needs no escaping, and then `mark`. Looks past the range where it can.
 #[inline(always)]
-pub fn append_from(out: &mut Vec<u8>, source: &[u8], range: Range<usize>) {
+pub fn append_from(out: &mut Vec<u8>, source: &[u8], range: Range<usize>, mark: u8) {
     match source[range.start..].first_chunk::<{ 2 * BLOCK }>() {
-        Some(block) if range.len() <= block.len() => put(out, Start(block, range.len())),
-        _ => append(out, &source[range]),
+        Some(block) if range.len() <= block.len() => put(out, (Start(block, range.len()), &[mark])),
+        _ => {
+            append(out, &source[range]);
+            put(out, &[mark]);
+        }
     }
 }
 
@@ -81,9 +84,9 @@ mod tests {
         for length in 0..=source.len() {
             let (mut out, range) = (Vec::new(), source.len() - length..source.len());
             append(&mut out, &source[..length]);
-            append_from(&mut out, &source, 0..length);
-            append_from(&mut out, &source, range.clone());
-            assert_eq!(out, [&source[..length], &source[..length], &source[range]].concat());
+            append_from(&mut out, &source, 0..length, b':');
+            append_from(&mut out, &source, range.clone(), b',');
+            assert_eq!(out, [&source[..length], &source[..length], b":", &source[range], b","].concat());
         }
     }
 }

@@ -42,12 +42,15 @@ impl Token for i64 {
 impl Token for u64 {
     #[inline(always)]
     fn put(self, room: &mut Room) {
+        if self < 10_000 {
+            return put_without_zeros(four_digits(self) << 32, room);
+        }
         let leading = match self {
             ..EIGHT_DIGITS => self,
             EIGHT_DIGITS..SIXTEEN_DIGITS => self / EIGHT_DIGITS,
             _ => self / SIXTEEN_DIGITS,
         };
-        put_up_to_eight_digits(leading, room);
+        put_without_zeros(eight_digits(leading), room);
         if self >= EIGHT_DIGITS {
             if self >= SIXTEEN_DIGITS {
                 (eight_digits(self / EIGHT_DIGITS % EIGHT_DIGITS) | ASCII_ZEROS).to_le_bytes().put(room);
@@ -57,9 +60,9 @@ impl Token for u64 {
     }
 }
 
+/// Adds eight digits, less the zeros that lead them.
 #[inline(always)]
-fn put_up_to_eight_digits(value: u64, room: &mut Room) {
-    let digits = eight_digits(value);
+fn put_without_zeros(digits: u64, room: &mut Room) {
     let zero_bits = (digits | 1 << 56).trailing_zeros() & 56;
     Start(&((digits | ASCII_ZEROS) >> zero_bits).to_le_bytes(), 8 - zero_bits as usize / 8).put(room);
 }
@@ -68,11 +71,14 @@ fn put_up_to_eight_digits(value: u64, room: &mut Room) {
 /// WebAssembly lacks.
 #[inline(always)]
 fn eight_digits(value: u64) -> u64 {
-    let four_digits =
-        |number: u64| u64::from(u32::from_le_bytes(FOUR_DIGITS[number as usize % FOUR_DIGITS.len()]));
     // It stands for a division by 10,000.
     let high = (value * 109_951_163) >> 40;
     four_digits(high) | four_digits(value - 10_000 * high) << 32
+}
+
+#[inline(always)]
+fn four_digits(value: u64) -> u64 {
+    u32::from_le_bytes(FOUR_DIGITS[value as usize % FOUR_DIGITS.len()]).into()
 }
 
 /// Its length is a power of two, so that looking a number up needs no check.
@@ -113,7 +119,7 @@ impl Token for ShortDecimal {
     #[inline(always)]
     fn put(self, room: &mut Room) {
         Start(b"-", usize::from(self.is_negative)).put(room);
-        put_up_to_eight_digits(self.millionths / 1_000_000, room);
+        put_without_zeros(eight_digits(self.millionths / 1_000_000), room);
         let decimals = eight_digits(self.millionths % 1_000_000) >> 16;
         let count = 8 - (decimals | 1).leading_zeros() as usize / 8;
         Start(&((decimals | ASCII_ZEROS) << 8 | u64::from(b'.')).to_le_bytes(), 1 + count).put(room);

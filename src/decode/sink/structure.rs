@@ -147,6 +147,14 @@ impl Sink {
         self.named_from(start);
     }
 
+    /// Names the next value with `source[json]`, which is already a JSON string.
+    #[inline(always)]
+    pub(crate) fn verbatim_key(&mut self, source: &[u8], json: Range<usize>) {
+        let start = self.json.len();
+        json_text::append_from(&mut self.json, source, json, b':');
+        self.named_from(start);
+    }
+
     /// Names the next value with a prepared key.
     #[inline(always)]
     pub fn field(&mut self, name: &Key) {

@@ -2,6 +2,7 @@
 
 use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
+use wide::u8x16;
 
 use crate::decoder::Written;
 use crate::engine::output::fields::{self, Arrays};
@@ -11,7 +12,7 @@ use crate::protocol::records::{Scope, Search};
 enum Pattern {
     Exact(Finder<'static>),
     /// Lower-case ASCII, with room to lower the text it is looked for in.
-    AnyCase(Finder<'static>, Vec<u8>),
+    AnyCase(Finder<'static>, Vec<u8x16>),
     Regex(Regex),
 }
 
@@ -20,14 +21,22 @@ impl Pattern {
     fn is_in(&mut self, text: &[u8]) -> bool {
         match self {
             Self::Exact(finder) => finder.find(text).is_some(),
-            Self::AnyCase(finder, lowered) => {
-                lowered.clear();
-                lowered.extend(text.iter().map(u8::to_ascii_lowercase));
-                finder.find(lowered).is_some()
-            }
+            Self::AnyCase(finder, room) => finder.find(lowered(text, room)).is_some(),
             Self::Regex(regex) => regex.is_match(text),
         }
     }
+}
+
+/// `text` with its ASCII letters in lower case, a block at a time.
+fn lowered<'r>(text: &[u8], room: &'r mut Vec<u8x16>) -> &'r [u8] {
+    let blocks = text.len().div_ceil(size_of::<u8x16>());
+    room.resize(room.len().max(blocks), u8x16::default());
+    wide::bytemuck::cast_slice_mut(room)[..text.len()].copy_from_slice(text);
+    for block in &mut room[..blocks] {
+        let letter = *block - u8x16::splat(b'A');
+        *block |= letter.min(u8x16::splat(b'Z' - b'A')).simd_eq(letter) & u8x16::splat(b'a' - b'A');
+    }
+    &wide::bytemuck::cast_slice(room)[..text.len()]
 }
 
 /// A search, ready to run.

@@ -4,7 +4,7 @@ use std::{ops::Range, rc::Rc};
 
 use super::connect::{self, Shape};
 use super::token::{self, Quoted, Spelling, unexpected};
-use crate::decode::{Result, Sink, find_repeats, json_text};
+use crate::decode::{Result, Sink, find_repeats};
 use crate::findings;
 use crate::protocol::Role;
 
@@ -82,7 +82,7 @@ impl Walker<'_> {
         Ok(quoted)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, shape: Option<&Shape>) -> Result<()> {
         let next = self.peek();
         if let Some(shape) = shape
@@ -102,7 +102,7 @@ impl Walker<'_> {
             _ => return self.non_finite(),
         };
         let range = self.token(self.at..end);
-        self.sink.scalar(Role::Value, range.clone(), |out| json_text::append_from(out, self.bytes, range));
+        self.sink.verbatim(Role::Value, range.clone(), self.bytes, range);
         Ok(())
     }
 
@@ -119,6 +119,7 @@ impl Walker<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn logical(&mut self, shape: &Shape) -> Option<usize> {
         let (json, end) = shape.read(self.bytes, self.at)?;
         self.mark_syntax();
@@ -127,14 +128,12 @@ impl Walker<'_> {
         Some(end)
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Result<()> {
         let Quoted { inside, spelling } = self.quoted()?;
         let whole = inside.start - 1..inside.end + 1;
         match spelling {
-            Spelling::Ascii => {
-                self.sink.scalar(Role::Text, inside, |out| json_text::append_from(out, self.bytes, whole))
-            }
+            Spelling::Ascii => self.sink.verbatim(Role::Text, inside, self.bytes, whole),
             Spelling::Unicode => self.sink.utf8(self.bytes, inside)?,
             Spelling::Escaped => {
                 let json = token::respell(self.bytes, inside.clone())?;
@@ -186,10 +185,10 @@ impl Walker<'_> {
         while has_more {
             let name = &self.bytes[self.key()?];
             let start = self.at;
-            match &payload_shape {
-                Some(payload) if name == b"payload" => self.value(Some(payload))?,
-                _ => self.value(shape.and_then(|shape| shape.member(name)))?,
-            }
+            self.value(match &payload_shape {
+                Some(payload) if name == b"payload" => Some(payload),
+                _ => shape.and_then(|shape| shape.member(name)),
+            })?;
             if is_root && name == b"schema" {
                 payload_shape = self.memory.envelope.shape_of(&self.bytes[start..self.at]);
             }
@@ -209,8 +208,7 @@ impl Walker<'_> {
         let Quoted { inside, spelling } = self.quoted()?;
         let start = self.sink.json.len();
         if let Spelling::Ascii = spelling {
-            self.sink
-                .key_with(|out| json_text::append_from(out, self.bytes, inside.start - 1..inside.end + 1));
+            self.sink.verbatim_key(self.bytes, inside.start - 1..inside.end + 1);
         } else {
             let json = token::respell(self.bytes, inside.clone())?;
             self.sink.key_with(|out| out.extend_from_slice(&json));

@@ -44,16 +44,17 @@ pub(super) fn write(
     sink: &mut Sink,
 ) -> Result<()> {
     let (bits, body) = (wire.bits, wire.body());
-    match field.kind {
-        Kind::Scalar(Scalar::String) => sink.utf8(source, body)?,
-        Kind::Scalar(
-            scalar @ (Scalar::Int32 | Scalar::Uint32 | Scalar::Sint32 | Scalar::Fixed32 | Scalar::Sfixed32),
-        ) => {
-            field.meaning.write_integer(signed(scalar, bits), body, sink);
-        }
-        Kind::Scalar(Scalar::Bool) => sink.bool(bits != 0, body),
-        Kind::Scalar(Scalar::Double) => sink.float(f64::from_bits(bits), body),
-        _ => write_other(pool, field, source, bits, body, sink)?,
+    'written: {
+        let integer = match field.kind {
+            Kind::Scalar(Scalar::Int32 | Scalar::Sfixed32) => signed(Scalar::Int32, bits),
+            Kind::Scalar(Scalar::Uint32 | Scalar::Fixed32) => signed(Scalar::Uint32, bits),
+            Kind::Scalar(Scalar::Sint32) => signed(Scalar::Sint32, bits),
+            Kind::Scalar(Scalar::String) => break 'written sink.utf8(source, body)?,
+            Kind::Scalar(Scalar::Bool) => break 'written sink.bool(bits != 0, body),
+            Kind::Scalar(Scalar::Double) => break 'written sink.float(f64::from_bits(bits), body),
+            _ => break 'written write_other(pool, field, source, bits, body, sink)?,
+        };
+        field.meaning.write_integer(integer, body, sink);
     }
     let wire_type = wire.wire_type;
     sink.describe(&field.label, move || note(field, wire_type, bits));

@@ -120,8 +120,7 @@ impl<'a> Fields<'a, '_> {
         let (value, kind) = match width {
             Width::Byte => (self.reader.u8()?.into(), "int8"),
             Width::Int => (self.reader.i32()?.into(), "int32"),
-            Width::Varint if role == Role::Value => (unzigzag(self.reader.uvarint_value()?), "zigzag varint"),
-            Width::Varint => (self.reader.varlong()?, "zigzag varint"),
+            Width::Varint => (unzigzag(self.reader.uvarint_value()?), "zigzag varint"),
         };
         if let Some(sink) = &mut self.sink {
             super::explain::number(sink, name, role, value, self.reader.since(start), kind, note(value));

@@ -2,12 +2,12 @@
 
 import init, { Call } from "#api";
 import { adaptFormat, toJson } from "./format.js";
+import { textOf } from "./text.js";
 import { valueDecoder } from "./values.js";
 
 /** @import * as Api from "./types.js" */
 
 const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 
 /** @type {Promise<unknown> | undefined} */
 let engine;
@@ -77,7 +77,7 @@ async function run(write, inputs, { schemas = [], formats = [], onFinding = warn
 /** @type {typeof Api.decode} */
 export async function decode(inputs, options) {
   let text = "";
-  await run((chunk) => (text += decoder.decode(chunk)), inputs, options);
+  await run((chunk) => (text += textOf(chunk)), inputs, options);
   return text;
 }
 
@@ -102,5 +102,5 @@ export async function encode(value, { schemas = [], output = "raw", schemaId, va
   const names = { schemaId: schemaId?.toString(), valueSchema: valueSchema?.toString(), keySchema: keySchema?.toString() };
   const text = typeof value === "string" ? value : toJson(value);
   const bytes = (await newCall(schemas)).encode(text, JSON.stringify({ ...rest, ...names, output }));
-  return output === "raw" ? bytes : decoder.decode(bytes);
+  return output === "raw" ? bytes : textOf(bytes);
 }

@@ -1,12 +1,14 @@
 // Hands many small values to the engine in a few large pieces, as each call into it has a cost.
 
+import { textOf } from "./text.js";
+
 /** @import * as Api from "./types.js" */
 
 /** Small enough that a piece stays in the processor's cache. */
 const PIECE_BYTES = 1 << 16;
 const PIECE_VALUES = 4096;
-
-const text = new TextDecoder();
+/** Most polls give less text than this, and so a string in one piece. */
+const TEXT_BYTES = 1 << 18;
 
 /** @type {(finding: Api.Finding, index: number) => void} */
 function throwErrors({ severity, code, message }, index) {
@@ -67,10 +69,10 @@ export function valueDecoder(engine) {
   return {
     decodeValues(values, onFinding = throwErrors) {
       for (start(); first < values.length; ) decodePiece(values);
-      return text.decode(takeLines(onFinding));
+      return textOf(takeLines(onFinding), TEXT_BYTES);
     },
     decodeValuesTo(write, values, onFinding = throwErrors) {
-      for (start(); first < values.length; write(takeLines(onFinding))) decodePiece(values);
+      for (start(); first < values.length; write(takeLines(onFinding).slice())) decodePiece(values);
     },
   };
 }
