@@ -8,7 +8,8 @@ pub fn shell_word(text: &(impl AsRef<[u8]> + ?Sized)) -> String {
 }
 
 fn quoted(text: &[u8]) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-/:,+@".contains(&byte);
+    let is_plain =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+'..=b'/' | b'_' | b':' | b'@');
     if !text.is_empty() && text.iter().copied().all(is_plain) {
         return String::from_utf8_lossy(text).into_owned();
     }

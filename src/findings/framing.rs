@@ -15,20 +15,19 @@ pub struct Remedy {
 impl Remedy {
     /// The way that suits the frame's registry.
     pub fn fetch(frame: &Frame) -> Self {
-        let id = frame.id;
-        let command = match (frame.framing, id) {
-            (Framing::Confluent, SchemaId::Guid(_)) => Some(curl(&format!("schemas/guids/{id}"))),
-            (Framing::Confluent, _) => Some(curl(&format!("schemas/ids/{id}"))),
-            (Framing::Apicurio, _) => Some(curl(&format!("apis/registry/v2/ids/globalIds/{id}"))),
-            (Framing::Glue, _) => Some(format!("aws glue get-schema-version --schema-version-id {id}")),
+        let id = frame.id.to_string();
+        let fetch = |path: &str| Some(curl(&[path, &id].concat()));
+        let command = match (frame.framing, frame.id) {
+            (Framing::Confluent, SchemaId::Guid(_)) => fetch("/schemas/guids/"),
+            (Framing::Confluent, _) => fetch("/schemas/ids/"),
+            (Framing::Apicurio, _) => fetch("/apis/registry/v2/ids/globalIds/"),
+            (Framing::Glue, _) => Some(["aws glue get-schema-version --schema-version-id ", &id].concat()),
             (Framing::AvroSingleObject, _) => None,
         };
         match command {
-            Some(_) => Self {
-                advice: "Fetch the schema that the bytes name, and add it:",
-                command,
-                id: Some(id.to_string()),
-            },
+            Some(_) => {
+                Self { advice: "Fetch the schema that the bytes name, and add it:", command, id: Some(id) }
+            }
             None => Self {
                 advice: "Add the writer's .avsc file; it is found by its fingerprint.",
                 command,
@@ -39,7 +38,8 @@ impl Remedy {
 
     /// Adds the advice and its actions to a finding.
     pub fn add_to(self, mut finding: Finding) -> Finding {
-        finding.advice = format!("{} {}", finding.advice, self.advice).trim_start().to_owned();
+        finding.advice =
+            [&*finding.advice, if finding.advice.is_empty() { "" } else { " " }, self.advice].concat();
         finding.actions.extend(self.command.map(Action::Command));
         finding.offering(Action::AddSchema { id: self.id })
     }
@@ -47,7 +47,7 @@ impl Remedy {
 
 /// The schema that a frame names is not loaded, or is not of the chosen format.
 pub fn schema_missing(frame: &Frame, side: Side, of_other_kind: Option<&Schema>) -> Finding {
-    let written = format!("The {} was written with {}", side.name(), frame.title());
+    let written = ["The ", side.name(), " was written with ", &frame.title()].concat();
     match of_other_kind {
         Some(schema) => {
             let problem =
@@ -62,7 +62,7 @@ pub fn schema_missing(frame: &Frame, side: Side, of_other_kind: Option<&Schema>)
         None => Remedy::fetch(frame).add_to(Finding::new(
             Code::SchemaMissing,
             Severity::Error,
-            format!("{written}, which is not loaded."),
+            written + ", which is not loaded.",
             "",
         )),
     }

@@ -43,7 +43,7 @@ fn check_size_and_headers(
 }
 
 fn quoted_key(header: &Header) -> String {
-    format!("`{}`", headers::excerpt(&header.key, QUOTED_BYTES))
+    ["`", &headers::excerpt(&header.key, QUOTED_BYTES), "`"].concat()
 }
 
 /// Ends a sentence about one header by counting the others.

@@ -38,7 +38,7 @@ pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Sever
         Some((subject, version)) => {
             let advice = format!("Fetch version {version} of the subject `{subject}` and add it.");
             Finding::new(Code::ReferenceMissing, severity, problem, advice).offering(Action::Command(curl(
-                &format!("subjects/{}/versions/{version}", utf8_percent_encode(subject, NOT_IN_SUBJECT)),
+                &format!("/subjects/{}/versions/{version}", utf8_percent_encode(subject, NOT_IN_SUBJECT)),
             )))
         }
         None => Finding::new(
@@ -59,9 +59,9 @@ pub fn conflict(id: SchemaId, one: &Schema, other: &Schema) -> Finding {
     Finding::new(Code::SchemaConflict, Severity::Warning, problem, advice)
 }
 
-/// A command that prints something from the registry.
+/// A command that prints what the registry has at `path`, which starts with a slash.
 pub fn curl(path: &str) -> String {
-    format!("curl -s \"$SCHEMA_REGISTRY\"{}", shell_word(&format!("/{path}")))
+    ["curl -s \"$SCHEMA_REGISTRY\"", &shell_word(path)].concat()
 }
 
 fn origin(Schema { summary, .. }: &Schema) -> String {

@@ -1,6 +1,7 @@
 //! Text in the chosen character set.
 
 use encoding_rs::{Encoding, UTF_8};
+use wide::u8x16;
 
 use super::{Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink, charset, plural};
@@ -46,9 +47,19 @@ pub fn is_printable(bytes: &[u8]) -> bool {
 /// Whether there is a control character other than a tab or a line ending.
 #[inline(never)]
 pub fn has_controls(bytes: &[u8]) -> bool {
-    bytes.chunks(256).any(|chunk| chunk.iter().fold(false, |found, &byte| found | is_control(byte)))
+    let (blocks, rest) = bytes.as_chunks();
+    for &block in blocks {
+        let lanes = u8x16::from_array(block);
+        let is = |byte| lanes.simd_eq(u8x16::splat(byte));
+        let is_low = lanes.min(u8x16::splat(0x1f)).simd_eq(lanes);
+        if (is_low & !(is(b'\t') | is(b'\n') | is(b'\r')) | is(0x7f)).any() {
+            return true;
+        }
+    }
+    rest.iter().any(|&byte| is_control(byte))
 }
 
+#[inline(always)]
 fn is_control(byte: u8) -> bool {
     (byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r')) || byte == 0x7f
 }
@@ -93,4 +104,17 @@ fn transcode(&Payload { bytes, charset, .. }: &Payload) -> Result<String> {
         Error::new(at..at + 1, format!("the text is not valid {}", charset.name()))
             .shifted(bytes.len() - rest.len())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_byte_is_judged_alike_in_a_block_and_after_one() {
+        for byte in 0..=u8::MAX {
+            let expected = byte.is_ascii_control() && !b"\t\n\r".contains(&byte);
+            assert_eq!([has_controls(&[byte; 16]), has_controls(&[byte])], [expected; 2], "{byte}");
+        }
+    }
 }

@@ -99,10 +99,13 @@ impl Writer<'_> {
     }
 
     fn key(&mut self, item: &Item) {
-        let name = &self.document.source[item.name.clone()];
+        if item.kind == Kind::Text {
+            return self.sink.key("#text");
+        }
         self.sink.key_with(|out| {
             let start = out.len();
-            json_text::string(out, if item.kind == Kind::Text { "#text" } else { name });
+            // It is text, so this cannot fail.
+            _ = json_text::utf8(out, self.document.source.as_bytes(), item.name.clone());
             if item.kind == Kind::Attribute {
                 out.insert(start + 1, b'@');
             }
@@ -124,7 +127,7 @@ impl Writer<'_> {
             }
             (kind, ..) => {
                 match &item.text {
-                    Some(text) => self.sink.string(text, item.bytes.clone()),
+                    Some(text) => self.sink.string(&self.document.meant[text.clone()], item.bytes.clone()),
                     None => self.sink.utf8(self.document.source.as_bytes(), item.bytes.clone())?,
                 }
                 self.sink.describe(if kind == Kind::Attribute { "attribute" } else { "text" }, String::new);

@@ -69,15 +69,16 @@ struct Line<'a> {
     key: &'a [u8],
     /// `None` without a separator.
     value: Option<&'a [u8]>,
+    /// Whether it can only be the middle of a stack trace.
+    is_trace: bool,
 }
 
 impl<'a> Line<'a> {
     #[inline(never)]
     fn new(text: &'a [u8]) -> Self {
-        match memchr::memchr2(b'=', b':', text) {
-            Some(at) => Self { text, key: text[..at].trim_ascii(), value: Some(text[at + 1..].trim_ascii()) },
-            None => Self { text, key: text.trim_ascii(), value: None },
-        }
+        let at = memchr::memchr2(b'=', b':', text);
+        let (key, value) = (&text[..at.unwrap_or(text.len())], at.map(|at| text[at + 1..].trim_ascii()));
+        Self { text, key: key.trim_ascii(), value, is_trace: is_trace_line(text) }
     }
 
     /// Whether it would be taken for a header by someone who did not know what the text is.
@@ -111,9 +112,17 @@ pub fn names_trace(key: &[u8]) -> bool {
 
 /// Whether a line can only be the middle of a stack trace.
 pub fn is_trace_line(line: &[u8]) -> bool {
-    const STARTS: [&[u8]; 6] = [b"at ", b"... ", b"Caused by: ", b"Suppressed: ", b"File \"", b"Traceback ("];
     let line = unindented(line);
-    STARTS.iter().any(|start| line.first() == start.first() && line.starts_with(start))
+    let start: &[u8] = match line.first() {
+        Some(b'a') => b"at ",
+        Some(b'.') => b"... ",
+        Some(b'C') => b"Caused by: ",
+        Some(b'S') => b"Suppressed: ",
+        Some(b'F') => b"File \"",
+        Some(b'T') => b"Traceback (",
+        _ => return false,
+    };
+    line.starts_with(start)
 }
 
 /// The lines, without the indentation that they share with the first.
@@ -130,7 +139,7 @@ pub fn count_lines(body: &[u8]) -> usize {
     }
     let (mut headers, mut strays, mut has_trace) = (1, 0, false);
     for line in lines {
-        if is_trace_line(line.text) {
+        if line.is_trace {
             has_trace = true;
         } else if line.looks_like_header() {
             headers += 1;
@@ -145,7 +154,7 @@ pub fn count_lines(body: &[u8]) -> usize {
 pub fn are_lines(source: &Source) -> bool {
     let first_line = scan::split_line(source.head).0;
     let needed = if source.is_binary() { 2 } else { 1 };
-    !has_controls(Line::new(first_line).key) && count_lines(source.body) >= needed
+    !has_controls(Line::new(first_line).key) && count_lines(source.head) >= needed
 }
 
 fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
@@ -158,15 +167,15 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
             blank_lines += 1;
             continue;
         }
-        let precedes_trace = lines.peek().is_some_and(|next| is_trace_line(next.text));
+        let precedes_trace = lines.peek().is_some_and(|next| next.is_trace);
         // An exception's message can have lines that look like headers.
         let is_message = !has_frames
             && headers.last().is_some_and(|header| names_trace(&header.key))
             && known::lookup(line.key).is_none()
-            && lines.clone().take(MESSAGE_LINES).any(|later| is_trace_line(later.text));
+            && lines.clone().take(MESSAGE_LINES).any(|later| later.is_trace);
         match headers.last_mut().and_then(|header| header.value.as_mut()) {
             Some(value) if is_message || continues(&line, is_multiline || precedes_trace) => {
-                has_frames |= is_trace_line(line.text);
+                has_frames |= line.is_trace;
                 let value = value.to_mut();
                 value.extend(std::iter::repeat_n(b'\n', if value.is_empty() { 0 } else { blank_lines + 1 }));
                 value.extend_from_slice(line.text.trim_ascii_end());
@@ -189,7 +198,7 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
 /// Whether a line belongs to the value above it. Inside a trace, only a plain header ends the value.
 fn continues(line: &Line, in_trace: bool) -> bool {
     let is_indented = line.text.first().is_some_and(u8::is_ascii_whitespace);
-    if is_trace_line(line.text) || is_exception(line.key) {
+    if line.is_trace || is_exception(line.key) {
         true
     } else if in_trace {
         is_indented || !line.looks_like_header()

@@ -122,6 +122,7 @@ impl<'a> Json<'a> {
     }
 }
 
+#[inline(always)]
 fn after_comma(text: &[u8]) -> &[u8] {
     let text = text.trim_ascii_start();
     text.strip_prefix(b",").unwrap_or(text)

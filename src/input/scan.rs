@@ -120,6 +120,7 @@ pub fn rsplit_once<'a>(bytes: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &
 }
 
 /// The length of the first line, with its ending.
+#[inline(always)]
 pub fn line_length(bytes: &[u8]) -> usize {
     memchr::memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1)
 }
@@ -141,6 +142,7 @@ pub fn lines(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 }
 
 /// Drops one final LF or CRLF.
+#[inline(always)]
 pub fn without_line_ending(bytes: &[u8]) -> &[u8] {
     match bytes {
         [line @ .., b'\r', b'\n'] | [line @ .., b'\n'] | line => line,
@@ -154,6 +156,7 @@ pub fn without_blank_end(bytes: &[u8]) -> &[u8] {
 }
 
 /// Drops leading spaces and tabs, and never goes on to the next line.
+#[inline(always)]
 pub fn unindented(bytes: &[u8]) -> &[u8] {
     &bytes[bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..]
 }

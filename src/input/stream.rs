@@ -5,7 +5,7 @@ use super::dumps::{self, Layout, Output};
 use super::forms::Reader;
 use super::notation::Grammar;
 use super::source::Source;
-use super::{Content, FORMS, Form, notes, plain, scan};
+use super::{Content, FORMS, Form, Holds, notes, plain, scan};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 
@@ -37,7 +37,7 @@ impl Dump {
     fn sniff_lines(source: &Source, name: Option<&str>) -> Option<Self> {
         let reading = match name {
             Some(name) => super::read_as(source, name),
-            None => super::detect(source, |_| true, false),
+            None => super::detect(source, |form| form.holds == Holds::Bytes, false),
         };
         let (grammar, text) = match Form::named(reading.form)?.reader {
             Reader::Notation(_, grammar) => (Some(grammar), source.body),

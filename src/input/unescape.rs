@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::attempt::Refusal;
-use super::scan::{find, hex_pair};
+use super::scan::hex_pair;
 use crate::decode::json_text;
 
 /// The bytes of a literal's inside, with characters as UTF-8. An escape that means nothing stays as it is.
@@ -26,9 +26,9 @@ pub fn kafka_bytes(text: &[u8]) -> Option<Cow<'_, [u8]>> {
         }
         _ => false,
     };
-    let first = find(text, b"\\")?;
-    let fits = text.iter().all(|&byte| is_shown(byte))
-        && (first..text.len()).all(|at| text[at] != b'\\' || is_escape(at));
+    memchr::memchr(b'\\', text)?;
+    let fits =
+        text.iter().enumerate().all(|(at, &byte)| if byte == b'\\' { is_escape(at) } else { is_shown(byte) });
     fits.then(|| unescape(text))
 }
 
@@ -91,7 +91,7 @@ impl Unescaped {
                     .escape(rest)
                     .ok_or(Refusal::new(text, "an escape such as \\x00, \\000, \\u0000 or \\n"))?,
                 _ => {
-                    let (run, rest) = text.split_at(find(text, b"\\").unwrap_or(text.len()));
+                    let (run, rest) = text.split_at(memchr::memchr(b'\\', text).unwrap_or(text.len()));
                     json_text::append(&mut self.bytes, run);
                     rest
                 }

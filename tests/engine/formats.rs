@@ -110,6 +110,10 @@ fn xml_gathers_repeated_elements_and_keeps_text() {
         r##"{"o:a":{"@id":"1 < 2","b":["x & é","<y>"],"c":"","#text":["one","two"],"d":" "}}"##
     );
     assert_eq!(data("xml", b"<?xml version='1.0' encoding='ISO-8859-1'?><a>K\xf6ln</a>"), r#"{"a":"Köln"}"#);
+    assert_eq!(
+        data("xml", "<a>&lt;<b c='&gt;'/> &#32;<b>x<!-- -->y</b></a>"),
+        r##"{"a":{"#text":"<","b":[{"@c":">"},"xy"]}}"##
+    );
     let (kept, problem) = failure("xml", "<a><b>1</b><c>");
     assert_eq!(kept, r#"{"a":{"b":"1","c":""}}"#);
     assert!(problem.contains("<c> is never closed"), "{problem}");

@@ -39,11 +39,13 @@ fn null_value(header: &Header, others: usize) -> Finding {
     Finding::new(
         Code::NullHeaderValue,
         Severity::Warning,
-        format!(
-            "Header {} has a null value, which is not the same as an empty one.{}",
-            quoted_key(header),
-            and_others(others)
-        ),
+        [
+            "Header ",
+            &quoted_key(header),
+            " has a null value, which is not the same as an empty one.",
+            &and_others(others),
+        ]
+        .concat(),
         "Code such as `new String(header.value())` throws on it. Leave the header out, or check for null.",
     )
 }

@@ -66,6 +66,7 @@ impl<'a> Parser<'a> {
         Ok(self.reader.position())
     }
 
+    #[inline(always)]
     pub fn peek(&self) -> Option<u8> {
         self.reader.rest().first().copied()
     }
@@ -89,12 +90,14 @@ impl<'a> Parser<'a> {
         Ok(tag)
     }
 
+    #[inline(always)]
     pub fn count(&mut self, width: usize, unit: &str) -> Result<u64> {
         let count = self.reader.unsigned(width)?;
         self.mark(Role::Length, self.reader.position() - width, || plural(count, unit));
         Ok(count)
     }
 
+    #[inline(always)]
     pub fn take(&mut self, length: u64, role: Role, note: &str) -> Result<&'a [u8]> {
         let (start, bytes) = (self.reader.position(), self.reader.take(length)?);
         self.mark(role, start, || note.into());
@@ -117,8 +120,10 @@ impl<'a> Parser<'a> {
         outcome.map(|()| id)
     }
 
+    #[inline(always)]
     pub fn set(&mut self, id: NodeId, value: Value<'a>) {
-        self.graph.nodes[id].value = value;
+        // A node is set once, so what it held needs no dropping, which would be a call for every node.
+        std::mem::forget(std::mem::replace(&mut self.graph.nodes[id].value, value));
     }
 
     /// Reads one object, string, array, class, block or reference.
@@ -289,14 +294,16 @@ fn tag_name(tag: u8) -> &'static str {
 
 /// Java writes each UTF-16 unit on its own, and zero as two bytes.
 pub fn modified_utf8(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
+    str::from_utf8(bytes).map_or_else(|_| from_units(bytes).into(), Cow::Borrowed)
+}
+
+#[cold]
+fn from_units(bytes: &[u8]) -> String {
     let bits = |byte: u8| u16::from(byte & 0x3f);
     let (mut units, mut rest) = (Vec::new(), bytes);
     loop {
         let (unit, length) = match *rest {
-            [] => return String::from_utf16_lossy(&units).into(),
+            [] => return String::from_utf16_lossy(&units),
             [first @ ..0x80, ..] => (first.into(), 1),
             [first @ 0xc0..0xe0, second, ..] => ((bits(first) & 0x1f) << 6 | bits(second), 2),
             [first @ 0xe0..0xf0, second, third, ..] => {

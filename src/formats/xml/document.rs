@@ -2,10 +2,14 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::decode::limits::MAX_DEPTH;
 use crate::decode::{Error, Result, find_repeats};
+
+/// Room that is made for resolved text at once, so that it seldom grows.
+const USUAL_TEXT: usize = 128;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
@@ -25,8 +29,8 @@ pub struct Item {
     /// An element's end tag, or an attribute's equals sign.
     pub closing: Range<usize>,
     pub bytes: Range<usize>,
-    /// What `bytes` stand for, if not for themselves.
-    pub text: Option<String>,
+    /// The part of [`Document::meant`] that `bytes` stand for, if not for themselves.
+    pub text: Option<Range<usize>>,
     /// The next member of its parent that has its name.
     pub next_alike: Option<usize>,
     /// Whether an earlier member of its parent has its name.
@@ -39,6 +43,8 @@ pub struct Item {
 
 pub struct Document<'a> {
     pub source: &'a str,
+    /// The texts that differ from how they are written, one after another.
+    pub meant: String,
     /// The first stands for the document.
     pub items: Vec<Item>,
     /// The first reference to an entity that XML itself does not define.
@@ -48,8 +54,8 @@ pub struct Document<'a> {
     depth: usize,
     /// The bytes before this position belong to an item.
     claimed: usize,
-    /// Text, references and CDATA sections since the last tag, as in [`Item::text`].
-    pending: Option<(Range<usize>, Option<String>)>,
+    /// Text, references and CDATA sections since the last tag, and where in `meant` they start, if there.
+    pending: Option<(Range<usize>, Option<usize>)>,
     /// Room for the names of one element's members.
     names: Vec<Range<usize>>,
 }
@@ -59,10 +65,19 @@ impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8]) -> (Self, Result<usize>) {
         let source = simdutf8::basic::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        let (mut items, names) = (Vec::with_capacity(48), Vec::with_capacity(24));
+        let (mut items, names) = (Vec::with_capacity(64), Vec::with_capacity(24));
         items.push(Item::default());
-        let mut document =
-            Self { source, items, first_entity: None, open: 0, depth: 0, claimed: 0, pending: None, names };
+        let mut document = Self {
+            source,
+            meant: String::new(),
+            items,
+            first_entity: None,
+            open: 0,
+            depth: 0,
+            claimed: 0,
+            pending: None,
+            names,
+        };
         let outcome = document.read().map_err(|error| match source.len() {
             valid if valid < bytes.len() && !error.is_limit() => Error::not_utf8(valid),
             _ => error,
@@ -108,6 +123,9 @@ impl<'a> Document<'a> {
                 Ok(Event::Text(text)) if !text.bytes().any(|byte| byte == b'\r') => self.text(bytes, None),
                 Ok(Event::Text(text)) => self.text(bytes, Some(&text.xml10_content())),
                 Ok(Event::CData(text)) => self.text(bytes, Some(&text.xml10_content())),
+                Ok(Event::GeneralRef(name)) if let Some(text) = resolve_predefined_entity(&name) => {
+                    self.text(bytes, Some(text))
+                }
                 Ok(Event::GeneralRef(_)) => {
                     let text = self.unescape(bytes.clone());
                     self.text(bytes, text.as_deref());
@@ -138,7 +156,11 @@ impl<'a> Document<'a> {
             let attribute =
                 attribute.map_err(|_| Error::new(bytes.clone(), "an attribute should be name=\"value\""))?;
             let (name, bytes) = (self.place_of(attribute.key.0), self.place_of(&attribute.value));
-            let (closing, text) = (name.end..bytes.start, self.unescape(bytes.clone()));
+            let (closing, start) = (name.end..bytes.start, self.meant.len());
+            let text = self.unescape(bytes.clone()).map(|text| {
+                self.meant += &text;
+                start..self.meant.len()
+            });
             self.add(Item { kind: Kind::Attribute, closing, name, bytes, text, ..Item::default() });
         }
         Ok(())
@@ -180,20 +202,27 @@ impl<'a> Document<'a> {
 
     /// Adds to the text since the last tag. `meant` is what `bytes` stand for, if not for themselves.
     fn text(&mut self, bytes: Range<usize>, meant: Option<&str>) {
-        let Some((earlier, joined)) = &mut self.pending else {
-            self.pending = Some((bytes, meant.map(str::to_owned)));
-            return;
-        };
-        let joined = joined.get_or_insert_with(|| self.source[earlier.clone()].to_owned());
-        joined.push_str(meant.unwrap_or(&self.source[bytes.clone()]));
+        let is_first = self.pending.is_none();
+        let (earlier, start) = self.pending.get_or_insert((bytes.start..bytes.start, None));
+        if !is_first || meant.is_some() {
+            if start.is_none() {
+                *start = Some(self.meant.len());
+                self.meant.reserve(USUAL_TEXT);
+                self.meant += &self.source[earlier.clone()];
+            }
+            self.meant += meant.unwrap_or(&self.source[bytes.clone()]);
+        }
         earlier.end = bytes.end;
     }
 
     /// Space between elements is layout, but in an element of its own it is the value.
+    #[inline(always)]
     fn flush_text(&mut self, keep_space: bool) {
-        let Some((bytes, text)) = self.pending.take() else { return };
-        if keep_space || !text.as_deref().unwrap_or(&self.source[bytes.clone()]).trim_ascii_start().is_empty()
-        {
+        let Some((bytes, start)) = self.pending.take() else { return };
+        let text = start.map(|start| start..self.meant.len());
+        let meant =
+            start.map_or(&self.source.as_bytes()[bytes.clone()], |start| &self.meant.as_bytes()[start..]);
+        if keep_space || !meant.trim_ascii_start().is_empty() {
             self.add(Item {
                 kind: Kind::Text,
                 name: bytes.start..bytes.start,
@@ -205,9 +234,10 @@ impl<'a> Document<'a> {
     }
 
     /// Resolves character references, if there are any. Text with any other entity stays as it is written.
-    fn unescape(&mut self, bytes: Range<usize>) -> Option<String> {
+    #[inline(never)]
+    fn unescape(&mut self, bytes: Range<usize>) -> Option<Cow<'a, str>> {
         let text = self.source.get(bytes.clone()).filter(|text| text.bytes().any(|byte| byte == b'&'))?;
-        let resolved = quick_xml::escape::unescape(text).ok().map(Cow::into_owned);
+        let resolved = unescape(text).ok();
         if resolved.is_none() {
             self.first_entity.get_or_insert(bytes);
         }
@@ -220,7 +250,7 @@ impl<'a> Document<'a> {
         start..(start + part.len()).min(self.source.len())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, item: Item) {
         let (index, parent) = (self.items.len(), self.open);
         let opening = self.claimed..item.name.start;

@@ -234,8 +234,7 @@ impl Console {
 impl Layout for Console {
     fn starts_record(&self, text: &[u8]) -> bool {
         if self.labels > 0 {
-            return field(unindented(text)).is_some()
-                && prefix(text, &self.separator, &mut Record::default()).0 == self.labels;
+            return prefix(text, &self.separator, &mut Record::default()).0 == self.labels;
         }
         let continues = text.first().is_some_and(|first| b"\t ,}]".contains(first)) || is_trace_line(text);
         !self.is_single && !continues

@@ -2,6 +2,7 @@
 
 use super::{FilledLines, Literal, base64, escapes, found, hex, list};
 use crate::input::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Refusal};
+use crate::input::dumps::consumer_record::headers_alone;
 use crate::input::source::Source;
 use crate::input::unescape::unescape;
 use crate::input::{headers, scan};
@@ -17,7 +18,8 @@ const SHORTEST_WORD: usize = 12;
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
     let lines = FilledLines::of(source)?;
     let header_lines = headers::count_lines(source.head);
-    if !source.chosen && (header_lines > 1 || source.is_document()) {
+    let are_printed_headers = || headers_alone(source.body.trim_ascii()).is_some();
+    if !source.chosen && (header_lines > 1 || source.is_document() || are_printed_headers()) {
         return Err(Refusal::new(source.body, "a log line"));
     }
     let lines = lines.filter(|line| source.chosen || !is_bare(line.trim()));

@@ -17,7 +17,9 @@ fn each_notation_keeps_order_duplicates_and_nulls() {
         (r#"[{"key":"0xff","value":"0x6869"},{"key":"0x61","value":7}]"#, "\\xff=hi|0x61=7"),
         ("a=1,a=NULL,b=", "a=1|a|b="),
         ("tracestate=a=1,b=2", "tracestate=a=1,b=2"),
+        ("[RecordHeader(key = a, value = [49, 50, 51, 52, 53, 54, 55, 56])]", "a=12345678"),
         ("[('a', b'1'), ('a', None)]", "a=1|a"),
+        ("(('a',\u{a0}b'1'),\u{a0}('a', None))", "a=1|a"),
         (
             "RecordHeaders(headers = [RecordHeader(key = a, value = [49]), RecordHeader(key = a, value = null)], isReadOnly = false)",
             "a=1|a",

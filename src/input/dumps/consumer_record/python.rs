@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::input::dumps::{millis_of, partition_of, topic_of};
-use crate::input::scan::{self, split_once};
+use crate::input::scan::{self, after_space, split_once};
 use crate::input::unescape::{closing_quote, unescape, unescape_characters};
 use crate::kafka::record::{Header, Record};
 
@@ -42,7 +42,7 @@ pub fn headers(text: &[u8]) -> Option<Vec<Header<'_>>> {
 }
 
 fn after_comma(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b",").unwrap_or(text).trim_ascii_start()
+    after_space(text.strip_prefix(b",").unwrap_or(text))
 }
 
 /// One expression, and the text from the comma or bracket that ends it.
@@ -52,7 +52,9 @@ fn split_expression(text: &[u8]) -> Option<(&[u8], &[u8])> {
         match text.get(at)? {
             b'\'' | b'"' => at += closing_quote(&text[at..])?,
             b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' | b',' if depth == 0 => return Some((text[..at].trim_ascii(), &text[at..])),
+            b')' | b']' | b'}' | b',' if depth == 0 => {
+                return Some((after_space(&text[..at]).trim_ascii_end(), &text[at..]));
+            }
             b')' | b']' | b'}' => depth -= 1,
             _ => {}
         }
