@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import avsc from "avsc";
 import { LARGE, MIB, NEEDLES, SEGMENT_NAME, segmentFile, withFolder } from "./log-files.js";
+import { textOf } from "../www/js/api/text.js";
 import { withChromium } from "./tab.js";
 import { median, printTable, timeInTurns } from "./report.js";
 import { CODECS, segment } from "./segment.js";
@@ -66,7 +67,8 @@ export async function benchKafkaJs() {
       const works = [() => decode([{ name: SEGMENT_NAME, bytes }], options), () => withKafkaJs(bytes, type)];
       deepStrictEqual(parsed(await works[0]()), parsed(await works[1]()));
       const toUtf8 = () => decodeTo(() => {}, [{ name: SEGMENT_NAME, bytes }], options);
-      const [ours, theirs, utf8] = await timeInTurns([...works, toUtf8], { rounds: 5, warmUps: 1 });
+      const lines = Buffer.from(await works[0]());
+      const [ours, theirs, utf8, string] = await timeInTurns([...works, toUtf8, () => textOf(lines)], { rounds: 7, warmUps: 1 });
       rows.push({
         shape: shape.name,
         codec,
@@ -75,6 +77,7 @@ export async function benchKafkaJs() {
         times: theirs / ours,
         "decodeTo, ms": utf8,
         "times ": theirs / utf8,
+        "making the string alone, ms": string,
       });
     }
   }

@@ -29,6 +29,7 @@ export const record = (name, fields) => ({
 
 const CITIES = ["Berlin", "Lyon", "Oslo", "Lisbon", "Rotterdam", "Manchester", "Köln", "Bologna"];
 const STATES = ["NEW", "PAID", "SHIPPED", "RETURNED"];
+const ACTIONS = ["SCROLL", "CLICK", "HOVER", "SUBMIT"];
 const WORDS = ["παραγγελία", "доставлено", "注文を発送しました", "größer", "livraison", "배송", "تم", "entrega", "📦"];
 const COLUMN_TYPES = times(200, (index) => ["string", "long", "double", "boolean", "int"][index % 5]);
 /** @type {Record<string, string>} */
@@ -126,7 +127,7 @@ export const SHAPES = [
     }),
   },
   {
-    name: "change event (not tuned to)",
+    name: "change event",
     count: 20_000,
     avro: record("Change", {
       before: record("Account", { id: "long", email: "string", balance: "double", is_active: "boolean", note: ["null", "string"] }),
@@ -152,5 +153,44 @@ export const SHAPES = [
         changed: ["balance", "note"].slice(random(2)),
       };
     },
+  },
+  {
+    name: "page view (not tuned to)",
+    count: 15_000,
+    avro: record("View", {
+      session: "string",
+      url: "string",
+      referrer: ["null", "string"],
+      agent: "string",
+      viewport: record("Viewport", { width: "int", height: "int", scale: "double" }),
+      experiments: { type: "array", items: "long" },
+      actions: {
+        type: "array",
+        items: record("Action", { kind: { type: "enum", name: "Kind", symbols: ACTIONS }, after_ms: "int", dx: "int", target: "string" }),
+      },
+      has_consent: "boolean",
+    }),
+    proto: `message Row {
+      string session = 1; string url = 2; optional string referrer = 3; string agent = 4; Viewport viewport = 5;
+      repeated int64 experiments = 6; repeated Action actions = 7; bool has_consent = 8;
+      enum Kind { ${ACTIONS.map((name, number) => `${name} = ${number};`).join(" ")} }
+      message Viewport { int32 width = 1; int32 height = 2; double scale = 3; }
+      message Action { Kind kind = 1; int32 after_ms = 2; sint32 dx = 3; string target = 4; }
+    }`,
+    row: (random) => ({
+      session: [8, 4, 4, 4, 12].map((digits) => times(digits, () => random(16).toString(16)).join("")).join("-"),
+      url: `https://shop.example.com/catalogue/${random(500)}/item?id=${random(1e8)}&sort=${pick(random, ["price", "newest"])}`,
+      referrer: random(2) ? null : `https://search.example.org/?q=item+${random(1e5)}`,
+      agent: `Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${120 + random(40)}.0.0.0 Safari/537.36`,
+      viewport: { width: 320 + random(2000), height: 480 + random(1000), scale: pick(random, [1, 1.25, 2, 3]) },
+      experiments: times(random(5), () => 4e12 + random(1e9)),
+      actions: times(random(7), () => ({
+        kind: pick(random, ACTIONS),
+        after_ms: random(90_000),
+        dx: random(600) - 300,
+        target: `#${pick(random, ["buy", "gallery", "reviews > li"])}`,
+      })),
+      has_consent: random(5) > 0,
+    }),
   },
 ];

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::Files;
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
-use crate::schema::Library;
+use crate::schema;
 
 enum Entry {
     /// Opened for each read, because a broker's folder may hold more files than a process may keep open.
@@ -118,7 +118,7 @@ pub fn read_schemas(arguments: &[String]) -> Result<Vec<SchemaSource>, String> {
         for path in files_below(given)? {
             let bytes = fs::read(&path).map_err(|error| unreadable(&path, &error))?;
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-            if path == given || Library::recognises(&name, &bytes) {
+            if path == given || schema::recognises(&name, &bytes) {
                 sources.push(SchemaSource { id: id.map(str::to_owned), name, bytes });
             }
         }

@@ -3,6 +3,7 @@
 pub mod charset;
 mod error;
 pub mod json_text;
+pub mod layout;
 pub mod limits;
 mod reader;
 mod repeats;

@@ -8,7 +8,7 @@ use crate::decode::limits::MAX_LAYERS;
 use crate::decode::{Error, Sink, plural};
 use crate::findings;
 use crate::formats::Evidence;
-use crate::kafka::compression::{Codec, Fault, decompress};
+use crate::kafka::compression::{Codec, decompress};
 use crate::protocol::Role;
 
 /// Shorter text is too often base64 by chance.
@@ -65,13 +65,7 @@ impl Layer {
         let mut inner = Vec::new();
         let error = match self {
             Self::Compressed(codec) => {
-                decompress(codec, bytes, &mut inner).err().map(|error| match error.fault {
-                    Fault::TooLarge => {
-                        inner = Vec::new();
-                        Error::limit(0..bytes.len(), error.to_string())
-                    }
-                    _ => Error::new(0..bytes.len(), error.to_string()),
-                })
+                decompress(codec, bytes, &mut inner).err().map(|error| error.at(0..bytes.len()))
             }
             Self::Base64 => {
                 let digits: Vec<_> =
@@ -85,7 +79,7 @@ impl Layer {
                     .map(|_| Error::new(0..bytes.len(), "the text is not base64"))
             }
         };
-        (inner, error)
+        (if error.as_ref().is_some_and(Error::is_limit) { Vec::new() } else { inner }, error)
     }
 }
 

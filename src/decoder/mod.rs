@@ -25,6 +25,7 @@ use crate::schema::Library;
 use attempt::Job;
 pub use framing::{Frame, Framing};
 use habit::Habit;
+use routine::Routine;
 use setup::{Preference, Setup};
 
 /// How many records of a topic [`Decoder::survey`] looks at.
@@ -116,13 +117,7 @@ impl Decoder {
             for (preference, side) in Rc::make_mut(&mut preferences).iter_mut().zip([Side::Key, Side::Value])
             {
                 preference.habit = Habit::of(&self.setup, preference, &sample, side);
-                let mut routines = Vec::new();
-                for record in &sample {
-                    let bytes = record.part(side).bytes().unwrap_or_default();
-                    Job::new(&self.setup, record, side, preference, bytes)
-                        .learn_routine(bytes, &mut routines);
-                }
-                preference.routines = routines;
+                preference.routines = Routine::all_of(&self.setup, preference, &sample, side);
             }
             match topic {
                 Some(topic) => _ = self.setup.topics.insert(topic.to_owned(), preferences),

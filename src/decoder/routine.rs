@@ -6,8 +6,11 @@ use super::attempt::{Attempt, Job, Outcome, Read, begin_data, close_object};
 use super::framing::{Frame, Framing};
 use super::message_prefix::Style;
 use super::search::{Way, opens_as_json};
+use super::{Preference, Setup};
 use crate::decode::{Sink, json_text};
 use crate::formats::{Evidence, Payload};
+use crate::kafka::record::Record;
+use crate::protocol::Side;
 use crate::schema::SchemaId;
 use crate::schema::protobuf::MessageId;
 
@@ -50,14 +53,22 @@ impl Opening {
     }
 }
 
-impl<'a> Job<'a> {
-    /// Adds the routine for bytes that open as these do, if there is one and it is new.
-    pub fn learn_routine(&self, bytes: &[u8], routines: &mut Vec<Routine>) {
-        if routines.len() < MAX_ROUTINES && self.routine_for(routines, bytes).is_none() {
-            routines.extend(self.new_routine(bytes));
+impl Routine {
+    /// Those that these records need.
+    pub fn all_of(setup: &Setup, preference: &Preference, records: &[&Record], side: Side) -> Vec<Self> {
+        let mut routines = Vec::new();
+        for record in records {
+            let bytes = record.part(side).bytes().unwrap_or_default();
+            let job = Job::new(setup, record, side, preference, bytes);
+            if routines.len() < MAX_ROUTINES && job.routine_for(&routines, bytes).is_none() {
+                routines.extend(job.new_routine(bytes));
+            }
         }
+        routines
     }
+}
 
+impl<'a> Job<'a> {
     fn new_routine(&self, bytes: &[u8]) -> Option<Routine> {
         let habit =
             self.preference.habit.filter(|_| self.preference.schema.is_none() && self.is_on_its_own())?;
@@ -111,14 +122,13 @@ impl<'a> Job<'a> {
 
     #[inline(always)]
     fn routine_for<'r>(&self, routines: &'r [Routine], bytes: &[u8]) -> Option<&'r Routine> {
-        if self.preference.habit.as_ref().is_some_and(|habit| !habit.is_framed) {
-            return routines
-                .first()
-                .filter(|_| self.preference.habit.as_ref().is_some_and(|habit| habit.knows_opening(bytes)));
-        }
+        let habit = self.preference.habit.as_ref()?;
         routines.iter().find(
             #[inline(always)]
-            |routine| routine.opening.as_ref().is_some_and(|opening| opening.starts(bytes)),
+            |routine| match &routine.opening {
+                Some(opening) => opening.starts(bytes),
+                None => habit.knows_opening(bytes),
+            },
         )
     }
 
@@ -132,8 +142,9 @@ impl<'a> Job<'a> {
             begin_data(self.size, &mut sink.json);
         }
         let data_start = sink.start_value();
+        let schema = routine.schema.map(|schema| &self.setup.library.schemas()[schema]);
         let payload = Payload {
-            schema: routine.schema.map(|schema| &self.setup.library.schemas()[schema]),
+            schema,
             message: routine.message,
             is_confluent: routine.is_confluent,
             ..self.payload(&bytes[routine.opening.as_ref().map_or(0, |opening| opening.bytes.len())..])
@@ -144,7 +155,7 @@ impl<'a> Job<'a> {
         }
         Some(Read {
             format: routine.format,
-            schema: routine.schema.map(|schema| &self.setup.library.schemas()[schema]),
+            schema,
             message: routine.message,
             frame: routine.opening.as_ref().map(|opening| opening.evidence),
             outcome: Outcome::Complete,

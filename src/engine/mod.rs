@@ -1,24 +1,15 @@
-//! What the page, the command line and the JavaScript API ask for.
+//! From files to answers. `store` numbers the records, `view` picks and orders them, and `output` writes them.
+//!
+//! `batch` does all of that in one call, for the command line and the JavaScript API. A `session` does it step by
+//! step, and answers the page's queries.
 
 pub mod batch;
-mod browse;
 mod decoders;
-mod encode;
-mod examples;
 mod files;
-mod groups;
-mod headers;
-mod inspect;
-mod intake;
 mod output;
-mod router;
 mod session;
-mod share;
-mod steps;
 mod store;
 mod view;
 
 pub use files::Files;
-pub(crate) use inspect::laid_out;
-pub use router::Router;
-pub use session::Session;
+pub use session::{Router, Session};

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::fmt;
 use std::io::Read;
+use std::ops::Range;
 
 use flate2::{Decompress, FlushDecompress, Status};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::decode::limits::MAX_DECOMPRESSED_BYTES;
+use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES};
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
@@ -77,6 +78,16 @@ impl fmt::Display for DecompressError {
 }
 
 impl std::error::Error for DecompressError {}
+
+impl DecompressError {
+    /// As the failure of decoding the compressed `bytes`.
+    pub fn at(self, bytes: Range<usize>) -> Error {
+        match self.fault {
+            Fault::TooLarge => Error::limit(bytes, self.to_string()),
+            _ => Error::new(bytes, self.to_string()),
+        }
+    }
+}
 
 /// Tables and windows that cost more to build than a small batch costs to decompress.
 #[derive(Default)]

@@ -2,18 +2,12 @@
 
 use prost::Message;
 use prost_types::{FileDescriptorProto, FileDescriptorSet};
-use serde::Deserialize;
 use serde_json::Value;
 
+use super::text::{NO_BREAK_SPACE, parse_json, text_of, without_comments};
 use super::{SchemaId, line_at, problem, registry};
-use crate::decode::charset;
-use crate::decode::json_cause;
-use crate::decode::limits::{MAX_DEPTH, MAX_SCHEMA_BYTES};
-use crate::input::closing_quote;
+use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
-
-/// Wikis and chats indent with it, so a schema copied from one is full of them.
-const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// One schema's pointer to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,33 +127,6 @@ pub(super) fn parse(name: &str, text: &str, kind: Option<SchemaKind>) -> Parsed 
     }
 }
 
-/// serde_json's own limit would refuse records inside records from 32 levels on.
-fn parse_json(json: &str) -> Result<Value, SchemaError> {
-    if let Some(at) = too_deep_at(json) {
-        let cause = format!("its JSON is nested more than {MAX_DEPTH} deep, which is the limit");
-        return Err(problem(cause, Some(line_at(json, at))));
-    }
-    let mut reader = serde_json::Deserializer::from_str(json);
-    reader.disable_recursion_limit();
-    Value::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|error| {
-        problem(format!("its JSON does not read: {}", json_cause(&error)), Some(error.line() as u32))
-    })
-}
-
-fn too_deep_at(json: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0_usize, 0);
-    while depth <= MAX_DEPTH {
-        match json.as_bytes().get(at)? {
-            b'"' => at += closing_quote(&json.as_bytes()[at..])?,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        at += 1;
-    }
-    Some(at)
-}
-
 fn parse_proto(name: &str, text: &str) -> Parsed {
     if text.trim().is_empty() {
         return Parsed::Broken(SchemaKind::Protobuf, problem("it is empty", None));
@@ -182,60 +149,4 @@ fn is_json_schema(value: &Value) -> bool {
         && (keywords.iter().any(|keyword| value.get(keyword).is_some())
             || matches!(value["type"].as_str(), Some("object" | "integer" | "number"))
             || value.get("items").is_some_and(is_json_schema))
-}
-
-/// Java's Avro parser allows comments, so many `.avsc` files open with one. Line numbers are kept.
-fn without_comments(text: &str) -> String {
-    let mut kept = String::with_capacity(text.len());
-    let (mut rest, mut in_string) = (text, false);
-    while let Some(at) = rest.find(['"', '\\', '/']) {
-        kept.push_str(&if in_string {
-            rest[..at].to_owned()
-        } else {
-            rest[..at].replace(NO_BREAK_SPACE, " ")
-        });
-        rest = &rest[at..];
-        let comment = match rest.as_bytes() {
-            [b'/', b'/', ..] if !in_string => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] if !in_string => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-            _ => 0,
-        };
-        let token = if rest.starts_with("\\\"") || rest.starts_with("\\\\") { 2 } else { 1 };
-        if comment > 0 {
-            kept.extend(rest[..comment].matches('\n'));
-        } else {
-            kept.push_str(&rest[..token]);
-            in_string ^= rest.starts_with('"');
-        }
-        rest = &rest[comment.max(token)..];
-    }
-    kept + &rest.replace(NO_BREAK_SPACE, " ")
-}
-
-/// Whether a dropped file is a schema, rather than data, judged by its name and its first bytes.
-pub(super) fn recognises(name: &str, head: &[u8]) -> bool {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    if matches!(extension.as_deref(), Some("avsc" | "avpr" | "proto" | "desc" | "protoset" | "fds")) {
-        return true;
-    }
-    let text = without_comments(&text_of(head));
-    let dense: String =
-        text.chars().filter(|character| !character.is_whitespace() && *character != '\\').collect();
-    let is_json = dense.starts_with(['{', '[']);
-    let has = |text: &str| dense.contains(text);
-    let is_records = has("\"offset\":") && !has("\"schema\":\"");
-    let names_a_proto_file =
-        head.first() == Some(&0x0a) && head.windows(7).take(200).any(|run| run == b".proto\x12");
-    names_a_proto_file
-        || dense.starts_with("syntax=")
-        || has("\"keytype\":\"")
-        || is_json
-            && !is_records
-            && (has("\"$schema\":") || has("\"type\":\"record\"") || has("\"schemaType\":\""))
-        || is_json && has("\"subject\":\"") && has("\"schema\":\"")
-}
-
-fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let (encoding, rest) = charset::announced(bytes, encoding_rs::UTF_8);
-    charset::decode_lossily(encoding, rest)
 }

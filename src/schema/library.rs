@@ -111,11 +111,6 @@ impl Library {
         self.schemas.push(schema);
     }
 
-    /// Whether a dropped file is a schema, rather than data, judged by its name and its first bytes.
-    pub fn recognises(name: &str, head: &[u8]) -> bool {
-        entry::recognises(name, head)
-    }
-
     /// Every schema, broken ones too.
     pub fn schemas(&self) -> &[Schema] {
         &self.schemas

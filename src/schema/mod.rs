@@ -7,15 +7,20 @@ mod id;
 mod library;
 mod meaning;
 pub mod protobuf;
+mod recognise;
 mod registry;
+mod text;
 
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 pub use entry::Reference;
 pub use excerpt::Excerpt;
 pub use id::SchemaId;
 pub use library::Library;
 pub use meaning::Meaning;
+pub use recognise::recognises;
 
 use crate::protocol::{SchemaError, SchemaSource, SchemaSummary};
 
@@ -76,4 +81,14 @@ fn problem(message: impl Into<String>, line: Option<u32>) -> SchemaError {
 /// The line, counted from 1, that holds a position of `text`.
 fn line_at(text: &str, position: usize) -> u32 {
     1 + text.bytes().take(position).filter(|&byte| byte == b'\n').count() as u32
+}
+
+/// `start` and all that `next` leads to from there, nearest first.
+fn reachable<I: Iterator<Item = usize>>(start: usize, next: impl Fn(usize) -> I) -> Vec<usize> {
+    let (mut reached, mut seen, mut done) = (vec![start], FxHashSet::from_iter([start]), 0);
+    while let Some(&current) = reached.get(done) {
+        done += 1;
+        reached.extend(next(current).filter(|&found| seen.insert(found)));
+    }
+    reached
 }

@@ -1,4 +1,4 @@
-//! The examples. To add one, put its file in `www/examples` and `engine::examples`, and a line in [`EXAMPLES`].
+//! The examples. To add one, put its file in `www/examples` and `engine::session::examples`, and a line in [`EXAMPLES`].
 
 use yew::prelude::*;
 

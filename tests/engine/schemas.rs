@@ -1,7 +1,7 @@
 //! The schema library: what it accepts, how it links, and what it says when it cannot.
 
 use magicbyte::protocol::{Code, SchemaSource, Side};
-use magicbyte::schema::Library;
+use magicbyte::schema::{self, Library};
 use serde_json::json;
 
 use crate::support::*;
@@ -134,7 +134,7 @@ fn imports_are_found_in_any_order_from_any_folder() {
 fn a_descriptor_set_gives_its_id_to_its_last_file() {
     let schema = "syntax='proto3'; import 'google/protobuf/duration.proto'; message Job { google.protobuf.Duration took = 1; }";
     let bytes = crate::random_protobuf::compile(schema).encode_to_vec();
-    assert!(Library::recognises("all.bin", &bytes));
+    assert!(schema::recognises("all.bin", &bytes));
     let mut decoder = decoder(&[SchemaSource { id: Some("7".into()), name: "all.bin".into(), bytes }]);
     assert_eq!(data_explained(&mut decoder, &framed(7, b"\x00\x0a\x02\x08\x05")), json!({"took": "5s"}));
 }

@@ -3,21 +3,11 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use crate::decode::json_text;
+use crate::decode::json_text::{self, string_length};
 use crate::decoder::Written;
 
 /// Below this many levels a value stays whole.
 const MAX_LEVELS: usize = 12;
-
-/// The length of the string at the start of `json`, with its quotes.
-#[inline]
-fn string_length(json: &[u8]) -> usize {
-    let mut at = json_text::find_special(json, 1).0;
-    while json.get(at) == Some(&b'\\') {
-        at = json_text::find_special(json, at + 2).0;
-    }
-    at + 1
-}
 
 /// The length of the value at the start of `json`.
 fn value_length(json: &[u8]) -> usize {

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::catalog::{Catalog, unreadable};
+use super::extent::Extent;
 use super::measure::Measured;
-use super::source::{Extent, Kind, Source, check_whole_size};
+use super::source::{Kind, Source, check_whole_size};
 use crate::engine::Files;
 use crate::formats::avro::container;
 use crate::input::stream::Dump;

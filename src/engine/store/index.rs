@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::measure::{Event, Measured};
-use super::{Bits, Catalog, Fact, source::Extent};
-use crate::decode::limits::{MAX_FINDINGS_OF_A_KIND, MAX_RECORDS};
+use super::remarks::Remarks;
+use super::{Bits, Catalog, Fact, extent::Extent};
+use crate::decode::limits::MAX_RECORDS;
 use crate::decode::{plural, sort_by_rank};
 use crate::kafka::log::{Control, Transactions};
 use crate::protocol::records::{Partition, RecordId, Standing};
@@ -77,16 +78,14 @@ pub struct Index {
     partition_numbers: BTreeMap<(Partition, u32), u32>,
     last_stable_offsets: FxHashMap<u32, i64>,
     lanes: Vec<LaneState>,
-    findings: Vec<Finding>,
-    /// How many findings of each code there were, listed or not.
-    finding_counts: FxHashMap<Code, usize>,
+    remarks: Remarks,
 }
 
 impl Index {
     /// An index with no record yet.
     pub fn new(catalog: &Catalog) -> Self {
         let lanes = catalog.lanes.iter().map(|_| LaneState::default()).collect();
-        Self { lanes, findings: catalog.findings.clone(), ..Self::default() }
+        Self { lanes, remarks: Remarks::starting_with(&catalog.findings), ..Self::default() }
     }
 
     /// How many records there are, hidden ones included.
@@ -130,11 +129,9 @@ impl Index {
         let (lane, first, path) = (piece.lane as usize, self.count, &catalog.file(piece.source).path);
         let has_lost_bytes = piece.findings.iter().any(|finding| finding.code == Code::InputDamaged);
         for finding in piece.findings {
-            self.report(finding, path);
+            self.remarks.add(finding, path);
         }
-        if first as usize + facts.len() > MAX_RECORDS
-            || self.finding_counts.contains_key(&Code::TooManyRecords)
-        {
+        if first as usize + facts.len() > MAX_RECORDS || self.remarks.has(Code::TooManyRecords) {
             return self.refuse_more();
         }
         if self.lanes[lane].breaks_before(piece.source, &facts) {
@@ -217,54 +214,24 @@ impl Index {
             "Unless the marker is in a part of the log that is not here, {offset} is the last stable offset: a \
              read_committed consumer waits there. The records are shown, and marked."
         );
-        self.report(
+        self.remarks.add(
             Finding::new(Code::OpenTransaction, Severity::Warning, problem, advice),
             &catalog.lanes[lane].name,
         );
     }
 
     fn refuse_more(&mut self) {
-        if !self.finding_counts.contains_key(&Code::TooManyRecords) {
+        if !self.remarks.has(Code::TooManyRecords) {
             let problem = format!("The input has more than {MAX_RECORDS} records, which is the limit.");
             let advice =
                 "The rest are not shown, and transactions are not settled. Open fewer files at once.";
-            self.report(Finding::new(Code::TooManyRecords, Severity::Error, problem, advice), "");
-        }
-    }
-
-    fn report(&mut self, mut finding: Finding, place: &str) {
-        if !place.is_empty() {
-            finding.problem = format!("{place}: {}", finding.problem);
-        }
-        // Each extent of a dump repeats what is true of all of it.
-        if self.findings.contains(&finding) {
-            return;
-        }
-        let count = self.finding_counts.entry(finding.code).or_default();
-        *count += 1;
-        let is_worst = || {
-            !self
-                .findings
-                .iter()
-                .any(|other| other.code == finding.code && other.severity <= finding.severity)
-        };
-        if *count <= MAX_FINDINGS_OF_A_KIND || is_worst() {
-            self.findings.push(finding);
+            self.remarks.add(Finding::new(Code::TooManyRecords, Severity::Error, problem, advice), "");
         }
     }
 
     /// The findings about the input as a whole, worst first.
     pub fn findings(&self, isolation: Isolation) -> Vec<Finding> {
-        let mut findings = self.findings.clone();
-        for (&code, &count) in
-            self.finding_counts.iter().filter(|(_, count)| **count > MAX_FINDINGS_OF_A_KIND)
-        {
-            if let Some(last) = findings.iter_mut().rfind(|finding| finding.code == code) {
-                last.advice += &format!(
-                    " There are {count} findings like this; the first {MAX_FINDINGS_OF_A_KIND} are listed."
-                );
-            }
-        }
+        let mut findings = self.remarks.listed();
         if let count @ 1.. = self.aborted.count() {
             let (verb, advice) = match isolation {
                 Isolation::ReadCommitted => (
@@ -327,8 +294,10 @@ mod tests {
         for refusals in [0, 1, 1] {
             let piece = Cutter::new(&catalog).next(&catalog, &files).unwrap();
             index.absorb(measure(piece, &catalog, &files, &mut Vec::new()), &catalog);
-            assert_eq!((index.count() as usize, index.findings.len()), (MAX_RECORDS, refusals));
+            assert_eq!((index.count() as usize, index.remarks.listed().len()), (MAX_RECORDS, refusals));
         }
-        assert!(index.findings[0].problem.contains("more than 4000000000 records, which is the limit"));
+        assert!(
+            index.remarks.listed()[0].problem.contains("more than 4000000000 records, which is the limit")
+        );
     }
 }

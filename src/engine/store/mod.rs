@@ -7,17 +7,20 @@
 mod bits;
 mod catalog;
 mod cutter;
+mod extent;
 mod headings;
 mod index;
 mod kept;
 mod loader;
 mod measure;
+mod remarks;
 mod source;
 
 pub use bits::Bits;
 pub use catalog::Catalog;
 pub use cutter::Cutter;
+pub use extent::Origin;
 pub use index::{Block, Index};
 pub use loader::Loader;
 pub use measure::{Fact, measure};
-pub use source::{FILE_FORMS, Origin};
+pub use source::FILE_FORMS;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::batch::{Batch, HEADER, PREFIX};
 use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values::millis_as_text};
-use crate::kafka::compression::{Codec, DecompressError, Fault};
+use crate::kafka::compression::{Codec, DecompressError};
 use crate::kafka::record::{Header, Record, StoredBatch};
 use crate::protocol::Role;
 
@@ -48,10 +48,8 @@ pub fn read_records(
         fields.number("value length", Role::Length, Width::Int, no_note)?;
     }
     let packed = fields.reader.position()..bytes.len();
-    let outcome = decompress(codec, &bytes[packed.clone()], inflated).map_err(|error| match error.fault {
-        Fault::TooLarge => Error::limit(packed.clone(), error.to_string()),
-        _ => Error::new(packed.clone(), error.to_string()),
-    });
+    let outcome =
+        decompress(codec, &bytes[packed.clone()], inflated).map_err(|error| error.at(packed.clone()));
     if outcome.as_ref().is_err_and(Error::is_limit) {
         return outcome;
     }

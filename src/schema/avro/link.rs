@@ -1,13 +1,13 @@
 //! Finds the definition of an Avro name among all the loaded schemas.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::Kind;
 use super::compile::{self, full_name, is_named};
 use crate::schema::entry::{Parsed, Reference};
 use crate::schema::library::{Directory, Linked};
-use crate::schema::{Plan, line_at, problem};
+use crate::schema::{Plan, line_at, problem, reachable};
 
 /// Where a named type is defined.
 #[derive(Clone, Copy)]
@@ -80,18 +80,12 @@ impl<'a> Linker<'a> {
 
     /// An entry and all that it refers to, nearest first; and the references that lead nowhere.
     fn referenced_from(&self, index: usize) -> (Vec<usize>, Vec<&'a Reference>) {
-        let (mut visible, mut unloaded) = (vec![index], Vec::new());
-        let (mut seen, mut next) = (FxHashSet::from_iter([index]), 0);
-        while let Some(&current) = visible.get(next) {
-            next += 1;
-            for reference in &self.directory.entries[current].references {
-                match self.directory.resolve(reference) {
-                    Some(found) if seen.insert(found) => visible.push(found),
-                    Some(_) => {}
-                    None => unloaded.push(reference),
-                }
-            }
-        }
+        let (directory, references) =
+            (self.directory, |entry: usize| self.directory.entries[entry].references.iter());
+        let visible =
+            reachable(index, |entry| references(entry).filter_map(|reference| directory.resolve(reference)));
+        let all = visible.iter().flat_map(|&entry| references(entry));
+        let unloaded = all.filter(|reference| directory.resolve(reference).is_none()).collect();
         (visible, unloaded)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use prost_types::FileDescriptorProto;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::compile::{Compiler, Declared};
 use super::{File, Pool, built_in};
@@ -104,12 +104,7 @@ impl<'a> Linker<'a> {
 
 /// A unit and all that it imports, nearest first.
 pub(super) fn visible_from(units: &[Unit], start: usize) -> Vec<usize> {
-    let (mut visible, mut seen, mut next) = (vec![start], FxHashSet::from_iter([start]), 0);
-    while let Some(&current) = visible.get(next) {
-        next += 1;
-        visible.extend(units[current].imports.iter().flatten().filter(|&&unit| seen.insert(unit)));
-    }
-    visible
+    crate::schema::reachable(start, |unit| units[unit].imports.iter().flatten().copied())
 }
 
 pub(in crate::schema) fn file_name(path: &str) -> &str {

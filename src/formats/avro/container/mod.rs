@@ -3,15 +3,18 @@
 //! <https://avro.apache.org/docs/current/specification/#object-container-files>
 
 mod file;
+mod splitter;
 mod value;
 
 use std::{ops::Range, sync::Arc};
 
-pub use file::{Splitter, bad_header};
+pub use file::bad_header;
+pub use splitter::Splitter;
 pub(super) use value::read as read_value;
 
 use crate::decode::{Error, Reader, Result};
-use crate::kafka::compression::{Codec, Fault, decompress};
+use crate::kafka::checksum::crc32;
+use crate::kafka::compression::{Codec, decompress};
 use crate::schema::Schema;
 
 /// How every container starts.
@@ -118,11 +121,8 @@ impl Container {
         // Snappy has no checksum of its own, so Avro adds one.
         let (packed, checksum) =
             data.split_at(data.len().saturating_sub(if codec == Codec::Snappy { 4 } else { 0 }));
-        decompress(codec, packed, scratch).map_err(|error| match error.fault {
-            Fault::TooLarge => Error::limit(block.data.clone(), error.to_string()),
-            _ => Error::new(block.data.clone(), error.to_string()),
-        })?;
-        if !checksum.is_empty() && checksum != crate::kafka::checksum::crc32(scratch).to_be_bytes() {
+        decompress(codec, packed, scratch).map_err(|error| error.at(block.data.clone()))?;
+        if !checksum.is_empty() && checksum != crc32(scratch).to_be_bytes() {
             return Err(Error::new(block.data.clone(), CHECKSUM_FAILS));
         }
         Ok(scratch)

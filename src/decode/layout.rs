@@ -1,16 +1,17 @@
 //! Text by lines. Compact JSON is laid out without being parsed, so numbers and repeated keys stay as written.
 
-use std::ops::Range;
+use super::json_text::string_length;
 
-use super::{cut, kind_of_json, window};
-use crate::protocol::inspect::{Line, ValueKind, Window};
-
-/// Characters shown of one line.
-const LINE_CHARACTERS: usize = 2000;
 /// Levels of nesting that indent. Past them, indentation would make the text far larger than its data.
 const MAX_INDENT: u32 = 40;
 
-pub(super) struct Layout {
+/// Compact JSON with one member on each line.
+pub fn laid_out(json: String) -> String {
+    Layout::json(json).whole().trim_end().to_owned()
+}
+
+/// A text, and where its lines start.
+pub struct Layout {
     text: String,
     is_json: bool,
     /// Each line's start and depth.
@@ -18,6 +19,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// One member on each line.
     pub fn json(text: String) -> Self {
         let (bytes, mut lines) = (text.as_bytes(), Vec::new());
         let (mut at, mut depth, mut starts_line) = (0, 0u32, true);
@@ -52,12 +54,14 @@ impl Layout {
         Self { text: text.to_owned(), is_json: false, lines }
     }
 
-    pub fn window(&self, lines: Range<u32>) -> Window<Line> {
-        window(self.lines.len(), lines, |index| {
-            let Parts { depth, key, value, comma } = self.line(index);
-            let kind = if self.is_json { kind_of_json(value) } else { ValueKind::Plain };
-            Line { depth, key: cut(key, LINE_CHARACTERS), value: cut(value, LINE_CHARACTERS), kind, comma }
-        })
+    /// Whether its lines are members of JSON.
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
+    /// How many lines there are.
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
     }
 
     /// The whole text, with nothing cut.
@@ -78,7 +82,8 @@ impl Layout {
         text
     }
 
-    fn line(&self, index: usize) -> Parts<'_> {
+    /// One line, taken apart.
+    pub fn line(&self, index: usize) -> Parts<'_> {
         let (start, depth) = self.lines[index];
         let end = self.lines.get(index + 1).map_or(self.text.len(), |next| next.0 as usize);
         let line = self.text[start as usize..end].trim_end();
@@ -95,24 +100,12 @@ impl Layout {
     }
 }
 
-struct Parts<'a> {
-    depth: u32,
-    key: &'a str,
-    value: &'a str,
-    comma: bool,
-}
-
-/// The length of the string that `json` starts with, quotes included.
-fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(step) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        at += step;
-        if json[at] == b'"' {
-            return at + 1;
-        }
-        at += 2;
-    }
-    json.len()
+/// One line. Plain text is all in `value`.
+pub struct Parts<'a> {
+    pub depth: u32,
+    pub key: &'a str,
+    pub value: &'a str,
+    pub comma: bool,
 }
 
 #[cfg(test)]

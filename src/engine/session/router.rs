@@ -13,7 +13,7 @@ pub struct Router {
 impl Default for Router {
     fn default() -> Self {
         let mut router = Self { handlers: Vec::new() };
-        super::session::routes(&mut router);
+        super::routes(&mut router);
         super::steps::routes(&mut router);
         super::browse::routes(&mut router);
         super::inspect::routes(&mut router);

@@ -1,7 +1,6 @@
 //! The inspector's side of the engine: it explains one record, keeps the result and serves windows of it.
 
 mod bytes;
-mod lines;
 mod locate;
 mod outline;
 
@@ -10,8 +9,9 @@ use std::{ops::Range, sync::Arc};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_bytes::ByteBuf;
 
-use self::{lines::Layout, outline::Outline};
+use self::outline::Outline;
 use super::{Router, Session};
+use crate::decode::layout::{Layout, Parts};
 use crate::decode::{NodeKind, Tree};
 use crate::decoder::PartExplanation;
 use crate::kafka::record::{Part, Record};
@@ -26,6 +26,8 @@ use crate::schema::{Library, Schema};
 /// Rows that one answer holds at most.
 const MAX_ROWS: u32 = 4096;
 /// Bytes that one answer holds at most.
+/// Characters shown of one line.
+const LINE_CHARACTERS: usize = 2000;
 const MAX_HEX_WINDOW: u32 = 64 << 10;
 /// Schemas in the menu beside a format.
 const MAX_OFFERED: usize = 200;
@@ -148,7 +150,7 @@ fn hex_bytes(session: &mut Session, query: HexBytes) -> Result<HexWindow, String
 }
 
 fn lines(session: &mut Session, query: Lines) -> Result<Window<Line>, String> {
-    Ok(layout(session, query.document)?.window(query.lines))
+    Ok(lines_of(layout(session, query.document)?, query.lines))
 }
 
 fn layout(session: &mut Session, document: Document) -> Result<&Layout, String> {
@@ -200,9 +202,12 @@ fn extract(session: &mut Session, query: Extract) -> Result<ByteBuf, String> {
     }))
 }
 
-/// Compact JSON with one member on each line.
-pub(crate) fn laid_out(json: String) -> String {
-    Layout::json(json).whole().trim_end().to_owned()
+fn lines_of(layout: &Layout, lines: Range<u32>) -> Window<Line> {
+    window(layout.line_count(), lines, |index| {
+        let Parts { depth, key, value, comma } = layout.line(index);
+        let kind = if layout.is_json() { kind_of_json(value) } else { ValueKind::Plain };
+        Line { depth, key: cut(key, LINE_CHARACTERS), value: cut(value, LINE_CHARACTERS), kind, comma }
+    })
 }
 
 pub(super) fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {

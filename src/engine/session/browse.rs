@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::output::fields::{self, Arrays};
-use super::output::{Layout, Sieve, next_window};
-use super::store::{Fact, Index, Origin};
-use super::view::select;
 use super::{Router, Session};
 use crate::decode::values::millis_as_text;
 use crate::decoder::{SURVEY_SIZE, Written};
+use crate::engine::output::fields::{self, Arrays};
+use crate::engine::output::{Layout, Sieve, next_window};
+use crate::engine::store::{Fact, Index, Origin};
+use crate::engine::view::select;
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{
     Export, ExportFormat, Exported, Fields, FindRow, GetFields, GetHistogram, GetRows, Histogram, RecordId,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::encode::wire::{measured, zigzag};
-use crate::engine::inspect::{hex_range, window};
+use crate::engine::session::inspect::{hex_range, window};
 use crate::formats::is_printable;
 use crate::kafka::headers::keys::{self, Group};
 use crate::kafka::headers::known::{self, Layout};

@@ -2,7 +2,7 @@
 
 use super::detail;
 use crate::decode::values::millis_as_text;
-use crate::engine::inspect::cut;
+use crate::engine::session::inspect::cut;
 use crate::kafka::headers::dead_letter::DeadLetter;
 use crate::kafka::headers::known::Fact;
 use crate::kafka::headers::stack_trace;

@@ -1,53 +1,66 @@
 //! One page's or one embed's input, schemas and options.
 
+mod browse;
+mod encode;
+mod examples;
+mod groups;
+mod headers;
+mod inspect;
+mod intake;
+mod router;
+mod share;
+mod steps;
+
 use std::{rc::Rc, sync::Arc};
 
-use super::decoders::Decoders;
-use super::groups::Replay;
-use super::inspect::Inspection;
-use super::output::{Columns, Reading};
-use super::store::{Catalog, Cutter, Index, Loader};
-use super::view::{Criteria, View, select};
-use super::{Files, Router, browse::Exporting};
 use crate::decode::Tree;
 use crate::decoder::Decoder;
+use crate::engine::Files;
+use crate::engine::decoders::Decoders;
+use crate::engine::output::{Columns, Reading};
+use crate::engine::store::{Catalog, Cutter, Index, Loader};
+use crate::engine::view::{Criteria, View, select};
 use crate::formats::Format;
 use crate::kafka::{log, record::Record};
 use crate::protocol::records::{Find, Order, RecordId};
 use crate::protocol::session::{Configure, LoadSchemas, LoadedSchemas, Open, Opened};
 use crate::protocol::{Options, SchemaSource};
 use crate::schema::Library;
+use browse::Exporting;
+use groups::Replay;
+use inspect::Inspection;
+pub use router::Router;
 
 /// How much of a new input is indexed before its first rows are shown.
 const FIRST_STEP_WEIGHT: u64 = 100 << 10;
 
 /// The state behind one page or one embed.
 pub struct Session {
-    pub(super) files: Rc<dyn Files>,
-    pub(super) library: Arc<Library>,
-    pub(super) schemas: Vec<SchemaSource>,
-    pub(super) decoders: Decoders,
-    pub(super) loader: Loader,
-    pub(super) input: OpenInput,
+    files: Rc<dyn Files>,
+    library: Arc<Library>,
+    schemas: Vec<SchemaSource>,
+    decoders: Decoders,
+    loader: Loader,
+    input: OpenInput,
     /// Changes with the input, the options, the schemas and the search, so that a late result of other work is recognised.
-    pub(super) ticket: u32,
-    pub(super) rows_revision: u32,
+    ticket: u32,
+    rows_revision: u32,
     /// The other workers that have this input, these options and these schemas.
-    pub(super) helpers: Vec<u32>,
+    helpers: Vec<u32>,
 }
 
 /// What lasts as long as one input.
 #[derive(Default)]
-pub(super) struct OpenInput {
-    pub catalog: Catalog,
-    pub cutter: Cutter,
-    pub index: Index,
-    pub find: Find,
-    pub view: View,
-    pub columns: Columns,
-    pub exporting: Option<Exporting>,
-    pub inspection: Inspection,
-    pub replay: Option<Replay>,
+struct OpenInput {
+    catalog: Catalog,
+    cutter: Cutter,
+    index: Index,
+    find: Find,
+    view: View,
+    columns: Columns,
+    exporting: Option<Exporting>,
+    inspection: Inspection,
+    replay: Option<Replay>,
 }
 
 impl Session {
@@ -90,7 +103,7 @@ impl Session {
         self.input.cutter.is_done()
     }
 
-    pub(super) fn reading(&mut self) -> Reading<'_> {
+    fn reading(&mut self) -> Reading<'_> {
         let Self { files, decoders, loader, input, .. } = self;
         Reading { index: &input.index, catalog: &input.catalog, files: &**files, loader, decoders }
     }
@@ -147,24 +160,21 @@ impl Session {
         self.apply_find(self.input.find.clone())
     }
 
-    pub(super) fn load_schemas(
-        &mut self,
-        LoadSchemas(sources): LoadSchemas,
-    ) -> Result<LoadedSchemas, String> {
+    fn load_schemas(&mut self, LoadSchemas(sources): LoadSchemas) -> Result<LoadedSchemas, String> {
         (self.library, self.schemas) = (Arc::new(Library::load(&sources)), sources);
         self.decode_anew(self.decoders.with(self.decoders.options().clone(), self.library.clone())?)?;
         let schemas = self.library.schemas().iter().map(|schema| schema.summary.clone()).collect();
         Ok(LoadedSchemas { schemas, findings: self.library.findings().to_vec() })
     }
 
-    pub(super) fn configure(&mut self, Configure(options): Configure) -> Result<(), String> {
+    fn configure(&mut self, Configure(options): Configure) -> Result<(), String> {
         if options == *self.decoders.options() {
             return Ok(());
         }
         self.decode_anew(self.decoders.with(options, self.library.clone())?)
     }
 
-    pub(super) fn open(&mut self, Open(input): Open) -> Result<Opened, String> {
+    fn open(&mut self, Open(input): Open) -> Result<Opened, String> {
         // The old index goes first, so that two are never held at once.
         self.input = OpenInput::default();
         let catalog = Catalog::new(input, &*self.files);
@@ -183,7 +193,7 @@ impl Session {
     }
 }
 
-pub(super) fn routes(router: &mut Router) {
+fn routes(router: &mut Router) {
     router.add(Session::load_schemas);
     router.add(Session::configure);
     router.add(Session::open);

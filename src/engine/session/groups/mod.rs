@@ -8,8 +8,8 @@ mod ledger;
 mod report;
 
 use super::steps::INDEX_WEIGHT;
-use super::store::Index;
 use super::{Router, Session};
+use crate::engine::store::Index;
 use crate::formats::internal::{CONSUMER_OFFSETS, OFFSETS_TOPIC};
 use crate::kafka::record::Record;
 use crate::protocol::groups::{

@@ -6,7 +6,7 @@ use crate::input::{FORMS, Form, Holds};
 use crate::protocol::SchemaSource;
 use crate::protocol::intake::{FindSchemas, FormSummary, ListForms};
 use crate::protocol::session::InputFile;
-use crate::schema::Library;
+use crate::schema;
 
 /// How much of a file is read to tell what it is.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -31,7 +31,7 @@ fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<
     };
     let schema = |file: &InputFile| {
         let is_meant = query.meant_as_schemas && !file.path.contains('/');
-        if !is_meant && !Library::recognises(&file.path, &read(file, file.size.min(HEAD_BYTES))?) {
+        if !is_meant && !schema::recognises(&file.path, &read(file, file.size.min(HEAD_BYTES))?) {
             return Ok(None);
         }
         if file.size > MAX_SCHEMA_BYTES as u64 {

@@ -5,7 +5,7 @@ use crate::protocol::intake::ReadExamples;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../www/examples/", $name)))),*]
+        &[$(($name, include_str!(concat!("../../../www/examples/", $name)))),*]
     };
 }
 

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{Block, Fact, measure};
-use super::view::{Matcher, Scanned, scan};
 use super::{Router, Session, router::mismatch};
+use crate::engine::store::{Block, Fact, measure};
+use crate::engine::view::{Matcher, Scanned, scan};
 use crate::protocol::records::{Find, Help, Lend, Order, Parcel, Phase, Progress, Search, Status, Step};
 use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 use crate::protocol::{Options, SchemaSource};

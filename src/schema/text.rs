@@ -1,0 +1,73 @@
+//! A schema file's text as people save it: with comments, byte order marks and the spaces of a wiki.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{line_at, problem};
+use crate::decode::{charset, json_cause, json_text, limits::MAX_DEPTH};
+use crate::protocol::SchemaError;
+
+/// Wikis and chats indent with it, so a schema copied from one is full of them.
+pub(super) const NO_BREAK_SPACE: char = '\u{a0}';
+
+pub(super) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    let (encoding, rest) = charset::announced(bytes, encoding_rs::UTF_8);
+    charset::decode_lossily(encoding, rest)
+}
+
+/// serde_json's own limit would refuse records inside records from 32 levels on.
+pub(super) fn parse_json(json: &str) -> Result<Value, SchemaError> {
+    if let Some(at) = too_deep_at(json) {
+        let cause = format!("its JSON is nested more than {MAX_DEPTH} deep, which is the limit");
+        return Err(problem(cause, Some(line_at(json, at))));
+    }
+    let mut reader = serde_json::Deserializer::from_str(json);
+    reader.disable_recursion_limit();
+    Value::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|error| {
+        problem(format!("its JSON does not read: {}", json_cause(&error)), Some(error.line() as u32))
+    })
+}
+
+fn too_deep_at(json: &str) -> Option<usize> {
+    let (mut depth, mut at) = (0_usize, 0);
+    while depth <= MAX_DEPTH {
+        match json.as_bytes().get(at)? {
+            b'"' => at += json_text::string_length(&json.as_bytes()[at..]) - 1,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at += 1;
+    }
+    Some(at)
+}
+
+/// Java's Avro parser allows comments, so many `.avsc` files open with one. Line numbers are kept.
+pub(super) fn without_comments(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let (mut rest, mut in_string) = (text, false);
+    while let Some(at) = rest.find(['"', '\\', '/']) {
+        kept.push_str(&if in_string {
+            rest[..at].to_owned()
+        } else {
+            rest[..at].replace(NO_BREAK_SPACE, " ")
+        });
+        rest = &rest[at..];
+        let comment = match rest.as_bytes() {
+            [b'/', b'/', ..] if !in_string => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] if !in_string => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+            _ => 0,
+        };
+        let token = if rest.starts_with("\\\"") || rest.starts_with("\\\\") { 2 } else { 1 };
+        if comment > 0 {
+            kept.extend(rest[..comment].matches('\n'));
+        } else {
+            kept.push_str(&rest[..token]);
+            in_string ^= rest.starts_with('"');
+        }
+        rest = &rest[comment.max(token)..];
+    }
+    kept + &rest.replace(NO_BREAK_SPACE, " ")
+}
