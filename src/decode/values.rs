@@ -1,8 +1,9 @@
 //! Numbers that stand for something else: times, dates, decimals and UUIDs, as JSON strings.
 
+use jiff::{Timestamp, tz::Offset};
 use num_bigint::BigInt;
 
-use super::json_text;
+use super::json_text::{self, Digits, Start, Token, put};
 use super::limits::{MAX_DECIMAL_BYTES, MAX_DECIMAL_SCALE};
 
 const SECONDS_A_DAY: i64 = 86_400;
@@ -50,8 +51,7 @@ pub fn time_of_day(out: &mut Vec<u8>, count: i64, unit: TimeUnit) {
         return json_text::int(out, count);
     }
     out.push(b'"');
-    clock(out, seconds as u32, fraction, unit);
-    out.push(b'"');
+    put(out, (clock(seconds as u32), self::fraction(fraction, unit), b"\""));
 }
 
 /// Appends a time since 1970 as `"2026-04-09T07:05:03.120Z"`; without the `Z` unless `is_utc`.
@@ -65,12 +65,8 @@ pub fn timestamp(out: &mut Vec<u8>, count: i64, unit: TimeUnit, is_utc: bool) {
 pub fn timestamp_from_parts(out: &mut Vec<u8>, seconds: i64, fraction: u32, unit: TimeUnit, is_utc: bool) {
     out.push(b'"');
     calendar_day(out, seconds.div_euclid(SECONDS_A_DAY));
-    out.push(b'T');
-    clock(out, seconds.rem_euclid(SECONDS_A_DAY) as u32, fraction, unit);
-    if is_utc {
-        out.push(b'Z');
-    }
-    out.push(b'"');
+    let time = (b"T", clock(seconds.rem_euclid(SECONDS_A_DAY) as u32), self::fraction(fraction, unit));
+    put(out, (time, Start(b"Z", is_utc.into()), b"\""));
 }
 
 /// Epoch milliseconds as ISO 8601, for notes and messages.
@@ -83,40 +79,31 @@ pub fn millis_as_text(millis: i64) -> String {
 /// The calendar repeats every 400 years, which extends the library's range to any number of days.
 fn calendar_day(out: &mut Vec<u8>, days: i64) {
     const DAYS_IN_400_YEARS: i64 = 146_097;
-    let within = jiff::SignedDuration::from_secs(days.rem_euclid(DAYS_IN_400_YEARS) * SECONDS_A_DAY);
-    let day = jiff::civil::date(1970, 1, 1).saturating_add(within);
-    let year = i64::from(day.year()) + 400 * days.div_euclid(DAYS_IN_400_YEARS);
-    match year {
-        0..=9999 => out.extend_from_slice(&digits::<4>(year as u32)),
-        _ => out.extend_from_slice(format!("{year:+05}").as_bytes()),
+    let midnight =
+        Timestamp::from_second(days.rem_euclid(DAYS_IN_400_YEARS) * SECONDS_A_DAY).unwrap_or_default();
+    let day = Offset::UTC.to_datetime(midnight).date();
+    match i64::from(day.year()) + 400 * days.div_euclid(DAYS_IN_400_YEARS) {
+        year @ 0..=9999 => put(out, Digits::<4>(year as u32)),
+        year => out.extend_from_slice(format!("{year:+05}").as_bytes()),
     }
-    let ([m1, m2], [d1, d2]) = (digits(day.month() as u32), digits(day.day() as u32));
-    out.extend_from_slice(&[b'-', m1, m2, b'-', d1, d2]);
-}
-
-fn clock(out: &mut Vec<u8>, seconds: u32, fraction: u32, unit: TimeUnit) {
-    let ([h1, h2], [m1, m2], [s1, s2]) =
-        (digits(seconds / 3600), digits(seconds / 60 % 60), digits(seconds % 60));
-    out.extend_from_slice(&[h1, h2, b':', m1, m2, b':', s1, s2]);
-    if unit != TimeUnit::Seconds {
-        out.push(b'.');
-    }
-    match unit {
-        TimeUnit::Seconds => {}
-        TimeUnit::Millis => out.extend_from_slice(&digits::<3>(fraction)),
-        TimeUnit::Micros => out.extend_from_slice(&digits::<6>(fraction)),
-        TimeUnit::Nanos => out.extend_from_slice(&digits::<9>(fraction)),
-    }
+    put(out, ((b"-", Digits::<2>(day.month() as u32)), (b"-", Digits::<2>(day.day() as u32))));
 }
 
 #[inline(always)]
-fn digits<const N: usize>(mut value: u32) -> [u8; N] {
-    let mut digits = [b'0'; N];
-    for digit in digits.iter_mut().rev() {
-        *digit += (value % 10) as u8;
-        value /= 10;
-    }
-    digits
+fn clock(seconds: u32) -> impl Token {
+    (Digits::<2>(seconds / 3600), (b":", Digits::<2>(seconds / 60 % 60)), (b":", Digits::<2>(seconds % 60)))
+}
+
+/// A point and the unit's digits, three at a time.
+#[inline(always)]
+fn fraction(count: u32, unit: TimeUnit) -> impl Token {
+    let (millis, micros, nanos) = match unit {
+        TimeUnit::Seconds => (None, None, None),
+        TimeUnit::Millis => (Some(count), None, None),
+        TimeUnit::Micros => (Some(count / 1000), Some(count % 1000), None),
+        TimeUnit::Nanos => (Some(count / 1_000_000), Some(count / 1000 % 1000), Some(count % 1000)),
+    };
+    (millis.map(|millis| (b".", Digits::<3>(millis))), micros.map(Digits::<3>), nanos.map(Digits::<3>))
 }
 
 /// Appends big-endian two's complement bytes, divided by ten `scale` times, as `"-580.62"`.
@@ -163,7 +150,7 @@ fn place_point(out: &mut Vec<u8>, integer: &str, scale: i32) {
 pub fn uuid(out: &mut Vec<u8>, bytes: [u8; 16]) {
     let mut text = [b'"'; 38];
     uuid::Uuid::from_bytes(bytes).hyphenated().encode_lower(&mut text[1..37]);
-    out.extend_from_slice(&text);
+    put(out, &text);
 }
 
 #[cfg(test)]

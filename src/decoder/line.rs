@@ -107,7 +107,7 @@ fn write_part(
     }
     let Some(bytes) = part.bytes() else {
         let start = sink.json.len();
-        sink.json.extend_from_slice(b"null,");
+        put(&mut sink.json, b"null,");
         return start..start + 4;
     };
     Job::new(setup, record, side, preference, bytes).run(bytes, sink).data

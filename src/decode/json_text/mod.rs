@@ -9,7 +9,7 @@ mod token;
 
 use std::ops::Range;
 
-pub(super) use number::{ShortDecimal, float};
+pub(super) use number::{Digits, ShortDecimal, float};
 pub use number::{int, uint};
 pub(super) use string::{ShortText, any_utf8};
 pub use string::{find_special, string, string_length, utf8};
@@ -67,7 +67,7 @@ fn padded(bytes: &[u8]) -> [u8; BLOCK] {
 
 /// Appends bytes as a string of `0x` and hex digits.
 pub fn hex(out: &mut Vec<u8>, bytes: &[u8]) {
-    out.extend_from_slice(b"\"0x");
+    put(out, b"\"0x");
     let start = out.len();
     out.resize(start + 2 * bytes.len(), 0);
     hex::encode_to_slice(bytes, &mut out[start..]).expect("two digits were reserved for each byte");

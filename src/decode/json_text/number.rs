@@ -60,6 +60,16 @@ impl Token for u64 {
     }
 }
 
+/// A number below 10,000 as `N` digits, with zeros in front.
+pub struct Digits<const N: usize>(pub u32);
+
+impl<const N: usize> Token for Digits<N> {
+    #[inline(always)]
+    fn put(self, room: &mut Room) {
+        Start(&((four_digits(self.0.into()) | ASCII_ZEROS) >> (8 * (4 - N))).to_le_bytes(), N).put(room);
+    }
+}
+
 /// Adds eight digits, less the zeros that lead them.
 #[inline(always)]
 fn put_without_zeros(digits: u64, room: &mut Room) {

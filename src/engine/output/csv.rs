@@ -83,7 +83,7 @@ impl Sheet {
             out.push(b' ');
         }
         out.pop_if(|last| *last == b' ');
-        out.extend_from_slice(b"\r\n");
+        json_text::put(out, b"\r\n");
     }
 }
 

@@ -22,18 +22,18 @@ pub fn write_json(headers: &[Header], out: &mut Vec<u8>) -> u64 {
     let mut total = size::varint(headers.len() as u64).into();
     out.push(b'[');
     for header in headers {
-        out.extend_from_slice(b"{\"key\":");
+        json_text::put(out, b"{\"key\":");
         write_text_or_hex(out, &header.key);
-        out.extend_from_slice(b",\"data\":");
+        json_text::put(out, b",\"data\":");
         match (header.value.as_deref(), number(header)) {
             (_, Some(number)) => json_text::int(out, number),
             (Some(value), None) => write_text_or_hex(out, value),
-            (None, None) => out.extend_from_slice(b"null"),
+            (None, None) => json_text::put(out, b"null"),
         }
         let wire_size = size::header(header).total();
-        out.extend_from_slice(b",\"wireSize\":");
+        json_text::put(out, b",\"wireSize\":");
         json_text::uint(out, wire_size);
-        out.extend_from_slice(b"},");
+        json_text::put(out, b"},");
         total += wire_size;
     }
     out.pop_if(|last| *last == b',');
