@@ -28,6 +28,7 @@ pub static FORMS: &[Form] = &[
     dump("dump-log", "kafka-dump-log", dumps::dump_log::sniff),
     dump("consumer-record", "ConsumerRecord from Java or Python", dumps::consumer_record::sniff),
     dump("ksql", "ksqlDB PRINT", dumps::ksql::sniff),
+    dump("kafkactl-plain", "kafkactl", dumps::kafkactl::sniff),
     whole("table", "Table of records", Holds::Records, dumps::table::read),
     whole("length-prefixed", "kcat -f %R%s", Holds::Records, plain::length_prefixed),
     whole("windows-1252", "Bytes shown as Windows-1252", Holds::Bytes, rendered::read),

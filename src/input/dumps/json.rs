@@ -3,17 +3,15 @@
 mod fields;
 mod headers;
 
-use std::borrow::Cow;
-
 pub use fields::Tool;
 use fields::{Fields, Object};
 pub use headers::headers_of;
 
+use super::unmarked::unmarked;
 use super::{Layout, Output, Sniffed, partition_of, topic_of};
-use crate::formats::is_printable;
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::json::Json;
-use crate::input::notation::{base64, hex};
+use crate::input::notation::base64;
 use crate::input::notes;
 use crate::input::scan::{offset_in, split_line};
 use crate::input::source::Source;
@@ -200,7 +198,9 @@ impl JsonDump {
             Tool::Lambda | Tool::RestProxy if json.is_string() => {
                 Part::Bytes(base64::decode(&json.text())?.into())
             }
-            Tool::Kafbat | Tool::Kafkactl if json.is_string() => Part::Bytes(self.unmarked(json.text(), out)),
+            Tool::Kafbat | Tool::Kafkactl if json.is_string() => {
+                Part::Bytes(unmarked(json.text(), self.tool, "json-records", out))
+            }
             Tool::Other
                 if json.is_object()
                     && let Some(bytes) = json.byte_array() =>
@@ -209,26 +209,6 @@ impl JsonDump {
             }
             _ => Part::Bytes(json.text()),
         })
-    }
-
-    /// A string that may be text, base64 or hex: kafbat does not name its serde, and kafkactl sets no mark.
-    fn unmarked<'a>(&self, text: Cow<'a, [u8]>, out: &mut Output) -> Cow<'a, [u8]> {
-        let Ok(string) = str::from_utf8(&text) else { return text };
-        let is_kafbat = self.tool == Tool::Kafbat;
-        let as_hex = hex::literal(string).ok().filter(|_| is_kafbat && string.get(2..3) == Some(" "));
-        let as_base64 = || {
-            let literal = base64::literal(string).ok().filter(|_| string.len().is_multiple_of(4))?;
-            let is_marked = string.ends_with('=') || string.starts_with("AA");
-            let could_be =
-                if is_printable(&literal.bytes) { is_kafbat } else { is_marked || string.len() > 24 };
-            (could_be && literal.confidence >= Confidence::Guess).then_some(literal)
-        };
-        let Some(literal) = as_hex.or_else(as_base64).filter(|literal| literal.cut.is_none()) else {
-            return text;
-        };
-        let problem = "This tool does not say how it wrote keys and values; some look like base64 or hex, and were decoded.";
-        out.guess(problem, "Read the input as `json-records` to keep them as text.");
-        literal.bytes.into()
     }
 }
 

@@ -5,9 +5,11 @@ pub(super) mod consumer_record;
 pub(super) mod dump_log;
 pub(super) mod exception;
 pub(super) mod json;
+pub(super) mod kafkactl;
 pub(super) mod ksql;
 pub(super) mod offsets_formatter;
 pub(super) mod table;
+mod unmarked;
 
 use std::borrow::Cow;
 

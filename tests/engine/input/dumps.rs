@@ -257,6 +257,16 @@ fn each_tools_shape() {
             "// saved\n{\"topic\":\"t\",\"value\":\"a\",\"timestamp\":17.0,\"partition\":0.0,\"offset\":5.0}",
             "0@5 17 [] null 'a'",
         ),
+        (
+            "kafkactl-plain",
+            "a:1,b:x,y#0#k#2023-11-14T23:13:20+01:00#AAAAAAcEaGn0AQ==\n#1##2023-11-14T22:13:20Z#two # or\nlines\n",
+            r"0@- 1700000000000 [a=1|b=x,y] 'k' BINARY; 1@- 1700000000000 [] null 'two # or\nlines'",
+        ),
+        ("kafkactl-plain", "k#{\"a\":\"#\"}\nl#null\n", r##"-@- - [] 'k' '{"a":"#"}'; -@- - [] 'l' null"##),
+        ("kafkactl-plain", "k#2023-11-14T22:13:20Z###\"int\"#7#5", "-@- 1700000000000 [] 'k' '5'"),
+        ("text", "see ticket #{\"a\":1}", r#"-@- - [] - 'see ticket #{"a":1}'"#),
+        ("raw", "\0\0\0\0#{\"a\":1}", r#"-@- - [] - '\x00\x00\x00\x00#{"a":1}'"#),
+        ("escapes", r#"\x00\x00\x00\x00#{"a":1}"#, r#"-@- - [] - '\x00\x00\x00\x00#{"a":1}'"#),
         ("length-prefixed", "\0\0\0\x02hi\0\0\0\x01!", "-@- - [] - 'hi'; -@- - [] - '!'"),
     ] {
         let reading = auto(text);
