@@ -116,7 +116,6 @@ export interface Decoder {
 
   /**
    * The same as UTF-8, in chunks of whole lines. It is faster, as no string is made.
-   * A chunk is a view of the engine's memory: copy it if you keep it after `write` returns.
    */
   decodeValuesTo(
     write: (chunk: Uint8Array) => void,
