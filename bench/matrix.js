@@ -30,6 +30,20 @@ export async function throughApi({ file, schema }, bytes, options) {
   return written;
 }
 
+/** @type {Buffer | undefined} */
+let avroSegment;
+
+/**
+ * How many times longer a byte of output takes than a byte of Avro's JSON. The two take turns.
+ * @type {typeof throughApi}
+ */
+async function againstAvro(workload, bytes, options) {
+  const avro = (avroSegment ??= FORMATS[0].make(LARGE));
+  const works = [() => throughApi(workload, bytes, options), () => throughApi(FORMATS[0], avro, {})];
+  const [time, avroTime] = await timeInTurns(works, { rounds: 5, warmUps: 0 });
+  return time / (await works[0]()) / (avroTime / (await works[1]()));
+}
+
 /**
  * Milliseconds through each interface. The page's are until the first record is shown and all have been searched.
  * @param {Workload} workload
@@ -67,7 +81,6 @@ function table(title, workloads) {
     withChromium(async (inTab) => {
       // The first run gives the engine time to be optimised.
       await measure(FORMATS[0], LARGE, inTab, folder);
-      const avro = await measure(FORMATS[0], LARGE, inTab, folder);
       const rows = [];
       for (const workload of workloads) {
         const [small, large] = [await measure(workload, 1, inTab, folder), await measure(workload, LARGE, inTab, folder)];
@@ -81,7 +94,7 @@ function table(title, workloads) {
           "Large: API, MB/s": rate(large.api),
           "command, MB/s": rate(large.command),
           "page, MB/s": rate(large.page),
-          "API, times Avro's time": avro.written / 1000 / avro.api / rate(large.api),
+          "API, times Avro's time": await againstAvro(workload, workload.make(LARGE), { value: workload.isNamed ? workload.format : undefined }),
         });
       }
       printTable(`${title}: one record, and ${LARGE / MIB} MiB in MB of JSON a second`, rows);
@@ -107,7 +120,8 @@ export async function benchExports() {
   const rows = [];
   for (const output of /** @type {const} */ (["jsonl", "csv"])) {
     const run = () => throughApi(FORMATS[0], bytes, { output });
-    rows.push({ Export: output, "MB/s": (await run()) / 1000 / (await timeInTurns([run], FEW))[0] });
+    const slower = await againstAvro(FORMATS[0], bytes, { output });
+    rows.push({ Export: output, "MB/s": (await run()) / 1000 / (await timeInTurns([run], FEW))[0], "times Avro's time": slower });
   }
   printTable("Exports of Avro records, through the API", rows);
 }

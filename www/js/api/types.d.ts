@@ -115,7 +115,7 @@ export interface Decoder {
   decodeValues(values: (Uint8Array | null)[], onFinding?: (finding: Finding, index: number) => void): string;
 
   /**
-   * The same as UTF-8, in chunks of whole lines. It is faster, as no string is made.
+   * The same as UTF-8, in chunks of whole lines. It is faster for text that is not ASCII.
    */
   decodeValuesTo(
     write: (chunk: Uint8Array) => void,
