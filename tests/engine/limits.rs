@@ -354,3 +354,31 @@ fn other_readings_are_offered_up_to_a_size() {
     assert_eq!(others(256 << 10), ["base64", "text"]);
     assert_eq!(others((256 << 10) + 1), [""; 0]);
 }
+
+#[test]
+fn sixty_four_schemas_are_tried_on_bytes_that_name_none() {
+    use crate::support::{decoder, source, value_line};
+    let fixed = |size: usize| {
+        source(None, "f.avsc", &format!(r#"{{"type":"fixed","name":"F{size}","size":{size}}}"#))
+    };
+    let mut decoder = decoder(&(101..=165).map(fixed).collect::<Vec<_>>());
+    let mut reads = |size: usize| {
+        let line = value_line(&mut decoder, &vec![0xfe; size]);
+        line["value"]["format"] == "avro" && line["findings"] == serde_json::json!([])
+    };
+    assert!(reads(164) && !reads(165));
+}
+
+#[test]
+fn twelve_message_indexes_are_followed() {
+    use crate::support::{decoder, framed, source, value_line};
+    let messages: String =
+        (1..=13).map(|level| format!("message M{level} {{ int32 at_{level} = 1; ")).collect();
+    let schema = format!("syntax = 'proto3'; {messages} {}", "}".repeat(13));
+    let mut decoder = decoder(&[source(Some("7"), "deep.proto", &schema)]);
+    let mut reads = |level: u8| {
+        let body = [&[2 * level][..], &vec![0; level.into()], &[8, 5]].concat();
+        value_line(&mut decoder, &framed(7, &body))["value"]["data"][format!("at_{level}")] == 5
+    };
+    assert!(reads(12) && !reads(13));
+}
