@@ -1,4 +1,4 @@
-// Reads an element's attributes and children into the document that src/engine/share/document.rs describes.
+// Reads an element's attributes and children into the document that src/engine/session/share/document.rs describes.
 
 export const ATTRIBUTES = [
   ...["readonly", "compact", "theme", "share", "tab"],
