@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::error::{Error, Result, listed};
+use crate::decode::json_text::string_length;
 use crate::decode::limits::MAX_DEPTH;
-use crate::input::closing_quote;
 use crate::kafka::headers::excerpt;
 
 /// One JSON value.
@@ -167,7 +167,7 @@ fn takes(rest: &mut &str, bracket: u8) -> bool {
 /// Takes the string, number or word that `rest` starts with.
 fn take_scalar<'a>(rest: &mut &'a str) -> &'a str {
     let length = match rest.as_bytes() {
-        text @ [b'"', ..] => closing_quote(text).map_or(text.len(), |at| at + 1),
+        text @ [b'"', ..] => string_length(text),
         text => text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count(),
     };
     let scalar;

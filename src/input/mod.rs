@@ -20,7 +20,6 @@ mod unescape;
 use attempt::{Confidence, Found};
 pub use forms::{FORMS, Form, Holds};
 use source::Source;
-pub(crate) use unescape::closing_quote;
 
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::kafka::record::{Header, Record};

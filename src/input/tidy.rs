@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::scan::{self, rsplit_once, split_line, split_once, unindented};
+use crate::decode::charset;
 use crate::formats::is_printable;
 
 /// A prompt is told from this much of its line.
@@ -10,15 +11,12 @@ const PROMPT_BYTES: usize = 160;
 
 /// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
 pub fn without_bom(file: &[u8]) -> Cow<'_, [u8]> {
-    let Some((encoding, length)) = encoding_rs::Encoding::for_bom(file) else {
-        return Cow::Borrowed(file);
-    };
-    let rest = &file[length..];
+    let (encoding, rest) = charset::announced(file, encoding_rs::UTF_8);
     if encoding == encoding_rs::UTF_8 {
         return Cow::Borrowed(rest);
     }
     // A negative number can start with `ff fe` too, and nearly any bytes are valid UTF-16.
-    match crate::decode::charset::decode(encoding, rest).ok() {
+    match charset::decode(encoding, rest).ok() {
         Some(text) if text.bytes().any(|byte| byte.is_ascii_graphic()) && rest.len() > 2 => {
             Cow::Owned(text.into_bytes())
         }

@@ -71,7 +71,7 @@ mod tests {
     use super::super::{decode, library, named};
 
     #[test]
-    fn every_character_is_written_as_the_library_writes_it() {
+    fn a_sample_of_characters_is_written_as_the_library_writes_it() {
         for label in [
             "windows-1252",
             "koi8-r",

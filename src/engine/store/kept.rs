@@ -1,4 +1,4 @@
-//! Decompressed batches of a small input, kept from indexing it until its records are read again.
+//! Decompressed batches of a small input, kept so that reading its records does not decompress them again.
 
 use std::sync::Mutex;
 

@@ -16,8 +16,10 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
 
 /// One byte for each character, if all are in Latin-1 or Windows-1252.
 pub fn narrow(text: &str) -> Option<Vec<u8>> {
-    let high: Vec<u8> = (0x80..0xa0).collect();
-    let shown = crate::decode::charset::decode(encoding_rs::WINDOWS_1252, &high).ok()?;
+    let high: [u8; 32] = std::array::from_fn(|at| 0x80 + at as u8);
+    // In the page this calls the browser, and most text has no need of it.
+    let shown =
+        std::cell::LazyCell::new(|| crate::decode::charset::decode_lossily(encoding_rs::WINDOWS_1252, &high));
     let byte_of =
         |c: char| u8::try_from(c).ok().or_else(|| Some(high[shown.chars().position(|other| other == c)?]));
     text.chars().map(byte_of).collect()

@@ -25,9 +25,9 @@ use crate::schema::{Library, Schema};
 
 /// Rows that one answer holds at most.
 const MAX_ROWS: u32 = 4096;
-/// Bytes that one answer holds at most.
 /// Characters shown of one line.
 const LINE_CHARACTERS: usize = 2000;
+/// Bytes that one answer holds at most.
 const MAX_HEX_WINDOW: u32 = 64 << 10;
 /// Schemas in the menu beside a format.
 const MAX_OFFERED: usize = 200;
