@@ -30,6 +30,7 @@ pub enum Code {
     Utf8Damage,
 
     // Payloads
+    ReadingGuessed,
     DecodeFailed,
     LimitExceeded,
     TrailingBytes,
