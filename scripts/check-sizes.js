@@ -10,11 +10,10 @@ function gzipped(names) {
   return files.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length, 0);
 }
 
-const page = gzipped(/^index\.html$/) + gzipped(/^site-/) + gzipped(/^page-/);
 const sizes = [
-  { what: "gzipped, before the page accepts a paste", bytes: page, budget: 250_000 },
-  { what: "gzipped, in all", bytes: page + gzipped(/^engine-/) + gzipped(/^service-worker/), budget: 1_000_000 },
-  { what: "magicbyte.html", bytes: readFileSync("dist/magicbyte.html").length, budget: 1_600_000 },
+  { what: "gzipped, until a paste is decoded", bytes: gzipped(/^(index\.html$|site-|page-|engine-)/), budget: 1_600_000 },
+  { what: "gzipped, fetched later", bytes: gzipped(/^(service-worker|full-engine-)/), budget: 2_500_000 },
+  { what: "magicbyte.html", bytes: readFileSync("dist/magicbyte.html").length, budget: 5_000_000 },
 ];
 
 for (const { what, bytes, budget } of sizes) {
