@@ -101,7 +101,7 @@ fn write_part(
 ) -> Range<usize> {
     let part = record.part(side);
     match (part, side) {
-        (Part::Absent, _) => return 0..0,
+        (Part::Absent | Part::NullOr(_), _) => return 0..0,
         (_, Side::Key) => put(&mut sink.json, b"\"key\":"),
         (_, Side::Value) => put(&mut sink.json, b"\"value\":"),
     }

@@ -12,16 +12,24 @@ pub enum Part<'a> {
     #[default]
     Absent,
     Null,
+    /// Null or this text, which the input prints alike. The text is empty, or a word such as `null`.
+    NullOr(&'static str),
     Bytes(Cow<'a, [u8]>),
 }
 
 impl Part<'_> {
-    /// The bytes, unless it is absent or null.
+    /// Whether the input settles what it is. If not, it must not be shown or written as null.
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        matches!(self, Self::Null | Self::Bytes(_))
+    }
+
+    /// The bytes, unless it is null or unknown.
     #[inline]
     pub fn bytes(&self) -> Option<&[u8]> {
         match self {
             Self::Bytes(bytes) => Some(bytes),
-            Self::Absent | Self::Null => None,
+            Self::Absent | Self::Null | Self::NullOr(_) => None,
         }
     }
 
@@ -30,6 +38,7 @@ impl Part<'_> {
         match self {
             Self::Absent => Part::Absent,
             Self::Null => Part::Null,
+            Self::NullOr(text) => Part::NullOr(text),
             Self::Bytes(bytes) => Part::Bytes(bytes.into_owned().into()),
         }
     }

@@ -17,6 +17,8 @@ pub enum PartState {
     /// The input does not tell.
     Absent,
     Null,
+    /// Null or this text, which the input prints alike. The text is empty, or a word such as `null`.
+    NullOr(String),
     Read(Box<PartSummary>),
 }
 
@@ -25,7 +27,7 @@ impl PartState {
     pub fn summary(&self) -> Option<&PartSummary> {
         match self {
             Self::Read(summary) => Some(summary),
-            Self::Absent | Self::Null => None,
+            Self::Absent | Self::Null | Self::NullOr(_) => None,
         }
     }
 }

@@ -53,6 +53,10 @@ fn title(overview: &Overview) -> (String, Vec<String>) {
     let summary = match (&overview.value, &overview.key) {
         (PartState::Read(summary), _) | (PartState::Absent, PartState::Read(summary)) => summary,
         (PartState::Null, _) => return ("Tombstone".into(), vec!["a null value".into()]),
+        (PartState::NullOr(text), _) => {
+            let other = if text.is_empty() { "an empty value".into() } else { format!("the text {text}") };
+            return (format!("Tombstone, or {other}"), vec!["the input prints both alike".into()]);
+        }
         (PartState::Absent, _) if overview.headers.is_some() => return ("Headers".into(), Vec::new()),
         (PartState::Absent, _) => return ("Record".into(), vec!["with no bytes".into()]),
     };

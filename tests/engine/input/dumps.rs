@@ -21,6 +21,7 @@ fn summary(record: &Record) -> String {
     let part = |part: &Part| match part {
         Part::Absent => "-".into(),
         Part::Null => "null".into(),
+        Part::NullOr(text) => format!("null|'{text}'"),
         Part::Bytes(bytes) => format!("'{}'", bytes.escape_ascii()).replace("\\\"", "\""),
     };
     let (partition, offset) = (number(record.partition.map(i64::from)), number(record.offset));

@@ -55,7 +55,7 @@ pub(super) struct EntryReader {
 impl EntryReader {
     /// `None` unless both key and value read completely.
     pub fn read<'a>(&'a mut self, key: &'a [u8], value: &'a Part) -> Option<(Key<'a>, Content<'a>)> {
-        if *value == Part::Absent {
+        if !value.is_known() {
             return None;
         }
         let value = value.bytes();

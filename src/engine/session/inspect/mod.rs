@@ -107,13 +107,14 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
 }
 
 fn add_part(outline: &mut Outline, side: Side, part: &Part, explained: Option<PartExplanation>) -> PartState {
-    match explained {
-        Some(PartExplanation { summary, tree, .. }) => {
+    match (explained, part) {
+        (Some(PartExplanation { summary, tree, .. }), _) => {
             outline.add(side.name(), Some(side), tree, summary.failure);
             PartState::Read(summary.into())
         }
-        None if *part == Part::Absent => PartState::Absent,
-        None => {
+        (None, Part::Absent) => PartState::Absent,
+        (None, Part::NullOr(text)) => PartState::NullOr((*text).to_owned()),
+        (None, _) => {
             outline.add(side.name(), Some(side), Tree::default(), None);
             PartState::Null
         }

@@ -11,7 +11,7 @@ pub(super) fn input(record: &Record) -> Result<Input, String> {
     if size::record(record).batch() > MAX_SHARED_BYTES as u64 {
         return Err(too_large());
     }
-    let part = |part: &Part| (*part != Part::Absent).then(|| bytes(part.bytes()));
+    let part = |part: &Part| part.is_known().then(|| bytes(part.bytes()));
     let headers = record.headers.as_ref().map(|headers| headers.iter().map(header).collect());
     let headers: Option<Vec<_>> = Option::<Result<_, String>>::transpose(headers)?;
     let members = [
