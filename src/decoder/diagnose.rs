@@ -112,20 +112,12 @@ impl<'a> Job<'a> {
 
     #[cold]
     pub fn report_prefix(&self, attempt: &Attempt, prefix: Prefix, sink: &mut Sink) {
-        let is_confluent = attempt.frame.is_some_and(|frame| frame.framing == Framing::Confluent);
-        let message = attempt
-            .schema
-            .and_then(Schema::protobuf)
-            .zip(prefix.message)
-            .map(|(file, id)| &*file.pool.messages[id].name);
-        let finding = match (prefix.style, message) {
-            (Style::Absent, Some(message)) if is_confluent => findings::framing::indexes_missing(message),
-            (Style::Absent, Some(message)) => return sink.beside_text("message", message),
-            (Style::UnsignedIndexes, _) => findings::framing::indexes_unsigned(),
-            (Style::IndexesWithMapEntries, Some(message)) => findings::framing::indexes_count_maps(message),
-            _ => return,
-        };
-        sink.report(finding, 0..prefix.length);
+        let file = attempt.schema.and_then(Schema::protobuf);
+        if let Some(finding) = prefix.finding(attempt.frame.map(|frame| frame.framing), file) {
+            sink.report(finding, 0..prefix.length);
+        } else if let (Style::Absent, Some(file), Some(id)) = (prefix.style, file, prefix.message) {
+            sink.beside_text("message", &file.pool.messages[id].name);
+        }
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::ops::Range;
 
 use flate2::{Decompress, FlushDecompress, Status};
@@ -13,13 +13,16 @@ use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES};
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
+/// The version of Xerial's framing, and the oldest that can read it.
+const XERIAL_VERSIONS: [u8; 8] = [0, 0, 0, 1, 0, 0, 0, 1];
+const XERIAL_BLOCK: usize = 32 << 10;
 /// How far back a linked LZ4 block may copy from.
 const LZ4_WINDOW: usize = 64 << 10;
 /// Room for the 64 MiB dictionary of `xz -9`.
 const XZ_MEMORY_KIB: u32 = 80 << 10;
 
 /// A compression format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Codec {
     Gzip,
@@ -104,17 +107,61 @@ thread_local! {
 /// Replaces the contents of `out` with the decompressed `bytes`.
 /// After an error, `out` holds what came out before it.
 pub fn decompress(codec: Codec, bytes: &[u8], out: &mut Vec<u8>) -> Result<(), DecompressError> {
+    decompress_stream(codec, bytes, out).map(drop)
+}
+
+/// Like [`decompress`], and returns the bytes that follow the compressed data.
+pub fn decompress_stream<'a>(
+    codec: Codec,
+    bytes: &'a [u8],
+    out: &mut Vec<u8>,
+) -> Result<&'a [u8], DecompressError> {
     out.clear();
     let result = STATE.with_borrow_mut(|state| match codec {
-        Codec::Gzip => gunzip(state, bytes, out),
-        Codec::Zlib | Codec::Deflate => inflate(state, codec == Codec::Zlib, bytes, out).map(drop),
+        Codec::Gzip => each_stream(codec, bytes, |bytes| gunzip(state, bytes, out)),
+        Codec::Zlib | Codec::Deflate => inflate(state, codec == Codec::Zlib, bytes, out),
         Codec::Snappy => unsnap(bytes, out),
         Codec::Lz4 => unlz4(&mut state.lz4_block, bytes, out),
         Codec::Zstd => unzstd(state.zstd.get_or_insert_with(FrameDecoder::new), bytes, out),
-        Codec::Bzip2 => drain(&mut bzip2::bufread::MultiBzDecoder::new(bytes), out),
-        Codec::Xz => drain(&mut lzma_rust2::XzReader::new_mem_limit(bytes, true, XZ_MEMORY_KIB), out),
+        Codec::Bzip2 => {
+            each_stream(codec, bytes, |bytes| drain(&mut bzip2::bufread::BzDecoder::new(bytes), out))
+        }
+        Codec::Xz => each_stream(codec, bytes, |bytes| {
+            drain(&mut lzma_rust2::XzReader::new_mem_limit(bytes, false, XZ_MEMORY_KIB), out)
+        }),
     });
     result.map_err(|fault| DecompressError { codec, fault })
+}
+
+/// Compresses `bytes` as one stream. Snappy gets Xerial's framing, as Kafka's Java client writes it.
+pub fn compress(codec: Codec, bytes: &[u8]) -> Vec<u8> {
+    use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
+    fn fill<W: Write>(mut writer: W, bytes: &[u8]) -> io::Result<W> {
+        writer.write_all(bytes).map(|()| writer)
+    }
+    let (out, level) = (Vec::new(), flate2::Compression::default());
+    let written = || match codec {
+        Codec::Gzip => fill(GzEncoder::new(out, level), bytes)?.finish(),
+        Codec::Zlib => fill(ZlibEncoder::new(out, level), bytes)?.finish(),
+        Codec::Deflate => fill(DeflateEncoder::new(out, level), bytes)?.finish(),
+        Codec::Snappy => {
+            bytes.chunks(XERIAL_BLOCK).try_fold([XERIAL_MAGIC, &XERIAL_VERSIONS].concat(), |out, chunk| {
+                let block = snap::raw::Encoder::new().compress_vec(chunk)?;
+                fill(fill(out, &(block.len() as u32).to_be_bytes())?, &block)
+            })
+        }
+        Codec::Lz4 => Ok(fill(lz4_flex::frame::FrameEncoder::new(out), bytes)?.finish()?),
+        Codec::Zstd => {
+            Ok(ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest))
+        }
+        Codec::Bzip2 => {
+            fill(bzip2::write::BzEncoder::new(out, bzip2::Compression::default()), bytes)?.finish()
+        }
+        Codec::Xz => {
+            fill(lzma_rust2::XzWriter::new(out, lzma_rust2::XzOptions::with_preset(1))?, bytes)?.finish()
+        }
+    };
+    written().expect("writing to memory does not fail")
 }
 
 fn within_limit(size: usize) -> Result<(), Fault> {
@@ -131,8 +178,8 @@ fn take_array<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Fault> {
 
 fn drain(reader: &mut dyn Read, out: &mut Vec<u8>) -> Result<(), Fault> {
     match reader.take(MAX_DECOMPRESSED_BYTES as u64 + 1).read_to_end(out) {
-        Ok(size) => within_limit(size),
-        Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => Err(Fault::CutShort),
+        Ok(_) => within_limit(out.len()),
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Fault::CutShort),
         Err(_) => Err(Fault::Corrupt),
     }
 }
@@ -164,32 +211,39 @@ fn inflate<'a>(
     }
 }
 
-fn gunzip(state: &mut State, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+/// Reads streams for as long as another of the same codec follows, and returns the bytes after the last.
+fn each_stream<'a>(
+    codec: Codec,
+    mut bytes: &'a [u8],
+    mut read: impl FnMut(&mut &'a [u8]) -> Result<(), Fault>,
+) -> Result<&'a [u8], Fault> {
     loop {
-        // Kafka's clients write the bare ten-byte header. The library's reader takes any other,
-        // but builds a new inflater each time.
-        let [0x1f, 0x8b, 0x08, 0, _, _, _, _, _, _, body @ ..] = bytes else {
-            drain(&mut flate2::bufread::MultiGzDecoder::new(bytes), out)?;
-            return within_limit(out.len());
-        };
-        let start = out.len();
-        bytes = inflate(state, false, body, out)?;
-        let checksum = u32::from_le_bytes(take_array(&mut bytes)?);
-        take(&mut bytes, 4)?;
-        if checksum != super::checksum::crc32(&out[start..]) {
-            return Err(Fault::Corrupt);
-        }
-        if Codec::from_signature(bytes) != Some(Codec::Gzip) {
-            return Ok(());
+        read(&mut bytes)?;
+        if Codec::from_signature(bytes) != Some(codec) {
+            return Ok(bytes);
         }
     }
 }
 
-fn unsnap(mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+fn gunzip(state: &mut State, bytes: &mut &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+    // Kafka's clients write the bare ten-byte header. The library's reader takes any other,
+    // but builds a new inflater each time.
+    let [0x1f, 0x8b, 0x08, 0, _, _, _, _, _, _, body @ ..] = *bytes else {
+        return drain(&mut flate2::bufread::GzDecoder::new(bytes), out);
+    };
+    let start = out.len();
+    *bytes = inflate(state, false, body, out)?;
+    let checksum = u32::from_le_bytes(take_array(bytes)?);
+    take(bytes, 4)?;
+    if checksum == super::checksum::crc32(&out[start..]) { Ok(()) } else { Err(Fault::Corrupt) }
+}
+
+fn unsnap<'a>(mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
     if !bytes.starts_with(XERIAL_MAGIC) {
-        return unsnap_block(bytes, out);
+        return unsnap_block(bytes, out).map(|()| &[][..]);
     }
-    while !bytes.is_empty() {
+    // The framing has no end mark. A block's length starts with a zero, so a line end cannot be one.
+    while !matches!(bytes, [] | b"\n" | b"\r\n") {
         if bytes.starts_with(XERIAL_MAGIC) {
             take(&mut bytes, XERIAL_MAGIC.len() + 8)?;
         } else {
@@ -197,7 +251,7 @@ fn unsnap(mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
             unsnap_block(take(&mut bytes, size as usize)?, out)?;
         }
     }
-    Ok(())
+    Ok(bytes)
 }
 
 fn unsnap_block(block: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
@@ -217,7 +271,7 @@ fn unsnap_block(block: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
 
 /// Walks the frames itself, because Kafka's oldest format computes the frame header's checksum
 /// wrongly and the library's frame reader refuses it.
-fn unlz4(scratch: &mut Vec<u8>, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+fn unlz4<'a>(scratch: &mut Vec<u8>, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
     loop {
         let (magic, [flags, sizes]) = (take_array(&mut bytes)?, take_array(&mut bytes)?);
         if magic != LZ4_MAGIC || flags >> 6 != 1 {
@@ -247,12 +301,12 @@ fn unlz4(scratch: &mut Vec<u8>, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(
         }
         take(&mut bytes, content_checksum)?;
         if !bytes.starts_with(&LZ4_MAGIC) {
-            return Ok(());
+            return Ok(bytes);
         }
     }
 }
 
-fn unzstd(decoder: &mut FrameDecoder, mut bytes: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+fn unzstd<'a>(decoder: &mut FrameDecoder, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
     let fault = |rest: &[u8]| if rest.is_empty() { Fault::CutShort } else { Fault::Corrupt };
     loop {
         match decoder.reset(&mut bytes) {
@@ -280,8 +334,9 @@ fn unzstd(decoder: &mut FrameDecoder, mut bytes: &[u8], out: &mut Vec<u8>) -> Re
             Err(FrameDecoderError::WindowSizeTooBig { .. }) => return Err(Fault::TooLarge),
             Err(_) => return Err(fault(bytes)),
         }
-        if bytes.is_empty() {
-            return Ok(());
+        let is_skippable = matches!(bytes, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);
+        if !is_skippable && Codec::from_signature(bytes) != Some(Codec::Zstd) {
+            return Ok(bytes);
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod checksum;
 pub mod compression;
 pub mod headers;
+pub mod layers;
 pub mod log;
 pub mod partitioner;
 pub mod record;

@@ -36,6 +36,8 @@ pub enum Code {
     TrailingBytes,
     UnknownField,
     RequiredFieldMissing,
+    #[strum(serialize = "string-not-utf8")]
+    StringNotUtf8,
     UnknownRecordType,
     AmbiguousRecordType,
     DuplicateJsonKey,

@@ -97,7 +97,8 @@ async function recordsShown(page, isFiltered) {
 }
 
 const files = readdirSync(CASES, { recursive: true }).filter((file) => basename(file) === "case.json");
-for (const file of files.sort()) {
+const isAboutReading = (file) => JSON.parse(readFileSync(join(CASES, file), "utf8")).args[0] !== "encode";
+for (const file of files.filter(isAboutReading).sort()) {
   test(`case ${dirname(file)}`, async ({ page }) => {
     const folder = join(CASES, dirname(file));
     const { args, records, says = [], never_says = [], exit } = parseExactly(readFileSync(join(CASES, file), "utf8"));

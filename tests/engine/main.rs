@@ -16,6 +16,7 @@ mod inspect;
 mod internal;
 mod json;
 mod kcat;
+mod layers;
 #[cfg(unix)]
 mod limits;
 mod logs;

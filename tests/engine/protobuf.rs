@@ -97,3 +97,42 @@ fn without_a_schema_each_field_has_its_other_readings() {
     let notes: Vec<_> = explained.tree.nodes.iter().map(|node| &*node.note).collect();
     assert!(notes.contains(&"or sint 75") && notes.contains(&"or packed varints 3, 270, 86942"), "{notes:?}");
 }
+
+/// The values are those of Python's protobuf, which keeps each of these numbers among the unknown fields.
+#[test]
+fn a_number_that_a_closed_enum_lacks_is_an_unknown_field_wherever_it_stands() {
+    let schema = "message A { enum E { X = 1; Y = 2; } repeated E list = 1; map<string, E> by_name = 2; oneof pick { E one = 3; int32 other = 4; } }";
+    for (body, data) in [
+        (&b"\x08\x01\x08\x09\x08\x02"[..], json!({"list": ["X", "Y"], "by_name": {}})),
+        (b"\x0a\x03\x01\x09\x02", json!({"list": ["X", "Y"], "by_name": {}})),
+        (b"\x12\x05\x0a\x01k\x10\x02\x12\x05\x0a\x01k\x10\x09", json!({"list": [], "by_name": {"k": "Y"}})),
+        (b"\x20\x05\x18\x09", json!({"list": [], "by_name": {}, "other": 5})),
+    ] {
+        let line = value_line(&mut reading(schema), &first_message(body));
+        assert_eq!((&line["value"]["data"], codes(&line)), (&data, vec!["unknown-field"]));
+        assert!(messages(&line).contains("holds 9, which its enum does not have"), "{line}");
+        let tree = reading(schema).explain_bytes(&first_message(body), None).tree;
+        assert_consistent(&tree);
+        assert_covered(&tree);
+    }
+}
+
+#[test]
+fn only_proto3_fails_on_a_string_that_is_not_utf8() {
+    let fields = "message A { optional string name = 1; map<string, int32> counts = 2; }";
+    let bytes = first_message(b"\x0a\x02a\xe9\x12\x05\x0a\x01\xe9\x10\x05");
+    let line = value_line(&mut reading(fields), &bytes);
+    assert_eq!(line["value"]["data"], json!({"name": "a\u{fffd}", "counts": {"\u{fffd}": 5}}));
+    assert_eq!(codes(&line), ["string-not-utf8"; 2]);
+    assert_eq!(
+        codes(&value_line(&mut reading(&format!("syntax = 'proto3'; {fields}")), &bytes)),
+        ["decode-failed"]
+    );
+}
+
+#[test]
+fn indexes_after_apicurios_name_tell_namesakes_apart() {
+    let schema = "syntax = 'proto3'; message A { message Item { int32 a = 1; } } message B { message Item { int32 b = 1; } }";
+    let bytes = framed(7, b"\x06\x0a\x04Item\x04\x02\x00\x08\x05");
+    assert_eq!(data_explained(&mut reading(schema), &bytes), json!({"b": 5}));
+}

@@ -201,7 +201,11 @@ fn single(kind: &Kind, depth: u32, random: &mut Rng) -> Value {
         Kind::String => Value::String(random::text(random)),
         Kind::Bytes => Value::Bytes(random::bytes(random).into()),
         Kind::Enum(values) if values.name() == "NullValue" => Value::EnumNumber(0),
-        Kind::Enum(_) => Value::EnumNumber(random.choice([0, 1, 7, -2, 99]).unwrap()),
+        Kind::Enum(values) => {
+            // prost-reflect takes every enum for open, and Google's libraries only those of proto3.
+            let is_open = values.parent_file().syntax() == prost_reflect::Syntax::Proto3;
+            Value::EnumNumber(random.choice([0, 1, 7, -2, if is_open { 99 } else { 0 }]).unwrap())
+        }
         Kind::Message(descriptor) => Value::Message(message(descriptor, depth.saturating_sub(1), random)),
     }
 }

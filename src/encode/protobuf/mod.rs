@@ -130,7 +130,7 @@ impl Writer<'_> {
     }
 }
 
-/// A field by its own name, or by the lowerCamelCase one that other tools print.
+/// A field by its own name, or by the `json_name` or lowerCamelCase one that other tools print.
 /// Members mostly come in the order of their fields, so the one after `previous` is tried first.
 fn position_of(message: &Message, name: &str, previous: usize) -> Result<usize> {
     let names = || message.fields.iter().map(|field| field.name.as_str());
@@ -139,6 +139,7 @@ fn position_of(message: &Message, name: &str, previous: usize) -> Result<usize> 
     }
     names()
         .position(|known| known == name)
+        .or_else(|| message.fields.iter().position(|field| field.json_name.as_deref() == Some(name)))
         .or_else(|| names().position(|known| camel_case(known).eq(name.bytes())))
         .ok_or_else(|| Error::unknown_field(&message.name, name, names()))
 }
@@ -174,10 +175,12 @@ fn varint(number: i128) -> (WireType, Vec<u8>) {
 fn enum_number(known: &Enum, json: &Json) -> Result<i128> {
     match json {
         Json::Null if known.is_null() => Ok(0),
-        Json::Number(_) => scalars::integer(json, signed(32)),
+        Json::Number(_) if !known.is_closed => scalars::integer(json, signed(32)),
         _ => {
-            let found =
-                known.values.iter().find(|(_, symbol)| matches!(json, Json::String(text) if text == symbol));
+            let found = known.values.iter().find(|(number, symbol)| match json {
+                Json::String(text) => text == symbol,
+                _ => scalars::integer(json, signed(32)) == Ok((*number).into()),
+            });
             found
                 .map(|&(number, _)| number.into())
                 .ok_or_else(|| json.is_not_one_of(known.values.iter().map(|(_, symbol)| symbol.as_str())))

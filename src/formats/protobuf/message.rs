@@ -3,11 +3,11 @@
 use std::{cell::Cell, ops::Range};
 
 use super::scalar;
-use super::scan::{NO_FIELD, Seen, Status, arrange, scan};
+use super::scan::{NO_FIELD, Seen, Status, arrange, check_closed_enums, scan};
 use super::wire::WireField;
 use crate::decode::{Error, Reader, Result, Sink, find_repeats, is_padding};
 use crate::findings;
-use crate::protocol::Role;
+use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special, WireType};
 
 /// Positions in the walker's stack of occurrences.
@@ -89,6 +89,9 @@ impl<'a> Walker<'a> {
     pub fn arranged(&mut self, message: &Message, first: usize, is_cut: bool) -> (Run, bool) {
         let seen = &mut self.seen[first..];
         let is_cut = is_cut || seen.last().is_some_and(|last| last.status == Status::Broken);
+        if message.has_closed_enum {
+            check_closed_enums(&self.file.pool, message, self.bytes, seen);
+        }
         arrange(message, seen);
         (first..self.seen.len(), is_cut)
     }
@@ -189,6 +192,10 @@ impl<'a> Walker<'a> {
         while !reader.is_empty() {
             let mut item = WireField::untagged(item_type, reader.position());
             item.read_value(&mut reader)?;
+            if self.file.pool.rejects(field, item.bits as i32) {
+                self.not_in_enum(field, &item);
+                continue;
+            }
             scalar::write(&self.file.pool, field, self.bytes, &item, self.sink)?;
             self.sink.check_size()?;
         }
@@ -232,9 +239,7 @@ impl<'a> Walker<'a> {
         }
         self.keys.clear();
         for Seen { wire, .. } in self.seen[run.clone()].iter().filter(|seen| seen.status != Status::Broken) {
-            let mut reader = Reader::over(self.bytes, wire.body());
-            let fields =
-                std::iter::from_fn(|| (!reader.is_empty()).then(|| WireField::read(&mut reader).ok())?);
+            let fields = WireField::all(self.bytes, wire.body());
             // A key of zero or no characters may as well be left out.
             let key = fields.filter(|field| field.number == 1).last().filter(|key| key.bits != 0);
             self.keys.push(key.map_or(0..0, |key| key.body()));
@@ -248,6 +253,18 @@ impl<'a> Walker<'a> {
     #[inline]
     pub fn leftovers(&mut self, message: &Message, run: Run) -> Result<()> {
         run.into_iter().try_for_each(|index| self.leftover(message, self.seen[index]))
+    }
+
+    #[cold]
+    fn not_in_enum(&mut self, field: &Field, wire: &WireField) {
+        let in_entry = WireField::all(self.bytes, wire.body()).filter(|inner| inner.number == 2);
+        let value = if field.cardinality == Cardinality::Map { in_entry.last() } else { None };
+        let number = value.unwrap_or(*wire).bits as i32;
+        self.sink.detail(&field.name, Role::Value, wire.body(), || number.to_string());
+        self.sink.describe("unknown", || "not in the enum, and so not in the JSON".into());
+        let problem = format!("`{}` holds {number}, which its enum does not have.", field.name);
+        let advice = "A proto2 enum is closed: consumers with this schema treat the value as an unknown field. It was probably written with a newer schema.";
+        self.sink.report(Finding::new(Code::UnknownField, Severity::Warning, problem, advice), wire.whole());
     }
 
     #[cold]
@@ -273,6 +290,7 @@ impl<'a> Walker<'a> {
                 );
                 self.sink.report(finding, wire.whole());
             }
+            Status::NotInEnum => declared.into_iter().for_each(|field| self.not_in_enum(field, &wire)),
             Status::Replaced | Status::Counts => {
                 self.sink.detail(
                     declared.map_or("entry", |field| &field.name),

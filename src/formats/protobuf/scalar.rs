@@ -7,7 +7,7 @@ use crate::decode::json_text::{self, Start, Token};
 use crate::decode::{Error, Result, Sink, plural, unzigzag, zigzag_note};
 use crate::formats::bytes::write_base64;
 use crate::formats::is_printable;
-use crate::protocol::Role;
+use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::Meaning;
 use crate::schema::protobuf::{Field, Kind, Pool, Scalar, WireType};
 
@@ -49,7 +49,13 @@ pub(super) fn write(
             Kind::Scalar(Scalar::Int32 | Scalar::Sfixed32) => signed(Scalar::Int32, bits),
             Kind::Scalar(Scalar::Uint32 | Scalar::Fixed32) => signed(Scalar::Uint32, bits),
             Kind::Scalar(Scalar::Sint32) => signed(Scalar::Sint32, bits),
-            Kind::Scalar(Scalar::String) => break 'written sink.utf8(source, body)?,
+            Kind::Scalar(Scalar::String) => {
+                if let Err(error) = sink.utf8(source, body.clone()) {
+                    let text = not_utf8(field, source, body.clone(), error, sink)?;
+                    sink.string(&text, body);
+                }
+                break 'written;
+            }
             Kind::Scalar(Scalar::Bool) => break 'written sink.bool(bits != 0, body),
             Kind::Scalar(Scalar::Double) => break 'written sink.float(f64::from_bits(bits), body),
             _ => break 'written write_other(pool, field, source, bits, body, sink)?,
@@ -91,6 +97,28 @@ fn write_other(
     Ok(())
 }
 
+/// proto2 does not check its strings, so the message reads on. Gives the text that Java would.
+#[cold]
+fn not_utf8(
+    field: &Field,
+    source: &[u8],
+    body: Range<usize>,
+    error: Error,
+    sink: &mut Sink,
+) -> Result<String> {
+    if field.checks_utf8 {
+        return Err(error);
+    }
+    let problem = format!(
+        "The string `{}` is not UTF-8, and is shown with U+FFFD for the bytes that are not.",
+        field.name
+    );
+    let advice =
+        "proto2 allows that: Java gives this text, and Python the bytes. proto3 rejects the message.";
+    sink.report(Finding::new(Code::StringNotUtf8, Severity::Warning, problem, advice), body.clone());
+    Ok(String::from_utf8_lossy(&source[body]).into_owned())
+}
+
 fn note(field: &Field, wire_type: WireType, bits: u64) -> String {
     let stored = match (field.kind, wire_type) {
         (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => zigzag_note(signed(scalar, bits)),
@@ -128,7 +156,13 @@ pub(super) fn write_key(
         Kind::Scalar(scalar) if scalar != Scalar::String => {
             sink.key_with(|out| json_text::put(out, quoted(scalar, bits)))
         }
-        _ => return sink.utf8_key(source, body),
+        _ => match sink.utf8_key(source, body.clone()) {
+            Ok(()) => return Ok(()),
+            Err(error) => {
+                let text = not_utf8(field, source, body.clone(), error, sink)?;
+                sink.key(&text);
+            }
+        },
     }
     sink.mark(Role::Name, body, || "key".into());
     Ok(())

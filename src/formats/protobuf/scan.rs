@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::wire::WireField;
 use crate::decode::{Error, Reader};
-use crate::schema::protobuf::{Message, WireType};
+use crate::schema::protobuf::{Cardinality, Kind, Message, Pool, WireType};
 
 /// The position of what belongs to no field. It sorts last.
 pub(super) const NO_FIELD: u32 = u32::MAX;
@@ -18,6 +18,8 @@ pub(super) enum Status {
     Counts,
     /// The schema has no such field, or gives it another wire type.
     Unknown,
+    /// Its number is not in its closed enum.
+    NotInEnum,
     /// A later value takes its place.
     Replaced,
     /// Reading stopped in it.
@@ -66,6 +68,26 @@ pub(super) fn scan(
         seen.push(Seen { wire, position, status });
     }
     None
+}
+
+/// A number that a closed enum lacks is an unknown field, and so is a map's entry that has one as its value.
+#[inline(never)]
+pub(super) fn check_closed_enums(pool: &Pool, message: &Message, bytes: &[u8], seen: &mut [Seen]) {
+    for seen in seen.iter_mut().filter(|seen| seen.status == Status::Counts) {
+        let field = &message.fields[seen.position as usize];
+        let value = match (field.cardinality, field.kind) {
+            (Cardinality::Map, Kind::Message(entry)) => {
+                let value = WireField::all(bytes, seen.wire.body()).filter(|wire| wire.number == 2).last();
+                pool.messages[entry].fields.last().zip(value)
+            }
+            _ => Some((field, seen.wire)),
+        };
+        if value.is_some_and(|(field, wire)| {
+            wire.wire_type == WireType::Varint && pool.rejects(field, wire.bits as i32)
+        }) {
+            (seen.position, seen.status) = (NO_FIELD, Status::NotInEnum);
+        }
+    }
 }
 
 /// Puts occurrences in the order of their fields, and those that do not count at the end.

@@ -87,6 +87,12 @@ impl WireField {
         Ok(field)
     }
 
+    /// The fields in `range`, up to the first that is broken.
+    pub fn all(bytes: &[u8], range: Range<usize>) -> impl Iterator<Item = Self> {
+        let mut reader = Reader::over(bytes, range);
+        std::iter::from_fn(move || (!reader.is_empty()).then(|| Self::read(&mut reader).ok())?)
+    }
+
     /// It takes copies, so that the callers' field and reader can stay in registers.
     #[inline(never)]
     fn closing_tag(self, mut reader: Reader) -> Result<Self> {

@@ -64,7 +64,10 @@ impl<'a> Compiler<'a> {
             }
             compiler.add_field(&field, &visible);
         }
-        compiler.pool.messages.iter_mut().for_each(finish);
+        for id in 0..compiler.pool.messages.len() {
+            compiler.pool.messages[id].has_closed_enum = has_closed_enum(&compiler.pool, id);
+            finish(&mut compiler.pool.messages[id]);
+        }
         (compiler.pool, compiler.declared)
     }
 
@@ -77,14 +80,17 @@ impl<'a> Compiler<'a> {
     ) -> Vec<MessageId> {
         let declare = |(index, proto): (usize, &'a DescriptorProto)| {
             let (id, name) = (self.pool.messages.len(), join(scope, proto.name()));
-            let is_map_entry = proto.options.as_ref().is_some_and(|options| {
-                options.map_entry() || flag(&options.uninterpreted_option, "map_entry") == Some(true)
-            });
-            let is_map_entry = is_map_entry && proto.field.iter().map(|field| field.number()).eq([1, 2]);
+            // The parser sets the option on the types that it makes, and leaves a written one uninterpreted.
+            let options = proto.options.as_ref();
+            let is_generated = options.is_some_and(|options| options.map_entry());
+            let is_declared = options.and_then(|options| flag(&options.uninterpreted_option, "map_entry"));
+            let is_map_entry = (is_generated || is_declared == Some(true))
+                && proto.field.iter().map(|field| field.number()).eq([1, 2]);
             self.pool.messages.push(Message {
                 name: name.clone(),
                 label: proto.name().to_owned(),
                 is_map_entry,
+                is_generated,
                 ..Message::default()
             });
             self.pool.by_name.entry(name.clone()).or_default().push(id);
@@ -110,7 +116,8 @@ impl<'a> Compiler<'a> {
             let default = values.first().map_or(0, |&(number, _)| number);
             sort_by_rank(&mut values, |&(number, _)| number.into());
             self.names.entry(name.clone()).or_default().push((unit, Kind::Enum(self.pool.enums.len())));
-            self.pool.enums.push(Enum { name, values, default });
+            let is_closed = self.units[unit].is_proto2();
+            self.pool.enums.push(Enum { name, values, default, is_closed });
         }
     }
 
@@ -171,6 +178,8 @@ impl<'a> Compiler<'a> {
         let field = Field {
             key: Key::new(&name),
             name,
+            json_name: proto.json_name.clone(),
+            checks_utf8: !self.units[pending.unit].is_proto2(),
             number: proto.number() as u32,
             kind,
             cardinality,
@@ -261,6 +270,14 @@ fn connect_meaning(options: &[UninterpretedOption]) -> Meaning {
         .flat_map(|option| option.aggregate_value().split('"'))
         .filter(|text| text.contains('.'));
     quoted.map(Meaning::named).find(|meaning| meaning.is_temporal()).unwrap_or_default()
+}
+
+fn has_closed_enum(pool: &Pool, id: MessageId) -> bool {
+    let is_closed = |field: &Field| matches!(field.kind, Kind::Enum(id) if pool.enums[id].is_closed);
+    pool.messages[id].fields.iter().any(|field| match (field.cardinality, field.kind) {
+        (Cardinality::Map, Kind::Message(entry)) => pool.messages[entry].fields.iter().any(is_closed),
+        _ => is_closed(field),
+    })
 }
 
 fn finish(message: &mut Message) {

@@ -20,6 +20,12 @@ pub(super) struct Unit<'a> {
     pub is_loose: bool,
 }
 
+impl Unit<'_> {
+    pub fn is_proto2(&self) -> bool {
+        matches!(self.file.syntax(), "" | "proto2")
+    }
+}
+
 pub(in crate::schema) struct Linker<'a> {
     directory: &'a Directory<'a>,
     /// The entry of each unit, in order. Built-in files follow them.

@@ -38,6 +38,17 @@ pub struct File {
     pub all: Vec<MessageId>,
 }
 
+/// Which entry types of maps a path of message indexes counts among the nested messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapEntries {
+    /// Those that the text declares as messages, as Java does. A `map<,>` field adds none.
+    Declared,
+    /// As the clients do that walk a descriptor: Python's and .NET's.
+    All,
+    /// As Java's serializer does when it normalises the schema.
+    None,
+}
+
 /// A message type.
 #[derive(Debug, Default)]
 pub struct Message {
@@ -50,7 +61,11 @@ pub struct Message {
     /// In the order declared, map entries included.
     pub nested: Vec<MessageId>,
     pub is_map_entry: bool,
+    /// Whether a `map<,>` field made it, so that the text does not declare it.
+    pub is_generated: bool,
     pub has_oneof: bool,
+    /// Whether a field, or a map's value, is of a closed enum.
+    pub has_closed_enum: bool,
     pub special: Special,
     /// For each small field number, its position in `fields` plus one, or zero.
     positions: Vec<u16>,
@@ -81,12 +96,16 @@ pub enum Special {
 pub struct Field {
     pub name: String,
     pub key: Key,
+    /// Its `json_name` option.
+    pub json_name: Option<String>,
     pub number: u32,
     pub kind: Kind,
     pub cardinality: Cardinality,
     pub wire_types: WireTypes,
     /// The position of its `oneof` in the message.
     pub oneof: Option<i32>,
+    /// Whether a string that is not UTF-8 fails the message, as it does in proto3.
+    pub checks_utf8: bool,
     /// For integers that Connect's metadata calls a date or a time.
     pub meaning: Meaning,
     /// What the tree calls the type of one value.
@@ -129,6 +148,16 @@ pub struct Enum {
     pub values: Vec<(i32, String)>,
     /// The number of the first value declared.
     pub default: i32,
+    /// Whether a number that it lacks is an unknown field, as it is in proto2.
+    pub is_closed: bool,
+}
+
+impl Pool {
+    /// Whether the field is of a closed enum that lacks this number.
+    #[inline]
+    pub fn rejects(&self, field: &Field, number: i32) -> bool {
+        matches!(field.kind, Kind::Enum(id) if self.enums[id].is_closed && self.enums[id].symbol(number).is_none())
+    }
 }
 
 impl Enum {
@@ -181,13 +210,19 @@ impl File {
         self.top_level.iter().chain(self.all.iter().filter(is_nested)).copied()
     }
 
-    /// The message at a path of Confluent's message indexes. Java skips map entries; Python counts them.
+    /// The message at a path of Confluent's message indexes. A map's entry is never sent alone, so it is none.
     #[inline]
-    pub fn message_at(&self, path: &[usize], count_map_entries: bool) -> Option<MessageId> {
+    pub fn message_at(&self, path: &[usize], counted: MapEntries) -> Option<MessageId> {
         let (first, nested) = path.split_first()?;
+        let messages = &self.pool.messages;
+        let is_counted = |&id: &MessageId| match counted {
+            MapEntries::Declared => !messages[id].is_generated,
+            MapEntries::All => true,
+            MapEntries::None => !messages[id].is_map_entry,
+        };
         nested.iter().try_fold(*self.top_level.get(*first)?, |parent, &index| {
-            let is_counted = |id: &MessageId| count_map_entries || !self.pool.messages[*id].is_map_entry;
-            self.pool.messages[parent].nested.iter().copied().filter(is_counted).nth(index)
+            let child = messages[parent].nested.iter().copied().filter(is_counted).nth(index);
+            child.filter(|&id| !messages[id].is_map_entry)
         })
     }
 
@@ -196,7 +231,7 @@ impl File {
         let (mut path, mut siblings) = (Vec::new(), &self.top_level);
         // Messages are numbered depth first, so an ancestor is the last sibling that does not come after.
         loop {
-            let counted = siblings.iter().filter(|&&id| !self.pool.messages[id].is_map_entry);
+            let counted = siblings.iter().filter(|&&id| !self.pool.messages[id].is_generated);
             let Some((index, &id)) = counted.take_while(|&&id| id <= message).enumerate().last() else {
                 return path;
             };
