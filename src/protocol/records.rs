@@ -74,6 +74,17 @@ pub struct Filter {
     pub control_records: bool,
 }
 
+impl Filter {
+    /// Whether it leaves any record out.
+    pub fn narrows(&self) -> bool {
+        let Self { search, topic, partition, finding, from, until, .. } = self;
+        !(search.text.is_empty() && from.is_empty() && until.is_empty())
+            || topic.is_some()
+            || partition.is_some()
+            || finding.is_some()
+    }
+}
+
 /// Sets the filter and the order; `None` is the input's natural order. Matches come with later steps.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

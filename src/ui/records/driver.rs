@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use crate::protocol::records::{Find, Help, Lend, Phase, Status, Step};
 use crate::ui::host::Outcome;
-use crate::ui::state::App;
+use crate::ui::state::{App, Setup};
 
 /// The page is redrawn at most this often while work goes on, in milliseconds.
 const REDRAW_EVERY: f64 = 100.0;
@@ -19,9 +19,21 @@ const IDLE_MILLIS: u32 = 20;
 /// With two requests under way, a worker has its next blocks while its last result travels.
 const REQUESTS_PER_WORKER: u32 = 2;
 
-/// How the work for the present filter is going.
+/// What the engine is asked to do.
+#[derive(Clone, PartialEq)]
+struct Request {
+    setup: Setup,
+    find: Find,
+    is_stopped: bool,
+}
+
+/// How the work for a filter is going.
 #[derive(Clone, Default, PartialEq)]
 pub struct Run {
+    /// The request that the state's status answers. It lags behind the controls until the engine replies.
+    answered: Option<Request>,
+    /// Whether that is the present request. Until it is, the count may still change.
+    pub is_current: bool,
     /// In milliseconds.
     pub took: u64,
     pub left: Option<u64>,
@@ -29,28 +41,51 @@ pub struct Run {
     pub problem: Option<String>,
 }
 
+impl Run {
+    /// Whether the status counts the matches of a filter.
+    pub fn is_filtered(&self) -> bool {
+        self.answered.as_ref().is_some_and(|request| request.find.filter.narrows())
+    }
+
+    /// Whether the engine has stopped, so that its count is the one shown.
+    pub fn is_stopped(&self) -> bool {
+        self.answered.as_ref().is_some_and(|request| request.is_stopped)
+    }
+
+    /// The phase to show. Work that the engine has not answered yet is not done.
+    pub fn phase(&self, status: &Status) -> Phase {
+        if status.phase == Phase::Done && !self.is_current { Phase::Searching } else { status.phase }
+    }
+}
+
 /// Runs whenever the input, the options or the filter change. Whatever ran before is dropped.
 #[hook]
 pub fn use_driver(app: &App) -> Run {
     let run = use_state_eq(Run::default);
-    let wanted = app.is_applied().then(|| (app.setup(), app.browsing.find.clone(), app.browsing.is_stopped));
+    let wanted = app.is_applied().then(|| Request {
+        setup: app.setup(),
+        find: app.browsing.find.clone(),
+        is_stopped: app.browsing.is_stopped,
+    });
+    let is_current = wanted.is_some() && wanted == run.answered;
     let (app, setter) = (app.clone(), run.setter());
     use_effect_with(wanted, move |wanted| {
         let is_alive = Rc::new(Cell::new(wanted.is_some()));
-        if let Some((_, find, _)) = wanted.clone() {
+        if let Some(request) = wanted.clone() {
             let driver = Driver { app, is_alive: is_alive.clone() };
             spawn_local(async move {
-                if let Err(problem) = driver.drive(find, &setter).await
+                let start = Run { answered: Some(request.clone()), ..Run::default() };
+                if let Err(problem) = driver.drive(&request, &start, &setter).await
                     && driver.is_alive.get()
                 {
-                    setter.set(Run { problem: Some(problem), ..Run::default() });
+                    setter.set(Run { problem: Some(problem), ..start });
                 }
                 driver.is_alive.set(false);
             });
         }
         move || is_alive.set(false)
     });
-    (*run).clone()
+    Run { is_current, ..(*run).clone() }
 }
 
 #[derive(Clone)]
@@ -60,24 +95,19 @@ struct Driver {
 }
 
 impl Driver {
-    async fn drive(&self, find: Find, run: &UseStateSetter<Run>) -> Outcome<()> {
+    async fn drive(&self, request: &Request, start: &Run, run: &UseStateSetter<Run>) -> Outcome<()> {
         let started = Date::now();
-        let mut status = self.app.ask(&find).await?;
-        if self.app.browsing.is_stopped {
-            // Steps that were under way at the click have found more than is shown.
-            self.publish(status);
-            return Ok(());
-        }
-        for worker in
-            (1..self.app.host.workers()).filter(|_| status.phase != Phase::Done && status.is_worth_sharing)
-        {
+        // Queries are answered in order, so this counts what earlier steps have found too.
+        let mut status = self.app.ask(&request.find).await?;
+        let wants_help = !request.is_stopped && status.phase != Phase::Done && status.is_worth_sharing;
+        for worker in (1..self.app.host.workers()).filter(|_| wants_help) {
             (0..REQUESTS_PER_WORKER).for_each(|nth| spawn_local(self.clone().feed(worker, nth == 0)));
         }
         let (mut drawn, mut pace) = (0.0, (status.phase, started, status.done()));
         while self.is_alive.get() {
             let (now, done, is_done) = (Date::now(), status.done(), status.phase == Phase::Done);
             // The next step is under way while this one is drawn.
-            let next = (!is_done).then(|| self.app.ask(&Step));
+            let next = (!is_done && !request.is_stopped).then(|| self.app.ask(&Step));
             let is_news = status.phase != pace.0 || is_done;
             if is_news {
                 pace = (status.phase, now, done);
@@ -85,8 +115,8 @@ impl Driver {
             if is_news || now - drawn >= REDRAW_EVERY {
                 let (spent, gained) = (now - pace.1, done - pace.2);
                 let left = (spent > 500.0 && gained > 0.0).then(|| (spent * (1.0 - done) / gained) as u64);
-                run.set(Run { took: (now - started) as u64, left, problem: None });
                 self.publish(status);
+                run.set(Run { took: (now - started) as u64, left, ..start.clone() });
                 drawn = now;
             }
             let Some(next) = next else { break };

@@ -68,9 +68,15 @@ fn file_name(app: &App, plan: &ExportPlan) -> String {
     file_stem(topic.unwrap_or("records")) + extent + extension
 }
 
+#[derive(Properties, PartialEq)]
+pub struct ExportProps {
+    /// Whether the rows are matches of the present filter.
+    pub has_matches: bool,
+}
+
 /// The menu, or while an export runs its progress.
 #[component]
-pub fn ExportMenu() -> Html {
+pub fn ExportMenu(&ExportProps { has_matches }: &ExportProps) -> Html {
     let app = use_app();
     let (progress, is_cancelled) = (use_state_eq(|| None), use_memo((), |()| Cell::new(false)));
     if let Some(percent) = *progress {
@@ -109,7 +115,7 @@ pub fn ExportMenu() -> Html {
             <button type="button" class="button" disabled=true title="Once every file is indexed">{Icon::DOWNLOAD.view()}{"Export"}</button>
         } else {
             <Menu label={html! { <>{Icon::DOWNLOAD.view()}{"Export"}</> }}>
-                if app.browsing.is_filtered() && status.rows > 0 {
+                if has_matches {
                     {items(true, "Matches", format!("{} matching{so_far}", count(status.rows.into())))}
                 }
                 {items(false, "All", plural(status.records.into(), "record"))}

@@ -41,7 +41,7 @@ pub fn bar(app: &App, status: &Status, paths: &[String]) -> Html {
                     {text_field(app, "Until", "Until time or offset", &filter.until, |filter| &mut filter.until)}
                 </div>
             }
-            if app.browsing.is_filtered() { {button("quiet", Some(Icon::CLOSE), "Clear filter", clear)} }
+            if filter.narrows() { {button("quiet", Some(Icon::CLOSE), "Clear filter", clear)} }
         </div>
     }
 }

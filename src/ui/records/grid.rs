@@ -222,7 +222,7 @@ pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
     let on_select = move |position| setter.set(Cursor { position: Some(position), awaits_row: true });
     let blank = match phase {
         Phase::Indexing | Phase::Searching => "Nothing so far.",
-        _ if app.browsing.is_filtered() => "No record matches.",
+        _ if app.browsing.find.filter.narrows() => "No record matches.",
         _ => "There is no record that a consumer would get.",
     };
     html! {

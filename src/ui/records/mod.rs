@@ -24,7 +24,7 @@ use super::findings::Findings;
 use super::query::use_query;
 use super::state::{App, use_app};
 use super::widgets::{VirtualList, message, segmented, select, setting};
-use crate::protocol::records::{Filter, Find, GetRows, Order, Status};
+use crate::protocol::records::{Find, GetRows, Order, Status};
 
 /// How the user looks at one input's records.
 #[derive(Clone, Default, PartialEq)]
@@ -34,16 +34,6 @@ pub struct Browsing {
     columns: ColumnChoice,
     /// Whether the user cancelled the work in progress.
     is_stopped: bool,
-}
-
-impl Browsing {
-    fn is_filtered(&self) -> bool {
-        let Filter { search, topic, partition, finding, from, until, .. } = &self.find.filter;
-        !(search.text.is_empty() && from.is_empty() && until.is_empty())
-            || topic.is_some()
-            || partition.is_some()
-            || finding.is_some()
-    }
 }
 
 /// A callback that changes how the records are looked at.
@@ -97,7 +87,7 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
                             {order_menu(&app, status)}
                             {layout_switch(&app)}
                             if as_table { <ColumnsButton paths={paths.to_vec()} /> }
-                            <ExportMenu />
+                            <ExportMenu has_matches={run.is_current && run.is_filtered() && status.rows > 0} />
                         </div>
                     }
                 </div>

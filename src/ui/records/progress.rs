@@ -19,21 +19,23 @@ fn bar(name: &str, done: f64) -> Html {
 
 /// The count of rows, and the work in progress with its way out.
 pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
-    let (is_stopped, is_filtered) = (app.browsing.is_stopped, app.browsing.is_filtered());
+    let (is_stopped, is_filtered) = (run.is_stopped(), run.is_filtered());
+    let (phase, done) =
+        (run.phase(status), if run.phase(status) == status.phase { status.done() } else { 0.0 });
     let records = plural(status.records.into(), "record");
     let tally = if is_filtered { format!("{} of {records}", count(status.rows.into())) } else { records };
-    let activity = match status.phase {
+    let activity = match phase {
         Phase::Indexing => "Indexing",
         Phase::Searching => "Searching",
         Phase::Checking => "Counting findings",
         Phase::Done if app.browsing.find.filter.search.text.is_empty() => "Read all",
         Phase::Done => "Searched all",
     };
-    let (bytes, is_done) = (status.bytes(), status.phase == Phase::Done);
+    let (bytes, is_done) = (status.bytes(), phase == Phase::Done);
     let is_shown = run.problem.is_none() && (bytes >= NOTICEABLE_BYTES || run.took > 300 || is_stopped);
     let stop = on_browse(app, move |browsing, _| browsing.is_stopped = !is_stopped);
     html! {
-        <div class="row records-progress" data-phase={<&str>::from(status.phase)}>
+        <div class="row records-progress" data-phase={<&str>::from(phase)}>
             // Announced when the count is final, and not at each step.
             <strong role="status" aria-busy={(!is_done && !is_stopped).then_some("true")}>{tally}</strong>
             if status.phase == Phase::Indexing {
@@ -47,11 +49,11 @@ pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
                     if run.took >= 200 { {" in "}{duration(run.took)} }
                 </span>
             } else if is_shown {
-                {bar(activity, status.done())}
+                {bar(activity, done)}
                 <span class="muted">
                     {activity}
                     if is_stopped {
-                        {format!(" stopped at {}%", (status.done() * 100.0) as u32)}
+                        {format!(" stopped at {}%", (done * 100.0) as u32)}
                     } else if let Some(left) = run.left {
                         {format!(", {} left", duration(left.max(1000)))}
                     }
