@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SchemaSource;
 use super::session::InputFile;
 
 /// Reads those of the files that are schemas. The answer has one entry for each file.
@@ -11,6 +12,14 @@ pub struct FindSchemas {
     /// Whether the user gave them as schemas. A file is then taken whatever it looks like, unless it only
     /// came along in a folder.
     pub meant_as_schemas: bool,
+}
+
+/// A file that is a schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FoundSchema {
+    pub source: SchemaSource,
+    /// The ids that the file itself gives, as a registry's reply may.
+    pub stated_ids: Vec<String>,
 }
 
 /// Lists the input forms.

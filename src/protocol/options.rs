@@ -89,6 +89,23 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The options that outlast an input. The others, and a schema chosen by hand, are about the bytes at hand.
+    pub fn lasting(&self) -> Self {
+        let lasting =
+            |choice: &Choice| if choice.schema.is_some() { Choice::default() } else { choice.clone() };
+        let topics = self.topics.iter().map(|(name, Choices { key, value })| {
+            (name.clone(), Choices { key: lasting(key), value: lasting(value) })
+        });
+        Self {
+            topics: topics.filter(|(_, choices)| *choices != Choices::default()).collect(),
+            avro_omit_nulls: self.avro_omit_nulls,
+            avro_short_names: self.avro_short_names,
+            avro_plain_unions: self.avro_plain_unions,
+            max_message_bytes: self.max_message_bytes,
+            ..Self::default()
+        }
+    }
+
     /// The choices in force for a topic.
     pub fn choices_for(&self, topic: Option<&str>) -> &Choices {
         self.position_of(topic).map_or(&self.choices, |at| &self.topics[at].1)

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_bytes::ByteBuf;
 
-use super::{SchemaSource, encode, groups, headers, inspect, intake, records, session, share};
+use super::{encode, groups, headers, inspect, intake, records, session, share};
 
 /// Something the page asks of its session. Both directions travel as postcard.
 pub trait Query: Serialize + DeserializeOwned + 'static {
@@ -42,7 +42,7 @@ queries! {
     "configure": session::Configure => (),
     "open": session::Open => session::Opened,
 
-    "find-schemas": intake::FindSchemas => Vec<Option<SchemaSource>>,
+    "find-schemas": intake::FindSchemas => Vec<Option<intake::FoundSchema>>,
     "list-forms": intake::ListForms => Vec<intake::FormSummary>,
     "read-examples": intake::ReadExamples => Vec<String>,
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// One pasted or dropped file. It may hold many schemas, as a registry's listing does.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SchemaSource {
     /// A number or a GUID.
     pub id: Option<String>,

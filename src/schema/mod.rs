@@ -20,7 +20,7 @@ pub use excerpt::Excerpt;
 pub use id::SchemaId;
 pub use library::Library;
 pub use meaning::Meaning;
-pub use recognise::recognises;
+pub use recognise::{recognises, stated_ids};
 
 use crate::protocol::{SchemaError, SchemaSource, SchemaSummary};
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo_timers::callback::Timeout;
+use gloo::timers::callback::Timeout;
 use web_sys::Element;
 
 /// `data-slow` starts an animation, and starting one at each keystroke would delay the answer by a frame.

@@ -1,14 +1,13 @@
 //! The examples. To add one, put its file in `www/examples` and `engine::session::examples`, and a line in [`EXAMPLES`].
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use super::state::{App, Pane, State};
+use super::state::{App, EXAMPLE_FOLDER, Pane, State};
 use super::widgets::{Menu, menu_item};
 use crate::protocol::SchemaSource;
 use crate::protocol::intake::ReadExamples;
-
-/// Starts the name of every example's schema.
-const FOLDER: &str = "magicbyte examples/";
 
 /// A schema's id and file.
 type Schema = (&'static str, &'static str);
@@ -61,11 +60,12 @@ impl Example {
         state.is_example = true;
         (state.view.pane, state.view.shows_groups) = (self.pane, self.shows_groups);
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
-        state.add_schemas(self.schemas.iter().zip(texts).map(|(&(id, name), text)| SchemaSource {
+        let schemas = self.schemas.iter().zip(texts).map(|(&(id, name), text)| SchemaSource {
             id: Some(id.to_owned()),
-            name: [FOLDER, name].concat(),
+            name: [EXAMPLE_FOLDER, name].concat(),
             bytes: text.into(),
-        }));
+        });
+        Rc::make_mut(&mut state.view.schemas).extend(schemas);
     }
 }
 
@@ -98,11 +98,6 @@ pub const EXAMPLES: &[Example] = &[
     example("A group's rewind", "Why were these orders billed twice?", "rewind.txt").on_groups(),
     example("A stuck consumer", "A log with an open transaction.", "transactions.txt"),
 ];
-
-/// Whether the schema came with an example.
-pub fn owns(source: &SchemaSource) -> bool {
-    source.name.starts_with(FOLDER)
-}
 
 /// The menu in the top bar.
 pub fn menu(app: &App) -> Html {

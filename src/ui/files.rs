@@ -1,16 +1,16 @@
 //! Files that are dropped, pasted or picked: schemas go to the library, and the rest becomes the input.
 
-use gloo_events::{EventListener, EventListenerOptions};
+use gloo::events::{EventListener, EventListenerOptions};
+use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, EventTarget, FileList};
+use web_sys::{Element, FileList};
 use yew::prelude::*;
 
 use super::host::Attached;
-use super::state::{App, Modal, Typed};
+use super::state::{App, Modal, PASTED, State};
 use super::{paste, share};
-use crate::protocol::SchemaSource;
-use crate::protocol::intake::FindSchemas;
+use crate::protocol::intake::{FindSchemas, FoundSchema};
 use crate::protocol::session::InputFile;
 
 /// What the user means files to be.
@@ -48,17 +48,79 @@ fn take(app: &App, files: Vec<Attached>, purpose: Purpose) {
         let data = files.iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
         let data: Vec<_> = data.map(|(file, _)| file.clone()).collect();
         if !data.is_empty() {
-            // A lone file is the value beside a key and headers that the user typed.
-            let fields = (data.len() == 1 && !state.is_example).then(|| state.view.typed.clone());
-            state.replace_input(String::new(), data);
-            state.view.typed = Typed { text: Default::default(), form: None, ..fields.unwrap_or_default() };
+            open_data(state, data);
         } else if found.iter().all(Option::is_none) {
             state.alert =
                 Some(format!("That folder holds no {}.", if meant_as_schemas { "schemas" } else { "files" }));
         }
-        state
-            .add_schemas(found.into_iter().flatten().map(|schema| SchemaSource { id: id.clone(), ..schema }));
+        state.add_schemas(found.into_iter().flatten().map(|schema| with_id(schema, id.as_deref())));
     });
+}
+
+/// A lone message becomes the value that a typed key and headers wait for. Those of an earlier value are left over.
+fn open_data(state: &mut State, files: Vec<Attached>) {
+    let is_message =
+        |path: String| !path.contains('/') && !path.ends_with(".log") && !path.ends_with(".avro");
+    let typed = state.view.typed.clone();
+    let is_waiting = typed.text.is_empty() && state.files.is_empty();
+    if is_waiting && matches!(&files[..], [file] if is_message(file.path())) {
+        return state.replace_value(String::new(), files);
+    }
+    state.replace_input(String::new(), files);
+    state.view.typed.topic = typed.topic.filter(|_| is_waiting);
+}
+
+/// Gives a schema the id, unless it states one of that kind itself: the reply may be for another schema.
+fn with_id(mut schema: FoundSchema, id: Option<&str>) -> FoundSchema {
+    let is_number = |id: &str| id.parse::<i64>().is_ok();
+    let is_stated = |id: &&str| schema.stated_ids.iter().any(|stated| is_number(stated) == is_number(id));
+    schema.source.id = id.filter(|id| !is_stated(id)).map(String::from);
+    schema
+}
+
+/// Adds a text that the user gave as a schema.
+pub fn add_pasted_schema(app: &App, id: Option<String>, text: &str) {
+    take(app, vec![app.host.attach_bytes(PASTED, text.as_bytes())], Purpose::Schemas { id });
+}
+
+/// A place on screen that asks for a schema.
+#[derive(Clone)]
+pub struct Slot {
+    id: Option<String>,
+}
+
+/// The slot that a pasted text may be meant for: that of the finding which has the focus, or else the only one.
+/// Among several, the schema gets no id, and is matched by its content.
+pub fn waiting_slot(app: &App, event: &Event, text: &JsString) -> Option<Slot> {
+    const SLOT: &str = ".finding .schema-slot";
+    let find = |within: &Element, selector: &str| within.query_selector(selector).ok().flatten();
+    // Every schema has a brace. Pasted bytes seldom do, and so need not wait for the engine's verdict.
+    let first = find(&app.root, SLOT).filter(|_| text.includes("{", 0))?;
+    let focused =
+        event.target_dyn_into::<Element>().and_then(|it| find(&it.closest(".finding").ok()??, SLOT));
+    let is_only = |id: &String| find(&app.root, &format!("{SLOT}:not([data-id='{id}'])")).is_none();
+    let id = match focused {
+        Some(slot) => slot.get_attribute("data-id"),
+        None => first.get_attribute("data-id").filter(is_only),
+    };
+    Some(Slot { id })
+}
+
+/// A callback that gives a text to the slot if it is a schema, and to `otherwise` if not.
+pub fn schema_or(app: &App, slot: Option<Slot>, otherwise: Callback<String>) -> Callback<String> {
+    let Some(Slot { id }) = slot else { return otherwise };
+    let app = app.clone();
+    Callback::from(move |text: String| {
+        let files = vec![describe(&app.host.attach_bytes(PASTED, text.as_bytes()))];
+        let found = app.ask(&FindSchemas { files, meant_as_schemas: false });
+        let (app, id, otherwise) = (app.clone(), id.clone(), otherwise.clone());
+        spawn_local(async move {
+            match found.await.ok().and_then(|mut found| found.pop()?) {
+                Some(schema) => app.update(move |state| state.add_schemas([with_id(schema, id.as_deref())])),
+                None => otherwise.emit(text),
+            }
+        });
+    })
 }
 
 /// Takes drops and pastes anywhere: in the window on the site, and inside the element in an embed.
@@ -68,8 +130,7 @@ pub fn use_drop_anywhere(app: &App) -> bool {
     let is_dragging = use_state_eq(|| false);
     let (app, setter) = (app.clone(), is_dragging.setter());
     use_effect_with((app.modal, app.host.read_only()), move |&(modal, read_only)| {
-        let document = app.root.owner_document().filter(|_| !app.host.embedded());
-        let target: EventTarget = document.map_or_else(|| app.root.clone().into(), Into::into);
+        let target = app.event_target();
         let listen = |name: &'static str| {
             let (app, setter) = (app.clone(), setter.clone());
             let options = EventListenerOptions::enable_prevent_default();
@@ -93,8 +154,18 @@ fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<
     let has_text = name == "paste" && transfer.types().includes(&"text/plain".into(), 0);
     if has_text {
         let is_in_field = event.target()?.dyn_ref::<Element>()?.matches("input, textarea").ok()?;
-        let text = (!is_in_field && modal.is_none()).then(|| paste::text(event))??;
-        paste::deliver(app, text, app.on(|state, text| state.replace_input(text, Vec::new())));
+        let text = paste::text(event).filter(|_| !is_in_field)?;
+        let slot = match modal {
+            None => waiting_slot(app, event, &text),
+            Some(Modal::Schemas) => Some(Slot { id: None }),
+            Some(_) => return None,
+        };
+        let replace = app.on(|state, text| state.replace_input(text, Vec::new()));
+        paste::deliver(
+            app,
+            text,
+            schema_or(app, slot, if modal.is_none() { replace } else { Callback::noop() }),
+        );
     }
     if has_text || !transfer.types().includes(&"Files".into(), 0) {
         return None;

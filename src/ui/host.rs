@@ -68,6 +68,9 @@ extern "C" {
     #[wasm_bindgen(method, setter, js_name = onRestart)]
     fn set_on_restart(this: &Host, listener: JsValue);
 
+    #[wasm_bindgen(method, setter, js_name = onLink)]
+    fn set_on_link(this: &Host, listener: JsValue);
+
     /// A file that every worker can read, by its id, through `engine::Files`.
     #[derive(Clone, PartialEq)]
     pub type Attached;
@@ -141,6 +144,11 @@ impl Host {
     pub fn on_restart(&self, listener: impl Fn(u32, String) + 'static) {
         self.set_on_restart(Closure::<dyn Fn(u32, String)>::new(listener).into_js_value());
     }
+
+    /// Calls `listener` with the code of each share link that is followed from the open page.
+    pub fn on_link(&self, listener: impl Fn(String) + 'static) {
+        self.set_on_link(Closure::<dyn Fn(String)>::new(listener).into_js_value());
+    }
 }
 
 impl Attached {
@@ -151,7 +159,8 @@ impl Attached {
 
     /// The whole file as UTF-8 text, for small files such as schemas.
     pub async fn text(&self) -> Outcome<String> {
-        Ok(settled(self.file().text()).await?.as_string().unwrap_or_default())
+        let text = gloo_file::futures::read_as_text(&self.file().into()).await;
+        text.map_err(|error| format!("`{}` cannot be read: {error}.", self.path()))
     }
 }
 

@@ -28,6 +28,7 @@ mod share;
 mod shell;
 mod storage;
 mod sync;
+mod undo;
 mod welcome;
 
 use host::Host;

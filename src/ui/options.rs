@@ -3,10 +3,10 @@
 use yew::prelude::*;
 
 use super::display::{count, plural};
-use super::state::{App, Theme};
+use super::state::{App, Theme, use_app};
 use super::storage;
-use super::widgets::{Icon, NumberField, button, checkbox, select};
-use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choices, Options};
+use super::widgets::{Icon, NumberField, button, checkbox, notice, select};
+use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Options};
 
 /// WHATWG labels. The first is the default.
 const CHARSETS: &[&str] = &[
@@ -51,11 +51,11 @@ pub fn dialog(app: &App) -> Html {
     html! {
         <>
             {group("Avro as JSON", avro)}
-            {group("Text", charset(app))}
+            {group("Text of this input", charset(app))}
             {group("Size", size_limit(app))}
             if app.host.may_store() {
                 {group("Appearance", theme(app))}
-                <div class="divided">{group("Remembered in this browser", remembered(app))}</div>
+                <div class="divided">{group("Remembered in this browser", html! { <Remembered /> })}</div>
             }
         </>
     }
@@ -103,16 +103,37 @@ fn theme(app: &App) -> Html {
     select("Theme", &["As the system", "Light", "Dark"], app.theme as usize, on_change)
 }
 
-fn remembered(app: &App) -> Html {
-    let topics = app.view.options.topics.iter().filter(|(_, choices)| *choices != Choices::default()).count();
-    let (topics, sets) =
-        (plural(topics as u64, "topic"), plural(storage::set_names().len() as u64, "schema set"));
+/// What is stored. Forgetting it cannot be undone, so that asks first.
+#[component]
+fn Remembered() -> Html {
+    let (app, is_asking) = (use_app(), use_state_eq(|| false));
+    let topics = plural(app.own_options().lasting().topics.len() as u64, "topic");
+    let sets = plural(storage::set_names().len() as u64, "schema set");
+    let (toggle, done) = (is_asking.clone(), is_asking.setter());
+    let forget = app.on(|state, ()| storage::forget_everything(state)).reform(move |_| done.set(false));
+    let (icon, label) = if *is_asking { (None, "Keep it") } else { (Some(Icon::TRASH), "Forget everything") };
+    // A double click opens the question and no more.
+    let toggle = Callback::from(move |event: MouseEvent| {
+        if event.detail() < 2 {
+            toggle.set(!*toggle);
+        }
+    });
     html! {
-        <div class="row">
-            <p class="muted grow" role="status">
-                {format!("These options, the formats of {topics}, and {sets}. Never your messages.")}
-            </p>
-            {button("", Some(Icon::TRASH), "Forget everything", app.on(|state, _| storage::forget_everything(state)))}
-        </div>
+        <>
+            <div class="row">
+                <p class="muted grow" role="status">
+                    {format!("These options, the formats of {topics}, and {sets}. Never your messages.")}
+                </p>
+                {button("", icon, label, toggle)}
+            </div>
+            if *is_asking {
+                {notice("warning", html! {
+                    <div class="row">
+                        <p class="grow">{"Forget all of it, in every tab? This cannot be undone."}</p>
+                        {button("", Some(Icon::TRASH), "Forget", forget)}
+                    </div>
+                })}
+            }
+        </>
     }
 }

@@ -1,9 +1,9 @@
 //! What a `paste` event carries.
 
-use gloo_timers::callback::Timeout;
+use gloo::timers::callback::Timeout;
 use js_sys::JsString;
 use wasm_bindgen::prelude::*;
-use web_sys::DataTransfer;
+use web_sys::{DataTransfer, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::state::App;
@@ -38,6 +38,16 @@ pub fn transfer(event: &Event) -> Option<DataTransfer> {
 /// The clipboard's text, not yet copied into the page's memory.
 pub fn text(event: &Event) -> Option<JsString> {
     Some(transfer(event)?.unchecked_ref::<Transfer>().get_data("text")).filter(|text| text.length() > 0)
+}
+
+/// What the field that is pasted into holds before and after its selection.
+pub fn around_selection(event: &Event) -> (String, String) {
+    let field: HtmlTextAreaElement = event.target_unchecked_into();
+    let [start, end] =
+        [field.selection_start(), field.selection_end()].map(|at| at.ok().flatten().unwrap_or(0));
+    // The positions count UTF-16 units.
+    let text = JsString::from(field.value());
+    (text.slice(0, start).into(), text.slice(end, text.length()).into())
 }
 
 /// Hands over a text of any length. The browser has just spent a long task on fetching it, so this waits for the next.

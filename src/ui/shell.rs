@@ -1,5 +1,6 @@
 //! The frame of the page, and the order of what is in it.
 
+use gloo::events::EventListener;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -11,8 +12,8 @@ use super::inspector::Inspector;
 use super::query::use_query;
 use super::records::{Compare, Records};
 use super::state::{App, Modal, State, Store, use_app};
-use super::widgets::{Dialog, Icon, icon_button, message, notice, paragraph};
-use super::{examples, files, findings, groups, options, schemas, share, storage, sync, welcome};
+use super::widgets::{Dialog, Icon, focus, icon_button, message, notice, paragraph, safe_text};
+use super::{examples, files, findings, groups, options, schemas, share, storage, sync, undo, welcome};
 use crate::protocol::Finding;
 use crate::protocol::groups::HasGroups;
 use crate::protocol::inspect::Inspect;
@@ -32,7 +33,9 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
     let busy = use_memo((), |()| Busy::new(root.clone()));
     let mut app = App { host: host.clone(), root: root.clone(), state, dispatcher, is_sent: false, busy };
     app.is_sent = sync::use_sync(&app);
-    storage::use_remembering(&app);
+    use_other_tabs(&app);
+    use_focus(&app);
+    undo::use_keys(&app);
     share::use_start(&app);
     let is_dragging = files::use_drop_anywhere(&app);
 
@@ -52,9 +55,40 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
     }
 }
 
+/// Takes what other tabs store.
+#[hook]
+fn use_other_tabs(app: &App) {
+    let on_storage = app.on(|state, ()| {
+        storage::merge_with_storage(state);
+        state.history.skip();
+    });
+    use_effect_with(app.host.may_store(), move |may_store| {
+        let listen = || EventListener::new(&gloo::utils::window(), "storage", move |_| on_storage.emit(()));
+        let listener = may_store.then(listen);
+        move || drop(listener)
+    });
+}
+
+/// Moves the focus where the last change asked for it.
+#[hook]
+fn use_focus(app: &App) {
+    let app = app.clone();
+    use_effect_with(app.focus, move |selector| {
+        if let Some(selector) = selector {
+            focus(app.root.query_selector(selector).ok().flatten());
+            app.update(|state| state.focus = None);
+        }
+    });
+}
+
 fn top_bar(app: &App) -> Html {
     let (is_site, is_editable) = (!app.host.embedded(), !app.host.read_only());
-    let schemas = app.library.schemas.len();
+    let schemas = html! {
+        <>
+            if let Some(set) = &app.schema_set { <span class="set-name clip">{safe_text(set)}</span> }
+            if let count @ 1.. = app.library.schemas.len() { <span class="badge">{count}</span> }
+        </>
+    };
     html! {
         // An embed adds no landmarks or headings of the first rank to its host.
         <@{if is_site { "header" } else { "div" }} class="top">
@@ -62,7 +96,7 @@ fn top_bar(app: &App) -> Html {
                 <svg viewBox="0 0 32 32" aria-hidden="true">
                     <path d="M6 13a4 4 0 0 1 8 0v6a4 4 0 0 1-8 0zm12 0a4 4 0 0 1 8 0v6a4 4 0 0 1-8 0z" />
                 </svg>
-                {"magicbyte"}
+                <span>{"magicbyte"}</span>
             </@>
             if is_site {
                 <span class="tagline muted">{"Kafka bytes, explained"}</span>
@@ -71,37 +105,41 @@ fn top_bar(app: &App) -> Html {
                 </span>
             }
             <div class="row push">
+                if app.modal.is_none() { {undo::buttons(app)} }
                 if is_site { {examples::menu(app)} }
-                if is_editable { {opener(app, Modal::Schemas, Icon::SCHEMA, "Schemas", schemas)} }
-                if is_editable { {opener(app, Modal::Encode, Icon::EDIT, "Encode", 0)} }
-                if is_site && app.opened.is_some() { {opener(app, Modal::Share, Icon::SHARE, "Share", 0)} }
-                {opener(app, Modal::Options, Icon::OPTIONS, "Options", 0)}
+                if is_editable { {opener(app, Modal::Schemas, Icon::SCHEMA, "Schemas", Some(schemas))} }
+                if is_editable { {opener(app, Modal::Encode, Icon::EDIT, "Encode", None)} }
+                if is_site && app.opened.is_some() { {opener(app, Modal::Share, Icon::SHARE, "Share", None)} }
+                {opener(app, Modal::Options, Icon::OPTIONS, "Options", None)}
             </div>
         </@>
     }
 }
 
-/// A button of the top bar, with a count unless it is zero. Where space is short, only its icon shows.
-fn opener(app: &App, modal: Modal, icon: Icon, label: &'static str, count: usize) -> Html {
+/// A button of the top bar, with details after its label. Where space is short, the label is left out.
+fn opener(app: &App, modal: Modal, icon: Icon, label: &'static str, details: Option<Html>) -> Html {
     html! {
         <button type="button" class="button quiet" aria-haspopup="dialog" title={label}
             onclick={app.on(move |state, _| state.modal = Some(modal))}>
             {icon.view()}
             <span class="wide-only">{label}</span>
-            if count > 0 { <span class="badge">{count}</span> }
+            {details}
         </button>
     }
 }
 
-fn modal(app: &App) -> Option<Html> {
-    let (title, wide, content) = match app.modal? {
+/// Always one node: if their number changed, Yew would build the nodes before it anew.
+fn modal(app: &App) -> Html {
+    let Some(modal) = app.modal else { return Html::default() };
+    let tools = (modal == Modal::Schemas).then(|| undo::buttons(app)).unwrap_or_default();
+    let (title, wide, content) = match modal {
         Modal::Schemas => ("Schemas", true, schemas::dialog(app)),
         Modal::Share => ("Share", false, html! { <share::ShareDialog /> }),
         Modal::Encode => ("Encode a record", true, html! { <EncodeDialog /> }),
         Modal::Options => ("Options", false, options::dialog(app)),
     };
     let on_close = app.on(|state, ()| state.modal = None);
-    Some(html! { <Dialog key={title} {title} {wide} {on_close}>{alert(app)}{content}</Dialog> })
+    html! { <div class="modal"><Dialog key={title} {title} {wide} {tools} {on_close}>{alert(app)}{content}</Dialog></div> }
 }
 
 /// The problem that belongs to no view, if there is one.

@@ -1,15 +1,23 @@
 //! Everything that one instance of the page knows, and the handle through which views read and change it.
 
+pub mod merge;
+
+mod history;
+mod schemas;
+
 use std::rc::Rc;
 
-use web_sys::Element;
+use serde::{Deserialize, Serialize};
+use web_sys::{Element, EventTarget};
 use yew::prelude::*;
 
+pub use self::history::History;
+pub use self::schemas::{EXAMPLE_FOLDER, PASTED, SetChange, is_example_schema};
 use super::busy::Busy;
-use super::examples;
 use super::headers::Cluster;
 use super::host::{Attached, Host};
 use super::records::Browsing;
+use super::storage;
 use crate::protocol::encode::Draft;
 use crate::protocol::groups::TopicPartition;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
@@ -80,13 +88,22 @@ pub enum Modal {
 }
 
 /// Light or dark. Its name is stored, and is a class of the page.
-#[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Theme {
     #[default]
     System,
     Light,
     Dark,
+}
+
+/// The user's own options and schemas, while those of a link take their place.
+#[derive(Clone)]
+pub struct SetAside {
+    options: Rc<Options>,
+    schemas: Rc<Vec<SchemaSource>>,
+    schema_set: Option<String>,
 }
 
 /// The whole state. Records are not in it: they stay in the worker.
@@ -107,8 +124,17 @@ pub struct State {
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
     pub schema_set: Option<String>,
-    /// Whether a share link was opened. Its options must not replace those that this browser remembers.
-    pub is_from_link: bool,
+    /// What the change under way does to the stored sets.
+    pub set_change: Option<SetChange>,
+    /// `None` unless the input came from a link or a share file.
+    pub set_aside: Option<Rc<SetAside>>,
+    /// The options that an embed's author gave, which every input there starts with.
+    pub preset: Option<Rc<Options>>,
+    /// `None` where nothing is stored.
+    pub seen: Option<Rc<storage::Seen>>,
+    pub history: History,
+    /// A selector for the element that gets the focus, and so comes into view, once the change is drawn.
+    pub focus: Option<&'static str>,
     /// A problem that belongs to no view. It stays until it is dismissed.
     pub alert: Option<String>,
 
@@ -169,17 +195,91 @@ impl State {
         self.select_record(None);
     }
 
-    /// Starts afresh with a text or with files. Schemas and options stay, but not formats chosen for one input.
+    /// Starts afresh with a text or with files. Schemas stay, and so do the options that last.
     pub fn replace_input(&mut self, text: String, files: Vec<Attached>) {
+        if !self.setup().is_empty() || self.is_from_link() {
+            let is_cleared = text.is_empty() && files.is_empty();
+            self.history.describe(if is_cleared { "Cleared the input" } else { "Replaced the input" });
+            self.leave_link();
+            self.view.options = self.preset.clone().unwrap_or_else(|| self.view.options.lasting().into());
+        }
+        self.leave_input();
         self.edit(|typed| *typed = Typed { text: text.into(), ..Typed::default() });
-        (self.files, self.view.pane, self.alert) = (files.into(), Pane::Tree, None);
-        self.options_mut().choices = Default::default();
-        self.is_example = false;
+        (self.files, self.view.pane, self.is_example) = (files.into(), Pane::Tree, false);
         // An example's schemas must not be mistaken for the user's own.
-        if self.view.schemas.iter().any(examples::owns) {
-            Rc::make_mut(&mut self.view.schemas).retain(|source| !examples::owns(source));
+        if self.view.schemas.iter().any(is_example_schema) {
+            Rc::make_mut(&mut self.view.schemas).retain(|source| !is_example_schema(source));
         }
         (self.view.shows_groups, self.view.group, self.view.plotted) = (false, None, None);
+    }
+
+    /// Drops what belongs to the input and is not in the history. Undo calls it too.
+    fn leave_input(&mut self) {
+        self.alert = None;
+    }
+
+    /// Replaces the value with a text or a file. The key, the headers and the topic beside it stay.
+    pub fn replace_value(&mut self, text: String, files: Vec<Attached>) {
+        if self.view.typed.text.is_empty() && self.files.is_empty() {
+            self.files = files.into();
+            return self.edit(|typed| (typed.text, typed.form) = (text.into(), None));
+        }
+        let (View { typed, pane, options, .. }, was_example) = (self.view.clone(), self.is_example);
+        self.replace_input(text, files);
+        if !was_example {
+            if typed.key.is_some() {
+                self.options_mut().choices.key = options.choices.key.clone();
+            }
+            self.view.typed = Typed { text: self.view.typed.text.clone(), form: None, ..typed };
+            self.view.pane = pane;
+        }
+    }
+
+    /// Starts afresh with what a link or a share file holds. The user's own options and schemas come back
+    /// when that input goes.
+    pub fn open_shared(&mut self, files: Vec<Attached>, schemas: Vec<SchemaSource>, options: Options) {
+        let is_loss = !self.setup().is_empty() || !self.view.schemas.is_empty();
+        self.replace_input(String::new(), files);
+        let View { options: own_options, schemas: own_schemas, .. } = self.view.clone();
+        let own = SetAside {
+            options: own_options.lasting().into(),
+            schemas: own_schemas,
+            schema_set: self.schema_set.take(),
+        };
+        (self.view.schemas, self.view.options, self.set_aside) =
+            (schemas.into(), options.into(), Some(own.into()));
+        if is_loss {
+            self.history.describe("Opened what was shared");
+        }
+    }
+
+    /// The link's schemas stay if the user had none, or has chosen a set since.
+    fn leave_link(&mut self) {
+        let Some(own) = self.set_aside.take() else { return };
+        self.view.options = own.options.clone();
+        if self.schema_set.is_none() && (own.schema_set.is_some() || !own.schemas.is_empty()) {
+            (self.view.schemas, self.schema_set) = (own.schemas.clone(), own.schema_set.clone());
+        }
+    }
+
+    /// Whether the input came from a link or a share file. Its options are not remembered.
+    pub fn is_from_link(&self) -> bool {
+        self.set_aside.is_some()
+    }
+
+    /// The user's own options, also while a link's are in force.
+    pub fn own_options(&self) -> &Options {
+        self.set_aside.as_ref().map_or(&self.view.options, |own| &own.options)
+    }
+
+    /// The same, to replace them.
+    pub fn own_options_mut(&mut self) -> &mut Rc<Options> {
+        self.set_aside.as_mut().map_or(&mut self.view.options, |own| &mut Rc::make_mut(own).options)
+    }
+
+    /// The set in use, or the one that comes back after a link.
+    pub fn own_set(&self) -> Option<&str> {
+        self.schema_set.as_deref().or_else(|| self.set_aside.as_ref()?.schema_set.as_deref())
     }
 
     /// The options, to change them.
@@ -194,27 +294,16 @@ impl State {
         self.options_mut().choices_mut(topic).side_mut(side)
     }
 
-    /// Adds schemas. One that is already there, unchanged, is not added again.
-    pub fn add_schemas(&mut self, sources: impl IntoIterator<Item = SchemaSource>) {
-        let schemas = Rc::make_mut(&mut self.view.schemas);
-        for source in sources {
-            let is_same = |old: &SchemaSource| {
-                old.name == source.name
-                    && old.bytes == source.bytes
-                    && (source.id.is_none() || old.id == source.id)
-            };
-            if !schemas.iter().any(is_same) {
-                schemas.push(source);
-            }
-        }
-    }
-
     /// Shows the bytes that a finding is about.
     pub fn show(&mut self, place: Place) {
         match place {
-            Place::Header(header) => (self.view.pane, self.view.header) = (Pane::Headers, Some(header)),
+            Place::Header(header) => {
+                (self.view.pane, self.view.header) = (Pane::Headers, Some(header));
+                self.focus = Some(".pane-body .list");
+            }
             Place::Part(side, span) => {
                 (self.view.pane, self.view.selection) = (Pane::Tree, Some(Selection::Part(side, span)));
+                self.focus = Some(".pane .hex .list");
             }
         }
     }
@@ -238,6 +327,10 @@ impl Reducible for Store {
     fn reduce(self: Rc<Self>, change: Self::Action) -> Rc<Self> {
         let mut state = State::clone(&self.0);
         change(&mut state);
+        if storage::is_affected(&self.0, &state) {
+            storage::merge_with_storage(&mut state);
+        }
+        state.record_change(&self.0);
         Rc::new(Self(state.into()))
     }
 }
@@ -288,6 +381,11 @@ impl App {
             let change = change.clone();
             dispatcher.dispatch(Box::new(move |state| change(state, value)));
         })
+    }
+
+    /// Where keys, pastes and drops arrive: the whole document on the site, and the element in an embed.
+    pub fn event_target(&self) -> EventTarget {
+        if self.host.embedded() { self.root.clone().into() } else { gloo::utils::document().into() }
     }
 
     /// Tells the user of a problem, above everything else.

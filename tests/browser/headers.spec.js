@@ -24,8 +24,8 @@ test("a header's cost is split, and its row and its bytes select each other", as
   await page.getByLabel("Size limit in bytes").fill("48");
   await expect(page.locator(".headers-total")).toContainText("50.0% of");
   await expect(finding(page, "over-size-limit")).toBeVisible();
-  await page.getByLabel("Preset").selectOption("librdkafka's default");
-  await expect(page.getByLabel("Size limit in bytes")).toHaveValue("1,000,000");
+  await page.getByRole("button", { name: "Use Kafka's default" }).click();
+  await expect(page.getByLabel("Size limit in bytes")).toHaveValue("1,048,588");
 });
 
 test("headers sort by cost, and add up for each key", async ({ page }) => {

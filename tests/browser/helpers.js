@@ -118,6 +118,7 @@ export async function addSchema(page, text, id = "") {
   await dialog.getByLabel("Id of the new schema").fill(String(id));
   await dialog.getByLabel("Paste a schema").fill(text);
   await dialog.getByRole("button", { name: "Add", exact: true }).click();
+  await settled(page);
   await closeDialog(page);
 }
 

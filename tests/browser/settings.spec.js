@@ -54,7 +54,7 @@ test("named sets keep two schemas with one id apart, and outlast the tab", async
   await expect(field(page, "staged")).toBeVisible();
 });
 
-test("options and a topic's formats are remembered, payloads are not, and one click forgets", async ({ page }) => {
+test("options and a topic's formats are remembered, payloads are not, and all can be forgotten", async ({ page }) => {
   const enterWithTopic = async () => {
     await open(page);
     await enter(page, "secret payload");
@@ -73,6 +73,8 @@ test("options and a topic's formats are remembered, payloads are not, and one cl
   const dialog = await openDialog(page, "Options");
   await expect(dialog.getByLabel("Show null fields")).not.toBeChecked();
   await dialog.getByRole("button", { name: "Forget everything" }).click();
+  expect(await stored(page)).not.toEqual({});
+  await dialog.getByRole("button", { name: "Forget", exact: true }).click();
   await expect(field(page, "value")).toContainText("secret payload");
   expect(await stored(page)).toEqual({});
 });
@@ -135,8 +137,9 @@ test("what version 1 stored is read", async ({ page }) => {
   await dialog.getByLabel("Short branch names").check();
   await settled(page);
   const [before, after] = [VERSION_1, await stored(page)].map((all) => JSON.parse(all["magicbyte.settings"].slice(2)));
-  delete before.later;
-  expect(after).toMatchObject({ ...before, avro_short_names: true });
+  // The character set and Show aborted were in force for the first input, and are no longer stored.
+  for (const name of ["later", "charset", "read_uncommitted"]) delete before[name];
+  expect(after).toMatchObject({ ...before, avro_short_names: true, charset: null, isolation: "read_committed" });
 });
 
 test("two tabs that add to one set keep each other's schemas", async ({ page, context }) => {

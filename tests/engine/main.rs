@@ -25,6 +25,7 @@ mod protobuf;
 pub mod random;
 pub mod random_avro;
 pub mod random_protobuf;
+mod recognise;
 mod routine;
 mod schemas;
 mod share;

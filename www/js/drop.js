@@ -1,5 +1,7 @@
 // Turns what was dropped into files, each named by its path below the dropped folder.
 
+/** @typedef {{ getAsFileSystemHandle?: () => Promise<FileSystemDirectoryHandle> }} WithHandle */
+
 /**
  * Must be called during the event: the browser empties `transfer` afterwards.
  * @param {DataTransfer} transfer
@@ -8,7 +10,12 @@
 export async function droppedFiles(transfer) {
   const found = [...transfer.items].map((item) => {
     const entry = item.webkitGetAsEntry();
-    return entry?.isDirectory ? filesBelow(entry) : (item.getAsFile() ?? []);
+    if (!entry?.isDirectory) return item.getAsFile() ?? [];
+    // On a page opened from disk, Chromium reads a folder through its handle and not through its entry.
+    const handle = location.protocol === "file:" && /** @type {WithHandle} */ (item).getAsFileSystemHandle?.();
+    return (handle ? handle.then((folder) => filesInside(folder, entry.name)) : filesBelow(entry)).catch((cause) => {
+      throw new Error(`The browser could not read the dropped folder \`${entry.name}\`. Pick it with Folder instead.`, { cause });
+    });
   });
   return (await Promise.all(found)).flat().sort(byPath);
 }
@@ -53,4 +60,20 @@ async function filesBelow(entry) {
     if (entries.length === 0) return files.flat();
     files.push(...(await Promise.all(entries.map(filesBelow))));
   }
+}
+
+/**
+ * @param {FileSystemDirectoryHandle | FileSystemFileHandle} handle
+ * @param {string} path
+ * @returns {Promise<File[]>}
+ */
+async function filesInside(handle, path) {
+  if (handle.kind === "file") {
+    const file = await handle.getFile();
+    droppedPaths.set(file, path);
+    return [file];
+  }
+  const found = [];
+  for await (const child of handle.values()) found.push(await filesInside(child, `${path}/${child.name}`));
+  return found.flat();
 }

@@ -27,6 +27,8 @@ export class Host {
   files = [];
   /** @type {(worker: number, problem: string) => void} */
   onRestart = () => {};
+  /** @type {(code: string) => void} */
+  onLink = () => {};
   #pool;
   #closed = false;
 

@@ -6,6 +6,19 @@ import { Host } from "./host.js";
 import { Pool } from "./pool.js";
 
 /**
+ * Following a share link from an open tab changes only the fragment. The page opens it in place, so that it can be
+ * undone. An iframe's link also says how the page looks, which takes a fresh start.
+ * @param {Host} host
+ */
+function followLink(host) {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const code = fragment.get("share");
+  if (code === null) return;
+  if (host.embedded || fragment.size > 1) location.reload();
+  else host.onLink(code);
+}
+
+/**
  * The page accepts input as soon as it is drawn. Its queries wait for the engine.
  * @param {Promise<WebAssembly.Module>} page
  * @param {Promise<WebAssembly.Module>} engine
@@ -23,12 +36,11 @@ export async function startPage(page, engine, site) {
     address: location.href.replace(/[?#].*/, ""),
   };
   root.style.colorScheme = fragment.get("theme") ?? "";
-  // Following a share link from an open tab changes only the fragment.
-  addEventListener("hashchange", () => location.hash.includes("share=") && location.reload());
   try {
-    const pool = new Pool(engine);
+    const host = new Host(new Pool(engine), settings);
     document.adoptedStyleSheets = [await prepareApp(page)];
-    mount(root, new Host(pool, settings));
+    mount(root, host);
+    addEventListener("hashchange", () => followLink(host));
   } catch (error) {
     root.textContent = `magicbyte could not start. ${error}`;
     throw error;

@@ -4,7 +4,7 @@ use super::{Router, Session};
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::input::{FORMS, Form, Holds};
 use crate::protocol::SchemaSource;
-use crate::protocol::intake::{FindSchemas, FormSummary, ListForms};
+use crate::protocol::intake::{FindSchemas, FormSummary, FoundSchema, ListForms};
 use crate::protocol::session::InputFile;
 use crate::schema;
 
@@ -24,7 +24,7 @@ fn summary(form: &Form) -> FormSummary {
     }
 }
 
-fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<SchemaSource>>, String> {
+fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<FoundSchema>>, String> {
     let read = |file: &InputFile, length: u64| {
         let mut bytes = vec![0; length as usize];
         session.files().read(file.id, 0, &mut bytes).map(|()| bytes)
@@ -41,7 +41,9 @@ fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<Vec<Option<
                 file.path
             ));
         }
-        Ok(Some(SchemaSource { id: None, name: file.path.clone(), bytes: read(file, file.size)? }))
+        let source = SchemaSource { id: None, name: file.path.clone(), bytes: read(file, file.size)? };
+        let is_schema = is_meant || file.size <= HEAD_BYTES || schema::recognises(&file.path, &source.bytes);
+        Ok(is_schema.then(|| FoundSchema { stated_ids: schema::stated_ids(&source), source }))
     };
     query.files.iter().map(schema).collect()
 }

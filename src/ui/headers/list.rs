@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{limit_field, limit_presets, select_found, selected};
+use super::{limit_field, limit_reset, select_found, selected};
 use crate::protocol::headers::{FindHeader, HeaderRow, HeaderRows, Listing, Order};
 use crate::protocol::inspect::{Extract, Overview};
 use crate::ui::display::{count, percent, plural};
@@ -67,7 +67,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
                     {format!(" in all, {} of a limit of", percent(overview.headers_size, app.view.options.max_message_bytes))}
                 </span>
                 {limit_field(&app)}
-                {limit_presets(&app)}
+                {limit_reset(&app)}
             </div>
         </div>
     }

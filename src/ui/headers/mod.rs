@@ -12,16 +12,10 @@ pub use size::{Cluster, SizeTab};
 use yew::prelude::*;
 
 use super::state::App;
-use super::widgets::{NumberField, prose, safe_text, select};
-use crate::protocol::headers::{Detail, FindHeader, JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES};
+use super::widgets::{NumberField, prose, safe_text};
+use crate::protocol::headers::{Detail, FindHeader};
 use crate::protocol::inspect::Overview;
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Place};
-
-const PRESETS: [(&str, u64); 3] = [
-    ("Broker's default", BROKER_MAX_MESSAGE_BYTES),
-    ("Java producer's default", JAVA_MAX_REQUEST_SIZE),
-    ("librdkafka's default", LIBRDKAFKA_MAX_MESSAGE_BYTES),
-];
 
 /// The header that the user picked, or else the one that the worst finding is about.
 fn selected(app: &App, overview: &Overview) -> u32 {
@@ -42,16 +36,14 @@ fn limit_field(app: &App) -> Html {
     html! { <NumberField label="Size limit in bytes" value={app.view.options.max_message_bytes} {on_change} /> }
 }
 
-fn limit_presets(app: &App) -> Html {
-    let chosen = PRESETS.iter().position(|&(_, limit)| limit == app.view.options.max_message_bytes);
-    let names: Vec<_> =
-        PRESETS.iter().map(|&(name, _)| name).chain(chosen.is_none().then_some("Custom")).collect();
-    let on_change = app.on(|state, index: usize| {
-        if let Some(&(_, limit)) = PRESETS.get(index) {
-            state.options_mut().max_message_bytes = limit;
+/// The way back to the broker's default. The clients' limits have rows of their own.
+fn limit_reset(app: &App) -> Html {
+    let reset = app.on(|state, _| state.options_mut().max_message_bytes = BROKER_MAX_MESSAGE_BYTES);
+    html! {
+        if app.view.options.max_message_bytes != BROKER_MAX_MESSAGE_BYTES {
+            <button type="button" class="link" onclick={reset}>{"Use Kafka's default"}</button>
         }
-    });
-    select("Preset", &names, chosen.unwrap_or(PRESETS.len()), on_change)
+    }
 }
 
 /// One name and value of a `<dl class="facts">`.

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::list::HeadersProps;
-use super::{limit_field, limit_presets};
+use super::{limit_field, limit_reset};
 use crate::protocol::headers::{
     Cost, JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES, Placement, Weigh, Weight,
 };
@@ -104,7 +104,7 @@ fn limits(app: &App, weight: &Weight) -> Html {
         ),
     };
     let refusal = if weight.stored.is_some() { "Refused" } else { "Refused uncompressed" };
-    let topic_limit = html! { <>{limit_field(app)}{limit_presets(app)}</> };
+    let topic_limit = html! { <>{limit_field(app)}{limit_reset(app)}</> };
     let java = field(app, "max.request.size", "long-number", |it| &mut it.java_limit);
     let librdkafka =
         field(app, "message.max.bytes of librdkafka", "long-number", |it| &mut it.librdkafka_limit);

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 pub use self::toolbar::Toolbar;
 use super::display::{count, size};
-use super::files::describe;
+use super::files::{describe, schema_or, waiting_slot};
 use super::paste;
 use super::state::{App, State, Typed, use_app};
 use super::widgets::{Icon, focus, icon_button, safe_text, value_of};
@@ -44,6 +44,24 @@ impl Extra {
             *[&mut typed.key, &mut typed.headers, &mut typed.topic][self as usize] = text.map(Rc::new)
         });
     }
+
+    fn add(self, state: &mut State) {
+        self.set(state, Some(String::new()));
+        let fields =
+            [".extra-field [aria-label=Key]", ".extra-field [aria-label=Headers]", ".extra-field input"];
+        state.focus = Some(fields[self as usize]);
+    }
+
+    /// Ends what was chosen for the old text. `verb` tells the history what became of it.
+    fn replace(self, state: &mut State, text: Option<String>, verb: &str) {
+        if self.of(&state.view.typed).is_some_and(|old| !old.is_empty()) {
+            state.history.describe(&format!("{verb} the {}", self.name().to_ascii_lowercase()));
+            if self == Self::Key && state.preset.is_none() {
+                (state.view.typed.key_form, state.options_mut().choices.key) = Default::default();
+            }
+        }
+        self.set(state, text);
+    }
 }
 
 #[component]
@@ -59,14 +77,19 @@ pub fn InputFields() -> Html {
     html! {
         <>
             {paste_box(&app, node)}
-            if !extras.is_empty() { <div class="extra-fields">{for extras}</div> }
+            if !extras.is_empty() { <div class="extra-fields" data-undo="">{for extras}</div> }
         </>
     }
 }
 
+/// Whether the input is shown by its name and size, beside an empty field.
+fn is_holding(state: &State) -> bool {
+    state.view.typed.text.len() > MAX_SHOWN_BYTES || !state.files.is_empty()
+}
+
 fn paste_box(app: &App, node: NodeRef) -> Html {
     let Typed { text, key, headers, .. } = &app.view.typed;
-    let is_holding = text.len() > MAX_SHOWN_BYTES || !app.files.is_empty();
+    let is_holding = is_holding(app);
     let (label, placeholder) = match () {
         () if is_holding => ("Input", "Paste or drop to replace"),
         () if key.is_some() || headers.is_some() => ("Value", "The value"),
@@ -80,7 +103,7 @@ fn paste_box(app: &App, node: NodeRef) -> Html {
     let clear = clear.reform(move |_| focus(field.cast()));
     let shown = if is_holding { "" } else { text.as_str() };
     html! {
-        <div class={classes!("paste", is_holding.then_some("holding"))}>
+        <div class={classes!("paste", is_holding.then_some("holding"))} data-undo="">
             {text_field(app, node, label, placeholder, shown, on_text)}
             if is_holding { <div class="row paste-held">{held(app)}</div> }
             if !app.host.read_only() && (is_holding || !text.is_empty()) { {icon_button(Icon::CLOSE, "Clear", clear)} }
@@ -95,20 +118,19 @@ struct Edit {
     is_new: bool,
 }
 
-/// A new text is not read in the form chosen for the old one, nor with an example's schemas and format.
 fn change_text(state: &mut State, Edit { text, is_new }: Edit) {
-    if !state.files.is_empty() || (is_new && state.is_example) {
-        return state.replace_input(text, Vec::new());
+    match (is_holding(state), is_new) {
+        // A stray key, since the field is empty.
+        (true, _) if text.chars().nth(1).is_none() => {}
+        (true, _) if !state.files.is_empty() => state.replace_input(text, Vec::new()),
+        (true, _) | (_, true) => state.replace_value(text, Vec::new()),
+        (false, false) => state.edit(|typed| typed.text = text.into()),
     }
-    state.edit(|typed| {
-        typed.text = text.into();
-        typed.form.take_if(|_| is_new);
-    });
 }
 
 fn edit_of(event: InputEvent) -> Edit {
     let text = value_of(&event);
-    Edit { is_new: event.data().unwrap_or_default().len() >= text.len(), text }
+    Edit { is_new: event.data().unwrap_or_default().trim().len() >= text.trim().len(), text }
 }
 
 fn text_field(
@@ -119,12 +141,22 @@ fn text_field(
     text: &str,
     on_text: Callback<Edit>,
 ) -> Html {
-    let (pasted_into, on_long_paste) = (app.clone(), on_text.reform(|text| Edit { text, is_new: true }));
+    let (pasted_into, on_paste) = (app.clone(), on_text.clone());
     let onpaste = Callback::from(move |event: Event| {
-        if let Some(text) = paste::text(&event).filter(|text| text.length() as usize > MAX_SHOWN_BYTES) {
-            event.prevent_default();
-            paste::deliver(&pasted_into, text, on_long_paste.clone());
+        let Some(pasted) = paste::text(&event) else { return };
+        let is_long = pasted.length() as usize > MAX_SHOWN_BYTES;
+        let slot = waiting_slot(&pasted_into, &event, &pasted);
+        if !is_long && slot.is_none() {
+            return;
         }
+        event.prevent_default();
+        let (before, after) = if is_long { Default::default() } else { paste::around_selection(&event) };
+        let is_new = before.trim().is_empty() && after.trim().is_empty();
+        let on_text = on_paste.reform(move |text| match is_new {
+            true => Edit { text, is_new },
+            false => Edit { text: format!("{before}{text}{after}"), is_new },
+        });
+        paste::deliver(&pasted_into, pasted, schema_or(&pasted_into, slot, on_text));
     });
     let rows = text.split('\n').take(4).map(|line| line.len() / 150 + 1).sum::<usize>().min(4);
     let is_editable = !app.host.read_only();
@@ -177,10 +209,10 @@ struct ExtraProps {
 #[component]
 fn ExtraField(ExtraProps { extra, text }: &ExtraProps) -> Html {
     let (app, node, extra) = (use_app(), use_node_ref(), *extra);
-    // An empty field has just been asked for; a filled one comes from a link or an example.
-    let (field, is_new) = (node.clone(), text.is_empty());
-    use_effect_with((), move |()| focus(field.cast().filter(|_| is_new)));
-    let on_text = app.on(move |state, edit: Edit| extra.set(state, Some(edit.text)));
+    let on_text = app.on(move |state, Edit { text, is_new }| match is_new {
+        true => extra.replace(state, Some(text), "Replaced"),
+        false => extra.set(state, Some(text)),
+    });
     let field = match extra {
         _ if text.len() > MAX_SHOWN_BYTES => {
             html! { <div>{chip(Icon::FILE, "Pasted text", text.len() as u64)}</div> }
@@ -199,7 +231,7 @@ fn ExtraField(ExtraProps { extra, text }: &ExtraProps) -> Html {
         <div class="field extra-field">
             <span>{extra.name()}</span>
             {field}
-            if !app.host.read_only() { {icon_button(Icon::CLOSE, &remove, app.on(move |state, _| extra.set(state, None)))} }
+            if !app.host.read_only() { {icon_button(Icon::CLOSE, &remove, app.on(move |state, _| extra.replace(state, None, "Removed")))} }
         </div>
     }
 }

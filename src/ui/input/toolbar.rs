@@ -12,10 +12,10 @@ use crate::protocol::intake::{FormSummary, ListForms};
 use crate::protocol::session::ReadAs;
 use crate::ui::display::plural;
 use crate::ui::files::{Purpose, on_pick};
-use crate::ui::options;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, file_button, menu_choice, menu_group, menu_named_choice};
+use crate::ui::{options, undo};
 
 #[derive(Properties, PartialEq)]
 pub struct ToolbarProps {
@@ -48,6 +48,7 @@ pub fn Toolbar(ToolbarProps { overview }: &ToolbarProps) -> Html {
             {for sides}
             if is_unread_text || (overview.is_some() && app.view.options.charset.is_some()) { {options::charset(&app)} }
             if !app.host.read_only() && !app.host.compact() { {additions(&app)} }
+            if app.host.compact() { {undo::buttons(&app)} }
         </div>
     }
 }
@@ -109,7 +110,7 @@ fn additions(app: &App) -> Html {
     };
     let add = |extra: Extra| {
         html! {
-            <button type="button" class="button quiet" onclick={app.on(move |state, _| extra.set(state, Some(String::new())))}>
+            <button type="button" class="button quiet" onclick={app.on(move |state, _| extra.add(state))}>
                 {Icon::PLUS.view()}<span class="unseen">{"Add "}</span>{extra.name()}
             </button>
         }

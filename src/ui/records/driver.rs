@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo_timers::callback::Timeout;
+use gloo::timers::callback::Timeout;
 use js_sys::{Date, Promise};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;

@@ -1,5 +1,6 @@
 //! The loaded schemas as a list, beside the selected one's text.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use yew::prelude::*;
@@ -15,20 +16,39 @@ use crate::ui::widgets::{Icon, VirtualList, button, notice, prose, safe_text, se
 /// A larger file is not offered for editing: its text field would be slow.
 const MAX_EDITABLE_BYTES: usize = 200 << 10;
 
+/// The source that is being edited. Another tab may add or remove sources meanwhile, so its position is not enough.
+#[derive(Clone, PartialEq)]
+struct Edited {
+    position: usize,
+    name: String,
+}
+
+impl Edited {
+    fn at(state: &State, position: usize) -> Option<Self> {
+        Some(Self { position, name: state.view.schemas.get(position)?.name.clone() })
+    }
+
+    fn position(&self, state: &State) -> Option<usize> {
+        (Self::at(state, self.position).as_ref() == Some(self)).then_some(self.position)
+    }
+}
+
 #[component]
 pub fn Library() -> Html {
     let app = use_app();
     // The selection is a source and a position within it, since a label changes with the id.
     let (words, picked) = (use_state_eq(String::new), use_state_eq(|| None::<(u32, usize)>));
-    let is_editing = use_state_eq(|| false);
+    let editing = use_state_eq(|| None::<Edited>);
     let reset = picked.setter();
     use_effect_with(app.view.schemas.len(), move |_| reset.set(None));
 
-    let (library, needle) = (app.library.clone(), words.trim().to_ascii_lowercase());
+    let edited = editing.as_ref().and_then(|edited| edited.position(&app)).map(|position| position as u32);
+    let (library, needle) = (app.library.clone(), words.trim().to_lowercase());
     let matches = |schema: &SchemaSummary| {
         let mut texts =
             [&schema.label, &schema.source_name].into_iter().chain(&schema.subject).chain(&schema.types);
-        needle.is_empty() || texts.any(|text| text.to_ascii_lowercase().contains(&needle))
+        // An edit may take away the very words that matched.
+        Some(schema.source) == edited || texts.any(|text| text.to_lowercase().contains(&needle))
     };
     let listed: Rc<Vec<usize>> =
         Rc::new((0..library.schemas.len()).filter(|&at| matches(&library.schemas[at])).collect());
@@ -37,26 +57,30 @@ pub fn Library() -> Html {
     };
     let newest = (app.view.schemas.len() as u32).saturating_sub(1);
     let selected = picked
+        .filter(|&(source, _)| edited.is_none_or(|edited| edited == source))
         .and_then(|(source, at)| {
             row_of(&|it, schema| it == at && schema.source == source).or(row_of(&|_, it| it.source == source))
         })
+        .or_else(|| row_of(&|_, schema| Some(schema.source) == edited))
         .or_else(|| row_of(&|_, schema| schema.error.is_some()))
         .or_else(|| row_of(&|_, schema| schema.source == newest))
         .or((!listed.is_empty()).then_some(0));
     let schema = selected.map(|row| &library.schemas[listed[row]]);
 
     let (rows, schemas, pick, stop_editing) =
-        (listed.clone(), library.clone(), picked.setter(), is_editing.setter());
+        (listed.clone(), library.clone(), picked.setter(), editing.setter());
     let on_select = Callback::from(move |row: u32| {
         pick.set(Some((schemas.schemas[rows[row as usize]].source, rows[row as usize])));
-        stop_editing.set(false);
+        stop_editing.set(None);
     });
     let (rows, schemas) = (listed.clone(), library.clone());
     let row = Callback::from(move |row: u32| Some(view(&schemas.schemas[*rows.get(row as usize)?]).into()));
-    let (keep, toggle, was_editing) = (on_select.clone(), is_editing.setter(), *is_editing);
+    let is_editing = edited.is_some() && edited == schema.map(|schema| schema.source);
+    let to_edit = schema.filter(|_| !is_editing).and_then(|schema| Edited::at(&app, schema.source as usize));
+    let (keep, toggle) = (on_select.clone(), editing.setter());
     let on_edit = Callback::from(move |_| {
         keep.emit(selected.unwrap_or(0) as u32);
-        toggle.set(!was_editing);
+        toggle.set(to_edit.clone());
     });
     // A schema's own error is shown beside its text.
     let is_shown_elsewhere = |problem: &str| {
@@ -75,12 +99,12 @@ pub fn Library() -> Html {
                 <div>
                     <div class="panel-head">
                         {search_field("Filter schemas", "grow", &words)}
-                        {button("quiet small", None, "Remove all", app.on(|state, _| state.view.schemas = Rc::default()))}
+                        {remove_listed(&app, &listed)}
                     </div>
                     <VirtualList label="Loaded schemas" row_height={46} count={listed.len() as u32} {row} {on_select}
                         selected={selected.map(|row| row as u32)} />
                 </div>
-                <div>{schema.and_then(|schema| detail(&app, schema, *is_editing, on_edit))}</div>
+                <div>{schema.and_then(|schema| detail(&app, schema, is_editing, on_edit))}</div>
             </div>
         </>
     }
@@ -98,6 +122,26 @@ fn view(schema: &SchemaSummary) -> Html {
             <span class="badge">{schema.kind.title()}</span>
         </div>
     }
+}
+
+/// Removes the sources whose schemas are all in the list, and none that the filter hides.
+fn remove_listed(app: &App, listed: &[usize]) -> Html {
+    let source_of = |at: usize| app.library.schemas[at].source as usize;
+    let hidden = (0..app.library.schemas.len()).filter(|at| listed.binary_search(at).is_err());
+    let hidden: BTreeSet<_> = hidden.map(source_of).collect();
+    let shown: BTreeSet<_> = listed.iter().copied().map(source_of).collect();
+    let positions: Vec<_> = shown.difference(&hidden).copied().collect();
+    let label = if hidden.is_empty() { "Remove all" } else { "Remove these" };
+    html! { if !positions.is_empty() { {button("quiet small", None, label, on_remove(app, positions))} } }
+}
+
+/// The second click of a double click would land on the next schema.
+fn on_remove(app: &App, positions: Vec<usize>) -> Callback<MouseEvent> {
+    app.on(move |state, event: MouseEvent| {
+        if event.detail() < 2 && state.is_library_current() {
+            state.remove_schemas(&positions);
+        }
+    })
 }
 
 fn edit(state: &mut State, source: usize, change: impl FnOnce(&mut SchemaSource)) {
@@ -122,9 +166,6 @@ fn detail(
     let on_text = app.on(move |state, event: InputEvent| {
         edit(state, index, |source| source.bytes = value_of(&event).into())
     });
-    let on_remove = app.on(move |state, _| {
-        Rc::make_mut(&mut state.view.schemas).extract_if(index..=index, |_| true).for_each(drop);
-    });
     let remove = if siblings > 1 { format!("Remove its file's {siblings}") } else { "Remove".into() };
     let error = schema.error.as_ref().map(|error| {
         let line = error.line.map(|line| html! { <strong>{format!("Line {line}: ")}</strong> });
@@ -142,13 +183,13 @@ fn detail(
                 }
                 <div class="row push">
                     if text.is_some() { {button("quiet small", Some(Icon::EDIT), if is_editing { "Done" } else { "Edit" }, on_edit)} }
-                    {button("quiet small", Some(Icon::TRASH), &remove, on_remove)}
+                    {button("quiet small", Some(Icon::TRASH), &remove, on_remove(app, vec![index]))}
                 </div>
             </div>
             <p class="document-head muted small">{safe_text(&origin(app, schema))}</p>
             {error}
             if let Some(text) = text.filter(|_| is_editing) {
-                <textarea aria-label="The schema's text" spellcheck="false" value={text.to_owned()} oninput={on_text} />
+                <textarea data-undo="" aria-label="The schema's text" spellcheck="false" value={text.to_owned()} oninput={on_text} />
             } else {
                 <LinesView label="Schema text" document={Document::Schema(schema.label.clone())}
                     marked={schema.error.as_ref().and_then(|error| error.line)} />

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::ui::state::{State, use_app};
+use crate::ui::state::use_app;
 use crate::ui::storage;
 use crate::ui::widgets::{Icon, Menu, button, menu_choice, menu_heading, menu_item, safe_text, value_of};
 
@@ -14,17 +14,18 @@ pub fn Sets() -> Html {
         if active.is_none() && !app.view.schemas.is_empty() { "Replaces the schemas above" } else { "" };
     let item = |set: &String| {
         let (is_active, name) = (active.as_ref() == Some(set), set.clone());
-        let onclick = app.on(move |state, _| state.alert = storage::switch_set(state, name.clone()).err());
+        let onclick = app.on(move |state, _| state.use_set(Some(name.clone())));
         menu_choice(set, replaces, is_active, onclick)
     };
-    let start_empty = app.on(|state, _| (state.schema_set, state.view.schemas) = Default::default());
+    let start_empty = app.on(|state, _| state.use_set(None));
     let (typed, clear) = (name.trim().to_owned(), name.setter());
     let is_taken = names.contains(&typed);
     let can_keep = !typed.is_empty() && !is_taken;
-    let onsubmit = app.on(move |state, ()| keep(state, &typed)).reform(move |event: SubmitEvent| {
-        event.prevent_default();
-        clear.set(String::new());
-    });
+    let onsubmit =
+        app.on(move |state, ()| state.keep_set(typed.clone())).reform(move |event: SubmitEvent| {
+            event.prevent_default();
+            clear.set(String::new());
+        });
     let setter = name.setter();
     html! {
         <div class="row">
@@ -40,7 +41,7 @@ pub fn Sets() -> Html {
             }
             if active.is_some() {
                 <span class="muted">{"Changes to this set are kept in this browser."}</span>
-                {button("push", Some(Icon::TRASH), "Delete the set", app.on(|state, _| delete(state)))}
+                {button("push", Some(Icon::TRASH), "Delete the set", app.on(|state, _| state.delete_set()))}
             } else if !app.view.schemas.is_empty() {
                 <span class="muted">{if is_taken { "A set has that name already." } else { "These schemas last until the tab closes." }}</span>
                 <form class="row push" {onsubmit}>
@@ -51,14 +52,4 @@ pub fn Sets() -> Html {
             }
         </div>
     }
-}
-
-fn keep(state: &mut State, name: &str) {
-    state.alert = storage::keep_set(name, &state.view.schemas).err();
-    state.schema_set = state.alert.is_none().then(|| name.to_owned());
-}
-
-/// The schemas stay until the tab closes, so a slip loses nothing.
-fn delete(state: &mut State) {
-    state.schema_set.take().iter().for_each(|name| storage::delete_set(name));
 }

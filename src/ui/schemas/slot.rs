@@ -2,10 +2,9 @@
 
 use yew::prelude::*;
 
-use crate::protocol::SchemaSource;
-use crate::ui::files::{Purpose, on_pick};
+use crate::ui::files::{Purpose, add_pasted_schema, on_pick};
 use crate::ui::paste;
-use crate::ui::state::{State, use_app};
+use crate::ui::state::use_app;
 use crate::ui::widgets::{button, file_button, value_of, visible};
 
 #[derive(Properties, PartialEq)]
@@ -28,10 +27,10 @@ pub fn SchemaSlot(props: &SlotProps) -> Html {
 
     let (given, fields) = (id.clone(), [text.setter(), typed_id.setter()]);
     let clear = Callback::from(move |()| fields.iter().for_each(|field| field.set(String::new())));
-    let cleared = clear.clone();
-    let add = app.on(move |state, text| add_pasted(state, given.clone(), text)).reform(move |text| {
+    let (adder, cleared) = (app.clone(), clear.clone());
+    let add = Callback::from(move |text: String| {
         cleared.emit(());
-        text
+        add_pasted_schema(&adder, given.clone(), &text);
     });
     let (add_at_once, is_blank) = (add.clone(), text.trim().is_empty());
     let onpaste = Callback::from(move |event: Event| {
@@ -46,7 +45,7 @@ pub fn SchemaSlot(props: &SlotProps) -> Html {
     });
     let (typed, set_text, set_id) = ((*text).clone(), text.setter(), typed_id.setter());
     html! {
-        <div class="schema-slot">
+        <div class="schema-slot" data-id={props.id.clone()}>
             if props.in_dialog {
                 <input class="schema-id" aria-label="Id of the new schema" placeholder="Id, if you know it"
                     value={(*typed_id).clone()} oninput={move |event: InputEvent| set_id.set(value_of(&event))} />
@@ -59,14 +58,4 @@ pub fn SchemaSlot(props: &SlotProps) -> Html {
             if props.in_dialog { {file_button("", "Choose a folder", true, picked)} }
         </div>
     }
-}
-
-/// Pasting the same text again adds nothing.
-fn add_pasted(state: &mut State, id: Option<String>, text: String) {
-    const NAME: &str = "pasted text";
-    let schemas = std::rc::Rc::make_mut(&mut state.view.schemas);
-    schemas.retain(|old| !(old.name.starts_with(NAME) && old.id == id && old.bytes == text.as_bytes()));
-    let names = (1..).map(|number| format!("{NAME} {number}"));
-    let name = names.into_iter().find(|name| schemas.iter().all(|old| old.name != *name)).unwrap_or_default();
-    schemas.push(SchemaSource { id, name, bytes: text.into_bytes() });
 }

@@ -20,14 +20,14 @@ const MAX_FILE_BYTES: u64 = 100 << 20;
 /// Stands in a scene for the groups view, in place of a tab of the inspector.
 const GROUPS_TAB: &str = "groups";
 
-/// Opens what the instance was started with, if anything.
+/// Opens what the instance was started with, if anything, and each link that is followed from the open tab.
 #[hook]
 pub fn use_start(app: &App) {
     let app = app.clone();
     use_effect_with((), move |()| {
-        if let Some(code) = app.host.start() {
-            open(&app, code);
-        }
+        let (host, open_link) = (app.host.clone(), move |code| open(&app, code));
+        host.start().into_iter().for_each(&open_link);
+        host.on_link(open_link);
     });
 }
 
@@ -52,8 +52,11 @@ fn open(app: &App, code: String) {
     let host = app.host.clone();
     app.ask_then(&Unpack(code), move |state, Unpacked { scene, schemas, files }| {
         let files = files.iter().map(|(path, bytes)| host.attach_bytes(path, bytes));
-        state.replace_input(String::new(), files.collect());
-        (state.view.schemas, state.schema_set, state.is_from_link) = (schemas.into(), None, true);
+        state.open_shared(files.collect(), schemas, scene.options.clone());
+        if host.embedded() && state.preset.is_none() {
+            (state.preset, state.history) = (Some(state.view.options.clone()), Default::default());
+            state.history.skip();
+        }
         show(state, scene);
     });
 }
@@ -68,7 +71,7 @@ fn show(state: &mut State, scene: Scene) {
         form: input.form,
         key_form: input.key_form,
     };
-    (view.options, view.record) = (scene.options.into(), scene.record);
+    view.record = scene.record;
     (view.shows_groups, view.group, view.plotted) = (scene.pane == GROUPS_TAB, scene.group, scene.plotted);
     view.pane = scene.pane.parse().unwrap_or_default();
     (view.selection, view.folding, view.header) = (scene.selection, scene.folding, scene.header);

@@ -1,165 +1,115 @@
-//! What stays in this browser: options, each topic's formats, and the schema sets that the user chose to keep.
-//! Payloads never do.
+//! What stays in this browser: the options that last, each topic's formats, and the schema sets that the user
+//! chose to keep. Payloads never do.
+//!
+//! Tabs share the storage, so none overwrites it. Each merges what it changed since it last looked with what is
+//! there now, and takes the result itself.
 
+mod local;
 mod settings;
 
 use std::rc::Rc;
 
-use gloo_events::EventListener;
-use serde_bytes::{ByteBuf, Bytes};
-use web_sys::Storage;
-use yew::prelude::*;
-
+pub use self::local::set_names;
 use self::settings::Settings;
-use super::examples;
 use super::host::Outcome;
-use super::state::{App, State};
+use super::state::{SetChange, State, is_example_schema, merge};
 use crate::protocol::SchemaSource;
 
-/// Starts every stored value. The browser tests hold samples of it, which must always open.
-const VERSION: &str = "1:";
-const PREFIX: &str = "magicbyte.";
-const SETTINGS: &str = "magicbyte.settings";
-const SCHEMA_SET: &str = "magicbyte.schemas.";
+/// What the storage held when this tab last looked.
+#[derive(Clone, Default)]
+pub struct Seen {
+    settings: Settings,
+    /// The set in use, and its schemas.
+    set: Option<(String, Vec<SchemaSource>)>,
+    /// The tab's own set, which it goes back to after a link.
+    own_set: Option<String>,
+}
 
-const BLOCKED: &str =
-    "This browser blocks storage for the page, so options and schemas last until the tab closes.";
-const FULL: &str = "This browser's storage is full, so the last change lasts only until the tab closes. \
-    Delete a schema set to make room.";
-const UNREADABLE: &str =
-    "What this browser remembered is damaged, or from another version of magicbyte, and was not used.";
-
-/// A kept schema: its id, name and bytes. Sets are postcard, which is compact but positional, so this shape is
-/// that of version 1 for good.
-type Kept = (Option<String>, String, ByteBuf);
-
-/// The state that a new tab starts with.
+/// The state that a tab starts with.
 pub fn restore() -> State {
     let mut state = State::default();
-    // Blocked storage is no problem until there is something to keep.
-    if storage().is_ok() {
-        state.alert = restore_settings(&mut state).err();
-    }
+    let settings = local::read_settings().unwrap_or_else(|problem| {
+        state.alert = Some(problem);
+        Settings::default()
+    });
+    (state.view.options, state.theme) = (settings.options.clone().into(), settings.theme);
+    state.schema_set = local::read_tab_set().unwrap_or_else(|| settings.schema_set.clone());
+    state.seen = Some(Seen { settings, set: None, own_set: state.schema_set.clone() }.into());
+    merge_with_storage(&mut state);
     state
 }
 
-fn restore_settings(state: &mut State) -> Outcome<()> {
-    let Some(json) = read(SETTINGS)? else { return Ok(()) };
-    let settings = Settings::from_json(&json).ok_or(UNREADABLE)?;
-    (state.view.options, state.theme) = (settings.options.into(), settings.theme);
-    settings.schema_set.map_or(Ok(()), |name| switch_set(state, name))
+/// Whether the change from `earlier` touched anything that may be stored.
+pub fn is_affected(earlier: &State, state: &State) -> bool {
+    (&earlier.view.options, &earlier.view.schemas, &earlier.schema_set, earlier.theme, earlier.is_from_link())
+        != (&state.view.options, &state.view.schemas, &state.schema_set, state.theme, state.is_from_link())
 }
 
-/// Writes the settings, and the schema set in use, when they change.
-#[hook]
-pub fn use_remembering(app: &App) {
-    let current = (Settings::of(app), app.view.schemas.clone());
-    let written = use_mut_ref(|| current.clone());
-    let (app, follower) = (app.clone(), app.clone());
-    use_effect_with(current, move |current @ (settings, schemas)| {
-        let (old_settings, old_schemas) = written.replace(current.clone());
-        if !app.host.may_store() {
-            return;
-        }
-        let mut outcome = Ok(());
-        if old_settings != *settings && !app.is_from_link {
-            outcome = keep_settings(settings);
-        }
-        let same_set =
-            settings.schema_set.as_ref().filter(|_| old_settings.schema_set == settings.schema_set);
-        if let Some(name) = same_set.filter(|_| old_schemas != *schemas) {
-            outcome = outcome.and(keep_set(name, schemas));
-        }
-        outcome.unwrap_or_else(|problem| app.alert(problem));
-    });
-    use_effect_with((), move |()| {
-        let window = web_sys::window().filter(|_| follower.host.may_store());
-        let follow = move |event: &Event| {
-            let key = settings::string(event, "key");
-            follower.update(|state| follow_other_tab(state, key));
-        };
-        let listener = window.map(|window| EventListener::new(&window, "storage", follow));
-        move || drop(listener)
-    });
+/// Stores this tab's changes, and takes those of other tabs.
+pub fn merge_with_storage(state: &mut State) {
+    let Some(mut seen) = state.seen.take() else { return };
+    let outcome = merge_all(state, Rc::make_mut(&mut seen));
+    state.seen = Some(seen);
+    state.alert = outcome.err().or(state.alert.take());
 }
 
-/// Takes another tab's changes to the set in use, which this tab's next change would otherwise undo.
-/// Without a key, the whole storage was cleared.
-fn follow_other_tab(state: &mut State, key: Option<String>) {
-    let is_changed = |name: &mut String| key.is_none_or(|key| key.strip_prefix(SCHEMA_SET) == Some(name));
-    let of_examples: Vec<_> = state.view.schemas.iter().filter(|it| examples::owns(it)).cloned().collect();
-    if let Some(name) = state.schema_set.take_if(is_changed)
-        && switch_set(state, name).is_ok()
-    {
-        state.add_schemas(of_examples);
+fn merge_all(state: &mut State, seen: &mut Seen) -> Outcome<()> {
+    let has_chosen_set = state.own_set() != seen.own_set.as_deref();
+    let of_set = merge_set(state, seen);
+    seen.own_set = state.own_set().map(String::from);
+    local::write_tab_set(state.own_set());
+    of_set.and(merge_settings(state, seen, has_chosen_set))
+}
+
+/// If the set is gone, or cannot be read or made, its schemas stay until the tab closes.
+fn merge_set(state: &mut State, seen: &mut Seen) -> Outcome<()> {
+    let earlier = seen.set.take();
+    if let (Some(SetChange::Delete), Some((name, _))) = (state.set_change, &earlier) {
+        local::delete_set(name);
     }
-}
-
-/// Defaults leave no trace.
-fn keep_settings(settings: &Settings) -> Outcome<()> {
-    if *settings != Settings::default() {
-        return write(SETTINGS, &settings.to_json());
+    let Some(name) = state.schema_set.take() else { return Ok(()) };
+    let (of_examples, ours): (Vec<_>, Vec<_>) =
+        state.view.schemas.iter().cloned().partition(is_example_schema);
+    let theirs = match local::read_set(&name)? {
+        Some(theirs) => theirs,
+        None if state.set_change == Some(SetChange::Create) => {
+            local::write_set(&name, &ours).map(|()| ours.clone())?
+        }
+        None => return Ok(()),
+    };
+    let merged = match earlier {
+        Some((earlier_name, base)) if earlier_name == name => merge::schemas(&base, &ours, &theirs),
+        _ if state.set_change == Some(SetChange::Create) => merge::schemas(&[], &ours, &theirs),
+        _ => theirs.clone(),
+    };
+    let outcome = if merged == theirs { Ok(()) } else { local::write_set(&name, &merged) };
+    if merged != ours {
+        state.view.schemas = Rc::new([&merged[..], &of_examples].concat());
     }
-    remove(SETTINGS);
-    Ok(())
+    state.schema_set = Some(name.clone());
+    seen.set = Some((name, if outcome.is_ok() { merged } else { theirs }));
+    outcome
 }
 
-/// Replaces the schemas with a kept set. If that has been deleted, nothing changes.
-pub fn switch_set(state: &mut State, name: String) -> Outcome<()> {
-    let Some(text) = read(&[SCHEMA_SET, &name].concat())? else { return Ok(()) };
-    let bytes: Vec<u8> = text.chars().map(|c| c as u8).collect();
-    let kept: Vec<Kept> = postcard::from_bytes(&bytes).map_err(|_| UNREADABLE)?;
-    let source = |(id, name, bytes): Kept| SchemaSource { id, name, bytes: bytes.into_vec() };
-    (state.view.schemas, state.schema_set) = (Rc::new(kept.into_iter().map(source).collect()), Some(name));
-    Ok(())
-}
-
-/// Keeps schemas under a name, with one character for each byte: the browser's quota counts characters.
-pub fn keep_set(name: &str, schemas: &[SchemaSource]) -> Outcome<()> {
-    let own = schemas.iter().filter(|source| !examples::owns(source));
-    let kept: Vec<_> = own.map(|it| (&it.id, &it.name, Bytes::new(&it.bytes))).collect();
-    let text: String = postcard::to_allocvec(&kept).unwrap_or_default().into_iter().map(char::from).collect();
-    write(&[SCHEMA_SET, name].concat(), &text)
-}
-
-/// The names of the kept sets.
-pub fn set_names() -> Vec<String> {
-    let names = keys().into_iter().filter_map(|key| Some(key.strip_prefix(SCHEMA_SET)?.to_owned()));
-    names.fold(Vec::new(), |mut sorted, name| {
-        sorted.insert(sorted.partition_point(|earlier| *earlier < name), name);
-        sorted
-    })
-}
-
-/// Deletes a kept set.
-pub fn delete_set(name: &str) {
-    remove(&[SCHEMA_SET, name].concat());
+fn merge_settings(state: &mut State, seen: &mut Seen, has_chosen_set: bool) -> Outcome<()> {
+    let (base, theirs) = (&seen.settings, local::read_settings().unwrap_or_default());
+    let ours = state.own_options().lasting();
+    let merged = Settings {
+        options: merge::options(&base.options.lasting(), &ours, &theirs.options.lasting()),
+        theme: merge::value(&base.theme, &state.theme, &theirs.theme),
+        schema_set: if has_chosen_set { &seen.own_set } else { &theirs.schema_set }.clone(),
+    };
+    *state.own_options_mut() = merge::options(&ours, state.own_options(), &merged.options).into();
+    state.theme = merged.theme;
+    let outcome = if merged == theirs { Ok(()) } else { local::write_settings(&merged) };
+    seen.settings = if outcome.is_ok() { merged } else { theirs };
+    outcome
 }
 
 /// Deletes everything that is kept, and resets the options. Schemas stay until the tab closes.
 pub fn forget_everything(state: &mut State) {
-    keys().iter().filter(|key| key.starts_with(PREFIX)).for_each(|key| remove(key));
-    (state.view.options, state.theme, state.schema_set) = Default::default();
-}
-
-fn storage() -> Outcome<Storage> {
-    web_sys::window().and_then(|window| window.local_storage().ok()?).ok_or_else(|| BLOCKED.to_owned())
-}
-
-fn keys() -> Vec<String> {
-    let all = |storage: Storage| (0..).map_while(|index| storage.key(index).ok()?).collect();
-    storage().map(all).unwrap_or_default()
-}
-
-fn remove(key: &str) {
-    let _ = storage().map(|storage| storage.remove_item(key));
-}
-
-fn read(key: &str) -> Outcome<Option<String>> {
-    let Ok(Some(text)) = storage()?.get_item(key) else { return Ok(None) };
-    Ok(Some(text.strip_prefix(VERSION).ok_or(UNREADABLE)?.to_owned()))
-}
-
-fn write(key: &str, text: &str) -> Outcome<()> {
-    storage()?.set_item(key, &[VERSION, text].concat()).map_err(|_| FULL.to_owned())
+    local::delete_everything();
+    (*state.own_options_mut(), state.theme, state.schema_set) = Default::default();
+    state.history.skip();
+    merge_with_storage(state);
 }

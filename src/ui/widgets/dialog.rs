@@ -13,6 +13,9 @@ pub struct DialogProps {
     pub on_close: Callback<()>,
     #[prop_or_default]
     pub wide: bool,
+    /// Drawn beside the close button.
+    #[prop_or_default]
+    pub tools: Html,
     pub children: Html,
 }
 
@@ -32,7 +35,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
     html! {
         <dialog ref={node} class={classes!("dialog", props.wide.then_some("wide"))} aria-label={&props.title}
             onclose={props.on_close.reform(drop)}>
-            <div class="dialog-head"><h2>{&props.title}</h2>{icon_button(Icon::CLOSE, "Close", close)}</div>
+            <div class="dialog-head"><h2 class="grow">{&props.title}</h2>{props.tools.clone()}{icon_button(Icon::CLOSE, "Close", close)}</div>
             <div class="dialog-body stack" tabindex="0">{props.children.clone()}</div>
         </dialog>
     }

@@ -23,6 +23,7 @@ impl Icon {
     pub const INFO: Self = Self("M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2m0 5.5V11m0-6v.1");
     pub const OPTIONS: Self = Self("M2 5h6m3 0h3M2 11h3m3 0h6M8 3.5h3v3H8zm-3 6h3v3H5z");
     pub const PLUS: Self = Self("M8 3.5v9M3.5 8h9");
+    pub const REDO: Self = Self("m10.5 3 3 3-3 3m3-3h-7a3.5 3.5 0 0 0 0 7H10");
     pub const RIGHT: Self = Self("m6 3.5 4.5 4.5L6 12.5");
     pub const SCHEMA: Self =
         Self("M6 2.5Q4 2.5 4 4.5T2.2 8Q4 9.5 4 11.5t2 2m4-11q2 0 2 2T13.8 8Q12 9.5 12 11.5t-2 2");

@@ -20,5 +20,7 @@ export function followTheme(shadow, frame) {
     frame.style.colorScheme = chosen ?? (lightness > 60 ? "dark" : "light");
   };
   watcher.addEventListener("transitionend", update);
+  // A hidden element has no transitions, so it looks again when it gets a size.
+  new ResizeObserver(update).observe(frame);
   return update;
 }

@@ -8,6 +8,8 @@ const cachePrefix = `magicbyte ${scope} `;
 const cacheName = cachePrefix + SITE_VERSION;
 const assets = SITE_ASSETS.map((name) => new URL(name, scope).href);
 const home = new URL("index.html", scope).href;
+/** How long the server may take before the kept page is shown. */
+const PATIENCE_MILLIS = 2000;
 
 async function install() {
   const cache = await caches.open(cacheName);
@@ -25,11 +27,22 @@ async function forgetOlderVersions() {
  * @param {string} address
  */
 async function openHome(address) {
-  const fresh = await fetch(address, { cache: "no-cache", redirect: "manual" }).catch(() => Response.error());
-  if (fresh.type !== "error" && fresh.status < 500) return fresh;
   const kept = await caches.match(home, { cacheName });
+  const signal = kept && AbortSignal.timeout(PATIENCE_MILLIS);
+  const fresh = await fetchWhole(address, signal).catch(() => Response.error());
+  if (fresh.type !== "error" && fresh.status < 500) return fresh;
   // A copy, because some servers redirect index.html, and a navigation refuses a redirected response.
   return kept ? new Response(kept.body, kept) : fresh;
+}
+
+/**
+ * A server may also hang after its headers.
+ * @param {string} address
+ * @param {AbortSignal} [signal]
+ */
+async function fetchWhole(address, signal) {
+  const response = await fetch(address, { cache: "no-cache", redirect: "manual", signal });
+  return response.type === "opaqueredirect" ? response : new Response(await response.blob(), response);
 }
 
 /**
