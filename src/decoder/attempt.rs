@@ -2,42 +2,15 @@
 
 use std::ops::Range;
 
-use super::framing::{Frame, Framing};
-use super::layer::Layers;
 use super::message_prefix::{Prefix, Style};
-use super::{Preference, Setup};
-use crate::decode::{Result, Sink, is_padding, json_text, values};
+use super::part::{Decoded, Outcome, PartDecoder};
+use crate::decode::{Result, Sink, is_padding, json_text};
 use crate::formats::{Evidence, Payload};
-use crate::kafka::record::Record;
-use crate::protocol::{Code, Side};
+use crate::kafka::framing::{Frame, Framing};
+use crate::kafka::schema_id::SchemaId;
+use crate::protocol::{Basis, Code};
+use crate::schema::Schema;
 use crate::schema::protobuf::MessageId;
-use crate::schema::{Plan, Schema, SchemaId};
-
-/// One key or value to read, and how the user wants it read.
-#[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
-    pub setup: &'a Setup,
-    pub record: &'a Record<'a>,
-    pub side: Side,
-    pub preference: &'a Preference,
-    /// Of the bytes as given, before any layer is unwrapped.
-    pub size: usize,
-    pub layers: Layers,
-    /// Whether only the data is written, without the object around it.
-    pub is_bare: bool,
-}
-
-/// How well a reading went, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Outcome {
-    Failed,
-    BytesLeft,
-    ZerosLeft,
-    /// With unknown or missing fields.
-    Remarks,
-    /// Every byte, but for a final newline.
-    Complete,
-}
 
 /// What to read a body with.
 #[derive(Clone, Copy)]
@@ -53,21 +26,6 @@ pub(super) struct Attempt<'a, 'f> {
     pub needs: Outcome,
 }
 
-/// A reading that was accepted. It is kept small, as it is passed up for every key and value.
-#[derive(Clone)]
-pub(super) struct Read<'a> {
-    pub format: usize,
-    pub schema: Option<&'a Schema>,
-    pub message: Option<MessageId>,
-    /// The evidence of its frame, if it has one.
-    pub frame: Option<Evidence>,
-    pub outcome: Outcome,
-    pub evidence: Evidence,
-    pub layers: Layers,
-    /// Where its `data` lies in the sink's JSON.
-    pub data: Range<usize>,
-}
-
 impl Attempt<'_, '_> {
     #[inline]
     pub fn plain(format: usize, needs: Outcome) -> Self {
@@ -79,66 +37,14 @@ impl Attempt<'_, '_> {
     }
 }
 
-impl<'a> Job<'a> {
-    #[inline]
-    pub fn new(
-        setup: &'a Setup,
-        record: &'a Record,
-        side: Side,
-        preference: &'a Preference,
-        bytes: &[u8],
-    ) -> Self {
-        Self { setup, record, side, preference, size: bytes.len(), layers: Layers::default(), is_bare: false }
-    }
-
-    #[inline]
-    pub fn payload<'b>(&self, bytes: &'b [u8]) -> Payload<'b>
-    where
-        'a: 'b,
-    {
-        let Setup { options, charset, library, .. } = self.setup;
-        let (side, record) = (self.side, self.record);
-        Payload {
-            bytes,
-            side,
-            record,
-            options,
-            charset,
-            library,
-            schema: None,
-            message: None,
-            is_confluent: false,
-        }
-    }
-
-    /// Reads a body with a schema, in whichever format that is for.
-    #[inline]
-    pub fn with_schema(
-        &self,
-        frame: Option<&Frame>,
-        schema: &'a Schema,
-        needs: Outcome,
-        body: &[u8],
-        sink: &mut Sink,
-    ) -> Option<Read<'a>> {
-        let attempt = Attempt {
-            frame,
-            schema: Some(schema),
-            ..Attempt::plain(self.setup.format_for(schema.summary.kind), needs)
-        };
-        match &schema.plan {
-            Plan::Protobuf(file) => self.with_messages(&attempt, file, body, sink),
-            _ => self.attempt(&attempt, body, sink).ok(),
-        }
-    }
-
+impl<'a> PartDecoder<'a> {
     /// Writes the part's JSON object, if the reading goes as well as the attempt needs.
     pub fn attempt(
         &self,
         attempt: &Attempt<'a, '_>,
         body: &[u8],
         sink: &mut Sink,
-    ) -> std::result::Result<Read<'a>, Outcome> {
+    ) -> std::result::Result<Decoded<'a>, Outcome> {
         let start = sink.checkpoint();
         if !self.is_bare {
             self.write_head(attempt, &mut sink.json);
@@ -149,9 +55,9 @@ impl<'a> Job<'a> {
 
         let result = self.decode(attempt, body, sink);
         let has_remarks = || {
-            sink.findings[findings_before..]
-                .iter()
-                .any(|finding| matches!(finding.code, Code::UnknownField | Code::RequiredFieldMissing))
+            sink.findings[findings_before..].iter().any(|finding| {
+                matches!(finding.code, Code::UnknownField | Code::RequiredFieldMissing | Code::StringNotUtf8)
+            })
         };
         let outcome = match result.as_ref().map(|&used| &body[used.min(body.len())..]) {
             Err(_) => Outcome::Failed,
@@ -179,17 +85,10 @@ impl<'a> Job<'a> {
         }
         let data = close_object(data_start, self.is_bare, sink);
         let &Attempt { format, schema, frame, .. } = attempt;
-        let (message, frame) = (attempt.message(), frame.map(|frame| frame.evidence));
-        Ok(Read {
-            format,
-            schema,
-            message,
-            frame,
-            outcome,
-            evidence: Evidence::Certain,
-            layers: self.layers,
-            data,
-        })
+        let (message, is_framed, layers) = (attempt.message(), frame.is_some(), self.layers);
+        // The ranking knows how much speaks for it.
+        let (evidence, basis) = (Evidence::Declared, Basis::Declared);
+        Ok(Decoded { format, schema, message, is_framed, outcome, evidence, basis, layers, data })
     }
 
     #[inline]
@@ -197,7 +96,7 @@ impl<'a> Job<'a> {
         let offset = attempt.prefix.map_or(0, |prefix| prefix.length);
         if let Some(prefix) = attempt.prefix.filter(|prefix| sink.is_explaining() || prefix.message.is_none())
         {
-            prefix.explain(attempt, body, sink)?;
+            prefix.explain(attempt.frame, attempt.schema.is_some(), body, sink)?;
         }
         let payload = Payload {
             schema: attempt.schema,
@@ -209,23 +108,30 @@ impl<'a> Job<'a> {
         Ok(offset + sink.at_offset(offset, |sink| format.decode(&payload, sink))?)
     }
 
+    /// Whether it is the schema that the frame names, or that the record came with.
+    fn is_named(&self, frame: Option<&Frame>, schema: &Schema) -> bool {
+        let named = frame.into_iter().flat_map(|frame| self.setup.library.with_id(frame.id));
+        named.chain(self.record.value_schema.as_deref()).any(|named| std::ptr::eq(named, schema))
+    }
+
     /// Opens the part's object, up to its size.
     pub fn write_head(&self, attempt: &Attempt, out: &mut Vec<u8>) {
         self.setup.formats[attempt.format].head.write(out);
         if let Some(frame) = attempt.frame {
             // Apicurio's 4-byte prefix is Confluent's; only the name before the message tells them apart.
             let is_apicurio = attempt.prefix.is_some_and(|prefix| prefix.style == Style::Name);
-            match if is_apicurio { Framing::Apicurio } else { frame.framing } {
-                Framing::Confluent => out.extend_from_slice(br#""framing":"confluent","schemaId":"#),
-                other => out.extend_from_slice(
-                    format!(r#""framing":"{}","schemaId":"#, <&str>::from(other)).as_bytes(),
-                ),
-            }
+            out.extend_from_slice(br#""framing":"#);
+            json_text::string(out, if is_apicurio { Framing::Apicurio } else { frame.framing }.into());
+            out.extend_from_slice(br#","schemaId":"#);
             match frame.id {
                 SchemaId::Number(number) => json_text::int(out, number),
-                SchemaId::Guid(guid) => values::uuid(out, guid.into_bytes()),
-                other => json_text::string(out, &other.to_string()),
+                _ => json_text::string(out, &frame.id_text()),
             }
+            out.push(b',');
+        }
+        if let Some(schema) = attempt.schema.filter(|schema| !self.is_named(attempt.frame, schema)) {
+            out.extend_from_slice(br#""readWith":"#);
+            json_text::string(out, &schema.summary.label);
             out.push(b',');
         }
         if !self.layers.is_empty() {

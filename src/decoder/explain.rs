@@ -1,24 +1,26 @@
 //! A key or a value with its tree, and every format's verdict on it.
 
-use super::attempt::{Job, Outcome, Read};
-use super::{Frame, PartExplanation, Preference};
-use crate::decode::{Sink, sort_by_rank};
-use crate::findings;
+use std::cmp::Reverse;
+
+use super::PartExplanation;
+use super::checks::framed_as_text;
+use super::part::{Decoded, Outcome, PartDecoder};
+use super::setup::{ResolvedChoice, SideSetup};
+use crate::decode::Sink;
 use crate::formats::Evidence;
+use crate::kafka::framing::Frame;
 use crate::protocol::{Candidate, Code, PartSummary, Place, Severity};
 
-impl Job<'_> {
+impl PartDecoder<'_> {
     pub fn explain(&self, bytes: &[u8]) -> PartExplanation {
         let mut sink = Sink::explaining(self.side.name(), bytes);
         let read = self.run(bytes, &mut sink);
         let format = &self.setup.formats[read.format].format;
-        let type_name = read.schema.and_then(|schema| match (schema.protobuf(), read.message) {
-            (Some(file), Some(message)) => Some(file.pool.messages[message].name.clone()),
-            _ => schema.avro().map(|plan| plan.types[plan.root].name.clone()),
-        });
+        let (type_name, message) =
+            (read.type_name().map(str::to_owned), read.message_name().map(str::to_owned));
         let candidates = self.candidates(&read, &sink, bytes);
         let mut findings = std::mem::take(&mut sink.findings);
-        sort_by_rank(&mut findings, |finding| finding.severity as i64);
+        findings.sort_by_key(|finding| finding.severity);
         let tree = sink.into_tree_of(read.data);
         let framed = &tree.buffers[read.layers.names().count()].bytes;
         let failure = findings.iter().find_map(|finding| match (finding.code, finding.place) {
@@ -28,9 +30,13 @@ impl Job<'_> {
         let summary = PartSummary {
             format: format.name().to_owned(),
             title: format.title().to_owned(),
-            framing: read.frame.and(Frame::of(self.record, self.side, framed)).map(|frame| frame.title()),
+            framing: Frame::of(self.record, self.side, framed)
+                .filter(|_| read.is_framed)
+                .map(|frame| frame.title()),
             schema: read.schema.map(|schema| schema.summary.clone()),
             type_name,
+            message,
+            basis: read.basis,
             layers: read.layers.names().map(str::to_owned).collect(),
             size: bytes.len() as u32,
             failure,
@@ -40,53 +46,49 @@ impl Job<'_> {
     }
 
     /// What detection chooses comes first, whatever the user chose.
-    fn candidates(&self, shown: &Read, shown_sink: &Sink, bytes: &[u8]) -> Vec<Candidate> {
+    fn candidates(&self, shown: &Decoded, shown_sink: &Sink, bytes: &[u8]) -> Vec<Candidate> {
         let mut sink = Sink::default();
-        let automatic = Preference { format: None, ..self.preference.clone() };
-        let best = match self.preference.format {
-            Some(_) => Job { preference: &automatic, ..*self }.search(bytes, &mut sink).format,
+        let choosing = |format| ResolvedChoice { format, ..self.topic.choice.clone() };
+        let automatic = SideSetup { choice: choosing(None), ..SideSetup::default() };
+        let best = match self.topic.choice.format {
+            Some(_) => PartDecoder { topic: &automatic, ..*self }.read(bytes, &mut sink).format,
             None => shown.format,
         };
         let verdict = |format: usize| {
             if format == shown.format {
                 return self.verdict(shown, shown_sink, bytes);
             }
-            let named = Preference { format: Some(format), habit: None, ..self.preference.clone() };
-            let job = Job { preference: &named, ..*self };
+            let named = SideSetup { choice: choosing(Some(format)), ..SideSetup::default() };
+            let part = PartDecoder { topic: &named, ..*self };
             sink.clear();
-            job.verdict(&job.search(bytes, &mut sink), &sink, bytes)
+            part.verdict(&part.read(bytes, &mut sink), &sink, bytes)
         };
         let mut verdicts: Vec<_> = (0..self.setup.formats.len()).map(verdict).enumerate().collect();
-        sort_by_rank(&mut verdicts, |(format, (evidence, candidate))| {
-            -i64::from(u32::from_be_bytes([
-                0,
-                (*format == best).into(),
-                candidate.fits.into(),
-                *evidence as u8,
-            ]))
+        verdicts.sort_by_key(|(format, (evidence, candidate))| {
+            Reverse((*format == best, candidate.fits, *evidence))
         });
         verdicts.into_iter().map(|(_, (_, candidate))| candidate).collect()
     }
 
-    fn verdict(&self, read: &Read, sink: &Sink, bytes: &[u8]) -> (Evidence, Candidate) {
-        let position = self.preference.format.unwrap_or(read.format);
+    fn verdict(&self, read: &Decoded, sink: &Sink, bytes: &[u8]) -> (Evidence, Candidate) {
+        let position = self.topic.choice.format.unwrap_or(read.format);
         let format = &self.setup.formats[position].format;
         let fit = format.fit(&self.payload(bytes));
-        let is_direct = read.frame.is_none() && read.schema.is_none() && read.layers.is_empty();
+        let is_direct = !read.is_framed && read.schema.is_none() && read.layers.is_empty();
         let is_refused = is_direct && fit.evidence == Evidence::Refused;
         let error = sink
             .findings()
             .iter()
             .find(|finding| finding.severity == Severity::Error)
             .filter(|_| position != self.setup.bytes);
-        let reason = match (error, read.schema, read.frame) {
+        let reason = match (error, read.schema, read.is_framed) {
             _ if is_refused => fit.reason.into_owned(),
             (Some(error), ..) => as_phrase(&error.problem),
             (_, Some(schema), _) if read.outcome == Outcome::Remarks => {
                 format!("reads with {}, but its fields differ", schema.summary.label)
             }
             (_, Some(schema), _) => format!("every byte reads with {}", schema.summary.label),
-            (_, _, Some(_)) if position != self.setup.bytes => "reads after the schema id".to_owned(),
+            (_, _, true) if position != self.setup.bytes => "reads after the schema id".to_owned(),
             _ if !read.layers.is_empty() => {
                 format!("reads once unwrapped from {}", read.layers.names().collect::<Vec<_>>().join(" and "))
             }
@@ -97,9 +99,7 @@ impl Job<'_> {
             title: format.title().to_owned(),
             fits: error.is_none() && !is_refused,
             reason,
-            warning: self
-                .ignored_frame(position, bytes)
-                .map(|frame| findings::framing::read_as_text(&frame).problem),
+            warning: self.ignored_frame(position, bytes).map(|frame| framed_as_text(&frame).problem),
         };
         (if is_direct { fit.evidence } else { read.evidence }, candidate)
     }

@@ -1,24 +1,17 @@
 //! Compression and base64 that an application wrapped around its payload.
 
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
-
-use super::attempt::{Attempt, Job, Outcome, Read};
+use super::attempt::Attempt;
+use super::part::{Decoded, Outcome, PartDecoder};
 use crate::decode::limits::MAX_LAYERS;
 use crate::decode::{Error, Sink, plural};
 use crate::findings;
 use crate::formats::Evidence;
-use crate::kafka::compression::{Codec, decompress};
+use crate::kafka::compression::Codec;
+use crate::kafka::layers::{Layer, Unwrapped};
 use crate::protocol::Role;
 
 /// Shorter text is too often base64 by chance.
 const MIN_BASE64: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Layer {
-    Compressed(Codec),
-    Base64,
-}
 
 /// The layers unwrapped so far, outermost first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,69 +34,38 @@ impl Layers {
     }
 }
 
-impl Layer {
-    /// The layer that `bytes` may be wrapped in. It is `Certain` if no text starts with its signature.
-    pub fn around(bytes: &[u8]) -> Option<(Self, Evidence)> {
-        let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte);
-        match Codec::from_signature(bytes) {
-            Some(codec @ (Codec::Zlib | Codec::Bzip2)) => Some((Self::Compressed(codec), Evidence::Strong)),
-            Some(codec) => Some((Self::Compressed(codec), Evidence::Certain)),
-            None => (bytes.len() >= MIN_BASE64 && bytes.iter().all(is_digit))
-                .then_some((Self::Base64, Evidence::Strong)),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Compressed(codec) => codec.into(),
-            Self::Base64 => "base64",
-        }
-    }
-
-    /// What is inside; after an error, as much of it as came out.
-    pub fn unwrap(self, bytes: &[u8]) -> (Vec<u8>, Option<Error>) {
-        let mut inner = Vec::new();
-        let error = match self {
-            Self::Compressed(codec) => {
-                decompress(codec, bytes, &mut inner).err().map(|error| error.at(0..bytes.len()))
-            }
-            Self::Base64 => {
-                let digits: Vec<_> =
-                    bytes.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect();
-                let decoded = STANDARD_PAD_INDIFFERENT
-                    .decode(&digits)
-                    .or_else(|_| URL_SAFE_PAD_INDIFFERENT.decode(&digits));
-                decoded
-                    .map(|decoded| inner = decoded)
-                    .err()
-                    .map(|_| Error::new(0..bytes.len(), "the text is not base64"))
-            }
-        };
-        (if error.as_ref().is_some_and(Error::is_limit) { Vec::new() } else { inner }, error)
+/// The layer that `bytes` may be wrapped in. It is `Certain` if no text starts with its signature.
+pub(super) fn around(bytes: &[u8]) -> Option<(Layer, Evidence)> {
+    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte);
+    match Codec::from_signature(bytes) {
+        Some(codec @ (Codec::Zlib | Codec::Bzip2)) => Some((Layer::Compressed(codec), Evidence::Strong)),
+        Some(codec) => Some((Layer::Compressed(codec), Evidence::Certain)),
+        None => (bytes.len() >= MIN_BASE64 && bytes.iter().all(is_digit))
+            .then_some((Layer::Base64, Evidence::Strong)),
     }
 }
 
-impl<'a> Job<'a> {
-    /// Searches again inside a layer.
+impl<'a> PartDecoder<'a> {
+    /// Reads again inside a layer.
     #[cold]
-    pub fn through(&self, layer: Layer, insist: bool, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
+    pub fn through(&self, layer: Layer, insist: bool, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
         let Some(layers) = self.layers.and(layer) else {
             return insist.then(|| self.too_many_layers(bytes, sink))?;
         };
-        let inner = Job { layers, ..*self };
+        let inner = PartDecoder { layers, ..*self };
         // Much text is base64 by chance, so only what is inside can show that this is.
-        let needed = if self.preference.format.is_some() { Evidence::Plausible } else { Evidence::Strong };
-        let is_convincing = |read: &Read| {
-            let is_framed = read.frame >= Some(Evidence::Strong);
+        let needed = if self.topic.choice.format.is_some() { Evidence::Plausible } else { Evidence::Strong };
+        let is_convincing = |read: &Decoded| {
+            let is_framed = read.is_framed && read.evidence >= Evidence::Strong;
             let is_compressed = read.layers != inner.layers;
             is_framed || read.outcome == Outcome::Complete && (is_compressed || read.evidence >= needed)
         };
         self.unwrap(layer, insist, bytes, sink, &mut |content, sink| {
-            Some(inner.search(content, sink)).filter(|read| layer != Layer::Base64 || is_convincing(read))
+            Some(inner.read(content, sink)).filter(|read| layer != Layer::Base64 || is_convincing(read))
         })
     }
 
-    fn too_many_layers(&self, bytes: &[u8], sink: &mut Sink) -> Option<Read<'a>> {
+    fn too_many_layers(&self, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
         let error = Error::limit(
             0..bytes.len(),
             format!("there are more than {MAX_LAYERS} layers, which is the limit"),
@@ -113,7 +75,7 @@ impl<'a> Job<'a> {
             error.bytes(),
         );
         let read = self.attempt(&Attempt::plain(self.setup.bytes, Outcome::Failed), bytes, sink).ok()?;
-        Some(Read { outcome: Outcome::Failed, ..read })
+        Some(Decoded { outcome: Outcome::Failed, ..read })
     }
 
     /// Runs `read` on what a layer holds. If it does not unwrap, that is reported or, without `insist`, refused.
@@ -124,17 +86,20 @@ impl<'a> Job<'a> {
         insist: bool,
         bytes: &[u8],
         sink: &mut Sink,
-        read: &mut dyn FnMut(&[u8], &mut Sink) -> Option<Read<'a>>,
-    ) -> Option<Read<'a>> {
-        let (inner, error) = layer.unwrap(bytes);
-        if error.is_some() && !insist {
+        read: &mut dyn FnMut(&[u8], &mut Sink) -> Option<Decoded<'a>>,
+    ) -> Option<Decoded<'a>> {
+        let Unwrapped { content: inner, rest } = layer.unwrap(bytes);
+        if rest.is_err() && !insist {
             return None;
         }
         let start = sink.checkpoint();
         sink.detail(layer.name(), Role::Framing, 0..bytes.len(), || {
             format!("unwraps to {}", plural(inner.len(), "byte"))
         });
-        if let Some(error) = &error {
+        if let Ok(rest @ [_, ..]) = rest {
+            sink.report(layer.bytes_after(rest), bytes.len() - rest.len()..bytes.len());
+        }
+        if let Err(error) = &rest {
             sink.report(
                 findings::payload::stopped(
                     error,
@@ -149,7 +114,7 @@ impl<'a> Job<'a> {
             .in_buffer(&format!("inside {}", layer.name()), &inner, |sink| Ok(read(&inner, sink)))
             .ok()
             .flatten();
-        if let (Some(read), Some(_)) = (&mut read, error) {
+        if let (Some(read), Err(_)) = (&mut read, rest) {
             read.outcome = Outcome::Failed;
         }
         read.or_else(|| sink.undo(&start))

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::attempt::Job;
-use super::setup::Preferences;
-use super::{Preference, Setup, Written};
+use super::Written;
+use super::part::PartDecoder;
+use super::setup::{Setup, SideSetup, TopicSetup};
+use crate::decode::Sink;
 use crate::decode::json_text::{self, Token, put};
-use crate::decode::{Sink, sort_by_rank};
 use crate::findings;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
@@ -16,7 +16,7 @@ use crate::protocol::{Finding, Side};
 pub(super) struct Partition {
     topic: Option<String>,
     number: Option<i32>,
-    preferences: Preferences,
+    sides: TopicSetup,
     is_dead_letter_topic: bool,
     /// The start of their lines.
     json: Vec<u8>,
@@ -32,15 +32,9 @@ impl Partition {
             json.push(b',');
         }
         put(&mut json, member(b"\"partition\":", record.partition.map(i64::from)));
-        let preferences = setup.preferences(topic).clone();
+        let sides = setup.topic(topic).clone();
         let is_dead_letter_topic = topic.is_some_and(headers::dead_letter::is_dead_letter_topic);
-        Self {
-            topic: topic.map(str::to_owned),
-            number: record.partition,
-            preferences,
-            is_dead_letter_topic,
-            json,
-        }
+        Self { topic: topic.map(str::to_owned), number: record.partition, sides, is_dead_letter_topic, json }
     }
 
     #[inline]
@@ -62,7 +56,7 @@ pub(super) fn write(
     }
     json_text::append(&mut sink.json, &partition.json);
     put(&mut sink.json, (member(b"\"offset\":", record.offset), member(b"\"timestamp\":", record.timestamp)));
-    let [key, value] = &*partition.preferences;
+    let [key, value] = &*partition.sides;
     written.key = write_part(setup, record, Side::Key, key, sink);
     written.value = write_part(setup, record, Side::Value, value, sink);
     written.headers = write_headers(record, &mut sink.json);
@@ -77,8 +71,9 @@ pub(super) fn write_bare(setup: &Setup, value: Option<&[u8]>, sink: &mut Sink) {
     sink.findings.clear();
     let start = sink.json.len();
     if let Some(bytes) = value {
-        let (record, [_, preference]) = (Record::from_value(bytes), &*setup.without_topic);
-        Job { is_bare: true, ..Job::new(setup, &record, Side::Value, preference, bytes) }.run(bytes, sink);
+        let (record, [_, topic]) = (Record::from_value(bytes), &*setup.without_topic);
+        PartDecoder { is_bare: true, ..PartDecoder::new(setup, &record, Side::Value, topic, bytes) }
+            .run(bytes, sink);
     }
     match sink.json[start..].last_mut() {
         Some(comma) => *comma = b'\n',
@@ -96,7 +91,7 @@ fn write_part(
     setup: &Setup,
     record: &Record,
     side: Side,
-    preference: &Preference,
+    topic: &SideSetup,
     sink: &mut Sink,
 ) -> Range<usize> {
     let part = record.part(side);
@@ -110,7 +105,7 @@ fn write_part(
         put(&mut sink.json, b"null,");
         return start..start + 4;
     };
-    Job::new(setup, record, side, preference, bytes).run(bytes, sink).data
+    PartDecoder::new(setup, record, side, topic, bytes).run(bytes, sink).data
 }
 
 #[inline(always)]
@@ -145,7 +140,7 @@ fn write_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
 
 #[inline(never)]
 fn list_findings(findings: &mut [Finding], out: &mut Vec<u8>) {
-    sort_by_rank(findings, |finding| finding.severity as i64);
+    findings.sort_by_key(|finding| finding.severity);
     for finding in findings {
         out.extend_from_slice(b"{\"code\":");
         json_text::string(out, finding.code.name());

@@ -1,9 +1,8 @@
 //! How framed Protobuf says which message of its file it is. Writers differ, so each way is tried in turn.
 
-use super::attempt::{Attempt, Job, Outcome, Read};
-use super::framing::{Frame, Framing};
 use crate::decode::{Error, Reader, Result, Sink, unzigzag};
-use crate::protocol::{Code, Finding, Role, Severity, Side};
+use crate::kafka::framing::{Frame, Framing};
+use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::protobuf::{File, MapEntries, MessageId};
 
 /// Messages are not nested deeper than this in any real file.
@@ -51,10 +50,10 @@ impl Style {
                 Name,
                 Absent,
             ],
-            Some(Framing::Apicurio) => &[Name, Indexes, Absent],
+            Some(Framing::Apicurio | Framing::ApicurioContent) => &[Name, Indexes, Absent],
             Some(Framing::Glue) => &[SortedIndex],
             Some(Framing::AvroSingleObject) => &[],
-            None => &[Absent],
+            Some(Framing::Azure) | None => &[Absent],
         }
     }
 
@@ -209,72 +208,25 @@ impl Prefix {
 
     /// Adds its row to the tree, and fails if it names no message of the schema.
     #[cold]
-    pub fn explain(self, attempt: &Attempt, body: &[u8], sink: &mut Sink) -> Result<()> {
+    pub fn explain(
+        self,
+        frame: Option<&Frame>,
+        has_schema: bool,
+        body: &[u8],
+        sink: &mut Sink,
+    ) -> Result<()> {
         if self.style == Style::Absent {
             return Ok(());
         }
-        let written = attempt.frame.and_then(|frame| frame.header_rest).unwrap_or(&body[..self.length]);
+        let written = frame.and_then(Frame::header_rest).unwrap_or(&body[..self.length]);
         let (name, value, note) = self.style.describe(written);
         sink.detail(name, Role::Framing, 0..self.length, || value.clone());
         sink.describe("", || note.into());
-        match (attempt.schema, self.message) {
-            (Some(_), None) => {
+        match (has_schema, self.message) {
+            (true, None) => {
                 Err(Error::new(0..self.length, format!("the schema has no message at the {name} {value}")))
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl<'a> Job<'a> {
-    /// Takes the first message that reads completely, or else the one that does best.
-    #[inline]
-    pub fn with_messages(
-        &self,
-        attempt: &Attempt<'a, '_>,
-        file: &File,
-        body: &[u8],
-        sink: &mut Sink,
-    ) -> Option<Read<'a>> {
-        let mut best: Option<(Outcome, Prefix)> = None;
-        let mut offer = |prefix: Prefix| {
-            let outcome = match self.attempt(
-                &Attempt { prefix: Some(prefix), needs: Outcome::Complete, ..*attempt },
-                body,
-                sink,
-            ) {
-                Ok(read) => return Some(read),
-                Err(outcome) => outcome,
-            };
-            best = best.filter(|&(earlier, _)| earlier >= outcome).or(Some((outcome, prefix)));
-            None
-        };
-        let in_header = attempt.frame.and_then(|frame| frame.header_rest);
-        let read = Style::of(attempt.frame).iter().find_map(|style| {
-            let prefix = style.read(in_header.unwrap_or(body), Some(file))?;
-            match prefix.style {
-                Style::Absent => {
-                    self.unnamed_messages(file).find_map(|id| offer(Prefix { message: Some(id), ..prefix }))
-                }
-                _ => offer(Prefix { length: if in_header.is_some() { 0 } else { prefix.length }, ..prefix }),
-            }
-        });
-        if read.is_some() || best.map_or(Outcome::Failed, |(outcome, _)| outcome) < attempt.needs {
-            return read;
-        }
-        self.attempt(&Attempt { prefix: best.map(|(_, prefix)| prefix), ..*attempt }, body, sink).ok()
-    }
-
-    /// The messages to try where the bytes name none.
-    fn unnamed_messages(&self, file: &File) -> impl Iterator<Item = MessageId> {
-        let header =
-            if self.side == Side::Key { "apicurio.protobuf.type.key" } else { "apicurio.protobuf.type" };
-        let name = self
-            .preference
-            .message
-            .as_deref()
-            .or_else(|| str::from_utf8(self.record.last_header(header)?).ok());
-        let named = name.and_then(|name| file.message_named(name));
-        named.into_iter().chain(file.messages().take(if named.is_some() { 0 } else { usize::MAX }))
     }
 }

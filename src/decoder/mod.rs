@@ -1,17 +1,22 @@
 //! From a record's bytes to its JSON line or its explanation: layers, framing, schema and format.
 
 mod attempt;
-mod contenders;
-mod diagnose;
+mod basis;
+mod cache;
+mod checks;
 mod explain;
-mod framing;
-mod habit;
+mod frame_evidence;
 mod layer;
 mod line;
 mod message_prefix;
-mod routine;
-mod search;
+mod part;
+mod pinned;
+mod profile;
+mod ranking;
+mod remedies;
+mod schema_choice;
 mod setup;
+mod strategy;
 
 use std::{ops::Range, rc::Rc, sync::Arc};
 
@@ -20,13 +25,13 @@ use rustc_hash::FxHashMap;
 use crate::decode::{Sink, Tree};
 use crate::formats::Format;
 use crate::kafka::record::Record;
+use crate::kafka::topic;
 use crate::protocol::{Choice, Finding, Options, PartSummary, Side};
 use crate::schema::Library;
-use attempt::Job;
-pub use framing::{Frame, Framing};
-use habit::Habit;
-use routine::Routine;
-use setup::{Preference, Setup};
+use cache::CachedPlan;
+use part::PartDecoder;
+use profile::TopicProfile;
+use setup::{Setup, SideSetup};
 
 /// How many records of a topic [`Decoder::survey`] looks at.
 pub const SURVEY_SIZE: usize = 32;
@@ -113,15 +118,17 @@ impl Decoder {
             sample.extend(Some(record).filter(|_| sample.len() < SURVEY_SIZE));
         }
         for (topic, sample) in samples {
-            let mut preferences = self.setup.preferences(topic).clone();
-            for (preference, side) in Rc::make_mut(&mut preferences).iter_mut().zip([Side::Key, Side::Value])
-            {
-                preference.habit = Habit::of(&self.setup, preference, &sample, side);
-                preference.routines = Routine::all_of(&self.setup, preference, &sample, side);
-            }
+            let surveyed = |side: Side| {
+                let choice = self.setup.topic(topic)[side as usize].choice.clone();
+                let mut known = SideSetup { choice, is_surveyed: true, ..SideSetup::default() };
+                known.profile = TopicProfile::of(&self.setup, &known, &sample, side);
+                known.plans = CachedPlan::all_of(&self.setup, &known, &sample, side);
+                known
+            };
+            let sides = Rc::new([Side::Key, Side::Value].map(surveyed));
             match topic {
-                Some(topic) => _ = self.setup.topics.insert(topic.to_owned(), preferences),
-                None => self.setup.without_topic = preferences,
+                Some(topic) => _ = self.setup.topics.insert(topic.to_owned(), sides),
+                None => self.setup.without_topic = sides,
             }
         }
     }
@@ -151,18 +158,28 @@ impl Decoder {
         let mut line = Vec::new();
         let findings = self.write_record(record, &mut line).findings.clone();
         let json = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        let [key, value] = &**self.setup.preferences(record.topic.as_deref());
-        let explain = |side, preference| {
+        let [key, value] = &**self.setup.topic(record.topic.as_deref());
+        let explain = |side, known| {
             let bytes = record.part(side).bytes()?;
-            Some(Job::new(&self.setup, record, side, preference, bytes).explain(bytes))
+            Some(PartDecoder::new(&self.setup, record, side, known, bytes).explain(bytes))
         };
         Explanation { json, key: explain(Side::Key, key), value: explain(Side::Value, value), findings }
+    }
+
+    /// Whether a consumer may expect a registry's prefix on this value, although no other record shows that.
+    pub fn may_expect_prefix(&self, record: &Record) -> bool {
+        let topic = record.topic.as_deref();
+        let is_internal =
+            topic.is_some_and(|name| topic::is_brokers_own(name) || topic::is_connects_own(name));
+        !is_internal
+            && record.value_schema.is_none()
+            && !self.setup.topic(topic)[Side::Value as usize].is_surveyed
     }
 
     /// Explains bytes that are no key or value, such as a header's, in the named format or the one that fits.
     pub fn explain_bytes(&self, bytes: &[u8], format: Option<&str>) -> PartExplanation {
         let choice = Choice { format: format.map(str::to_owned), ..Choice::default() };
-        let preference = self.setup.resolve(&choice).unwrap_or_default();
-        Job::new(&self.setup, &Record::from_value(bytes), Side::Value, &preference, bytes).explain(bytes)
+        let topic = self.setup.resolve(&choice).unwrap_or_default();
+        PartDecoder::new(&self.setup, &Record::from_value(bytes), Side::Value, &topic, bytes).explain(bytes)
     }
 }

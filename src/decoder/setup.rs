@@ -5,14 +5,14 @@ use std::{rc::Rc, sync::Arc};
 use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
-use super::habit::Habit;
-use super::routine::Routine;
+use super::cache::CachedPlan;
+use super::profile::TopicProfile;
 use crate::decode::{Key, charset};
 use crate::formats::{self, Format};
 use crate::protocol::{Choice, Choices, Options, SchemaKind};
 use crate::schema::Library;
 
-pub(super) struct Listed {
+pub(super) struct ListedFormat {
     pub format: Rc<dyn Format>,
     /// `{"format":"avro",`
     pub head: Key,
@@ -20,38 +20,54 @@ pub(super) struct Listed {
 
 /// A `Choice` as positions in the lists of formats and schemas.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Preference {
+pub(super) struct ResolvedChoice {
     pub format: Option<usize>,
     pub schema: Option<usize>,
     pub message: Option<String>,
-    pub habit: Option<Habit>,
-    pub routines: Vec<Routine>,
+}
+
+impl ResolvedChoice {
+    pub fn is_empty(&self) -> bool {
+        self.format.is_none() && self.schema.is_none() && self.message.is_none()
+    }
+}
+
+/// What is known about the keys, or the values, of one topic.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SideSetup {
+    pub choice: ResolvedChoice,
+    /// Whether the topic has several records, which may or may not agree.
+    pub is_surveyed: bool,
+    pub profile: Option<TopicProfile>,
+    pub plans: Vec<CachedPlan>,
 }
 
 /// For the key, and for the value.
-pub(super) type Preferences = Rc<[Preference; 2]>;
+pub(super) type TopicSetup = Rc<[SideSetup; 2]>;
 
 pub(super) struct Setup {
     pub options: Options,
     pub charset: &'static Encoding,
     pub library: Arc<Library>,
-    pub formats: Vec<Listed>,
+    pub formats: Vec<ListedFormat>,
     /// Formats of the user's own get to see framed bytes too.
     pub has_own_formats: bool,
     pub avro: usize,
     pub protobuf: usize,
     pub protobuf_raw: usize,
     pub json: usize,
+    pub text: usize,
     pub bytes: usize,
-    pub without_topic: Preferences,
-    pub other_topics: Preferences,
-    pub topics: FxHashMap<String, Preferences>,
+    pub without_topic: TopicSetup,
+    pub other_topics: TopicSetup,
+    pub topics: FxHashMap<String, TopicSetup>,
 }
 
 impl Setup {
     pub fn new(options: Options, library: Arc<Library>, own: Vec<Rc<dyn Format>>) -> Result<Self, String> {
         let has_own_formats = !own.is_empty();
-        let listed = |format: Rc<dyn Format>| Listed { head: Key::opening("format", format.name()), format };
+        let listed =
+            |format: Rc<dyn Format>| ListedFormat { head: Key::opening("format", format.name()), format };
         let formats: Vec<_> = own.into_iter().chain(formats::built_in()).map(listed).collect();
         let built_in = |name| {
             formats.iter().rposition(|listed| listed.format.name() == name).expect("it is in the list")
@@ -62,9 +78,10 @@ impl Setup {
             protobuf: built_in("protobuf"),
             protobuf_raw: built_in("protobuf-raw"),
             json: built_in("json"),
+            text: built_in("string"),
             bytes: built_in("bytes"),
-            without_topic: Preferences::default(),
-            other_topics: Preferences::default(),
+            without_topic: TopicSetup::default(),
+            other_topics: TopicSetup::default(),
             topics: FxHashMap::default(),
             options,
             library,
@@ -82,7 +99,7 @@ impl Setup {
     }
 
     /// A schema that is no longer loaded leaves the choice to detection.
-    pub fn resolve(&self, choice: &Choice) -> Result<Preference, String> {
+    pub fn resolve(&self, choice: &Choice) -> Result<SideSetup, String> {
         let names = || self.formats.iter().map(|listed| listed.format.name());
         let format = choice.format.as_ref().map(|name| {
             let unknown = || {
@@ -91,23 +108,23 @@ impl Setup {
                     names().collect::<Vec<_>>().join(", ")
                 )
             };
-            names().position(|known| known.eq_ignore_ascii_case(name)).ok_or_else(unknown)
+            self.format_named(name).ok_or_else(unknown)
         });
         let schema = self
             .library
             .schemas()
             .iter()
             .position(|schema| Some(&schema.summary.label) == choice.schema.as_ref());
-        Ok(Preference {
-            format: format.transpose()?,
-            schema,
-            message: choice.message.clone(),
-            ..Preference::default()
-        })
+        let choice = ResolvedChoice { format: format.transpose()?, schema, message: choice.message.clone() };
+        Ok(SideSetup { choice, ..SideSetup::default() })
+    }
+
+    pub fn format_named(&self, name: &str) -> Option<usize> {
+        self.formats.iter().position(|listed| listed.format.name().eq_ignore_ascii_case(name))
     }
 
     #[inline]
-    pub fn preferences(&self, topic: Option<&str>) -> &Preferences {
+    pub fn topic(&self, topic: Option<&str>) -> &TopicSetup {
         topic.map_or(&self.without_topic, |topic| self.topics.get(topic).unwrap_or(&self.other_topics))
     }
 
@@ -118,6 +135,15 @@ impl Setup {
             SchemaKind::Protobuf => self.protobuf,
             SchemaKind::Json => self.json,
         }
+    }
+
+    #[inline]
+    pub fn needs_schema(&self, format: usize) -> bool {
+        format == self.avro || format == self.protobuf
+    }
+
+    pub fn is_written_as_text(&self, format: usize) -> bool {
+        matches!(self.formats[format].format.name(), "string" | "json" | "csv" | "csv-with-headers" | "xml")
     }
 
     #[inline]

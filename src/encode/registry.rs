@@ -88,7 +88,7 @@ impl<'a> Encoder<'a> {
         }
         let by_subject = || {
             of_kind()
-                .filter(|schema| schema.subjects.iter().any(|subject| subject == name))
+                .filter(|schema| schema.subjects.iter().any(|subject| subject.name == name))
                 .max_by_key(|schema| schema.summary.version)
         };
         let found = self.library.by_label(name).or(by_id.first().copied()).or_else(by_subject);

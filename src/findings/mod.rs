@@ -1,7 +1,6 @@
 //! The rules, each with its explanation beside it.
 
 pub mod commands;
-pub mod framing;
 pub mod internal;
 pub mod payload;
 pub mod record;

@@ -112,8 +112,10 @@ pub enum Evidence {
     Likely,
     /// Structure that beats being printable text.
     Strong,
-    /// A magic number or the topic's name. If decoding then fails, that failure is the answer.
+    /// A magic number. If decoding then fails, that failure is the answer.
     Certain,
+    /// The topic's name or a header says so. A failure is the answer here too.
+    Declared,
 }
 
 /// A format's judgement of a payload.

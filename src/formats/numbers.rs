@@ -113,9 +113,10 @@ impl Format for FixedWidth {
                 float_fit(f64::from_bits(bits).abs(), significant_digits(f64::from_bits(bits)), 15)
             }
         };
-        // Four printable characters often make an everyday float.
-        if super::is_printable(bytes) {
-            Fit { evidence: float.evidence.min(Evidence::Plausible), ..float }
+        // Four printable characters often make an everyday float; eight hardly ever make a double with few digits.
+        if *self == Self::Float && float.evidence == Evidence::Strong && super::is_printable(bytes) {
+            let is_round = significant_digits(f32::from_bits(bits as u32)) <= 4;
+            Fit { evidence: if is_round { Evidence::Likely } else { Evidence::Plausible }, ..float }
         } else {
             float
         }

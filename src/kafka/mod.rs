@@ -2,9 +2,12 @@
 
 pub mod checksum;
 pub mod compression;
+pub mod framing;
 pub mod headers;
 pub mod layers;
 pub mod log;
 pub mod partitioner;
 pub mod record;
+pub mod schema_id;
 pub mod size;
+pub mod topic;

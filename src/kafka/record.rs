@@ -2,7 +2,8 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use crate::protocol::{Finding, Side};
+use super::schema_id::SchemaId;
+use crate::protocol::{Finding, PinnedReading, Side};
 use crate::schema::Schema;
 
 /// A key or a value.
@@ -89,6 +90,10 @@ pub struct Record<'a> {
     pub batch: Option<StoredBatch>,
     /// The value's schema, where the input carries it, as an Avro container file does.
     pub value_schema: Option<Arc<Schema>>,
+    /// For the key and the value: the schema's id, where a tool took it off the bytes and gave it beside them.
+    pub stripped_ids: [Option<SchemaId>; 2],
+    /// For the key and the value: how they were read where the record came from.
+    pub pinned: Option<Arc<[Option<PinnedReading>; 2]>>,
     /// What reading the input found out about this record.
     pub findings: Vec<Finding>,
 }
@@ -132,6 +137,8 @@ impl<'a> Record<'a> {
             timestamp: self.timestamp,
             batch: self.batch,
             value_schema: self.value_schema,
+            stripped_ids: self.stripped_ids,
+            pinned: self.pinned,
             findings: self.findings,
         }
     }

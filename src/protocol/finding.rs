@@ -31,6 +31,8 @@ pub enum Code {
 
     // Payloads
     ReadingGuessed,
+    UnknownFormat,
+    Encrypted,
     DecodeFailed,
     LimitExceeded,
     TrailingBytes,
@@ -112,8 +114,8 @@ pub enum Action {
     Command(String),
     /// Offer a place to paste the schema with this id.
     AddSchema { id: Option<String> },
-    /// Set `Choice::schema` for this side to the schema with this label.
-    UseSchema { side: Side, label: String },
+    /// Set `Choice::schema` for this side to the schema with this label, and `Choice::message`.
+    UseSchema { side: Side, label: String, message: Option<String> },
     /// Set `Choice::format` for this side.
     UseFormat { side: Side, format: String },
 }
@@ -152,6 +154,13 @@ impl Finding {
     /// Names the bytes it is about.
     pub fn at(mut self, place: Place) -> Self {
         self.place = Some(place);
+        self
+    }
+
+    /// Adds a sentence to its advice.
+    pub fn advising(mut self, sentence: &str) -> Self {
+        self.advice += if self.advice.is_empty() { "" } else { " " };
+        self.advice += sentence;
         self
     }
 

@@ -17,7 +17,7 @@ mod span;
 
 pub use finding::{Action, Code, Finding, Place, Severity};
 pub use options::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
-pub use part::{Candidate, PartSummary, Side};
+pub use part::{Basis, Candidate, PartSummary, PinnedReading, Reading, Side};
 pub use queries::Query;
 pub use schema::{SchemaError, SchemaKind, SchemaSource, SchemaSummary};
 pub use span::{Role, Span};

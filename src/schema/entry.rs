@@ -4,7 +4,8 @@ use prost::Message;
 use prost_types::{FileDescriptorProto, FileDescriptorSet};
 use serde_json::Value;
 
-use super::text::{NO_BREAK_SPACE, parse_json, text_of, without_comments};
+use super::contract::Contract;
+use super::text::{NO_BREAK_SPACE, parse_json, text_of, without_comments, without_fence};
 use super::{SchemaId, line_at, problem, registry};
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::protocol::{SchemaError, SchemaKind, SchemaSource};
@@ -47,14 +48,15 @@ pub(super) struct Entry {
     /// Subjects and versions.
     pub registered_as: Vec<(String, i32)>,
     pub references: Vec<Reference>,
+    pub contract: Contract,
     pub text: String,
     pub parsed: Parsed,
 }
 
 impl Entry {
     pub fn new(name: &str, text: String, parsed: Parsed) -> Self {
-        let (ids, registered_as, references) = Default::default();
-        Self { source: 0, name: name.to_owned(), ids, registered_as, references, text, parsed }
+        let (ids, registered_as, references, contract) = Default::default();
+        Self { source: 0, name: name.to_owned(), ids, registered_as, references, contract, text, parsed }
     }
 
     pub fn broken(name: &str, message: String) -> Self {
@@ -90,7 +92,8 @@ fn split(name: &str, bytes: &[u8]) -> Vec<Entry> {
     if let Some(files) = descriptor_set(bytes) {
         return files.into_iter().map(descriptor_entry).collect();
     }
-    let text = text_of(bytes);
+    let whole = text_of(bytes);
+    let text = without_fence(&whole);
     let registered = registry::entries(name, &text, bytes);
     if !registered.is_empty() {
         return registered;

@@ -114,6 +114,7 @@ fn replies(entry: &Entry) -> Vec<Value> {
     };
     let mut reply = json!({ "schemaType": kind, "schema": entry.text });
     reply["references"] = entry.references.iter().map(reference).collect();
+    entry.contract.add_to(&mut reply);
     for id in entry.ids.iter().rev() {
         match *id {
             SchemaId::Number(number) => reply["id"] = number.into(),

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{self, Entry, Parsed, Reference};
-use super::{Plan, Schema, SchemaId, avro, protobuf};
-use crate::decode::sort_by_rank;
+use super::ranking::{self, Ranks};
+use super::{Plan, Schema, SchemaId, Subject, avro, protobuf};
 use crate::findings;
 use crate::protocol::{Finding, SchemaError, SchemaSource, SchemaSummary, Side};
 
@@ -13,9 +13,8 @@ use crate::protocol::{Finding, SchemaError, SchemaSource, SchemaSummary, Side};
 pub struct Library {
     schemas: Vec<Schema>,
     by_id: FxHashMap<SchemaId, Vec<usize>>,
-    by_subject: FxHashMap<String, Vec<usize>>,
-    without_id: Vec<usize>,
-    has_conflicts: bool,
+    ranks: Ranks,
+    has_shared_ids: bool,
     findings: Vec<Finding>,
 }
 
@@ -65,15 +64,21 @@ impl Library {
         });
         let linked: Vec<_> = linked.collect();
 
+        let parts = ranking::parts(&directory, &linked);
+
         let (mut library, mut labels) = (Self::default(), FxHashMap::default());
-        for (entry, linked) in entries.into_iter().zip(linked) {
+        for ((entry, linked), is_part) in entries.into_iter().zip(linked).zip(parts) {
             let label = unique_label(&entry, &mut labels);
-            library.add(label, &sources[entry.source].name, entry, linked);
+            library.add(label, &sources[entry.source].name, entry, linked, is_part);
+        }
+        library.ranks = Ranks::of(&library.schemas);
+        for named in library.by_id.values_mut() {
+            named.sort_by_key(|&index| ranking::rank(&library.schemas[index]));
         }
         library
     }
 
-    fn add(&mut self, label: String, source_name: &str, entry: Entry, linked: Linked) {
+    fn add(&mut self, label: String, source_name: &str, entry: Entry, linked: Linked, is_part: bool) {
         let index = self.schemas.len();
         let latest = entry.registered_as.last();
         let summary = SchemaSummary {
@@ -87,26 +92,30 @@ impl Library {
             types: linked.types,
             error: linked.error,
         };
-        let mut subjects: Vec<_> = entry.registered_as.into_iter().map(|(subject, _)| subject).collect();
+        let mut subjects: Vec<_> =
+            entry.registered_as.iter().map(|(name, _)| Subject::new(name, &summary.types)).collect();
         subjects.dedup();
-        let schema =
-            Schema { summary, text: entry.text, plan: linked.plan, subjects, missing: linked.missing };
+        let schema = Schema {
+            encryption: entry.contract.encryption(&entry.parsed, &entry.text),
+            ranked_messages: ranking::messages(&linked.plan),
+            summary,
+            text: entry.text,
+            plan: linked.plan,
+            subjects,
+            missing: linked.missing,
+            is_part,
+        };
         self.findings.extend(findings::schema::problems_of(&schema));
 
-        let conflict =
-            |&id: &SchemaId| Some(findings::schema::conflict(id, self.with_id(id).next()?, &schema));
-        let conflict = entry.ids.first().and_then(conflict);
-        self.has_conflicts |= conflict.is_some();
-        self.findings.extend(conflict);
-        if entry.ids.is_empty() {
-            self.without_id.push(index);
+        if let Some(&id) = entry.ids.first() {
+            self.has_shared_ids |= self.by_id.contains_key(&id);
+            let rival = self.with_id(id).find(|other| may_share_context(other, &schema));
+            let conflict = rival.map(|other| findings::schema::conflict(id, other, &schema));
+            self.findings.extend(conflict);
         }
         let fingerprint = schema.avro().map(|plan| SchemaId::Fingerprint(plan.fingerprint()));
         for id in entry.ids.into_iter().chain(fingerprint) {
             self.by_id.entry(id).or_default().push(index);
-        }
-        for subject in &schema.subjects {
-            self.by_subject.entry(topic_of(subject, &schema).to_owned()).or_default().push(index);
         }
         self.schemas.push(schema);
     }
@@ -132,13 +141,13 @@ impl Library {
 
     /// Whether two different schemas have one id.
     #[inline]
-    pub fn has_conflicts(&self) -> bool {
-        self.has_conflicts
+    pub fn has_shared_ids(&self) -> bool {
+        self.has_shared_ids
     }
 
     /// Whether any schema has a registry's id.
     pub fn has_ids(&self) -> bool {
-        self.without_id.len() < self.schemas.len()
+        !self.ranks.with_ids.is_empty()
     }
 
     /// The schema with this `SchemaSummary::label`.
@@ -159,39 +168,87 @@ impl Library {
         self.select(self.by_id.get(&id).map_or(&[], Vec::as_slice))
     }
 
-    /// The schemas that were given without an id, and so may belong to any.
-    #[inline]
-    pub fn without_id(&self) -> impl ExactSizeIterator<Item = &Schema> {
-        self.select(&self.without_id)
+    /// Every schema, likeliest first, whatever the order in which they were loaded.
+    pub fn ranked(&self) -> impl Iterator<Item = &Schema> {
+        self.without_id().chain(self.with_ids())
     }
 
-    /// The schemas whose subjects belong to a topic under the topic and topic-record strategies, newest first.
-    pub fn of_topic(&self, topic: &str, side: Side) -> Vec<&Schema> {
-        let other_side = if side == Side::Key { "-value" } else { "-key" };
-        let schemas = self.select(self.by_subject.get(topic).map_or(&[], Vec::as_slice));
-        let mut schemas: Vec<_> = schemas
-            .filter(|schema| !schema.subjects.iter().all(|subject| subject.ends_with(other_side)))
-            .collect();
-        sort_by_rank(&mut schemas, |schema| {
-            schema.summary.version.map_or(i64::MAX, |version| -i64::from(version))
-        });
-        schemas
+    /// The schemas that were given without an id, and so may belong to any, likeliest first.
+    #[inline]
+    pub fn without_id(&self) -> impl ExactSizeIterator<Item = &Schema> {
+        self.select(&self.ranks.without_id)
+    }
+
+    /// Whether those are so few that they were most likely picked for the input at hand.
+    pub fn has_few_without_id(&self) -> bool {
+        self.ranks.has_few_without_id
+    }
+
+    /// The schemas that have an id, likeliest first.
+    pub fn with_ids(&self) -> Selected<'_> {
+        self.select(&self.ranks.with_ids)
+    }
+
+    /// Those of them that were most likely picked for the input at hand.
+    pub fn few_with_ids(&self) -> Selected<'_> {
+        self.select(&self.ranks.few_with_ids)
+    }
+
+    /// The schemas whose subjects belong to one side of a topic, newest first.
+    pub fn of_topic<'a>(&'a self, topic: &str, side: Side) -> Selected<'a> {
+        self.select(self.ranks.by_topic.get(topic).map_or(&[], |sides| &sides[side as usize]))
+    }
+
+    /// The other versions of a schema's subjects, nearest first, and a later one before an earlier.
+    pub fn versions_near(&self, schema: &Schema) -> Vec<&Schema> {
+        let versions = schema.subjects.iter().filter_map(|subject| self.ranks.by_subject.get(&subject.name));
+        let mut versions: Vec<_> =
+            versions.flat_map(|all| self.select(all)).filter(|other| !std::ptr::eq(*other, schema)).collect();
+        let version = |schema: &Schema| schema.summary.version.unwrap_or_default();
+        versions.sort_by_key(|other| version(other).abs_diff(version(schema)));
+        versions
     }
 
     /// Every schema in the order to offer them: those of `topics`, then those that any topic may use (no subject, or
     /// the record-name strategy), then other topics'.
     pub fn offered(&self, topics: &[&str], side: Side) -> impl Iterator<Item = &Schema> + use<'_> {
         let own: Vec<_> = topics.iter().flat_map(|topic| self.of_topic(topic, side)).collect();
-        let is_shared =
-            |schema: &&Schema| schema.subjects.iter().all(|subject| schema.summary.types.contains(subject));
         let mut seen = FxHashSet::default();
-        let ordered = own.into_iter().chain(self.schemas.iter().filter(is_shared)).chain(&self.schemas);
-        ordered.filter(move |schema| seen.insert(&schema.summary.label))
+        own.into_iter().chain(self.ranked()).filter(move |schema| seen.insert(&schema.summary.label))
     }
 
-    fn select<'a>(&'a self, indexes: &'a [usize]) -> impl ExactSizeIterator<Item = &'a Schema> {
-        indexes.iter().map(|&index| &self.schemas[index])
+    fn select<'a>(&'a self, positions: &'a [usize]) -> Selected<'a> {
+        Selected { schemas: &self.schemas, positions: positions.iter() }
     }
+}
+
+/// Some schemas of a library.
+pub struct Selected<'a> {
+    schemas: &'a [Schema],
+    positions: std::slice::Iter<'a, usize>,
+}
+
+impl<'a> Iterator for Selected<'a> {
+    type Item = &'a Schema;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.positions.next().map(|&position| &self.schemas[position])
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.positions.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Selected<'_> {}
+
+/// Each context of a registry counts its ids by itself. A schema without a subject may be of any.
+fn may_share_context(one: &Schema, other: &Schema) -> bool {
+    let is_shared =
+        |subject: &Subject| other.subjects.iter().any(|theirs| theirs.context() == subject.context());
+    one.subjects.is_empty() || other.subjects.is_empty() || one.subjects.iter().any(is_shared)
 }
 
 /// A registry lists one schema again for each of its subjects, and for each deletion.
@@ -226,6 +283,9 @@ fn is_same_schema(one: &Entry, other: &Entry) -> bool {
 
 fn merge(kept: &mut Entry, twin: Entry) {
     kept.registered_as.extend(twin.registered_as);
+    if kept.contract == Default::default() {
+        kept.contract = twin.contract;
+    }
     if kept.references.is_empty() {
         kept.references = twin.references;
     }
@@ -241,11 +301,4 @@ fn unique_label(entry: &Entry, uses: &mut FxHashMap<String, u32>) -> String {
     let count = uses.entry(label.clone()).or_default();
     *count += 1;
     if *count == 1 { label } else { format!("{label} ({count})") }
-}
-
-/// The topic that a subject is named after: `orders` for `orders-value`, `:.eu:orders-key` and `orders-shop.Order`.
-fn topic_of<'a>(subject: &'a str, schema: &Schema) -> &'a str {
-    let subject = subject.rsplit_once(':').map_or(subject, |(_, name)| name);
-    let mut suffixes = ["key", "value"].into_iter().chain(schema.summary.types.iter().map(String::as_str));
-    suffixes.find_map(|suffix| subject.strip_suffix(suffix)?.strip_suffix('-')).unwrap_or(subject)
 }

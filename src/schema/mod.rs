@@ -1,28 +1,32 @@
 //! The schema library: loading, references and compiled plans.
 
 pub mod avro;
+mod contract;
 mod entry;
 mod excerpt;
-mod id;
 mod library;
 mod meaning;
 pub mod protobuf;
+mod ranking;
 mod recognise;
 mod registry;
+mod subject;
 mod text;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use contract::Encryption;
 pub use entry::Reference;
 pub use excerpt::Excerpt;
-pub use id::SchemaId;
 pub use library::Library;
 pub use meaning::Meaning;
 pub use recognise::{recognises, stated_ids};
+pub use subject::{Belonging, Subject};
 
-use crate::protocol::{SchemaError, SchemaSource, SchemaSummary};
+pub use crate::kafka::schema_id::SchemaId;
+use crate::protocol::{SchemaError, SchemaSource, SchemaSummary, Side};
 
 /// One schema, ready to read with.
 #[derive(Debug)]
@@ -32,9 +36,14 @@ pub struct Schema {
     pub text: String,
     pub plan: Plan,
     /// Every subject that it is registered under.
-    pub subjects: Vec<String>,
+    pub subjects: Vec<Subject>,
     /// The schemas it refers to that are not loaded.
     pub missing: Vec<Reference>,
+    /// Whether another schema imports it or refers to it. Records are seldom written with such a one.
+    pub is_part: bool,
+    /// A Protobuf file's messages, those that no other one holds first.
+    pub ranked_messages: Vec<protobuf::MessageId>,
+    pub encryption: Option<Encryption>,
 }
 
 /// What a schema compiles to.
@@ -59,6 +68,20 @@ impl Schema {
                 .and_then(|schema| schema.summary.error)
                 .unwrap_or_else(|| problem("it is not an Avro schema", None))),
         }
+    }
+
+    /// The topics that its subjects are named after.
+    pub fn topics(&self) -> impl Iterator<Item = &str> {
+        self.subjects.iter().filter_map(Subject::topic)
+    }
+
+    /// What its subjects say about one side of a record of these topics.
+    pub fn belonging<'t>(&self, topics: impl Iterator<Item = &'t str> + Clone, side: Side) -> Belonging {
+        self.subjects
+            .iter()
+            .map(|subject| subject.belonging(topics.clone(), side))
+            .min()
+            .unwrap_or(Belonging::Unknown)
     }
 
     /// Its plan, if it is a usable Avro schema.

@@ -8,12 +8,20 @@ use serde_json::{Deserializer, Value};
 use uuid::Uuid;
 
 use super::SchemaId;
+use super::contract::Contract;
 use super::entry::{self, Entry, Parsed, Reference};
+use super::subject;
 use crate::input::{self, Content, Reading};
+use crate::kafka::compression::decompress;
+use crate::kafka::log::{self, Batch};
+use crate::kafka::record::Record;
 use crate::protocol::{SchemaKind, Severity};
 
 /// The registered schemas in a file, which is given both as text and as it was. None, if it is something else.
 pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
+    if log::starts_with_batch(bytes) {
+        return in_segment(name, bytes);
+    }
     let mut entries = Vec::new();
     // What stands before the JSON is a shell prompt, or the headers that `curl -i` prints.
     let json =
@@ -39,6 +47,32 @@ fn in_dump(name: &str, bytes: &[u8]) -> Vec<Entry> {
     entries.extend(loss.map(|loss| {
         Entry::broken(name, format!("part of the dump is lost ({})", loss.problem.trim_end_matches('.')))
     }));
+    entries
+}
+
+fn in_segment(name: &str, mut rest: &[u8]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    while rest.iter().any(|&byte| byte != 0) {
+        let size = Batch::new(rest).and_then(Batch::stated_size);
+        let batch =
+            size.and_then(|size| Batch::new(rest.split_off(..size)?)).filter(|batch| batch.is_intact());
+        let each = &mut |record: &Record, _| {
+            harvest_all(name, record.value.bytes().unwrap_or_default(), &mut entries)
+        };
+        let scratch = (&decompress as &log::Decompress, &mut Vec::new());
+        if batch
+            .is_none_or(|batch| log::read_records(batch, &Record::default(), scratch, None, each).is_err())
+        {
+            entries.push(Entry::broken(
+                name,
+                "the segment is damaged or cut short, so schemas may be lost".into(),
+            ));
+            break;
+        }
+    }
+    if entries.is_empty() {
+        entries.push(Entry::broken(name, "it is a log segment that holds no schema".into()));
+    }
     entries
 }
 
@@ -81,10 +115,18 @@ fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
             registered_as: subject_and_version(reference),
         })
     }));
+    entry.contract = Contract::of(reply);
     entry.ids.extend(reply["id"].as_i64().map(SchemaId::Number));
     let stated_guid = member("guid", "SchemaVersionId").and_then(SchemaId::parse);
-    let guid = stated_guid.or_else(|| (!entry.ids.is_empty()).then(|| guid(reply, text, &entry.references)));
+    let guid = stated_guid.or_else(|| (!entry.ids.is_empty()).then(|| guid(reply, text, &entry)));
     entry.ids.extend(guid);
+    if let Some((own, _)) = entry.registered_as.first() {
+        for (subject, _) in
+            entry.references.iter_mut().filter_map(|reference| reference.registered_as.as_mut())
+        {
+            *subject = subject::in_context_of(own, subject);
+        }
+    }
     Some(entry)
 }
 
@@ -92,19 +134,20 @@ fn subject_and_version(value: &Value) -> Option<(String, i32)> {
     Some((value["subject"].as_str()?.to_owned(), value["version"].as_i64()?.try_into().ok()?))
 }
 
-/// `_schemas` stores no GUID. It is the MD5 of the schema and its references.
-fn guid(reply: &Value, text: &str, references: &[Reference]) -> SchemaId {
+/// `_schemas` stores no GUID. It is the MD5 of the schema, its references and its data contract.
+fn guid(reply: &Value, text: &str, entry: &Entry) -> SchemaId {
     let stored =
         reply["md5"].as_str().and_then(|digest| BASE64_STANDARD.decode(digest).ok()?.try_into().ok());
     SchemaId::Guid(Uuid::from_bytes(stored.unwrap_or_else(|| {
         let mut digest = Md5::new_with_prefix(text);
-        for Reference { name, registered_as } in references {
+        for Reference { name, registered_as } in &entry.references {
             digest.update(name);
             if let Some((subject, version)) = registered_as {
                 digest.update(subject);
                 digest.update(version.to_be_bytes());
             }
         }
+        entry.contract.hash_into(&mut digest);
         digest.finalize().into()
     })))
 }

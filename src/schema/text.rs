@@ -71,3 +71,16 @@ pub(super) fn without_comments(text: &str) -> String {
     }
     kept + &rest.replace(NO_BREAK_SPACE, " ")
 }
+
+/// What stands between Markdown's code fences, if the text has them, on the lines where it stood.
+pub(super) fn without_fence(text: &str) -> Cow<'_, str> {
+    let is_fence = |line: &&str| line.trim_start().starts_with("```");
+    let is_schema = |line: &str| line.trim_start().starts_with(['{', '[', '/']) || line.contains(';');
+    match text.lines().take_while(|line| !is_schema(line)).position(|line| is_fence(&line)) {
+        Some(opening) => {
+            let inside: Vec<_> = text.lines().skip(opening + 1).take_while(|line| !is_fence(line)).collect();
+            ("\n".repeat(opening + 1) + &inside.join("\n")).into()
+        }
+        None => text.into(),
+    }
+}

@@ -9,7 +9,7 @@ use super::schemas::SchemaSlot;
 use super::state::{App, use_app};
 use super::widgets::{Icon, aria, button, command, paragraph, prose, search_field, visible};
 use crate::protocol::inspect::Overview;
-use crate::protocol::{Action, Finding, Place, Severity};
+use crate::protocol::{Action, Choice, Finding, Place, Severity};
 
 /// From this many findings on, the list has a filter and scrolls.
 const MANY: usize = 3;
@@ -121,19 +121,24 @@ fn view(app: &App, finding: &Finding, record: Option<&Overview>) -> Html {
 }
 
 fn action_button(app: &App, action: &Action, record: &Overview) -> Option<Html> {
-    let (label, side, format, schema) = match action.clone() {
-        Action::UseSchema { side, label } => (format!("Use {label}"), side, None, Some(label)),
+    let (label, side, choice) = match action.clone() {
+        Action::UseSchema { side, label, message } => {
+            let words =
+                message.as_ref().map_or(format!("Use {label}"), |name| format!("Use {name} of {label}"));
+            (words, side, Choice { format: None, schema: Some(label), message })
+        }
         Action::UseFormat { side, format } => {
             let mut candidates = record.part(side).summary().into_iter().flat_map(|it| &it.candidates);
             let title = candidates.find(|it| it.format == format).map_or(&format, |it| &it.title);
-            (format!("Read the {} as {title}", side.name()), side, Some(format), None)
+            (
+                format!("Read the {} as {title}", side.name()),
+                side,
+                Choice { format: Some(format), ..Choice::default() },
+            )
         }
         Action::Command(_) | Action::AddSchema { .. } => return None,
     };
     let topic = record.topic.clone();
-    let onclick = app.on(move |state, _| {
-        let choice = state.choice_mut(topic.as_deref(), side);
-        (choice.format, choice.schema, choice.message) = (format.clone(), schema.clone(), None);
-    });
+    let onclick = app.on(move |state, _| *state.choice_mut(topic.as_deref(), side) = choice.clone());
     Some(button("small", None, &visible(&label), onclick))
 }

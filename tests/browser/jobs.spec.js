@@ -35,7 +35,7 @@ test('an "Unknown magic byte" error leads to its record, and the record to the c
   await expect(field(page, "id")).toContainText("1");
 
   await enter(page, "96 ff fe 80 c1 00 c1");
-  await expect(page.locator(".all-clear")).toContainText("no format reads the value");
+  await expect(finding(page, "unknown-format")).toContainText("No format reads the value");
   await enter(page, "00 00 00 00 00 00 00 2a");
   await expect(page.locator(".inspector")).not.toContainText("no Schema Registry prefix");
 });

@@ -362,11 +362,10 @@ fn sixty_four_schemas_are_tried_on_bytes_that_name_none() {
         source(None, "f.avsc", &format!(r#"{{"type":"fixed","name":"F{size}","size":{size}}}"#))
     };
     let mut decoder = decoder(&(101..=165).map(fixed).collect::<Vec<_>>());
-    let mut reads = |size: usize| {
-        let line = value_line(&mut decoder, &vec![0xfe; size]);
-        line["value"]["format"] == "avro" && line["findings"] == serde_json::json!([])
-    };
-    assert!(reads(164) && !reads(165));
+    assert_eq!(value_line(&mut decoder, &[0xfe; 164])["value"]["format"], "avro");
+    let past_the_limit = value_line(&mut decoder, &[0xfe; 165]);
+    assert_eq!(past_the_limit["value"]["format"], "bytes");
+    assert!(past_the_limit["findings"].to_string().contains("which is the limit"), "{past_the_limit}");
 }
 
 #[test]

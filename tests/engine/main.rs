@@ -2,6 +2,8 @@
 
 mod allocation;
 mod avro;
+mod cached_plans;
+mod certainty;
 mod command_line;
 mod detection;
 mod docs;
@@ -26,7 +28,7 @@ pub mod random;
 pub mod random_avro;
 pub mod random_protobuf;
 mod recognise;
-mod routine;
+
 mod schemas;
 mod share;
 pub mod support;

@@ -108,7 +108,7 @@ fn a_schema_reads_the_same_however_it_was_saved() {
         json!({"SchemaDefinition": schema, "DataFormat": "AVRO"}).to_string(),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
-        let mut decoder = decoder(&[SchemaSource { id: None, name: "pasted".into(), bytes }]);
+        let mut decoder = decoder(&[SchemaSource { id: Some("7".into()), name: "pasted".into(), bytes }]);
         assert_eq!(data_explained(&mut decoder, &framed(7, b"\x04ab")), json!({"city": "ab"}));
     }
 }

@@ -74,12 +74,12 @@ impl Format for Internal {
         let topic = record.topic.as_deref().unwrap_or_default();
         // Text on such a topic is a tool's rendering of the record, or on `heartbeats` somebody else's data.
         if self.topic == Some(topic) && !is_printable(bytes) {
-            return Fit::new(Evidence::Certain, "the topic's name says so");
+            return Fit::new(Evidence::Declared, "the topic's name says so");
         }
         let is_mirror_topic = || self.topic.is_none() && mirror_maker::kind_on(topic).is_some();
         if self.is_key(key.unwrap_or(bytes)) {
             return match (is_mirror_topic(), side == Side::Value && key.is_some()) {
-                (true, _) => Fit::new(Evidence::Certain, "the topic's name and the key say so"),
+                (true, _) => Fit::new(Evidence::Declared, "the topic's name and the key say so"),
                 (_, true) => Fit::new(self.key_evidence.max(Evidence::Strong), "the key is one of its keys"),
                 (_, false) => Fit::new(self.key_evidence, "has the fields of one of its keys"),
             };

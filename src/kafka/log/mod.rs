@@ -14,6 +14,6 @@ pub use batch::{Batch, starts_with_batch};
 pub use control::Control;
 pub use explain::explain;
 pub use names::{base_offset_of, is_side_file, partition_of};
-pub use records::read_records;
+pub use records::{Decompress, read_records};
 pub use splitter::{Flaw, Frame, Read, Splitter};
 pub use transactions::{Transaction, Transactions};

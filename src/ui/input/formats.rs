@@ -3,9 +3,9 @@
 use yew::prelude::*;
 
 use crate::protocol::inspect::Overview;
-use crate::protocol::{Candidate, Choice, PartSummary, SchemaKind, SchemaSummary, Side};
+use crate::protocol::{Action, Basis, Candidate, Choice, Code, PartSummary, SchemaKind, SchemaSummary, Side};
 use crate::ui::state::App;
-use crate::ui::widgets::{Icon, Menu, menu_choice, menu_group, menu_named_choice, safe_text};
+use crate::ui::widgets::{Icon, Menu, menu_choice, menu_group, menu_item, menu_named_choice, safe_text};
 
 /// A menu button's words: the choice, and whether it was a guess.
 pub fn choice_label(is_automatic: bool, name: &str) -> Html {
@@ -23,16 +23,7 @@ struct Chooser<'a> {
 }
 
 pub fn side_menus(app: &App, overview: &Overview, side: Side) -> Html {
-    let Some(summary) = overview.part(side).summary() else { return Html::default() };
-    let choice = app.view.options.choices_for(overview.topic.as_deref()).side(side);
-    let chooser = Chooser {
-        app,
-        topic: &overview.topic,
-        side,
-        summary,
-        choice,
-        offered: &overview.offered[side as usize],
-    };
+    let Some(chooser) = Chooser::of(app, overview, side) else { return Html::default() };
     html! {
         <div class="row">
             <div class="labelled"><span aria-hidden="true">{chooser.title()}</span>{chooser.formats()}</div>
@@ -42,7 +33,43 @@ pub fn side_menus(app: &App, overview: &Overview, side: Side) -> Html {
     }
 }
 
-impl Chooser<'_> {
+/// Says that a side's reading is a guess, and offers the others. Draws nothing if it is not.
+pub fn guess_menu(app: &App, overview: &Overview, side: Side) -> Html {
+    let is_guess =
+        |chooser: &Chooser| chooser.summary.basis == Basis::Guessed && !chooser.summary.is_unread();
+    let Some(chooser) = Chooser::of(app, overview, side).filter(is_guess) else { return Html::default() };
+    let own = overview.findings.iter().filter(|finding| finding.code == Code::ReadingGuessed);
+    let schemas = own.flat_map(|finding| &finding.actions).filter_map(|action| match action.clone() {
+        Action::UseSchema { side: its, label, message } if its == side => {
+            let choose = chooser.choose(Choice {
+                format: None,
+                schema: Some(label.clone()),
+                message: message.clone(),
+            });
+            Some(menu_item(&label, &message.unwrap_or_default(), choose))
+        }
+        _ => None,
+    });
+    let formats = chooser.summary.candidates.iter().filter(|candidate| candidate.fits).map(|candidate| {
+        let choice = Choice { format: Some(candidate.format.clone()), ..Choice::default() };
+        menu_item(&candidate.title, &candidate.reason, chooser.choose(choice))
+    });
+    let label = if side == Side::Key { "The key is a guess" } else { "A guess" };
+    html! {
+        <Menu class="small guess" label={Html::from(label)}>
+            {menu_group("Schemas that fit", schemas.collect())}
+            {menu_group("Formats that fit", formats.collect())}
+        </Menu>
+    }
+}
+
+impl<'a> Chooser<'a> {
+    fn of(app: &'a App, overview: &'a Overview, side: Side) -> Option<Self> {
+        let (topic, summary) = (&overview.topic, overview.part(side).summary()?);
+        let choice = app.view.options.choices_for(topic.as_deref()).side(side);
+        Some(Self { app, topic, side, summary, choice, offered: &overview.offered[side as usize] })
+    }
+
     fn title(&self) -> &'static str {
         if self.side == Side::Key { "Key" } else { "Value" }
     }

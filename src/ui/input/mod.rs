@@ -3,6 +3,7 @@
 mod formats;
 mod toolbar;
 
+pub use formats::guess_menu;
 use std::rc::Rc;
 
 use yew::prelude::*;

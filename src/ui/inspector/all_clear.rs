@@ -2,41 +2,46 @@
 
 use yew::prelude::*;
 
-use crate::protocol::inspect::Overview;
+use crate::protocol::inspect::{Overview, PartState};
 use crate::ui::display::plural;
 use crate::ui::state::App;
 use crate::ui::widgets::Icon;
 
-const UNREAD: &str =
-    "If it is Avro or Protobuf, add its schema. The Value menu says why each format refused.";
 const NO_MAGIC_BYTE: &str = " The value has no Schema Registry prefix, so a registry's deserializer would say \
     \"Unknown magic byte\".";
 
-/// What was checked, or that no format reads the value, which plain bytes would hide.
+/// What was checked. A guess, and bytes that nothing reads, always have a finding, so they never get this.
 pub fn all_clear(app: &App, overview: &Overview) -> Html {
-    let topic = overview.topic.as_deref();
-    let is_unread = app.view.options.choices_for(topic).value.format.is_none()
-        && overview.value.summary().is_some_and(|value| value.format == "bytes" && value.size > 0);
-    let (class, icon, verdict, mut text) = match is_unread {
-        true => {
-            ("all-clear tone-info", Icon::INFO, "No findings, but no format reads the value.", UNREAD.into())
-        }
-        false => ("all-clear tone-ok", Icon::CHECK, "No findings:", checks(app, overview)),
-    };
-    let is_internal = topic.is_some_and(|topic| topic.starts_with("__"));
-    if overview.lacks_magic_byte && !is_internal && !app.host.compact() {
+    let mut text = checks(app, overview);
+    if overview.lacks_magic_byte && !app.host.compact() {
         text += NO_MAGIC_BYTE;
     }
-    html! { <div {class} role="status">{icon.view()}<p><strong>{verdict}</strong>{" "}{text}</p></div> }
+    html! {
+        <div class="all-clear tone-ok" role="status">
+            {Icon::CHECK.view()}<p><strong>{"No findings:"}</strong>{" "}{text}</p>
+        </div>
+    }
 }
 
 fn checks(app: &App, overview: &Overview) -> String {
-    let has_bytes = overview.key.summary().or(overview.value.summary()).is_some();
+    let parts = [&overview.key, &overview.value];
+    let formats = || parts.iter().filter_map(|part| Some(part.summary()?.format.as_str()));
+    // Text and plain bytes have no structure that could show them to be cut short.
+    let has_structure = formats().any(|format| !matches!(format, "string" | "bytes" | "base64"));
+    let is_told = |part: &&PartState| matches!(part, PartState::Read(_) | PartState::Null);
+    let is_whole = parts.iter().all(is_told) && overview.headers.is_some();
+    let size = format!(
+        "{} fits in {}",
+        if is_whole { "the record" } else { "what is here" },
+        plural(app.view.options.max_message_bytes, "byte")
+    );
     let checks = [
-        (has_bytes && overview.is_covered && !overview.is_cut, "every byte belongs to a field; "),
-        (has_bytes, "nothing is cut short or left over; "),
-        (overview.headers > Some(0), "no header is repeated, null or malformed; "),
+        (has_structure && overview.is_covered && !overview.is_cut, "every byte belongs to a field"),
+        (has_structure, "nothing is cut short or left over"),
+        (!has_structure && formats().any(|format| format == "string"), "the text is valid"),
+        (overview.headers > Some(0), "no header is repeated, null or malformed"),
+        (true, &size),
     ];
-    let passed = checks.map(|(applies, check)| if applies { check } else { "" }).concat();
-    format!("{passed}the record fits in {}.", plural(app.view.options.max_message_bytes, "byte"))
+    let passed: Vec<_> = checks.into_iter().filter_map(|(applies, check)| applies.then_some(check)).collect();
+    passed.join("; ") + "."
 }

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::protocol::Side;
 use crate::protocol::inspect::{Document, Extract, Notation, Overview, PartState};
+use crate::protocol::{Basis, PartSummary, Side};
 use crate::ui::display::time;
 use crate::ui::encode::edit_button;
 use crate::ui::extract::{file_stem, hand_over};
+use crate::ui::input::guess_menu;
 use crate::ui::records::compare_button;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, copy_label, menu_heading, menu_item, safe_text, use_flash};
@@ -23,6 +24,8 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
     let app = use_app();
     let (copied, on_copied) = use_flash();
     let (title, details) = title(overview);
+    let is_guess =
+        headed(overview).is_some_and(|summary| summary.basis == Basis::Guessed && !summary.is_unread());
     let coordinates = [
         ("topic", overview.topic.clone()),
         ("partition", overview.partition.map(|partition| partition.to_string())),
@@ -34,7 +37,8 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
     };
     html! {
         <div class="row inspector-head">
-            <h2>{title}<span>{for details.iter().map(|detail| html! { <>{", "}{safe_text(detail)}</> })}</span></h2>
+            <h2>if is_guess { <span>{"Probably "}</span> }{title}<span>{for details.iter().map(|detail| html! { <>{", "}{safe_text(detail)}</> })}</span></h2>
+            {for [Side::Value, Side::Key].map(|side| guess_menu(&app, overview, side))}
             <div class="row coordinates">{for coordinates.into_iter().filter_map(coordinate)}</div>
             if !app.host.compact() {
                 <div class="row push">
@@ -46,6 +50,11 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
             }
         </div>
     }
+}
+
+/// The value, or the key where the input has no value.
+fn headed(overview: &Overview) -> Option<&PartSummary> {
+    overview.value.summary().or(overview.key.summary().filter(|_| overview.value == PartState::Absent))
 }
 
 /// Such as `Avro`, then `Confluent schema 7` and `com.example.Parcel`.
@@ -66,7 +75,8 @@ fn title(overview: &Overview) -> (String, Vec<String>) {
     });
     let details = summary.framing.iter().chain(&summary.type_name).cloned();
     let schema = schema.map(|schema| format!("read with {}", schema.label));
-    (summary.title.clone(), details.chain(schema).chain(layers).collect())
+    let title = if summary.is_unread() { "Unknown bytes" } else { &summary.title };
+    (title.to_owned(), details.chain(schema).chain(layers).collect())
 }
 
 /// The items of the Copy menu, or without `on_copied` those of the Download menu.

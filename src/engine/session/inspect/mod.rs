@@ -80,10 +80,10 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
     if let Some(batch) = session.explain_batch(id)? {
         outline.add("batch", None, batch, None);
     }
-    // Confluent's prefixes start with 0 or 1.
+    // Confluent's prefixes start with 0 or 1. Among other records, the topic shows whether one is expected.
     let lacks_magic_byte = value.summary().is_some_and(|value| value.framing.is_none())
         && matches!(record.value.bytes(), Some([2..=u8::MAX, ..]))
-        && record.value_schema.is_none();
+        && session.decoder().may_expect_prefix(&record);
     let overview = Overview {
         record: id,
         topic: record.topic.as_deref().map(str::to_owned),

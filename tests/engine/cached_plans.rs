@@ -1,4 +1,4 @@
-//! A surveyed topic is decoded by routine, and explained by a full search. The two must never differ.
+//! A surveyed topic is decoded by cached plans, and explained without them. The two must never differ.
 
 use fastrand::Rng;
 use magicbyte::kafka::record::{Header, Record};
