@@ -3,6 +3,7 @@
 use super::attempt::{Attempt, Found, Refusal};
 use super::dumps::json::Tool;
 use super::dumps::{self, Sniffed};
+use super::notation::identifier::doubt_identifier;
 use super::notation::{Grammar, base64, caret, embedded, escapes, hex, hexdump, list, rendered};
 use super::scan::without_blank_end;
 use super::source::Source;
@@ -19,9 +20,11 @@ pub static FORMS: &[Form] = &[
     dump("kafbat", "kafbat export", |source| dumps::json::sniff(source, Tool::Kafbat)),
     dump("kafkactl", "kafkactl JSON", |source| dumps::json::sniff(source, Tool::Kafkactl)),
     dump("akhq", "AKHQ download", |source| dumps::json::sniff(source, Tool::Akhq)),
+    dump("guardian", "Guardian backup", |source| dumps::json::sniff(source, Tool::Guardian)),
     dump("rest-proxy", "REST Proxy JSON", |source| dumps::json::sniff(source, Tool::RestProxy)),
     dump("rpk", "rpk topic consume", |source| dumps::json::sniff(source, Tool::Rpk)),
     dump("json-records", "JSON records with text values", |source| dumps::json::sniff(source, Tool::Other)),
+    whole("key-value", "Key and value on one line", Holds::Records, dumps::key_value::read),
     dump("console-consumer", "kafka-console-consumer", dumps::console::sniff),
     dump("console-keys", "kafka-console-consumer without headers", dumps::console::sniff_without_headers),
     dump("console-headers", "kafka-console-consumer with headers", dumps::console::sniff_with_headers),
@@ -50,9 +53,10 @@ pub static FORMS: &[Form] = &[
     whole("kcat-headers", "Headers from kcat %h", Holds::Records, headers::read_kcat),
     whole("headers", "Headers", Holds::Records, headers::read),
     Form { name: "lines", title: "Text, one message a line", holds: Holds::Bytes, reader: Reader::TextLines },
-    whole("text", "Text", Holds::Bytes, plain::text),
+    TEXT,
 ];
 
+pub(super) const TEXT: Form = whole("text", "Text", Holds::Bytes, plain::text);
 pub(super) const RAW: Form = whole("raw", "Raw bytes", Holds::Bytes, plain::raw);
 
 /// A way in which bytes or records get written down.
@@ -94,7 +98,8 @@ impl Form {
 
     pub(super) fn read<'a>(&self, source: &Source<'a>) -> Attempt<'a> {
         match self.reader {
-            Reader::Whole(read) | Reader::Notation(read, _) => read(source),
+            Reader::Whole(read) => read(source),
+            Reader::Notation(read, _) => read(source).map(|found| doubt_identifier(source, found)),
             Reader::TextLines => plain::lines(source),
             Reader::Dump(sniff) => {
                 let Sniffed { layout, confidence } =

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use super::dumps::{consumer_record, json::headers_of};
+use super::dumps::{consumer_record, json::headers_of, json::is_our_header};
 use super::json::Json;
 use super::notes;
 use super::scan::{self, has_controls, unindented};
 use super::source::Source;
-use crate::kafka::headers::known;
+use crate::kafka::headers::known::{self, Layout};
 use crate::kafka::record::{Header, Record};
+use crate::protocol::Finding;
 
 /// How far below a stack trace's first line its first frame is looked for.
 const MESSAGE_LINES: usize = 20;
@@ -39,6 +40,11 @@ fn found(headers: Vec<Header>, confidence: Confidence) -> Found {
 fn read_json(body: &[u8], chosen: bool) -> Attempt<'_> {
     let refusal = Refusal::new(body, "a complete JSON array of objects with a key and a value");
     let json = Json::whole(body).ok_or(refusal)?;
+    if json.items().next().is_some()
+        && json.items().all(|item| is_our_header(item) && (chosen || item.get("wireSize").is_some()))
+    {
+        return Ok(found(headers_of(json).ok_or(refusal)?, Confidence::Sure));
+    }
     let is_pair = |item: Json| {
         let is_part = |(name, _): (Json, Json)| matches!(name.0, b"\"key\"" | b"\"value\"");
         let is_plain =
@@ -84,8 +90,14 @@ impl<'a> Line<'a> {
     /// Whether it would be taken for a header by someone who did not know what the text is.
     fn looks_like_header(&self) -> bool {
         is_name(self.key)
-            && !is_exception(self.key)
+            && !self.names_exception()
             && self.value.is_some_and(|value| !value.starts_with(b"//"))
+    }
+
+    /// Whether it is an exception's class and message, as the first line of a stack trace is.
+    fn names_exception(&self) -> bool {
+        let has_equals_sign = self.text.iter().find(|byte| matches!(byte, b'=' | b':')) == Some(&b'=');
+        is_exception(self.key) && !has_equals_sign
     }
 }
 
@@ -137,17 +149,15 @@ pub fn count_lines(body: &[u8]) -> usize {
     if !lines.next().is_some_and(|first| first.looks_like_header()) {
         return 0;
     }
-    let (mut headers, mut strays, mut has_trace) = (1, 0, false);
-    for line in lines {
-        if line.is_trace {
-            has_trace = true;
-        } else if line.looks_like_header() {
+    let (mut headers, mut strays, has_frames) = (1, 0, lines.clone().any(|line| line.is_trace));
+    for line in lines.filter(|line| !line.is_trace) {
+        if line.looks_like_header() || line.names_exception() && line.value.is_some() && !has_frames {
             headers += 1;
         } else if !line.text.starts_with(b" ") && !line.text.starts_with(b"\t") {
             strays += 1;
         }
     }
-    if has_trace || strays * 2 < headers { headers } else { 0 }
+    if has_frames || strays * 2 < headers { headers } else { 0 }
 }
 
 /// Whether `auto` takes the input for header lines. Binary data needs to show more of them than text.
@@ -171,10 +181,21 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
         // An exception's message can have lines that look like headers.
         let is_message = !has_frames
             && headers.last().is_some_and(|header| names_trace(&header.key))
+            && !names_trace(line.key)
             && known::lookup(line.key).is_none()
-            && lines.clone().take(MESSAGE_LINES).any(|later| later.is_trace);
+            && lines
+                .clone()
+                .take(MESSAGE_LINES)
+                .take_while(|later| !names_trace(later.key))
+                .any(|later| later.is_trace);
         match headers.last_mut().and_then(|header| header.value.as_mut()) {
-            Some(value) if is_message || continues(&line, is_multiline || precedes_trace) => {
+            Some(value)
+                if is_message
+                    || continues(
+                        &line,
+                        is_multiline || precedes_trace || value.is_empty() && line.names_exception(),
+                    ) =>
+            {
                 has_frames |= line.is_trace;
                 let value = value.to_mut();
                 value.extend(std::iter::repeat_n(b'\n', if value.is_empty() { 0 } else { blank_lines + 1 }));
@@ -198,13 +219,36 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
 /// Whether a line belongs to the value above it. Inside a trace, only a plain header ends the value.
 fn continues(line: &Line, in_trace: bool) -> bool {
     let is_indented = line.text.first().is_some_and(u8::is_ascii_whitespace);
-    if line.is_trace || is_exception(line.key) {
+    if line.is_trace {
         true
     } else if in_trace {
         is_indented || !line.looks_like_header()
+    } else if line.names_exception() {
+        // With no frames near it, it is a header that has dots in its key.
+        false
     } else {
         (is_indented && !line.looks_like_header()) || (line.value.is_none() && !is_name(line.key))
     }
+}
+
+/// The other reading of lines such as `a=1,b=2`, each of which was taken for one header.
+pub fn split_at_commas(text: &[u8]) -> Option<Finding> {
+    let is_pair =
+        |pair: &str| pair.trim_start().split_once('=').is_some_and(|(key, _)| is_name(key.as_bytes()));
+    let is_list = |line: &&str| {
+        // The values of `tracestate` and `baggage` are such lists.
+        let is_known = known::lookup(Line::new(line.as_bytes()).key)
+            .is_some_and(|(_, known)| matches!(known.layout, Layout::Trace(_)));
+        line.contains(',') && line.split(',').all(is_pair) && !is_known
+    };
+    let text = str::from_utf8(text).ok()?;
+    let first = text.lines().find(is_list)?;
+    let problem = format!(
+        "{} was read as one header, but it could be {}.",
+        notes::quoted(first.as_bytes()),
+        first.split(',').count()
+    );
+    Some(notes::guessed(&problem, "Put each header on a line of its own."))
 }
 
 /// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.

@@ -19,13 +19,13 @@ mod unescape;
 
 use attempt::{Confidence, Found};
 pub use forms::{FORMS, Form, Holds};
-use source::Source;
+use source::{Origin, Source};
 
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::Finding;
 
-/// Longer inputs fit no form by chance, so their other readings are not worked out.
+/// Past this size, the forms after the chosen one are not tried. A guess still offers the text itself.
 const COMPARED_BYTES: usize = 256 << 10;
 
 /// What an input holds.
@@ -57,29 +57,40 @@ pub struct Reading {
 /// assert!(matches!(reading.content, Content::Bytes(bytes) if bytes == [0, 7, 0xf4]));
 /// ```
 pub fn read(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, |_| true)
+    read_among(bytes, form, Origin::Paste, |_| true)
+}
+
+/// Reads a file. If it is one message in plain text, that message has all of the file's bytes.
+pub fn read_file(bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, Origin::File, |_| true)
 }
 
 /// Reads a lone key or value. Text such as `user:1` is not taken for headers, nor JSON for records.
 pub fn read_bytes(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, |form| form.holds == Holds::Bytes)
+    read_among(bytes, form, Origin::Paste, |form| form.holds == Holds::Bytes)
+}
+
+/// Reads a typed key. Most keys are names and numbers, so it is text unless its bytes are clearly something.
+pub fn read_key(bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, Origin::KeyField, |form| form.holds == Holds::Bytes)
 }
 
 /// Reads headers alone, as lines, as JSON, or as Java or Python print them.
 pub fn read_headers(bytes: &[u8]) -> (Vec<Header<'static>>, Vec<Finding>) {
-    let Reading { content, findings, .. } = read(bytes, Some("headers"));
+    let Reading { content, mut findings, .. } = read(bytes, Some("headers"));
     let Content::Records(records) = content else { return (Vec::new(), findings) };
+    findings.extend(headers::split_at_commas(bytes));
     (records.into_iter().flat_map(|record| record.headers.unwrap_or_default()).collect(), findings)
 }
 
-fn read_among(bytes: &[u8], name: Option<&str>, allowed: fn(&Form) -> bool) -> Reading {
+fn read_among(bytes: &[u8], name: Option<&str>, origin: Origin, allowed: fn(&Form) -> bool) -> Reading {
     let name = name.filter(|&name| name != "auto");
     if bytes.len() > MAX_PASTE_BYTES {
         return reading(&forms::RAW, Found::nothing(notes::too_large(), Confidence::Sure));
     }
     let whole = tidy::without_bom(bytes);
     let tidied = tidy::plain(&whole);
-    let source = Source::new(bytes, &whole, &tidied, name.is_some());
+    let source = Source { origin, ..Source::new(bytes, &whole, &tidied, name.is_some()) };
     let Some(name) = name else { return detect(&source, allowed, bytes.len() <= COMPARED_BYTES) };
     read_as(&source, name)
 }
@@ -94,7 +105,7 @@ fn read_as(source: &Source, name: &str) -> Reading {
     reading(form, found)
 }
 
-/// Reads `source` as the first form that fits. If it `compares`, it also names the others that do.
+/// Reads `source` as the first form that fits. If it `compares`, it also tries the later ones.
 fn detect(source: &Source, allowed: fn(&Form) -> bool, compares: bool) -> Reading {
     let mut chosen: Option<(&Form, Found)> = None;
     let mut others: Vec<(&Form, Found)> = Vec::new();
@@ -103,7 +114,6 @@ fn detect(source: &Source, allowed: fn(&Form) -> bool, compares: bool) -> Readin
         match found.confidence {
             Confidence::Unlikely => {}
             Confidence::Guess | Confidence::Sure if chosen.is_none() => chosen = Some((form, found)),
-            _ if !compares => {}
             _ => others.push((form, found)),
         }
         if chosen.as_ref().is_some_and(|(_, found)| {
@@ -120,6 +130,9 @@ fn detect(source: &Source, allowed: fn(&Form) -> bool, compares: bool) -> Readin
         if !earlier.any(|earlier| earlier.same_content(reading)) {
             alternatives.push(other);
         }
+    }
+    if !compares && found.confidence == Confidence::Guess && source.text.is_some() {
+        alternatives.push(&forms::TEXT);
     }
     if !alternatives.is_empty() && !found.is_guessed() {
         found.findings.push(notes::form_guessed(form, &alternatives));

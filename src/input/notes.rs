@@ -24,6 +24,18 @@ pub fn guessed(problem: &str, advice: &str) -> Finding {
     Finding::new(Code::InputGuessed, Severity::Info, problem, advice)
 }
 
+/// The tool prints two different things alike.
+pub fn printed_alike(severity: Severity, problem: &str, advice: &str) -> Finding {
+    Finding::new(Code::ReadingGuessed, severity, problem, advice)
+}
+
+/// The tool prints null and `text` alike, so `subject` is left unknown.
+pub fn null_or(severity: Severity, subject: &str, text: &str) -> Finding {
+    let other = if text.is_empty() { "empty".to_owned() } else { format!("the text `{text}`") };
+    let problem = format!("{subject} either null or {other}: the input prints both alike.");
+    printed_alike(severity, &problem, "It is left unknown. `kcat -J` tells the two apart.")
+}
+
 /// The tool or the copying left out the end.
 pub fn cut(how: &str) -> Finding {
     let advice = "What is there was read. Print the bytes as hex or base64, which tools do not shorten, and copy all of it.";

@@ -2,12 +2,14 @@
 
 use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
 use super::scan::{self, without_line_ending};
-use super::source::Source;
+use super::source::{Origin, Source};
 use super::{headers, json, notes};
 use crate::kafka::record::{Part, Record};
 
 /// `auto` judges by this many lines whether each is a JSON document.
 const SAMPLED_LINES: usize = 20;
+/// A longer file was not written with `echo`.
+const LONGEST_ECHO: usize = 1024;
 
 /// Every byte of the input, untouched.
 pub fn raw<'a>(source: &Source<'a>) -> Attempt<'a> {
@@ -17,14 +19,19 @@ pub fn raw<'a>(source: &Source<'a>) -> Attempt<'a> {
     Ok(Found::bytes(source.file.to_vec(), Confidence::Sure))
 }
 
-/// The text as typed, without the line ending that editors and shells add.
+/// The text as typed, without the line ending that shells add. A file keeps it, unless it is one short plain line.
 pub fn text<'a>(source: &Source<'a>) -> Attempt<'a> {
     if !source.chosen && source.text.is_none() {
         return Err(Refusal::new(source.file, "text"));
     }
     // Above anything but a document, a line that looks like a prompt may be part of the message.
     let text = if source.is_document() { source.body } else { source.whole };
-    let found = Found::bytes(without_line_ending(text).to_vec(), Confidence::Sure);
+    let is_echoed =
+        source.first_line_length == text.len() && text.len() <= LONGEST_ECHO && !source.is_document();
+    let keeps_ending =
+        source.origin == Origin::File && !source.chosen && text.len() == source.file.len() && !is_echoed;
+    let found =
+        Found::bytes(if keeps_ending { text } else { without_line_ending(text) }.to_vec(), Confidence::Sure);
     let address =
         text.trim_ascii().strip_prefix(b"[B@").filter(|hash| hash.iter().all(u8::is_ascii_hexdigit));
     Ok(if address.is_some() { found.with(notes::array_address()) } else { found })

@@ -10,6 +10,14 @@ use super::{json, tidy};
 /// A form that is not named must show itself within this many bytes.
 const HEAD_BYTES: usize = 64 << 10;
 
+/// How an input came to us.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Paste,
+    File,
+    KeyField,
+}
+
 /// One input, at each stage of tidying.
 pub(super) struct Source<'a> {
     /// The input exactly as given.
@@ -30,6 +38,7 @@ pub(super) struct Source<'a> {
     pub has_controls: bool,
     /// Whether the user named the form, so that a reader need not doubt it.
     pub chosen: bool,
+    pub origin: Origin,
     /// Each tool that writes JSON asks for this.
     pub first_json_record: OnceCell<Option<FirstRecord>>,
 }
@@ -48,6 +57,7 @@ impl<'a> Source<'a> {
             first_line_length: scan::line_length(body),
             has_controls: scan::has_controls(body),
             chosen,
+            origin: Origin::Paste,
             first_json_record: OnceCell::new(),
         }
     }

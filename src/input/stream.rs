@@ -3,7 +3,8 @@
 use super::attempt::{Confidence, Refusal};
 use super::dumps::{self, Layout, Output};
 use super::forms::Reader;
-use super::notation::Grammar;
+use super::notation::identifier::is_clearly_something;
+use super::notation::{Grammar, Literal};
 use super::source::Source;
 use super::{Content, FORMS, Form, Holds, notes, plain, scan};
 use crate::kafka::record::Record;
@@ -14,6 +15,8 @@ pub struct Dump {
     form: &'static str,
     layout: Box<dyn Layout>,
     start: usize,
+    /// What to say if the form is a guess.
+    guess: Option<Finding>,
 }
 
 impl Dump {
@@ -27,7 +30,8 @@ impl Dump {
             let Reader::Dump(sniff) = form.reader else { return None };
             let sniffed =
                 sniff(&source).filter(|sniffed| source.chosen || sniffed.confidence >= Confidence::Guess)?;
-            Some(Self { form: form.name, layout: sniffed.layout, start: scan::offset_in(head, source.body) })
+            let start = scan::offset_in(head, source.body);
+            Some(Self { form: form.name, layout: sniffed.layout, start, guess: None })
         };
         let mut forms = FORMS.iter().filter(|form| name.is_none_or(|name| name == form.name));
         let dump = forms.find_map(sniff_dump).or_else(|| Self::sniff_lines(&source, name));
@@ -39,14 +43,24 @@ impl Dump {
             Some(name) => super::read_as(source, name),
             None => super::detect(source, |form| form.holds == Holds::Bytes, false),
         };
-        let (grammar, text) = match Form::named(reading.form)?.reader {
+        let form = Form::named(reading.form)?;
+        let (grammar, text) = match form.reader {
             Reader::Notation(_, grammar) => (Some(grammar), source.body),
             Reader::TextLines => (None, plain::text_of_lines(source)),
             _ => return None,
         };
         let has_lines = matches!(reading.content, Content::Records(records) if !records.is_empty());
         let start = scan::offset_in(source.file, text);
-        has_lines.then(|| Self { form: reading.form, layout: Box::new(Lines(grammar)), start })
+        let first = scan::split_line(text).0.trim_ascii();
+        let could_be_text = |literal: Literal| {
+            first.iter().all(u8::is_ascii_alphanumeric) && !is_clearly_something(first, &literal.bytes)
+        };
+        let is_guess = name.is_none()
+            && grammar
+                .and_then(|grammar| grammar(str::from_utf8(first).ok()?).ok())
+                .is_some_and(could_be_text);
+        let guess = is_guess.then(|| notes::form_guessed(form, Form::named("lines").as_slice()));
+        has_lines.then(|| Self { form: form.name, layout: Box::new(Lines(grammar)), start, guess })
     }
 
     /// The name of its form.
@@ -72,7 +86,9 @@ impl Dump {
     /// Reads the records between two boundaries, or between one and an end of the file.
     /// `heading` starts with the last heading of the pieces before, or is empty.
     pub fn read<'a>(&self, heading: &'a [u8], piece: &'a [u8]) -> (Vec<Record<'a>>, Vec<Finding>) {
-        dumps::read(&*self.layout, scan::split_line(heading).0, piece)
+        let (records, mut findings) = dumps::read(&*self.layout, scan::split_line(heading).0, piece);
+        findings.extend(self.guess.clone());
+        (records, findings)
     }
 }
 

@@ -72,6 +72,10 @@ pub struct Weight {
     pub stored: Option<(u64, String)>,
     /// Empty without a key, or without partitions.
     pub placements: Vec<Placement>,
+    /// The bytes that were hashed, as hex. Cut if they are many.
+    pub hashed_hex: String,
+    /// The same bytes as text, if they are printable.
+    pub hashed_text: Option<String>,
 }
 
 /// Where one family of clients sends a key.

@@ -2,7 +2,9 @@
 
 mod dumps;
 mod headers;
+mod identifiers;
 mod notations;
+mod unknown_parts;
 
 use magicbyte::input::{Content, Reading, read};
 use magicbyte::kafka::record::Record;

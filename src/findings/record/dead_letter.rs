@@ -11,6 +11,7 @@ use crate::protocol::{Action, Code, Finding, Place, Severity};
 
 /// Topic names have at most 249 characters.
 const QUOTED_BYTES: usize = 250;
+const QUOTED_CAUSE_BYTES: usize = 600;
 
 #[inline]
 pub(super) fn check(
@@ -52,7 +53,10 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
         _ = write!(problem, ", which failed in `{}`", quote(stage));
     }
     match letter.root_cause() {
-        Some(cause) => _ = write!(problem, ": `{}`.", quote(&cause)),
+        Some(cause) => {
+            let on_one_line = cause.split_whitespace().take(QUOTED_CAUSE_BYTES).collect::<Vec<_>>().join(" ");
+            _ = write!(problem, ": `{}`.", excerpt(on_one_line.as_bytes(), QUOTED_CAUSE_BYTES));
+        }
         None => problem.push('.'),
     }
     let mut advice = "Fix the cause, then send the record again.".to_owned();

@@ -36,19 +36,60 @@ pub struct Parser<'a> {
     pub handles: Vec<NodeId>,
     is_explaining: bool,
     depth: usize,
+    /// The classes whose fields may or may not be in the stream, latest last.
+    doubtful: Vec<ClassId>,
+    /// The classes that an earlier pass guessed wrongly.
+    corrected: Vec<Cow<'a, str>>,
 }
 
+/// How often a stream is read again with another guess about a class's fields.
+const MOST_RETRIES: usize = 12;
+
 /// What could be read, and either the length of the stream or why reading stopped.
+///
+/// A class's `writeObject` may leave its fields out, and the stream does not say so. If the first guess does not
+/// read to the end, the other one is tried for the classes in doubt.
 pub fn parse(bytes: &[u8], is_explaining: bool) -> (Graph<'_>, Result<usize>) {
-    // Enough for most messages, so that the lists seldom grow.
-    let (nodes, classes, handles) = (Vec::with_capacity(64), Vec::with_capacity(8), Vec::with_capacity(32));
-    let graph = Graph { bytes, nodes, classes, ..Graph::default() };
-    let mut parser = Parser { reader: Reader::new(bytes), graph, handles, is_explaining, depth: 0 };
-    let outcome = parser.stream();
-    (parser.graph, outcome)
+    let is_complete =
+        |outcome: &Result<usize>| outcome.as_ref().is_ok_and(|&end| bytes[end..].trim_ascii().is_empty());
+    let (first, outcome) = Parser::pass(bytes, is_explaining, Vec::new());
+    if is_complete(&outcome) {
+        return (first.graph, outcome);
+    }
+    let (mut untried, mut furthest) = (first.other_guesses(), first.reader.position());
+    for _ in 0..MOST_RETRIES {
+        let Some(corrected) = untried.pop() else { break };
+        let (retry, outcome) = Parser::pass(bytes, is_explaining, corrected);
+        if is_complete(&outcome) {
+            return (retry.graph, outcome);
+        }
+        if retry.reader.position() > furthest {
+            furthest = retry.reader.position();
+            untried.extend(retry.other_guesses());
+        }
+    }
+    (first.graph, outcome)
 }
 
 impl<'a> Parser<'a> {
+    fn pass(bytes: &'a [u8], is_explaining: bool, corrected: Vec<Cow<'a, str>>) -> (Self, Result<usize>) {
+        // Enough for most messages, so that the lists seldom grow.
+        let (nodes, classes, handles) =
+            (Vec::with_capacity(64), Vec::with_capacity(8), Vec::with_capacity(32));
+        let (reader, graph) = (Reader::new(bytes), Graph { bytes, nodes, classes, ..Graph::default() });
+        let mut parser =
+            Self { reader, graph, handles, is_explaining, depth: 0, doubtful: Vec::new(), corrected };
+        let outcome = parser.stream();
+        (parser, outcome)
+    }
+
+    /// Each way to correct one more class, likeliest last.
+    fn other_guesses(&self) -> Vec<Vec<Cow<'a, str>>> {
+        let names = self.doubtful.iter().map(|&class| &self.graph.classes[class].name);
+        let names = names.filter(|name| !self.corrected.contains(name));
+        names.map(|name| self.corrected.iter().chain([name]).cloned().collect()).collect()
+    }
+
     fn stream(&mut self) -> Result<usize> {
         if self.reader.array()? != MAGIC {
             return Err(Error::new(0..MAGIC.len(), "Java serialization starts with ac ed 00 05"));
@@ -234,13 +275,9 @@ impl<'a> Parser<'a> {
     }
 
     fn class_data(&mut self, id: NodeId, class: ClassId) -> Result<()> {
-        let description = &self.graph.classes[class];
-        let has_write_method = description.flags & HAS_WRITE_METHOD != 0;
-        // A `writeObject` that never calls `defaultWriteObject` leaves the fields out.
-        let skips_fields = has_write_method
-            && description.fields.first().is_some_and(|(code, _)| primitive(*code).is_none())
-            && matches!(self.peek(), Some(BLOCK | LONG_BLOCK | END_OF_BLOCKS));
-        for field in 0..if skips_fields { 0 } else { description.fields.len() } {
+        let has_write_method = self.graph.classes[class].flags & HAS_WRITE_METHOD != 0;
+        let skips_fields = has_write_method && self.skips_fields(class);
+        for field in 0..if skips_fields { 0 } else { self.graph.classes[class].fields.len() } {
             let (code, value) = (self.graph.classes[class].fields[field].0, self.graph.nodes.len());
             if let Value::Object(object) = &mut self.graph.nodes[id].value {
                 object.fields.push(FieldValue { class, field, value });
@@ -255,6 +292,26 @@ impl<'a> Parser<'a> {
             }?;
         }
         if has_write_method { self.extras(Some(id)) } else { Ok(()) }
+    }
+
+    /// Whether a `writeObject` left the fields out, by never calling `defaultWriteObject`.
+    fn skips_fields(&mut self, class: ClassId) -> bool {
+        let description = &self.graph.classes[class];
+        let (Some(&(code, _)), Some(tag @ NULL..=ENUM)) = (description.fields.first(), self.peek()) else {
+            return false;
+        };
+        let starts_extras = matches!(tag, BLOCK | LONG_BLOCK | END_OF_BLOCKS);
+        if code == b'Z' || starts_extras && primitive(code).is_none() {
+            return true;
+        }
+        // A number may start with the same byte as a tag, and an object may be a field or an extra.
+        let is_corrected = self.corrected.contains(&description.name);
+        self.doubtful.retain(|&other| other != class);
+        if self.doubtful.len() == MOST_RETRIES {
+            self.doubtful.remove(0);
+        }
+        self.doubtful.push(class);
+        starts_extras != is_corrected
     }
 
     /// Reads up to the end-of-blocks tag, into `owner` if that is an object.

@@ -3,7 +3,8 @@
 mod columns;
 
 use super::{
-    Layout, Output, SUMMARY, Sniffed, first_lines, millis_of, partition_of, pieces, without_added_ending,
+    Layout, Output, SUMMARY, Sniffed, first_lines, millis_of, null_or, partition_of, pieces,
+    without_added_ending,
 };
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::headers::is_trace_line;
@@ -11,7 +12,7 @@ use crate::input::json;
 use crate::input::scan::{self, leading_integer, split_once, unindented};
 use crate::input::source::Source;
 use crate::input::unescape::kafka_bytes;
-use crate::kafka::record::{Header, Record};
+use crate::kafka::record::{Header, Part, Record};
 
 const NO_HEADERS: &[u8] = b"NO_HEADERS";
 const ADVICE: &str =
@@ -101,6 +102,15 @@ fn starts_with_headers(body: &[u8]) -> bool {
 fn is_key_and_document(line: &[u8]) -> bool {
     split_once(line, b"\t").is_some_and(|(key, _)| !key.trim_ascii().is_empty() && !key.starts_with(b"{"))
         && line.rsplit(|&byte| byte == b'\t').next().is_some_and(json::starts_document)
+        && !is_log_line(line)
+}
+
+/// Whether the columns are a logger's, such as zap's time, level, caller, message and fields.
+fn is_log_line(line: &[u8]) -> bool {
+    const LEVELS: [&[u8]; 7] = [b"trace", b"debug", b"info", b"warn", b"warning", b"error", b"fatal"];
+    let is_level = |column: &[u8]| LEVELS.iter().any(|level| column.trim_ascii().eq_ignore_ascii_case(level));
+    let columns = || line.split(|&byte| byte == b'\t');
+    columns().nth(2).is_some() && columns().take(2).any(is_level)
 }
 
 /// The text before `Processed a total of 3 messages`, and that count.
@@ -204,12 +214,15 @@ impl Console {
                     ADVICE,
                 );
             }
+            if split.headers.iter().any(|header| header.value.is_none()) {
+                out.header_may_be("A header is shown as null, but the text `null` is printed the same way.");
+            }
             (record.headers, rest) = (Some(split.headers), split.rest);
         }
         if self.has_key {
             let key;
             (key, rest) = columns::key(rest, &self.separator)?;
-            record.key = columns::bytes(key).into();
+            record.key = null_or("null", key, columns::bytes);
         }
         if self.columns_are_guessed {
             out.guess(
@@ -226,7 +239,7 @@ impl Console {
         }
         // `BytesDeserializer` escapes line ends, so blank lines after its text were added in copying.
         let escaped = kafka_bytes(scan::without_line_ending(scan::without_blank_end(rest)));
-        record.value = escaped.or_else(|| columns::bytes(rest)).into();
+        record.value = escaped.map_or_else(|| null_or("null", rest, columns::bytes), Part::Bytes);
         Some(())
     }
 }

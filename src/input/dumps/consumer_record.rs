@@ -52,7 +52,7 @@ impl Layout for Printed {
 
 /// Headers printed without their record, in Java's or Python's way.
 pub fn headers_alone(text: &[u8]) -> Option<Vec<Header<'_>>> {
-    if matches!(text, [b'[' | b'(', b'(', b'\'', ..]) {
+    if matches!(text, [b'[' | b'(', b'(', b'\'' | b'"', ..]) {
         return python::headers(text);
     }
     let list = text.strip_prefix(b"RecordHeaders(headers = ").unwrap_or(text);

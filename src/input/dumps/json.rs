@@ -2,12 +2,13 @@
 
 mod fields;
 mod headers;
+mod redpanda;
 
 pub use fields::Tool;
-use fields::{Fields, Object};
-pub use headers::headers_of;
+use fields::{Encoding, Fields, Object};
+pub use headers::{headers_of, is_our_header};
 
-use super::unmarked::unmarked;
+use super::unmarked::Unmarked;
 use super::{Layout, Output, Sniffed, partition_of, topic_of};
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::json::Json;
@@ -15,8 +16,11 @@ use crate::input::notation::base64;
 use crate::input::notes;
 use crate::input::scan::{offset_in, split_line};
 use crate::input::source::Source;
-use crate::kafka::record::{Part, Record};
+use crate::kafka::record::{Header, Part, Record};
 use crate::protocol::Severity;
+
+/// This many records decide whether strings are base64.
+const SAMPLED_RECORDS: usize = 20;
 
 struct JsonDump {
     tool: Tool,
@@ -29,6 +33,8 @@ struct JsonDump {
 /// What the first record tells of a dump.
 pub struct FirstRecord {
     writer: Option<Tool>,
+    /// Whether its strings are all valid base64, though nothing says that they are.
+    could_be_encoded: bool,
     opening: Option<Vec<u8>>,
     is_wrapped: bool,
 }
@@ -38,6 +44,7 @@ pub fn sniff(source: &Source, tool: Tool) -> Option<Sniffed> {
     let first = source.first_json_record.get_or_init(|| first_record(source)).as_ref()?;
     let confidence = match first.writer {
         _ if source.chosen => Confidence::Sure,
+        Some(Tool::Other) if first.could_be_encoded && tool == Tool::RestProxy => Confidence::Possible,
         Some(writer) if writer == tool => Confidence::Sure,
         Some(Tool::Kafbat | Tool::Kafkactl) if tool == Tool::Other => Confidence::Possible,
         _ => return None,
@@ -50,10 +57,14 @@ fn first_record(source: &Source) -> Option<FirstRecord> {
     // A copy often starts in the middle of a line, or with a warning.
     let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
         scan = Scan { rest: &source.body[source.first_line_length..], is_wrapped: false };
-        scan.next()?.ok().filter(|(_, fields)| fields.tool(false).is_some())
+        scan.next()?.ok().filter(|(_, fields)| fields.tool(false, fields.encoding()).is_some())
     })?;
     let opening = opening(&source.body[..offset_in(source.body, start)], start);
-    Some(FirstRecord { writer: fields.tool(scan.is_wrapped), opening, is_wrapped: scan.is_wrapped })
+    let is_wrapped = scan.is_wrapped;
+    let later = scan.map_while(Result::ok).take(SAMPLED_RECORDS).map(|(_, fields)| fields.encoding());
+    let encoding = later.fold(fields.encoding(), Encoding::max);
+    let could_be_encoded = encoding == Encoding::Either && fields.timestamp.is_none();
+    Some(FirstRecord { writer: fields.tool(is_wrapped, encoding), could_be_encoded, opening, is_wrapped })
 }
 
 fn opening(before: &[u8], start: &[u8]) -> Option<Vec<u8>> {
@@ -83,6 +94,12 @@ impl<'a> Iterator for Scan<'a> {
             self.rest = match start.first()? {
                 b'[' | b']' | b',' => &start[1..],
                 b'}' | b':' if self.is_wrapped => &start[1..],
+                // Guardian ends its array with this.
+                b'n' if let Some(rest) = start.strip_prefix(b"null")
+                    && rest.trim_ascii_start().starts_with(b"]") =>
+                {
+                    rest
+                }
                 // kcat's status lines.
                 b'%' => split_line(start).1,
                 b'{' => match Object::read(start) {
@@ -157,13 +174,12 @@ impl JsonDump {
         if matches!(self.tool, Tool::Kcat | Tool::Rpk) && !fields.is_meta_only {
             record.headers.get_or_insert_default();
         }
-        if self.tool == Tool::RestProxy {
-            for value in record.headers.iter_mut().flatten().filter_map(|header| header.value.as_mut()) {
-                *value = base64::decode(value).ok_or("header values in base64")?.into();
-            }
-        }
+        self.settle_headers(record.headers.as_deref_mut().unwrap_or_default(), out)?;
         if fields.is_meta_only || (self.tool == Tool::RedpandaConsole && record.value == Part::Absent) {
             let problem = "The export leaves out this record's value.";
+            record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
+        } else if self.tool == Tool::RedpandaConsole && record.key == Part::Absent && fields.key.is_some() {
+            let problem = "The export leaves out this record's key.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
         }
         if fields.failed.contains(&true) {
@@ -178,16 +194,44 @@ impl JsonDump {
         Ok(record)
     }
 
+    /// Undoes what the tool did to header values, and reports what cannot be undone.
+    fn settle_headers(&self, headers: &mut [Header], out: &mut Output) -> Result<(), &'static str> {
+        let has = |text: &[u8]| headers.iter().any(|header| header.value.as_deref() == Some(text));
+        match self.tool {
+            Tool::RestProxy => {
+                for value in headers.iter_mut().filter_map(|header| header.value.as_mut()) {
+                    *value = base64::decode(value).ok_or("header values in base64")?.into();
+                }
+            }
+            Tool::Kafkactl => Unmarked::Kafkactl.headers(headers, out),
+            Tool::Rpk if has(b"") => {
+                out.header_may_be("A header is shown as empty, but null is printed the same way.")
+            }
+            Tool::Akhq if has(b"null") => {
+                out.header_may_be("A header is shown as the text `null`, but null is printed the same way.");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What it means that the tool printed no key or no value.
+    fn left_out(&self, fields: &Fields) -> Part<'static> {
+        match self.tool {
+            Tool::Lambda | Tool::Akhq | Tool::Kafbat | Tool::Guardian => Part::Null,
+            Tool::Rpk if !fields.is_meta_only => Part::NullOr(""),
+            // kafkactl prints keys only on request.
+            _ => Part::Absent,
+        }
+    }
+
     fn part<'a>(&self, json: Option<Json<'a>>, fields: &Fields, out: &mut Output) -> Option<Part<'a>> {
         let Some(json) = json else {
-            // These leave out what is null.
-            let means_null =
-                matches!(self.tool, Tool::Lambda | Tool::Kafkactl | Tool::Akhq | Tool::Kafbat | Tool::Rpk);
-            return Some(if means_null && !fields.is_meta_only { Part::Null } else { Part::Absent });
+            return Some(self.left_out(fields));
         };
         Some(match self.tool {
             _ if json.is_null() => Part::Null,
-            Tool::RedpandaConsole if json.is_object() => redpanda_part(json)?,
+            Tool::RedpandaConsole if json.is_object() => redpanda::part(json, out)?,
             Tool::RestProxy if let Some((kind, data)) = json.get("type").zip(json.get("data")) => {
                 Part::Bytes(if kind.0 == b"\"BINARY\"" {
                     base64::decode(&data.text())?.into()
@@ -195,12 +239,12 @@ impl JsonDump {
                     data.text()
                 })
             }
-            Tool::Lambda | Tool::RestProxy if json.is_string() => {
+            Tool::Lambda | Tool::RestProxy | Tool::Guardian if json.is_string() => {
                 Part::Bytes(base64::decode(&json.text())?.into())
             }
-            Tool::Kafbat | Tool::Kafkactl if json.is_string() => {
-                Part::Bytes(unmarked(json.text(), self.tool, "json-records", out))
-            }
+            Tool::Kafbat if json.is_string() => Part::Bytes(Unmarked::Kafbat.bytes(json.text(), out)),
+            Tool::Kafkactl if json.is_string() => Part::Bytes(Unmarked::Kafkactl.bytes(json.text(), out)),
+            Tool::Other if let Some(text) = shared_null_or(json) => Part::NullOr(text),
             Tool::Other
                 if json.is_object()
                     && let Some(bytes) = json.byte_array() =>
@@ -212,13 +256,8 @@ impl JsonDump {
     }
 }
 
-fn redpanda_part(json: Json<'_>) -> Option<Part<'_>> {
-    let member = |name| json.get(name).filter(|json| !json.is_null());
-    if member("isPayloadNull").is_some_and(|flag| flag.0 == b"true") {
-        return Some(Part::Null);
-    }
-    if let Some(raw) = member("rawPayload") {
-        return Some(Part::Bytes(raw.byte_array().or_else(|| base64::decode(&raw.text()))?.into()));
-    }
-    Some(member("payload").map_or(Part::Absent, |payload| Part::Bytes(payload.text())))
+/// The text in `{"type":"NullOr","data":"null"}`, as which a shared record holds a part that may be null.
+fn shared_null_or(json: Json) -> Option<&'static str> {
+    let data = json.0.strip_prefix(br#"{"type":"NullOr","data":""#)?.strip_suffix(br#""}"#)?;
+    ["", "null", "NULL"].into_iter().find(|text| text.as_bytes() == data)
 }

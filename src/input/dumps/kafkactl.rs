@@ -1,10 +1,7 @@
 //! kafkactl's plain output: unlabelled columns between `#` signs, in a fixed order, of which the value is the last.
 
-use std::borrow::Cow;
-
-use super::json::Tool;
-use super::unmarked::unmarked;
-use super::{Layout, Output, Sniffed, first_lines, partition_of};
+use super::unmarked::Unmarked;
+use super::{Layout, Output, Sniffed, first_lines, null_or, partition_of};
 use crate::input::attempt::{Confidence, Refusal};
 use crate::input::json;
 use crate::input::scan::{self, split_once};
@@ -66,9 +63,11 @@ impl Kafkactl {
             let cell;
             (cell, rest) = split_once(rest, b"#")?;
             match column {
-                Column::Headers => record.headers = Some(headers(cell)?),
+                Column::Headers => Unmarked::Kafkactl.headers(record.headers.insert(headers(cell)?), out),
                 Column::Partition => record.partition = Some(partition_of(scan::integer(cell))?),
-                Column::Key => record.key = (!cell.is_empty()).then(|| bytes(cell, out)).into(),
+                Column::Key => {
+                    record.key = null_or("", cell, |text| Unmarked::Kafkactl.bytes(text.into(), out))
+                }
                 Column::Timestamp if cell.is_empty() || is_time(cell) => {
                     record.timestamp = out.timestamp(cell)
                 }
@@ -76,13 +75,9 @@ impl Kafkactl {
                 Column::Schema => {}
             }
         }
-        record.value = (rest != b"null").then(|| bytes(rest, out)).into();
+        record.value = null_or("null", rest, |text| Unmarked::Kafkactl.bytes(text.into(), out));
         Some(record)
     }
-}
-
-fn bytes<'a>(text: &'a [u8], out: &mut Output) -> Cow<'a, [u8]> {
-    unmarked(text.into(), Tool::Kafkactl, "lines", out)
 }
 
 /// Reads `a:1,b:2`. A comma without a colon after it belongs to a value.

@@ -2,9 +2,12 @@
 
 use super::{Layout, Output, Sniffed, first_lines, partition_of};
 use crate::input::attempt::{Confidence, Refusal};
+use crate::input::notes;
 use crate::input::scan::{self, contains, split_once, unindented};
 use crate::input::source::Source;
+use crate::input::unescape::kafka_bytes;
 use crate::kafka::record::{Part, Record};
+use crate::protocol::Severity;
 
 const OPENING: &[u8] = b"rowtime: ";
 
@@ -44,15 +47,25 @@ fn record<'a>(row: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
     let (local, zone) = scan::rsplit_once(time, b" ").unwrap_or((time, b""));
     let iso_time: Vec<u8> =
         local.iter().chain(zone).map(|&byte| if byte == b'/' { b'-' } else { byte }).collect();
-    Some(Record {
+    let mut record = Record {
         partition,
         timestamp: (time != b"N/A").then(|| out.timestamp(&iso_time)).flatten(),
         key: part(key),
         value: part(value),
         ..Record::default()
-    })
+    };
+    if !record.key.is_known() || !record.value.is_known() {
+        let problem = "ksqlDB could not deserialize this record, and printed none of its bytes.";
+        record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
+    }
+    Some(record)
 }
 
 fn part(text: &[u8]) -> Part<'_> {
-    (text != b"<null>").then_some(text).into()
+    match text {
+        b"<null>" => Part::Null,
+        b"<Failed to deserialize>" => Part::Absent,
+        // Where no format fits, it prints the bytes with Kafka's escapes.
+        _ => Part::Bytes(kafka_bytes(text).unwrap_or(text.into())),
+    }
 }

@@ -6,6 +6,7 @@ pub(super) mod dump_log;
 pub(super) mod exception;
 pub(super) mod json;
 pub(super) mod kafkactl;
+pub(super) mod key_value;
 pub(super) mod ksql;
 pub(super) mod offsets_formatter;
 pub(super) mod table;
@@ -17,8 +18,8 @@ use super::attempt::{Confidence, ENOUGH_RECORDS, Refusal};
 use super::source::Source;
 use super::{notes, scan};
 use crate::decode::limits::MAX_HELD_RECORDS;
-use crate::kafka::record::Record;
-use crate::protocol::{Code, Finding};
+use crate::kafka::record::{Part, Record};
+use crate::protocol::{Code, Finding, Severity};
 
 /// Warnings and banners that may stand above a tool's first record.
 const PREAMBLE_LINES: usize = 12;
@@ -73,6 +74,17 @@ impl<'a> Output<'a> {
     fn finish(mut self) -> (Vec<Record<'a>>, Vec<Finding>) {
         self.findings.extend(self.is_full().then(notes::too_many_records));
         self.records.truncate(MAX_HELD_RECORDS);
+        let mut unknown_key = None;
+        for record in &mut self.records {
+            if let Part::NullOr(text) = record.key {
+                unknown_key = Some(text);
+            }
+            if let Part::NullOr(text) = record.value {
+                record.findings.push(notes::null_or(Severity::Warning, "The value is", text));
+            }
+        }
+        // Most topics have no keys, so that is said once and quietly.
+        self.findings.extend(unknown_key.map(|text| notes::null_or(Severity::Info, "A key is", text)));
         self.findings.extend(self.skipped.map(|(count, first)| notes::skipped(count, first)));
         self.findings.extend(self.if_empty.filter(|_| self.records.is_empty()).map(|finding| finding()));
         (self.records, self.findings)
@@ -99,12 +111,13 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Epoch milliseconds, from themselves or from ISO 8601. Any other time is reported.
+    /// Epoch milliseconds, from themselves, from ISO 8601 or from seconds with a fraction. Any other time is reported.
     fn timestamp(&mut self, text: &[u8]) -> Option<i64> {
         if let millis @ Some(_) = scan::integer(text) {
             return millis_of(millis);
         }
-        let time = str::from_utf8(text).ok().and_then(|text| text.parse::<jiff::Timestamp>().ok());
+        let time =
+            str::from_utf8(text).ok().and_then(|text| text.parse().ok().or_else(|| fractional_seconds(text)));
         if time.is_none() && !matches!(text, b"" | b"null") {
             let problem =
                 "Some timestamps are neither epoch milliseconds nor ISO 8601 with a zone, and were left out.";
@@ -115,10 +128,41 @@ impl<'a> Output<'a> {
 
     /// Reports a guess, once however many records it concerns.
     fn guess(&mut self, problem: &str, advice: &str) {
-        if !self.findings.iter().any(|finding| finding.problem == problem) {
+        if !self.has_said(problem) {
             self.findings.push(notes::guessed(problem, advice));
         }
     }
+
+    /// Reports that the tool prints two things alike, once however many records it concerns.
+    fn printed_alike(&mut self, severity: Severity, problem: &str, advice: &str) {
+        if !self.has_said(problem) {
+            self.findings.push(notes::printed_alike(severity, problem, advice));
+        }
+    }
+
+    /// Reports that a header's value is shown as one of two things that the tool prints alike.
+    fn header_may_be(&mut self, problem: &str) {
+        self.printed_alike(Severity::Info, problem, "`kcat -J` keeps headers exactly.");
+    }
+
+    fn has_said(&self, problem: &str) -> bool {
+        self.findings.iter().any(|finding| finding.problem == problem)
+    }
+}
+
+/// Jackson's `1790000000.123000000`. Milliseconds with a fraction have more digits before it.
+fn fractional_seconds(text: &str) -> Option<jiff::Timestamp> {
+    text.split_once('.').filter(|(seconds, _)| matches!(seconds.len(), 9 | 10))?;
+    jiff::Timestamp::from_duration(format!("PT{text}S").parse().ok()?).ok()
+}
+
+/// A key or a value from a tool that prints null as `word`.
+fn null_or<'a>(
+    word: &'static str,
+    text: &'a [u8],
+    bytes: impl FnOnce(&'a [u8]) -> Cow<'a, [u8]>,
+) -> Part<'a> {
+    if text == word.as_bytes() { Part::NullOr(word) } else { Part::Bytes(bytes(text)) }
 }
 
 /// Reads every record of `text`, which stands somewhere below `heading` unless that is empty.

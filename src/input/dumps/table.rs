@@ -11,8 +11,8 @@ use crate::input::scan::{self, offset_in};
 use crate::input::source::Source;
 use crate::kafka::record::{Header, Part, Record};
 
-/// Lines above the heading: a title, Excel's `sep=;` or Spark's rule.
-const TITLE_LINES: usize = 6;
+/// Lines above the heading: a title, Excel's `sep=;`, or Spark's banner and rule.
+const TITLE_LINES: usize = 12;
 const LONGEST_HEADING: usize = 1000;
 
 /// What the heading says of the rows.
@@ -21,21 +21,27 @@ struct Table {
     names: Vec<String>,
     separator: u8,
     is_spark: bool,
+    /// Whether keys and values are Spark's binary cells, none of which is the text `null`.
+    is_binary: bool,
 }
 
 /// Reads a table that has a `value` column.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let is_spark = source.body.trim_ascii_start().starts_with(b"+-");
-    let mut lines = scan::lines(source.head).take(TITLE_LINES + 1);
-    let found = lines.find_map(|line| Some((Table::with_heading(line, is_spark, source.chosen)?, line)));
-    let (table, heading) =
+    let mut is_under_rule = false;
+    let found = scan::lines(source.head).take(TITLE_LINES + 1).find_map(|line| {
+        let is_spark = std::mem::replace(&mut is_under_rule, line.trim_ascii_start().starts_with(b"+-"));
+        Some((Table::with_heading(line, is_spark, source.chosen)?, line))
+    });
+    let (mut table, heading) =
         found.ok_or(Refusal::new(source.body, "a heading with the columns partition, offset and value"))?;
     let text = scan::split_line(&source.body[offset_in(source.body, heading)..]).1;
     let mut out = Output::default();
-    if is_spark {
+    if table.is_spark {
         // Spark's rules and its closing remark have no bars.
-        for line in scan::lines(text).filter(|line| line.trim_ascii().starts_with(b"|")).take(ENOUGH_RECORDS)
-        {
+        let rows = scan::lines(text).filter(|line| line.trim_ascii().starts_with(b"|")).take(ENOUGH_RECORDS);
+        let is_bytes = |cell: &&[u8]| spark_bytes(cell).is_some();
+        table.is_binary = rows.clone().any(|line| table.spark_cells(line).iter().any(is_bytes));
+        for line in rows {
             table.add(&table.spark_cells(line), line, &mut out);
         }
     } else {
@@ -70,6 +76,7 @@ impl Table {
             names,
             separator,
             is_spark,
+            is_binary: false,
         })
     }
 
@@ -111,8 +118,8 @@ impl Table {
     fn set(&self, record: &mut Record<'static>, name: &str, cell: &[u8], out: &mut Output) -> Option<()> {
         let word = cell.trim_ascii();
         match name {
-            "key" => record.key = part(cell, self.is_spark, record),
-            "value" => record.value = part(cell, self.is_spark, record),
+            "key" => record.key = self.part(cell, record),
+            "value" => record.value = self.part(cell, record),
             _ if word.is_empty() || word.eq_ignore_ascii_case(b"null") => {}
             "topic" => record.topic = Some(topic_of(word.to_vec().into())),
             "partition" | "partitionid" => record.partition = Some(partition_of(whole_number(word))?),
@@ -132,6 +139,19 @@ impl Table {
         }
         Some(())
     }
+
+    fn part(&self, cell: &[u8], record: &mut Record) -> Part<'static> {
+        if let Some(word) = ["null", "NULL"].into_iter().find(|word| word.as_bytes() == cell) {
+            return if self.is_binary { Part::Null } else { Part::NullOr(word) };
+        }
+        if !self.is_spark {
+            return if cell.is_empty() { Part::NullOr("") } else { Part::Bytes(cell.to_vec().into()) };
+        }
+        if cell.ends_with(b"...") {
+            record.findings.push(notes::cut("Spark shortened the cell, which show(truncate=false) does not"));
+        }
+        Part::Bytes(spark_bytes(cell).unwrap_or_else(|| cell.to_vec()).into())
+    }
 }
 
 /// A count, which a spreadsheet may have written with marks between its thousands.
@@ -144,15 +164,8 @@ fn whole_number(cell: &[u8]) -> Option<i64> {
     })
 }
 
-fn part(cell: &[u8], is_spark: bool, record: &mut Record) -> Part<'static> {
-    if matches!(cell, b"null" | b"NULL") {
-        return Part::Null;
-    }
-    if is_spark && cell.ends_with(b"...") {
-        record.findings.push(notes::cut("Spark shortened the cell, which show(truncate=false) does not"));
-    }
-    let text = str::from_utf8(cell).ok().filter(|text| is_spark && text.starts_with('['));
-    let bytes =
-        text.and_then(|text| if text == "[]" { Some(Vec::new()) } else { Some(list::hex(text).ok()?.bytes) });
-    Part::Bytes(bytes.unwrap_or_else(|| cell.to_vec()).into())
+/// The bytes of a cell such as `[68 69]`.
+fn spark_bytes(cell: &[u8]) -> Option<Vec<u8>> {
+    let text = str::from_utf8(cell).ok().filter(|text| text.starts_with('['))?;
+    if text == "[]" { Some(Vec::new()) } else { Some(list::hex(text).ok()?.bytes) }
 }

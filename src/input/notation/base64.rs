@@ -33,16 +33,20 @@ pub fn decode(text: &[u8]) -> Option<Vec<u8>> {
     STANDARD_ENGINE.decode(text).or_else(|_| URL_ENGINE.decode(text)).ok()
 }
 
-/// Reads base64, joining lines only when they are wrapped at 64 or 76 characters.
+/// The bytes of standard, padded base64 as tools write it, and how much it looks like more than a word.
+pub fn canonical(text: &[u8]) -> Option<(Vec<u8>, Confidence)> {
+    let bytes = base64::engine::general_purpose::STANDARD.decode(text).ok()?;
+    let confidence = confidence(text, &bytes, false);
+    Some((bytes, confidence))
+}
+
+/// Reads base64, and decides whether several lines are one message or many.
 pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
     let text = source.as_text()?;
-    if source.first_line_length == text.len() || !is_wrapped(text) {
-        return read_lines(source);
+    match (source.first_line_length < text.len()).then(|| wrapping(text)).flatten() {
+        Some(confidence) => Ok(read_joined(source).or_else(|_| read_lines(source))?.at_most(confidence)),
+        None => read_lines(source),
     }
-    let all_full =
-        FilledLines::new(text).map(|line| line.trim().len()).all(|length| matches!(length, 64 | 76));
-    let found = read_joined(source).or_else(|_| read_lines(source))?;
-    Ok(if all_full { found.at_most(Confidence::Guess) } else { found })
 }
 
 /// Reads one message from each line.
@@ -53,41 +57,53 @@ pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
 /// Reads all lines as one message.
 pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
     let text = unquoted(source.as_text()?);
+    if !source.chosen && source.first_line_length >= text.len() {
+        return Err(Refusal::new(text, "several lines"));
+    }
     check_alphabet(text, char::is_whitespace)?;
     let joined: String = text.split_whitespace().collect();
     let literal = literal(&joined).map_err(|refusal| Refusal::new(text, refusal.expected))?;
-    let is_broken_evenly = is_wrapped(text) || !text.contains(' ') && literal.confidence == Confidence::Sure;
+    let is_broken_evenly =
+        wrapping(text).is_some() || !text.contains(' ') && literal.confidence == Confidence::Sure;
     Ok(found(vec![literal]).at_most(if is_broken_evenly { Confidence::Sure } else { Confidence::Unlikely }))
 }
 
-/// Whether the lines are one message, wrapped as MIME or PEM wraps it.
-fn is_wrapped(text: &str) -> bool {
-    let mut lines = FilledLines::new(unquoted(text)).map(str::trim).peekable();
-    let width = lines.peek().map_or(0, |first| first.len());
-    if !matches!(width, 64 | 76) {
-        return false;
-    }
-    let mut count = 0;
-    while let Some(line) = lines.next() {
-        let fits = if lines.peek().is_some() {
-            line.len() == width && !line.ends_with('=')
-        } else {
-            line.len() <= width
-        };
-        if !fits {
-            return false;
+/// How sure it is that the lines are one message, broken at a fixed width. `None` if they are not.
+fn wrapping(text: &str) -> Option<Confidence> {
+    /// A list of equal, unpadded messages is seldom longer or wider than this.
+    const MOST_FULL_LINES: usize = 16;
+    const NARROWEST_USUAL: usize = 60;
+    let mut lines = FilledLines::new(unquoted(text)).map(str::trim);
+    let first = lines.next()?;
+    let (mut last, mut count, mut are_whole) = (first, 1, true);
+    for line in lines {
+        if last.len() != first.len() || last.ends_with('=') && line != "=" {
+            return None;
         }
-        count += 1;
+        are_whole &= last.len() % 4 != 1 && ends_cleanly(last.as_bytes());
+        (last, count) = (line, count + 1);
     }
-    count > 1 && !start_alike(text)
+    if count == 1 || last.len() > first.len() || start_alike(text) {
+        return None;
+    }
+    let is_ragged = last.len() < first.len() || last.ends_with('=');
+    if is_ragged && (count > 2 || matches!(first.len(), 64 | 76) || !are_whole) {
+        return Some(Confidence::Sure);
+    }
+    let is_likely = first.len() >= NARROWEST_USUAL
+        || first.starts_with("AAAA") && !last.starts_with("AAAA")
+        || count > MOST_FULL_LINES && (first.len().is_multiple_of(4) || !are_whole);
+    (is_ragged || is_likely).then_some(Confidence::Guess)
 }
 
-/// Whether each line starts with the same registry prefix, as the messages of one topic do.
+/// Whether each line starts as the messages of one topic do: with one registry prefix, or with JSON's `{"`.
 fn start_alike(text: &str) -> bool {
-    let mut starts = FilledLines::new(unquoted(text)).map(|line| line.trim().get(..6));
-    let first = starts.next().flatten().filter(|start| start.starts_with("AA"));
-    let is_filler = |line: &str| line.trim().starts_with("AAAAAAAA");
-    first.is_some() && starts.all(|start| start == first) && !FilledLines::new(text).any(is_filler)
+    let mut lines = FilledLines::new(unquoted(text)).map(str::trim);
+    let first = lines.next().unwrap_or_default();
+    let length = if first.starts_with("AA") { 6 } else { 3 };
+    let start = first.get(..length).filter(|start| start.starts_with("AA") || *start == "eyJ");
+    let is_filler = |line: &str| line.starts_with("AAAAAAAA");
+    start.is_some() && !is_filler(first) && lines.all(|line| line.get(..length) == start && !is_filler(line))
 }
 
 /// Reads one run of base64.
@@ -141,14 +157,21 @@ fn ends_cleanly(text: &[u8]) -> bool {
 /// Most words and identifiers are valid base64, so validity alone says little.
 fn confidence(text: &[u8], bytes: &[u8], is_cut: bool) -> Confidence {
     let is_padded = text.ends_with(b"=") && text.len().is_multiple_of(4) && ends_cleanly(text);
+    // `AAPL` is a word, though it starts as a zero byte does.
+    let starts_with_zero =
+        text.starts_with(b"AAA") || text.starts_with(b"AA") && !text.iter().all(u8::is_ascii_uppercase);
     let has_zeros = || (text.starts_with(b"AA") || text.len() >= 12) && contains(text, b"AAA");
     let holds_text =
         || is_printable(bytes) && (bytes.len() >= 6 || bytes.iter().all(u8::is_ascii_alphanumeric));
-    if text.len() >= 8 && (is_padded || has_zeros() || holds_text()) {
+    let is_hex =
+        text.iter().all(u8::is_ascii_hexdigit) && !text.starts_with(b"AA") && text.len().is_multiple_of(2);
+    if is_hex && reads_as_words(text) {
+        Confidence::Unlikely
+    } else if text.len() >= 8 && (is_padded || has_zeros() || holds_text()) {
         Confidence::Sure
     } else if is_cut && text.len() < 40 || !is_padded && text.ends_with(b"=") {
         Confidence::Unlikely
-    } else if is_padded || text.starts_with(b"AA") && text.len() > 3 || holds_text() && text.len() >= 4 {
+    } else if is_padded || starts_with_zero && text.len() > 3 || holds_text() && text.len() >= 4 {
         Confidence::Guess
     } else if text.len() < 8 || reads_as_words(text) {
         Confidence::Possible

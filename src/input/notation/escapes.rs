@@ -2,6 +2,7 @@
 
 use super::{Cut, FilledLines, Grammar, Literal, each_line, found, rendered, without_ellipsis};
 use crate::input::attempt::{Attempt, Confidence, Refusal};
+use crate::input::dumps::consumer_record::headers_alone;
 use crate::input::json::Json;
 use crate::input::scan::{contains, has_controls};
 use crate::input::source::Source;
@@ -21,6 +22,9 @@ fn read_with<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
     let text = source.as_text()?;
     if !source.chosen && ![&b"b'"[..], b"b\"", b"\\"].iter().any(|sign| contains(source.body, sign)) {
         return Err(Refusal::new(text, "a backslash escape"));
+    }
+    if !source.chosen && headers_alone(source.body.trim_ascii()).is_some() {
+        return Err(Refusal::new(text, "one literal, and not a list of headers"));
     }
     let first = FilledLines::of(source)?.next().unwrap_or_default().trim();
     let continues = first.ends_with(['\\', '+']) || (first.starts_with('(') && !first.ends_with(')'));

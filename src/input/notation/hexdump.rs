@@ -121,6 +121,9 @@ fn candidates(text: &str) -> Vec<Cells> {
         && matches!(line.cells, [b' ', b' ', b'!'..=b'~', _, b' ', ..])
         && line.cells.get(7) != Some(&b' ');
     let mut found = Vec::new();
+    if width == 8 && Cells::Bits.read(line.cells, &mut Vec::new()).is_some() {
+        found.push(Cells::Bits);
+    }
     match width {
         // Digits alone could also be characters, but text seldom starts with zeros.
         1 if is_od && line.cells.starts_with(b"   0   0") => found.push(Cells::Decimal),

@@ -6,6 +6,7 @@ pub(super) mod embedded;
 pub(super) mod escapes;
 pub(super) mod hex;
 pub(super) mod hexdump;
+pub(super) mod identifier;
 pub(super) mod list;
 pub(super) mod rendered;
 

@@ -6,6 +6,10 @@ use super::known::{self, Fact, Meaning};
 use super::stack_trace;
 use crate::kafka::record::Header;
 
+const ORIGIN: [Fact; 4] = [Fact::Topic, Fact::Partition, Fact::Offset, Fact::Timestamp];
+const CONTEXT: [Fact; 5] = [Fact::Group, Fact::Connector, Fact::Task, Fact::Stage, Fact::Class];
+const EXCEPTION: [Fact; 4] = [Fact::Exception, Fact::Cause, Fact::Message, Fact::StackTrace];
+
 /// The headers that tell of a failure.
 #[derive(Clone, Copy, Debug)]
 pub struct DeadLetter<'a> {
@@ -19,23 +23,40 @@ pub struct DeadLetter<'a> {
 impl<'a> DeadLetter<'a> {
     /// Gathers the facts, if there are any. A count of attempts alone makes no dead letter.
     pub fn find(headers: &'a [Header<'a>]) -> Option<Self> {
-        let mut found = None;
-        let mut has_failed = false;
-        for (position, header) in (0..).zip(headers) {
-            let Some((family, known)) = known::lookup(&header.key) else { continue };
-            let Meaning::Failure(fact) = known.meaning else { continue };
-            let letter =
-                found.get_or_insert(Self { publisher: family.name, position, facts: [None; Fact::COUNT] });
-            letter.publisher = family.name;
-            // Each hop appends its own headers: the first tell where the record began, the last how it ended.
-            let is_origin = matches!(fact, Fact::Topic | Fact::Partition | Fact::Offset | Fact::Timestamp);
-            let slot = &mut letter.facts[fact as usize];
-            if slot.is_none() || !is_origin {
-                *slot = Some(header);
+        let facts = (0..).zip(headers).filter_map(|(position, header)| {
+            let (family, known) = known::lookup(&header.key)?;
+            let Meaning::Failure(fact) = known.meaning else { return None };
+            Some((position, header, family, fact))
+        });
+        let (position, _, first, _) = facts.clone().find(|&(.., fact)| fact != Fact::Attempts)?;
+        let mut letter = Self { publisher: first.name, position, facts: [None; Fact::COUNT] };
+        // Each hop appends its own headers: the first tell where the record began, the last how it ended.
+        let (mut failed_in, mut is_new_hop) = (first, false);
+        for (_, header, family, fact) in facts {
+            let is_repeat = letter.facts[fact as usize].is_some();
+            if family.name != letter.publisher && fact != Fact::Attempts {
+                letter.publisher = family.name;
+                letter.forget(&CONTEXT);
+                letter.forget(&EXCEPTION);
             }
-            has_failed |= fact != Fact::Attempts;
+            if ORIGIN.contains(&fact) {
+                is_new_hop |= is_repeat && fact == Fact::Topic;
+                if is_repeat || family.name != first.name {
+                    continue;
+                }
+            } else if EXCEPTION.contains(&fact) {
+                if is_new_hop || is_repeat || !std::ptr::eq(family, failed_in) {
+                    letter.forget(&EXCEPTION);
+                }
+                (failed_in, is_new_hop) = (family, false);
+            }
+            letter.facts[fact as usize] = Some(header);
         }
-        found.filter(|_| has_failed)
+        Some(letter)
+    }
+
+    fn forget(&mut self, facts: &[Fact]) {
+        facts.iter().for_each(|&fact| self.facts[fact as usize] = None);
     }
 
     /// A fact that is text, unless it is missing, null or empty.
@@ -55,8 +76,10 @@ impl<'a> DeadLetter<'a> {
 
     /// The class and message of the innermost exception that the headers name.
     pub fn root_cause(&self) -> Option<String> {
-        if let Some(trace) = self.text(Fact::StackTrace) {
-            return Some(stack_trace::root_cause(trace).to_owned());
+        if let Some(cause) =
+            self.text(Fact::StackTrace).map(stack_trace::root_cause).filter(|cause| !cause.is_empty())
+        {
+            return Some(cause.to_owned());
         }
         let class = self.text(Fact::Cause).or(self.text(Fact::Exception));
         let said: Vec<_> = class.into_iter().chain(self.text(Fact::Message)).collect();

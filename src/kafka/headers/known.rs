@@ -177,7 +177,8 @@ pub const SPRING: &str = "Spring Kafka";
 
 use Layout::{Amqp, Attempts, Int32, Int64, Millis, Payload, ShortestMillis, Text};
 
-/// Spring writes these after `kafka_dlt-` for a dead-letter topic, and after `kafka_` for retry topics.
+/// Spring writes these after `kafka_dlt-` for a dead-letter topic, after `kafka_` for retry topics, and after `x-`
+/// in Spring Cloud Stream.
 const SPRING_FAILURE: &[Known] = &[
     fact("original-topic", Text, Fact::Topic),
     fact("original-partition", Int32, Fact::Partition),
@@ -203,7 +204,7 @@ const APICURIO: &[Known] = &[
 ];
 
 #[rustfmt::skip]
-const FAMILIES: &[Family] = &[
+static FAMILIES: &[Family] = &[
     family(CONNECT, "__connect.errors.", &[
         fact("topic", Text, Fact::Topic),
         fact("partition", Text, Fact::Partition),
@@ -234,6 +235,7 @@ const FAMILIES: &[Family] = &[
     ]),
     family(SPRING, "kafka_dlt-", SPRING_FAILURE).repeating(),
     family(SPRING, "kafka_", SPRING_FAILURE).repeating(),
+    family("Spring Cloud Stream", "x-", SPRING_FAILURE).repeating(),
     family(SPRING, "retry_topic-", &[
         fact("attempts", Attempts, Fact::Attempts),
         row("backoff-timestamp", ShortestMillis, "When the next attempt is due."),

@@ -5,11 +5,13 @@ mod content_type;
 pub mod dead_letter;
 pub mod keys;
 pub mod known;
+mod read_back;
 pub mod stack_trace;
 pub mod text;
 pub mod trace;
 
 pub use content_type::announced_format;
+pub use read_back::{with_number, with_text};
 
 use super::record::{Header, Record};
 use super::size;

@@ -8,7 +8,7 @@ use crate::protocol::inspect::RecordId;
 use crate::protocol::{Action, Finding};
 use crate::ui::display::plural;
 use crate::ui::query::use_query;
-use crate::ui::widgets::{Icon, command, paragraph, safe_lines, safe_text};
+use crate::ui::widgets::{Icon, command, paragraph, safe_lines};
 
 #[derive(Properties, PartialEq)]
 pub struct DeadLetterProps {
@@ -34,7 +34,7 @@ pub fn DeadLetterSummary(DeadLetterProps { record, finding }: &DeadLetterProps) 
                     <span class="finding-code">{finding.code.name()}</span>
                 </div>
                 if let Some(cause) = &failure.root_cause {
-                    <dl class="facts root-cause"><dt>{"Root cause"}</dt><dd class="mono">{safe_text(cause)}</dd></dl>
+                    <dl class="facts root-cause"><dt>{"Root cause"}</dt><dd class="mono">{safe_lines(cause)}</dd></dl>
                 }
                 <dl class="row origin">{for failure.facts.iter().map(|detail| html! { <div>{fact(detail)}</div> })}</dl>
                 {stack_trace(failure)}

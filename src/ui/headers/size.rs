@@ -11,7 +11,7 @@ use crate::protocol::inspect::{Overview, PartState};
 use crate::ui::display::{count, percent, plural, size};
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Icon, NumberField};
+use crate::ui::widgets::{Icon, NumberField, safe_text};
 
 /// The figures that the user can change to match their cluster. They stay from record to record.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,13 +77,12 @@ fn split(cost: &Cost, overview: &Overview) -> Html {
     let entry = |(tone, name, bytes): (&'static str, &'static str, u64)| {
         html! { <li><span class={classes!(tone, "swatch")} />{name}{" "}<strong>{count(bytes)}</strong>{percent(bytes, cost.batch())}</li> }
     };
-    let untold = match (&overview.key, &overview.value) {
-        (PartState::Absent, PartState::Absent) => {
-            " The input has no key and no value, so both count as null."
-        }
-        (PartState::Absent, _) => " The input has no key, so it counts as null.",
-        (_, PartState::Absent) => " The input has no value, so it counts as null.",
-        _ => "",
+    let is_unknown = |part| matches!(part, &PartState::Absent | &PartState::NullOr(_));
+    let untold = match (is_unknown(&overview.key), is_unknown(&overview.value)) {
+        (true, true) => " The input does not tell the key or the value, so neither is counted.",
+        (true, false) => " The input does not tell the key, so it is not counted.",
+        (false, true) => " The input does not tell the value, so it is not counted.",
+        (false, false) => "",
     };
     html! {
         <>
@@ -177,6 +176,11 @@ fn placements(app: &App, weight: &Weight, overview: &Overview) -> Html {
                 {field(app, "Number of partitions", "short-number", |it| &mut it.partitions)}
                 <span class="muted">{"partitions"}</span>
             </div>
+            <p role="status">
+                {"Hashing "}{plural(weight.cost.key, "byte")}
+                if let Some(text) = &weight.hashed_text { {", the text "}<code>{safe_text(text)}</code> }
+                if weight.cost.key > 0 { {": "}<span class="mono muted">{&weight.hashed_hex}</span> }
+            </p>
             <table class="table"><tbody>{for weight.placements.iter().map(row)}</tbody></table>
             <p class="muted small">{"With "}<code>{"partitioner=murmur2_random"}</code>{", librdkafka chooses as Java does."}</p>
         </>

@@ -29,7 +29,7 @@ fn summary(record: &Record) -> String {
     format!("{partition}@{offset} {time} [{headers}] {} {}", part(&record.key), part(&record.value))
 }
 
-fn summaries(records: &[Record]) -> Vec<String> {
+pub fn summaries(records: &[Record]) -> Vec<String> {
     records.iter().map(summary).collect()
 }
 
@@ -45,7 +45,13 @@ fn real_tools_give_what_a_real_consumer_got() {
     ] {
         let reading = auto(fixture(&format!("tools/{file}")));
         assert_eq!(reading.form, form, "{file}");
-        assert_eq!(summaries(&records(&reading)), summaries(&consumed(expected)), "{file}");
+        let mut expected = consumed(expected);
+        for part in expected.iter_mut().flat_map(|record| [&mut record.key, &mut record.value]) {
+            if form == "console-consumer" && (*part == Part::Null || part.bytes() == Some(b"null")) {
+                *part = Part::NullOr("null");
+            }
+        }
+        assert_eq!(summaries(&records(&reading)), summaries(&expected), "{file}");
     }
     assert_eq!(codes(&auto(fixture("tools/console-consumer-dead-letter.txt"))), ["input-guessed"]);
 }
@@ -132,7 +138,7 @@ fn each_tools_shape() {
         (
             "rpk",
             r#"{"topic":"t","value":"test","headers":[{"key":"a","value":"1"}],"timestamp":17,"partition":0,"offset":5}"#,
-            "0@5 17 [a=1] null 'test'",
+            "0@5 17 [a=1] null|'' 'test'",
         ),
         ("rpk", r#"{"topic":"t","value_size":2,"timestamp":17,"partition":0,"offset":5}"#, "0@5 17 [] - -"),
         (
@@ -176,7 +182,7 @@ fn each_tools_shape() {
             "CreateTime:17   Offset:5    a:1   k    {\"a\": 1}",
             r#"-@5 17 [a=1] 'k' '{"a": 1}'"#,
         ),
-        ("console-consumer", "Offset:5\tk\tnull\n\n \n", "-@5 - [] 'k' null"),
+        ("console-consumer", "Offset:5\tk\tnull\n\n \n", "-@5 - [] 'k' null|'null'"),
         (
             "console-consumer",
             "a:1,b:2\tk\tv\nNO_HEADERS\tl\tw\n",
@@ -186,7 +192,7 @@ fn each_tools_shape() {
         (
             "console-consumer",
             "Offset:9\tkafka_dlt-original-partition:\0\0\0\t,a:1\tnull\thi\n",
-            r"-@9 - [kafka_dlt-original-partition=\x00\x00\x00\t|a=1] null 'hi'",
+            r"-@9 - [kafka_dlt-original-partition=\x00\x00\x00\t|a=1] null|'null' 'hi'",
         ),
         ("console-consumer", "k\t{\"a\":1}\n", r#"-@- - [] 'k' '{"a":1}'"#),
         ("console-consumer", "two\nlines\n^CProcessed a total of 1 messages\n", r"-@- - [] - 'two\nlines'"),
@@ -256,14 +262,18 @@ fn each_tools_shape() {
         (
             "rpk",
             "// saved\n{\"topic\":\"t\",\"value\":\"a\",\"timestamp\":17.0,\"partition\":0.0,\"offset\":5.0}",
-            "0@5 17 [] null 'a'",
+            "0@5 17 [] null|'' 'a'",
         ),
         (
             "kafkactl-plain",
             "a:1,b:x,y#0#k#2023-11-14T23:13:20+01:00#AAAAAAcEaGn0AQ==\n#1##2023-11-14T22:13:20Z#two # or\nlines\n",
-            r"0@- 1700000000000 [a=1|b=x,y] 'k' BINARY; 1@- 1700000000000 [] null 'two # or\nlines'",
+            r"0@- 1700000000000 [a=1|b=x,y] 'k' BINARY; 1@- 1700000000000 [] null|'' 'two # or\nlines'",
         ),
-        ("kafkactl-plain", "k#{\"a\":\"#\"}\nl#null\n", r##"-@- - [] 'k' '{"a":"#"}'; -@- - [] 'l' null"##),
+        (
+            "kafkactl-plain",
+            "k#{\"a\":\"#\"}\nl#null\n",
+            r##"-@- - [] 'k' '{"a":"#"}'; -@- - [] 'l' null|'null'"##,
+        ),
         ("kafkactl-plain", "k#2023-11-14T22:13:20Z###\"int\"#7#5", "-@- 1700000000000 [] 'k' '5'"),
         ("text", "see ticket #{\"a\":1}", r#"-@- - [] - 'see ticket #{"a":1}'"#),
         ("raw", "\0\0\0\0#{\"a\":1}", r#"-@- - [] - '\x00\x00\x00\x00#{"a":1}'"#),

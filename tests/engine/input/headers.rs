@@ -1,6 +1,6 @@
 //! Headers pasted on their own.
 
-use magicbyte::input::read;
+use magicbyte::input::{read, read_headers};
 
 use super::{Mismatches, auto, headers_text, records};
 
@@ -53,4 +53,35 @@ fn a_stack_trace_stays_one_value() {
         let values: Vec<_> = record.headers().iter().map(|header| header.value.as_deref().unwrap()).collect();
         assert_eq!(values, [b"a", trace.as_bytes(), b"b"]);
     }
+}
+
+#[test]
+fn a_key_with_dots_is_its_own_header() {
+    let mut mismatches = Mismatches::default();
+    for (text, expected) in [
+        ("a=1\ncom.acme.LastError=timeout\nb=2", "a=1|com.acme.LastError=timeout|b=2"),
+        ("a: 1\ncom.acme.RetryException: 3", "a=1|com.acme.RetryException=3"),
+        (
+            "trace=\na.Exception: x\n\tat a.B.c(B.java:1)\na.LastError=1",
+            r"trace=a.Exception: x\n\tat a.B.c(B.java:1)|a.LastError=1",
+        ),
+        (
+            "stacktrace=none\napp.id=1\nlast.stacktrace=a.E\n\tat a.B.c(B.java:1)",
+            r"stacktrace=none|app.id=1|last.stacktrace=a.E\n\tat a.B.c(B.java:1)",
+        ),
+    ] {
+        mismatches.compare(text, headers_text(&records(&auto(text))[0]).as_str(), expected);
+    }
+    mismatches.assert_none();
+}
+
+#[test]
+fn pairs_between_commas_offer_both_readings() {
+    assert_eq!(auto("a=1,b=2").alternatives[0], "kcat-headers");
+    let (headers, findings) = read_headers(b"a=1,b=2");
+    assert_eq!(
+        (headers.len(), findings[0].problem.as_str()),
+        (1, "`a=1,b=2` was read as one header, but it could be 2.")
+    );
+    assert_eq!(read_headers(b"tracestate=a=1,b=2\nlist=x,y").1, []);
 }

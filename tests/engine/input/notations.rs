@@ -94,8 +94,8 @@ fn other_notations_of_one_message() {
 fn ambiguous_text_names_its_guess_and_the_other_readings() {
     let mut mismatches = Mismatches::default();
     for (text, form, alternatives) in [
-        ("1234", "hex", &["base64", "text"][..]),
-        ("cafe", "hex", &["base64", "text"]),
+        ("1234", "hex", &["text"][..]),
+        ("cafe", "hex", &["text"]),
         ("12345", "text", &[]),
         ("1790295797219", "text", &[]),
         ("user-102", "text", &["base64"]),

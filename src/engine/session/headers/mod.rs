@@ -10,12 +10,16 @@ pub(super) use table::Table;
 
 use super::{Router, Session};
 use crate::decode::plural;
-use crate::kafka::headers::text;
+use crate::formats::is_printable;
+use crate::kafka::headers::{excerpt, text};
 use crate::kafka::{partitioner, size};
 use crate::protocol::headers::{
     DescribeHeader, Detail, ExplainFailure, FindHeader, HeaderBytes, HeaderRows, Placement, Weigh, Weight,
 };
 use crate::protocol::inspect::RecordId;
+
+/// Bytes of a key that the partition table shows.
+const SHOWN_KEY_BYTES: usize = 24;
 
 pub(super) fn routes(router: &mut Router) {
     router.add(weigh);
@@ -70,7 +74,11 @@ fn weigh(session: &mut Session, query: Weigh) -> Result<Weight, String> {
     });
     let keyed = record.key.bytes().zip(NonZeroU32::new(query.partitions));
     let placements = keyed.map(|(key, partitions)| placements(key, partitions)).unwrap_or_default();
-    Ok(Weight { cost: size::record(&record), stored, placements })
+    let key = record.key.bytes().unwrap_or_default();
+    let mut pairs: Vec<_> = key.iter().take(SHOWN_KEY_BYTES).map(|byte| format!("{byte:02x}")).collect();
+    pairs.extend((key.len() > SHOWN_KEY_BYTES).then(|| "…".to_owned()));
+    let hashed_text = (is_printable(key) && !key.is_empty()).then(|| excerpt(key, 2 * SHOWN_KEY_BYTES));
+    Ok(Weight { cost: size::record(&record), stored, placements, hashed_hex: pairs.join(" "), hashed_text })
 }
 
 fn placements(key: &[u8], partitions: NonZeroU32) -> Vec<Placement> {

@@ -27,7 +27,7 @@ pub fn headers<'a>(text: &'a [u8], separator: &[u8]) -> Option<Headers<'a>> {
         let binary = binary_length(key, after, separator);
         let (value, after) = after.split_at(binary.or_else(|| text_length(key, after, separator))?);
         split.is_guessed |= binary.is_none() && value.iter().any(|byte| matches!(byte, b',' | b'\t' | b'\n'));
-        split.headers.push(Header { key: key.into(), value: bytes(value) });
+        split.headers.push(Header { key: key.into(), value: (value != b"null").then(|| bytes(value)) });
         if let Some(rest) = after_separator(after, separator).filter(|_| separator != b",") {
             return Some(Headers { rest, ..split });
         }
@@ -35,9 +35,9 @@ pub fn headers<'a>(text: &'a [u8], separator: &[u8]) -> Option<Headers<'a>> {
     }
 }
 
-/// The bytes that a printed key or value stands for. `None` is null.
-pub fn bytes(text: &[u8]) -> Option<Cow<'_, [u8]>> {
-    (text != b"null").then(|| kafka_bytes(text).unwrap_or(text.into()))
+/// The bytes that a printed key or value stands for.
+pub fn bytes(text: &[u8]) -> Cow<'_, [u8]> {
+    kafka_bytes(text).unwrap_or(text.into())
 }
 
 /// The header key that `text` starts with, and what follows its colon.

@@ -96,7 +96,11 @@ fn part<'a>(text: &'a [u8], size: Option<i64>, out: &mut Output) -> Part<'a> {
     let as_array = || java_array(text).filter(|bytes| size.is_some() && has_size(bytes)).map(Into::into);
     if text == b"null" && size != Some(4) {
         // A deserializer that failed leaves null where there were bytes.
-        return if size > Some(0) { Part::Absent } else { Part::Null };
+        return match size {
+            None => Part::NullOr("null"),
+            Some(0..) => Part::Absent,
+            Some(_) => Part::Null,
+        };
     }
     if text.starts_with(b"[B@") || text.starts_with(b"java.nio.HeapByteBuffer[") {
         return Part::Absent;

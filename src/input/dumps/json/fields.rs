@@ -1,5 +1,6 @@
 //! The names that tools give a record's fields, and which tool they point to.
 
+use crate::input::attempt::Confidence;
 use crate::input::json::{Json, split_name};
 use crate::input::notation::base64;
 
@@ -12,10 +13,22 @@ pub enum Tool {
     Kafbat,
     Kafkactl,
     Akhq,
+    Guardian,
     RestProxy,
     Rpk,
     /// Any other, whose strings are taken as text.
     Other,
+}
+
+/// What keys and values look like. Over several records, the greatest holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Encoding {
+    /// There are no strings.
+    Untold,
+    /// Valid base64, as many words are.
+    Either,
+    Base64,
+    Text,
 }
 
 /// One object's members, by what they mean.
@@ -34,6 +47,8 @@ pub struct Fields<'a> {
     pub failed: [bool; 2],
     /// The tool that the first telling name belongs to.
     hint: Option<Tool>,
+    /// The tool that has such a name for the timestamp's type, if its strings are base64.
+    hint_if_encoded: Option<Tool>,
     known: usize,
     unknown: usize,
 }
@@ -78,9 +93,11 @@ impl<'a> Fields<'a> {
             b"value_size" => self.is_meta_only = true,
             b"key_error" => self.failed[0] = true,
             b"payload_error" => self.failed[1] = true,
-            b"tstype" | b"broker" | b"key_schema_id" | b"value_schema_id" | b"timestampType"
-            | b"compression" | b"isTransactional" | b"keySchema" | b"keySchemaId" | b"valueSchema"
-            | b"valueSchemaId" | b"exceededFields" | b"leaderEpoch" | b"cluster_id" => {}
+            b"timestampType" => self.hint_if_encoded = Some(Tool::Lambda),
+            b"timestamp_type" => self.hint_if_encoded = Some(Tool::Guardian),
+            b"tstype" | b"broker" | b"key_schema_id" | b"value_schema_id" | b"compression"
+            | b"isTransactional" | b"keySchema" | b"keySchemaId" | b"valueSchema" | b"valueSchemaId"
+            | b"exceededFields" | b"leaderEpoch" | b"cluster_id" => {}
             _ => (self.known, self.unknown) = (self.known - 1, self.unknown + 1),
         }
         self.hint = self.hint.or(match name {
@@ -99,8 +116,21 @@ impl<'a> Fields<'a> {
         self.known == 0
     }
 
+    /// What its key and value look like.
+    pub fn encoding(&self) -> Encoding {
+        let encoding = |json: Json| match json.string().map(|text| base64::canonical(&text)) {
+            Some(Some((bytes, _))) if bytes.is_empty() => Encoding::Untold,
+            Some(Some((_, Confidence::Guess | Confidence::Sure))) => Encoding::Base64,
+            Some(Some(_)) => Encoding::Either,
+            None if json.is_null() => Encoding::Untold,
+            None if is_typed(json) => Encoding::Base64,
+            _ => Encoding::Text,
+        };
+        self.key.into_iter().chain(self.value).map(encoding).max().unwrap_or(Encoding::Untold)
+    }
+
     /// The tool that writes such objects; `None` if this is more likely a message that happens to be JSON.
-    pub fn tool(&self, is_wrapped: bool) -> Option<Tool> {
+    pub fn tool(&self, is_wrapped: bool, encoding: Encoding) -> Option<Tool> {
         let is_number = |field: Option<Json>| field.and_then(Json::integer).is_some();
         let has_content = self.key.or(self.value).is_some();
         let is_placed = is_number(self.partition) && is_number(self.offset) && self.unknown <= self.known;
@@ -110,28 +140,28 @@ impl<'a> Fields<'a> {
         {
             return None;
         }
-        let is_encoded = |field: Option<Json>| match field {
-            Some(json) if json.is_string() => {
-                let text = json.text();
-                text.len().is_multiple_of(4) && base64::decode(&text).is_some()
-            }
-            Some(json) => json.is_null() || json.get("type").zip(json.get("data")).is_some(),
-            None => true,
-        };
-        let all_encoded = is_encoded(self.key) && is_encoded(self.value);
+        let is_encoded = matches!(encoding, Encoding::Base64 | Encoding::Untold);
         let has_byte_headers = self.headers.is_some_and(|headers| {
             headers.items().flat_map(Json::members).any(|(_, value)| value.is_array())
         });
+        let is_lambdas = encoding != Encoding::Text
+            && (has_byte_headers || is_wrapped && (is_encoded || self.hint_if_encoded == Some(Tool::Lambda)));
         Some(match (self.hint, self.timestamp) {
             (Some(tool), _) => tool,
-            (None, Some(time)) if all_encoded && !time.is_string() && (is_wrapped || has_byte_headers) => {
-                Tool::Lambda
-            }
-            (None, None) if all_encoded => Tool::RestProxy,
+            (None, Some(time)) if is_lambdas && !time.is_string() => Tool::Lambda,
+            (None, Some(_)) if is_encoded && self.hint_if_encoded == Some(Tool::Guardian) => Tool::Guardian,
+            (None, None) if is_encoded => Tool::RestProxy,
             (None, Some(time)) if time.integer().is_none() => Tool::Akhq,
             (None, Some(time)) if self.topic.is_some() && self.unknown == 0 && !time.is_string() => Tool::Rpk,
             (None, _) if is_placed => Tool::Other,
             (None, _) => return None,
         })
     }
+}
+
+/// Whether it is the REST Proxy's `{"type": "BINARY", "data": …}`.
+fn is_typed(json: Json) -> bool {
+    let is_capitals =
+        |name: Json| name.inside_quotes().is_some_and(|name| name.iter().all(u8::is_ascii_uppercase));
+    json.get("type").is_some_and(is_capitals) && json.get("data").is_some()
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::redpanda_part;
+use super::redpanda;
 use crate::input::json::Json;
+use crate::kafka::headers;
 use crate::kafka::record::{Header, Part};
 
 /// The headers of an object or an array, if it has one of the shapes.
@@ -17,12 +18,28 @@ pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
     let mut items = json.items();
     while let Some(item) = items.next() {
         match pair(item) {
+            Some((key, None)) if is_our_header(item) => headers.push(our_header(key, item)?),
             Some((key, value)) => headers.push(header(key, value)?),
             None if item.is_object() => add_members(item, &mut headers)?,
             None => headers.push(header(item, Some(items.next()?))?),
         }
     }
     Some(headers)
+}
+
+/// Whether an object is a header as our own output has it.
+pub fn is_our_header(item: Json) -> bool {
+    item.get("data").is_some() && item.get("key").is_some_and(Json::is_string) && item.get("value").is_none()
+}
+
+/// Reads `{"key": "a", "data": 2, "wireSize": 7}`, whose size tells hex from text and how wide a number is.
+fn our_header<'a>(key: Json<'a>, item: Json<'a>) -> Option<Header<'a>> {
+    let (key, data) = (key.string()?, item.get("data")?);
+    let size = item.get("wireSize").and_then(Json::integer).map(i64::cast_unsigned);
+    Some(match data.integer().filter(|_| !data.is_string()) {
+        Some(number) => headers::with_number(key, number, size),
+        None => headers::with_text(key, header_value(data), size),
+    })
 }
 
 fn add_members<'a>(object: Json<'a>, headers: &mut Vec<Header<'a>>) -> Option<()> {
@@ -53,8 +70,7 @@ fn header_value(json: Json<'_>) -> Option<Cow<'_, [u8]>> {
     if json.is_string() || json.is_null() {
         return json.string();
     }
-    let is_redpandas = ["payload", "isPayloadNull", "rawPayload"].iter().any(|name| json.get(name).is_some());
-    match is_redpandas.then(|| redpanda_part(json)).flatten() {
+    match redpanda::is_payload(json).then(|| redpanda::read(json)).flatten() {
         Some(Part::Bytes(bytes)) => Some(bytes),
         Some(_) => None,
         None => Some(json.byte_array().map_or_else(|| json.text(), Cow::Owned)),

@@ -14,6 +14,8 @@ pub enum Cells {
     Hex(usize),
     /// Little-endian words of this many hex digits.
     HexWords(usize),
+    /// `xxd -b`: eight binary digits.
+    Bits,
     /// `od -b`.
     Octal,
     /// Plain `od`: little-endian words of six octal digits.
@@ -43,6 +45,7 @@ impl Cells {
                 row.chunks(4).try_for_each(|cell| character(cell).map(|byte| bytes.push(byte)))
             }
             _ if after_space(row).is_empty() => Some(()),
+            Self::Bits => bits_row(row, bytes),
             Self::Hex(width) => hex_row(row, width, false, bytes),
             Self::HexWords(width) => hex_row(row, width, true, bytes),
             _ => self.number_row(row, bytes),
@@ -68,6 +71,19 @@ impl Cells {
 pub fn split_cell(row: &[u8]) -> (&[u8], &[u8]) {
     let row = after_space(row);
     row.split_at(row.iter().take_while(|byte| byte.is_ascii_graphic()).count())
+}
+
+/// Reads cells of binary digits. Its text column tells such a row from one of `xxd -g4`.
+fn bits_row(mut row: &[u8], bytes: &mut Vec<u8>) -> Option<()> {
+    let first = bytes.len();
+    while let (cell @ [b'0' | b'1', _, _, _, _, _, _, _], rest) = split_cell(row)
+        && let Some(byte) = str::from_utf8(cell).ok().and_then(|cell| u8::from_str_radix(cell, 2).ok())
+        && !(bytes.len() > first && shows(row, &bytes[first..], 1))
+    {
+        bytes.push(byte);
+        row = rest;
+    }
+    (bytes.len() > first && (after_space(row).is_empty() || shows(row, &bytes[first..], 1))).then_some(())
 }
 
 /// Reads hex cells up to the text column, which may itself look like hex.
