@@ -1,6 +1,6 @@
 //! A record as one line of JSON.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::Written;
 use super::part::PartDecoder;
@@ -14,6 +14,7 @@ use crate::protocol::{Finding, Side};
 
 /// What the records of one partition share. They mostly come one after the other.
 pub(super) struct Partition {
+    source: Option<Arc<str>>,
     topic: Option<String>,
     number: Option<i32>,
     sides: TopicSetup,
@@ -26,6 +27,11 @@ impl Partition {
     #[inline(never)]
     pub fn of(record: &Record, setup: &Setup) -> Self {
         let (topic, mut json) = (record.topic.as_deref(), b"{".to_vec());
+        if let Some(source) = &record.source {
+            json.extend_from_slice(b"\"source\":");
+            json_text::string(&mut json, source);
+            json.push(b',');
+        }
         if let Some(topic) = topic {
             json.extend_from_slice(b"\"topic\":");
             json_text::string(&mut json, topic);
@@ -34,12 +40,21 @@ impl Partition {
         put(&mut json, member(b"\"partition\":", record.partition.map(i64::from)));
         let sides = setup.topic(topic).clone();
         let is_dead_letter_topic = topic.is_some_and(headers::dead_letter::is_dead_letter_topic);
-        Self { topic: topic.map(str::to_owned), number: record.partition, sides, is_dead_letter_topic, json }
+        Self {
+            source: record.source.clone(),
+            topic: topic.map(str::to_owned),
+            number: record.partition,
+            sides,
+            is_dead_letter_topic,
+            json,
+        }
     }
 
     #[inline]
     pub fn holds(&self, record: &Record) -> bool {
-        self.number == record.partition && self.topic.as_deref() == record.topic.as_deref()
+        self.number == record.partition
+            && self.topic.as_deref() == record.topic.as_deref()
+            && self.source == record.source
     }
 }
 

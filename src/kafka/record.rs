@@ -73,6 +73,8 @@ pub struct StoredBatch {
     /// The compression codec's name, if there is one.
     pub codec: Option<&'static str>,
     pub records: u32,
+    /// Whether it holds a transaction's marker, or another record that the broker wrote.
+    pub is_control: bool,
 }
 
 /// One record. What the input does not tell is `None` or `Absent`.
@@ -80,6 +82,8 @@ pub struct StoredBatch {
 pub struct Record<'a> {
     pub topic: Option<Cow<'a, str>>,
     pub partition: Option<i32>,
+    /// The folder, when several copies of its partition are open.
+    pub source: Option<Arc<str>>,
     pub offset: Option<i64>,
     /// Epoch milliseconds.
     pub timestamp: Option<i64>,
@@ -133,6 +137,7 @@ impl<'a> Record<'a> {
             value: self.value.into_owned(),
             headers: self.headers.map(|headers| headers.into_iter().map(Header::into_owned).collect()),
             partition: self.partition,
+            source: self.source,
             offset: self.offset,
             timestamp: self.timestamp,
             batch: self.batch,

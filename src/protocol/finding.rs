@@ -78,6 +78,11 @@ pub enum Code {
     ControlRecord,
     AbortedRecords,
     OpenTransaction,
+    HangingTransaction,
+    HeldBack,
+    DeletedRecords,
+    OffsetsMissing,
+    PartitionCopies,
 }
 
 impl Code {

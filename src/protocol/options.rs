@@ -45,7 +45,7 @@ impl Choices {
     }
 }
 
-/// Whether records of aborted transactions are shown.
+/// Whether records that are aborted, undecided or past the last stable offset are shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -71,6 +71,8 @@ pub struct Options {
     /// The topic's size limit.
     pub max_message_bytes: u64,
     pub isolation: Isolation,
+    /// Whether records that are on disk, but that the broker no longer serves, are shown.
+    pub deleted: bool,
 }
 
 impl Default for Options {
@@ -84,6 +86,7 @@ impl Default for Options {
             avro_plain_unions: false,
             max_message_bytes: BROKER_MAX_MESSAGE_BYTES,
             isolation: Isolation::default(),
+            deleted: false,
         }
     }
 }

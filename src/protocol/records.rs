@@ -124,6 +124,8 @@ pub struct Progress {
 pub struct Partition {
     pub topic: Option<String>,
     pub number: Option<i32>,
+    /// The folder, when several copies of the partition are open.
+    pub source: Option<String>,
 }
 
 /// A finding that some records have, in the words of the first.
@@ -226,6 +228,8 @@ pub enum Standing {
     Undecided,
     /// Settled, but behind an undecided record.
     Held,
+    /// On disk, but no longer served.
+    Deleted,
     /// A control record, with its type.
     Control(String),
 }

@@ -9,8 +9,15 @@ use serde::Deserialize;
 use serde_json::Value;
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
-const ERROR_CODES: [&str; 5] =
-    ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage"];
+const ERROR_CODES: [&str; 7] = [
+    "decode-failed",
+    "schema-missing",
+    "crc-mismatch",
+    "input-truncated",
+    "utf8-damage",
+    "input-damaged",
+    "hanging-transaction",
+];
 
 fn magicbyte(folder: impl AsRef<Path>, arguments: &[&str], input: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_magicbyte"));
@@ -37,6 +44,7 @@ fn said(output: &Output) -> String {
 struct Case {
     args: Vec<String>,
     records: Option<Value>,
+    count: Option<usize>,
     says: Vec<String>,
     never_says: Vec<String>,
     exit: Option<Vec<i32>>,
@@ -58,7 +66,8 @@ fn agrees(want: &Value, got: &Value, is_exact: bool) -> bool {
         _ if want["$like"].is_object() => agrees(&want["$like"], got, false),
         (Value::Object(want), Value::Object(got)) => {
             let has = |(key, value): (&String, &Value)| {
-                got.get(key).is_some_and(|got| agrees(value, got, is_exact || key == "data"))
+                got.get(key)
+                    .map_or(value["$absent"] == true, |got| agrees(value, got, is_exact || key == "data"))
             };
             want.iter().all(has) && (!is_exact || want.len() == got.len())
         }
@@ -78,6 +87,7 @@ fn passes(folder: &Path) -> Result<(), String> {
     let is_right = case.exit.unwrap_or(vec![names_an_error.into()]).contains(&output.status.code().unwrap())
         && case.says.iter().all(|words| text.contains(words))
         && !case.never_says.iter().any(|words| text.contains(words))
+        && case.count.is_none_or(|count| records(&output).len() == count)
         && case.records.is_none_or(|want| agrees(&want, &records(&output).into(), false));
     if is_right { Ok(()) } else { Err(format!("{}: {}\n{text}", folder.display(), output.status)) }
 }

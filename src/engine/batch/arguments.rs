@@ -46,6 +46,9 @@ pub struct Arguments {
     /// read_committed or read_uncommitted [default: read_committed]
     #[cfg_attr(feature = "cli", arg(long, value_name = "LEVEL"))]
     pub isolation: Option<Isolation>,
+    /// Also records below the log start offset, and in -delete, -stray and -future folders
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub deleted: bool,
 
     /// Only records whose decoded key, value or headers contain this
     #[cfg_attr(
@@ -134,6 +137,7 @@ impl Arguments {
             avro_plain_unions: self.avro_plain_unions,
             max_message_bytes: self.max_message_bytes.unwrap_or(BROKER_MAX_MESSAGE_BYTES),
             isolation: self.isolation.unwrap_or_default(),
+            deleted: self.deleted,
             ..Options::default()
         }
     }

@@ -64,7 +64,7 @@ pub struct Report {
 pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Result<Report, String> {
     let Job { arguments, inputs, files, schemas, formats, threads } = job;
     let (options, filter) = (arguments.options(), arguments.filter());
-    let criteria = Criteria::new(&filter, options.isolation)?;
+    let criteria = Criteria::new(&filter, &options)?;
     let sieve = Sieve { matcher: Matcher::new(&filter.search)?, finding: criteria.finding };
 
     let library = arguments.library(schemas)?;
@@ -84,7 +84,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     layout.write_start(&mut start);
     write(&start)?;
 
-    let findings = [library.findings(), &index.findings(options.isolation)].concat();
+    let findings = [library.findings(), &index.findings(&options)].concat();
     let mut has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
     let (mut rest, window_weight) = (&ids[..], if threads == 1 { CACHED_WINDOW } else { SHARED_WINDOW });
     crew::in_order(

@@ -65,7 +65,7 @@ fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
         compression: origin.compression.map(|(codec, ratio)| (codec.to_owned(), ratio)),
         standing: origin
             .control
-            .map_or_else(|| index.standing(id), |control| Standing::Control(control.name().into())),
+            .map_or_else(|| index.marks.standing(id), |control| Standing::Control(control.name().into())),
         severity: written.findings.first().map(|worst| worst.severity),
         cells: Vec::new(),
     }
@@ -75,7 +75,8 @@ impl Session {
     /// A search that finds nothing can still be pointed at a column.
     fn learn_first_columns(&mut self) -> Result<(), String> {
         let index = &self.input.index;
-        let ids: Vec<_> = (0..index.count()).filter(|&id| !index.control.has(id)).take(SURVEY_SIZE).collect();
+        let ids: Vec<_> =
+            (0..index.count()).filter(|&id| !index.marks.control.has(id)).take(SURVEY_SIZE).collect();
         let mut columns = std::mem::take(&mut self.input.columns);
         self.reading().learn_columns(&ids, &mut columns)?;
         self.input.columns = columns;

@@ -19,7 +19,7 @@ use crate::engine::Files;
 use crate::engine::decoders::Decoders;
 use crate::engine::output::{Columns, Reading};
 use crate::engine::store::{Catalog, Cutter, Index, Loader};
-use crate::engine::view::{Criteria, View, select};
+use crate::engine::view::{View, select};
 use crate::formats::Format;
 use crate::kafka::{log, record::Record};
 use crate::protocol::records::{Find, Order, RecordId};
@@ -123,13 +123,14 @@ impl Session {
     }
 
     /// The records of the topics that `wanted` picks, by partition and offset, whatever the filter and the
-    /// isolation. Aborted records and control records are left out.
+    /// isolation. Aborted, deleted and control records are left out.
     pub fn records_in_offset_order(&self, wanted: &dyn Fn(Option<&str>) -> bool) -> Vec<RecordId> {
-        let (index, committed) = (&self.input.index, Criteria::default());
+        let index = &self.input.index;
+        let left_out = [&index.marks.aborted, &index.marks.control, &index.marks.deleted];
         let picked: Vec<bool> =
             index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
         select(index, Order::Offset, &|id| {
-            picked[index.fact(id).partition as usize] && committed.admits(index, id)
+            picked[index.fact(id).partition as usize] && !left_out.iter().any(|records| records.has(id))
         })
     }
 

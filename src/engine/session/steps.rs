@@ -29,12 +29,7 @@ impl Session {
         let input = &mut self.input;
         let natural = if input.catalog.is_timeline(&*self.files) { Order::Time } else { Order::Input };
         let is_new_search = find.filter.search != input.view.search;
-        input.view.set(
-            &find.filter,
-            find.order.unwrap_or(natural),
-            self.decoders.options().isolation,
-            &input.index,
-        )?;
+        input.view.set(&find.filter, find.order.unwrap_or(natural), self.decoders.options(), &input.index)?;
         input.find = find;
         self.ticket += u32::from(is_new_search);
         self.rows_revision += 1;
@@ -175,13 +170,13 @@ impl Session {
             rows: view.rows.len() as u32,
             first: view.rows.first().copied(),
             order: view.order,
-            aborted: index.aborted.count(),
-            control_records: index.control.count(),
+            aborted: index.marks.aborted.count(),
+            control_records: index.marks.control.count(),
             has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
             is_worth_sharing: self.input.catalog.bytes >= LEND_FROM_BYTES,
             progress: self.progress(),
             partitions,
-            findings: index.findings(self.decoders.options().isolation),
+            findings: index.findings(self.decoders.options()),
             repeated: view.repeated(index),
         }
     }

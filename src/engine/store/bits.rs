@@ -48,6 +48,16 @@ impl Bits {
         self.0.iter().enumerate().map(kept).map(u64::count_ones).sum()
     }
 
+    /// How many numbers are in at least one of `sets`.
+    pub fn count_union(sets: &[&Bits]) -> u32 {
+        sets.iter().enumerate().map(|(nth, set)| set.count_without(&sets[..nth])).sum()
+    }
+
+    /// Whether it has no member.
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().rev().all(|&word| word == 0)
+    }
+
     /// How many members there are.
     pub fn count(&self) -> u32 {
         self.count_without(&[])

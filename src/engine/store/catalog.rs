@@ -1,13 +1,13 @@
 //! The sources of one input, in the order in which they are read.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::cutter::{FIRST_WINDOW, Position};
 use super::kept::Kept;
+use super::lanes::{self, Lane};
 use super::source::{Kind, Source, check_whole_size};
-use crate::decode::{plural, sort_by_rank};
 use crate::decoder::SURVEY_SIZE;
 use crate::engine::Files;
 use crate::input::{self, Content};
@@ -18,14 +18,6 @@ use crate::protocol::{Code, Finding, Severity};
 
 /// The most bytes of keys and values that are kept for the survey.
 const SAMPLE_BYTES: usize = 16 << 20;
-
-/// Sources that are read one after the other: a partition's segments, or all the other files.
-#[derive(Debug)]
-pub struct Lane {
-    pub name: String,
-    pub sources: Vec<u32>,
-    pub bytes: u64,
-}
 
 /// Everything that was opened. A file is looked at only when its turn comes.
 #[derive(Default)]
@@ -38,6 +30,8 @@ pub struct Catalog {
     /// The size of all its files.
     pub bytes: u64,
     sources: Vec<(InputFile, OnceLock<Source>)>,
+    /// The sources that are part of a copy of a partition, with its name.
+    copies: FxHashMap<u32, Arc<str>>,
 }
 
 impl Catalog {
@@ -49,7 +43,14 @@ impl Catalog {
         let Input { key, headers, files: given, form, .. } = &catalog.input;
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
-            catalog.list_files();
+            let (lanes, sources) = lanes::arrange(given, form.is_some(), files, &mut catalog.findings);
+            for lane in &lanes {
+                catalog
+                    .copies
+                    .extend(lane.sources.iter().filter_map(|&source| Some((source, lane.copy.clone()?))));
+            }
+            catalog.lanes = lanes;
+            catalog.sources = sources.into_iter().map(|file| (file, OnceLock::new())).collect();
         } else if has_fields || !text.is_empty() {
             let source = match check_whole_size(given.first().map_or(text.len() as u64, |file| file.size)) {
                 Err(reason) => Source::empty(vec![unreadable(&reason)]),
@@ -57,41 +58,10 @@ impl Catalog {
                 Ok(()) => Source::of_bytes(text.as_bytes(), form.as_deref()),
             };
             let file = InputFile { id: 0, path: String::new(), size: source.length() };
-            catalog.lanes.push(Lane { name: String::new(), sources: vec![0], bytes: file.size });
+            catalog.lanes.push(Lane::of_one_source(file.size));
             catalog.sources.push((file, catalog.with_topic(source).into()));
         }
         catalog
-    }
-
-    fn list_files(&mut self) {
-        let given = &self.input.files;
-        let (passed_over, kept): (Vec<_>, Vec<_>) = given.iter().partition(|file| {
-            // Alone, such a file is read if it is a segment renamed for deletion, or if its form is named.
-            let is_meant =
-                given.len() == 1 && (self.input.form.is_some() || log::base_offset_of(&file.path).is_some());
-            log::is_side_file(&file.path) && !is_meant
-        });
-        self.findings.extend(passed_over_note(&passed_over, kept.is_empty()));
-        let mut lane_of = FxHashMap::default();
-        for (source, file) in kept.into_iter().enumerate() {
-            let folder = file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-            let lane = *lane_of.entry(file.path.ends_with(".log").then_some(folder)).or_insert_with(|| {
-                let name = log::partition_of(&file.path).map_or(&*file.path, |_| folder);
-                let name = name.rsplit('/').next().unwrap_or(name).to_owned();
-                self.lanes.push(Lane { name, sources: Vec::new(), bytes: 0 });
-                self.lanes.len() - 1
-            });
-            self.lanes[lane].sources.push(source as u32);
-            self.lanes[lane].bytes += file.size;
-            self.sources.push((file.clone(), OnceLock::new()));
-        }
-        for lane in &mut self.lanes {
-            let path = |source: &u32| &*self.sources[*source as usize].0.path;
-            sort_by_rank(&mut lane.sources, |source| log::base_offset_of(path(source)).unwrap_or(-1));
-            if lane.sources.len() > 1 && log::partition_of(path(&lane.sources[0])).is_none() {
-                lane.name = plural(lane.sources.len(), "file");
-            }
-        }
     }
 
     /// One record from a value, a key and headers that were entered separately.
@@ -130,10 +100,11 @@ impl Catalog {
 
     /// A source, which is looked at now if it has not been.
     pub fn source(&self, source: u32, files: &dyn Files) -> &Source {
-        let (file, opened) = &self.sources[source as usize];
+        let ((file, opened), copy) = (&self.sources[source as usize], self.copies.get(&source));
         opened.get_or_init(|| {
             let source = Source::of_file(file, self.input.form.as_deref(), files);
             let mut source = source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)]));
+            source.template.source = copy.cloned();
             source.kept = Kept::new(file.size, self.bytes);
             self.with_topic(source)
         })
@@ -153,8 +124,12 @@ impl Catalog {
     pub fn sample(&self, files: &dyn Files) -> Vec<Record<'static>> {
         let (mut sample, mut bytes) = (Vec::new(), 0);
         let mut counts = FxHashMap::<Option<String>, usize>::default();
-        for lane in &self.lanes {
-            for &number in lane.sources.iter().take(SURVEY_SIZE) {
+        // A topic that was deleted and made again may have had another format.
+        let (given_up, served): (Vec<_>, Vec<_>) = self.lanes.iter().partition(|lane| lane.is_given_up);
+        for lane in served.into_iter().chain(given_up) {
+            let mut sources = lane.sources.clone();
+            sources.sort_by_key(|&source| &self.file(source).path);
+            for number in sources.into_iter().take(SURVEY_SIZE) {
                 let folder_topic =
                     log::partition_of(&self.file(number).path).map(|(topic, _)| topic.to_owned());
                 if bytes > SAMPLE_BYTES || counts.get(&folder_topic) >= Some(&SURVEY_SIZE) {
@@ -167,6 +142,7 @@ impl Catalog {
                         extent,
                         (piece.start, &piece.bytes),
                         &mut Vec::new(),
+                        None,
                         &mut |record, origin| {
                             let count = counts.entry(record.topic.as_deref().map(str::to_owned)).or_default();
                             if *count < SURVEY_SIZE && origin.control.is_none() && bytes <= SAMPLE_BYTES {
@@ -213,19 +189,4 @@ fn read_part(
 /// The finding for input that could not be read at all, or no further.
 pub(super) fn unreadable(reason: &str) -> Finding {
     Finding::new(Code::InputUnreadable, Severity::Error, "The input could not be read.", reason)
-}
-
-fn passed_over_note(files: &[&InputFile], is_all: bool) -> Option<Finding> {
-    let name = files.first()?.path.rsplit('/').next()?;
-    let problem = match files.len() - 1 {
-        0 => format!("Passed over {name}."),
-        more => format!("Passed over {name} and {}.", plural(more, "other file")),
-    };
-    let advice = "The records are in the .log files.";
-    Some(Finding::new(
-        Code::FilesPassedOver,
-        if is_all { Severity::Warning } else { Severity::Info },
-        problem,
-        advice,
-    ))
 }

@@ -34,7 +34,10 @@ pub struct Piece {
     pub findings: Vec<Finding>,
     /// How many of the lane's bytes are cut once this is.
     pub lane_done: u64,
+    pub starts_source: bool,
     pub ends_lane: bool,
+    /// On a lane's first piece.
+    pub side_files: Option<Box<log::SideFiles>>,
 }
 
 impl Piece {
@@ -75,7 +78,7 @@ impl Position {
         Self {
             at,
             heading: None,
-            segment: log::Splitter::new(source.length()),
+            segment: log::Splitter::new(source.length(), source.base_offset),
             container: container::Splitter::new(at, source.length()),
         }
     }
@@ -204,6 +207,11 @@ impl Cutter {
         let is_new = turn.position.is_none();
         let position = turn.position.get_or_insert_with(|| Position::start(source));
         let mut piece = position.cut(source, number, files, turn.window.max(FIRST_WINDOW));
+        piece.starts_source = is_new;
+        if is_new && turn.nth == 0 {
+            let lane = &catalog.lanes[turn.lane as usize];
+            piece.side_files = Some(lane.read_side_files(files, &mut piece.findings).into());
+        }
         if is_new {
             piece.findings.splice(..0, source.findings.iter().cloned());
         }

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::source::{Kind, Source};
-use crate::decode::Error;
-use crate::kafka::log::{self, Batch, Control, Flaw};
+use crate::decode::{Error, plural};
+use crate::kafka::log::{self, Batch, BatchSummary, Control, Flaw};
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding, Severity};
 
@@ -43,12 +43,13 @@ pub type Each<'e> = dyn FnMut(&Record, &Origin) + 'e;
 
 impl Source {
     /// Gives the records of an extent to `each`, the same ones every time, and returns what went wrong.
-    /// `window` holds the source's bytes from `start` on.
+    /// `window` holds the source's bytes from `start` on. A segment adds its batches to `batches`.
     pub fn read_extent(
         &self,
         extent: &Extent,
         window: (u64, &[u8]),
         scratch: &mut Vec<u8>,
+        batches: Option<&mut Vec<BatchSummary>>,
         each: &mut Each,
     ) -> Vec<Finding> {
         let (start, window) = window;
@@ -60,7 +61,7 @@ impl Source {
             _ => each(record, &Origin::default()),
         };
         match &self.kind {
-            Kind::Segment => self.read_batches(extent, bytes(), scratch, each),
+            Kind::Segment => self.read_batches(extent, bytes(), scratch, batches, each),
             Kind::Container(container, schema) => {
                 let template = Record { value_schema: Some(schema.clone()), ..self.borrowed_template() };
                 container.read_rows(schema, bytes(), extent.position, scratch, &mut |rows, compression| {
@@ -91,7 +92,12 @@ impl Source {
 
     fn borrowed_template(&self) -> Record<'_> {
         let topic = self.template.topic.as_deref().map(Cow::Borrowed);
-        Record { topic, partition: self.template.partition, ..Record::default() }
+        Record {
+            topic,
+            partition: self.template.partition,
+            source: self.template.source.clone(),
+            ..Record::default()
+        }
     }
 
     fn read_batches(
@@ -99,6 +105,7 @@ impl Source {
         extent: &Extent,
         mut bytes: &[u8],
         scratch: &mut Vec<u8>,
+        mut batches: Option<&mut Vec<BatchSummary>>,
         each: &mut Each,
     ) -> Vec<Finding> {
         let (mut template, mut position, mut findings) =
@@ -110,6 +117,7 @@ impl Source {
             let (size, is_control) = (batch.bytes().len(), batch.is_control());
             let codec = batch.codec().ok().flatten().map(<&str>::from);
             let mut origin = Origin { batch: Some(batch), ..Origin::default() };
+            let (mut count, mut first_offset) = (0, None);
             let decompress =
                 |codec, bytes: &[u8], out: &mut Vec<u8>| self.kept.decompress(position, codec, bytes, out);
             let outcome = log::read_records(
@@ -121,6 +129,7 @@ impl Source {
                     if let (Some(codec), None) = (codec, origin.compression) {
                         origin.compression = Some((codec, inflated_size as f32 / size as f32));
                     }
+                    (count, first_offset) = (count + 1, first_offset.or(record.offset));
                     origin.control = is_control.then(|| Control::of(record));
                     let Some(control) = origin.control else { return each(record, &origin) };
                     let mut record = record.clone();
@@ -131,7 +140,14 @@ impl Source {
             if let Err(error) = outcome
                 && extent.flaw != Some(Flaw::Cut)
             {
-                findings.push(unreadable_batch(&error, position, batch.offset()));
+                findings.push(unreadable_batch(&error, position, batch, count));
+            }
+            if let Some(batches) = &mut batches {
+                let first = batches.last().map_or(0, |last| last.records.end);
+                let is_intact = matches!(extent.flaw, None | Some(Flaw::WrongLength));
+                let summary =
+                    BatchSummary::of(batch, position, first..first + count, first_offset, is_intact);
+                BatchSummary { control: origin.control, ..summary }.append_to(batches);
             }
             (bytes, position) = (&bytes[size..], position + size as u64);
         }
@@ -139,16 +155,15 @@ impl Source {
     }
 }
 
-fn unreadable_batch(error: &Error, position: u64, offset: i64) -> Finding {
+/// `read` of its records came before the error.
+fn unreadable_batch(error: &Error, position: u64, batch: Batch, read: u32) -> Finding {
     let code = if error.is_limit() { Code::LimitExceeded } else { Code::InputDamaged };
-    let problem = format!(
-        "The batch at byte {position}, offset {offset}, cannot be read to its end: {}.",
-        error.cause()
-    );
-    Finding::new(
-        code,
-        Severity::Error,
-        problem,
-        "Its records up to there are shown, and reading goes on with the next batch.",
-    )
+    let (offset, cause) = (batch.offset(), error.cause());
+    let problem =
+        format!("The batch at byte {position}, offset {offset}, cannot be read to its end: {cause}.");
+    let shown = match batch.record_count().filter(|&count| count > read) {
+        Some(count) => format!("That loses {} of its {}", count - read, plural(count, "record")),
+        None => "Its records up to there are shown".into(),
+    };
+    Finding::new(code, Severity::Error, problem, format!("{shown}. Reading goes on with the next batch."))
 }

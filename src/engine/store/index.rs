@@ -2,17 +2,17 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::measure::{Event, Measured};
+use super::log_state::LogState;
+use super::marks::Marks;
+use super::measure::Measured;
 use super::remarks::Remarks;
-use super::{Bits, Catalog, Fact, extent::Extent};
+use super::{Catalog, Fact, copies, extent::Extent};
 use crate::decode::limits::MAX_RECORDS;
-use crate::decode::{plural, sort_by_rank};
-use crate::kafka::log::{Control, Transactions};
-use crate::protocol::records::{Partition, RecordId, Standing};
-use crate::protocol::{Code, Finding, Isolation, Severity};
+use crate::kafka::log::{self, Coordinators, TRANSACTION_STATE_TOPIC};
+use crate::protocol::records::{Partition, RecordId};
+use crate::protocol::{Code, Finding, Options, Severity};
 
 /// Facts are kept in pages, because growing one vector would need its size twice over.
 const PAGE: usize = 1 << 16;
@@ -38,29 +38,7 @@ impl Block {
 #[derive(Debug, Default)]
 struct LaneState {
     done: u64,
-    transactions: Transactions,
-    /// The source and the offset of the last record.
-    last: Option<(u32, i64)>,
-    /// Whether offsets were left out inside one of its files, as compaction leaves them out.
-    is_compacted: bool,
-    /// Whether bytes after the last record could not be read.
-    has_lost_bytes: bool,
-}
-
-impl LaneState {
-    /// Takes note of the next records. Says whether they do not continue the log before them, because offsets start
-    /// again or a part is missing, so that their markers must not settle what is open.
-    fn breaks_before(&mut self, source: u32, facts: &[Fact]) -> bool {
-        let follows = |last: i64, fact: &Fact| last.wrapping_add(1) == fact.offset;
-        self.is_compacted |= facts.windows(2).any(|pair| !follows(pair[0].offset, &pair[1]));
-        let (Some((last_source, last)), Some(first)) = (self.last, facts.first()) else { return false };
-        let is_new_file = source != last_source;
-        if std::mem::take(&mut self.has_lost_bytes) && !follows(last, first) {
-            return true;
-        }
-        self.is_compacted |= !is_new_file && !follows(last, first);
-        is_new_file && (first.offset <= last || !follows(last, first) && !self.is_compacted)
-    }
+    log: LogState,
 }
 
 /// The records read so far.
@@ -70,14 +48,14 @@ pub struct Index {
     pub blocks: Vec<Block>,
     /// Each with its lane, so that two replicas of a partition stay apart.
     pub partitions: Vec<(Partition, u32)>,
-    pub aborted: Bits,
-    pub undecided: Bits,
-    pub control: Bits,
+    /// Complete once every lane is read.
+    pub marks: Marks,
     pages: Vec<Vec<Fact>>,
     count: u32,
     partition_numbers: BTreeMap<(Partition, u32), u32>,
-    last_stable_offsets: FxHashMap<u32, i64>,
     lanes: Vec<LaneState>,
+    ended_lanes: usize,
+    coordinators: Coordinators,
     remarks: Remarks,
 }
 
@@ -125,17 +103,17 @@ impl Index {
 
     /// Adds a piece. Pieces must come in the order in which they were cut.
     pub fn absorb(&mut self, measured: Measured, catalog: &Catalog) {
-        let Measured { piece, blocks, facts, partitions, events, .. } = measured;
+        let Measured {
+            piece, blocks, facts, partitions, batches, coordinator_records, has_lost_bytes, ..
+        } = measured;
         let (lane, first, path) = (piece.lane as usize, self.count, &catalog.file(piece.source).path);
-        let has_lost_bytes = piece.findings.iter().any(|finding| finding.code == Code::InputDamaged);
+        self.lanes[lane].log.is_damaged |=
+            piece.findings.iter().any(|finding| finding.severity == Severity::Error);
         for finding in piece.findings {
             self.remarks.add(finding, path);
         }
         if first as usize + facts.len() > MAX_RECORDS || self.remarks.has(Code::TooManyRecords) {
             return self.refuse_more();
-        }
-        if self.lanes[lane].breaks_before(piece.source, &facts) {
-            self.end_log(lane, catalog);
         }
         let numbers: Vec<u32> =
             partitions.into_iter().map(|partition| self.number_of(partition, piece.lane)).collect();
@@ -143,15 +121,28 @@ impl Index {
             self.push(Fact { partition: numbers[fact.partition as usize], ..*fact });
         }
         self.blocks.extend(blocks.into_iter().map(|block| Block { first: first + block.first, ..block }));
-        for event in events {
-            self.follow(lane, first, event);
+
+        let LaneState { done, log } = &mut self.lanes[lane];
+        *done = piece.lane_done;
+        if let Some(side_files) = piece.side_files {
+            log.side_files = *side_files;
         }
-        let state = &mut self.lanes[lane];
-        state.has_lost_bytes |= has_lost_bytes;
-        (state.done, state.last) =
-            (piece.lane_done, facts.last().map(|fact| (piece.source, fact.offset)).or(state.last));
-        if piece.ends_lane {
-            self.end_log(lane, catalog);
+        if piece.starts_source {
+            log.begin_segment(piece.source, log::base_offset_of(path));
+        }
+        if has_lost_bytes {
+            log.sequence.lose_bytes();
+        }
+        for mut batch in batches {
+            batch.records = first + batch.records.start..first + batch.records.end;
+            log.add(&batch, &mut self.marks);
+        }
+        if !catalog.lanes[lane].is_given_up {
+            coordinator_records.into_iter().for_each(|record| self.coordinators.add(record));
+        }
+        self.ended_lanes += usize::from(piece.ends_lane);
+        if self.ended_lanes == self.lanes.len() {
+            self.finish(catalog);
         }
     }
 
@@ -175,49 +166,33 @@ impl Index {
         })
     }
 
-    fn follow(&mut self, lane: usize, first: RecordId, event: Event) {
-        match event {
-            Event::Data { producer, records } => {
-                let offset = self.fact(first + records.start).offset;
-                self.lanes[lane].transactions.add(
-                    producer,
-                    offset,
-                    first + records.start..first + records.end,
-                );
+    /// Says what only the whole of each log tells, with its coordinators and its copies.
+    fn finish(&mut self, catalog: &Catalog) {
+        let mut states = std::mem::take(&mut self.lanes);
+        for (lane, LaneState { log, .. }) in catalog.lanes.iter().zip(&mut states) {
+            log.sequence.end_run(None);
+            for (run, finding) in log.sequence.misplaced.drain(..) {
+                self.marks.misplaced.extend(run.records);
+                self.remarks.add(finding, &catalog.file(run.segment).path);
             }
-            Event::Control { producer, control, record } => {
-                self.control.add(first + record);
-                let producer = producer.filter(|_| matches!(control, Control::Abort | Control::Commit));
-                if let Some(settled) =
-                    producer.and_then(|producer| self.lanes[lane].transactions.settle(producer))
-                    && control == Control::Abort
-                {
-                    self.aborted.extend(settled.records.into_iter().flatten());
+            match &lane.partition {
+                Some((topic, number)) if topic == TRANSACTION_STATE_TOPIC && !lane.is_given_up => {
+                    self.coordinators.add_partition(*number, !log.is_damaged);
                 }
+                _ => {}
             }
         }
-    }
-
-    fn end_log(&mut self, lane: usize, catalog: &Catalog) {
-        let open = self.lanes[lane].transactions.take_undecided();
-        let Some(earliest) = open.iter().min_by_key(|transaction| transaction.first_offset) else { return };
-        let (offset, producer) = (earliest.first_offset, earliest.producer);
-        self.last_stable_offsets.insert(self.fact(earliest.records[0].start).partition, offset);
-        let records = || open.iter().flat_map(|transaction| transaction.records.iter().cloned());
-        self.undecided.extend(records().flatten());
-        let problem = format!(
-            "No marker settles {} ({}), open since producer {producer} wrote offset {offset}.",
-            plural(open.len(), "transaction"),
-            plural(records().map(|run| run.len()).sum::<usize>(), "record"),
-        );
-        let advice = format!(
-            "Unless the marker is in a part of the log that is not here, {offset} is the last stable offset: a \
-             read_committed consumer waits there. The records are shown, and marked."
-        );
-        self.remarks.add(
-            Finding::new(Code::OpenTransaction, Severity::Warning, problem, advice),
-            &catalog.lanes[lane].name,
-        );
+        let mut marks = std::mem::take(&mut self.marks);
+        for (lane, state) in catalog.lanes.iter().zip(&mut states) {
+            for finding in state.log.finish(lane, &self.coordinators, &|id| self.fact(id).offset, &mut marks)
+            {
+                self.remarks.add(finding, &lane.name);
+            }
+        }
+        for finding in copies::compare(catalog.lanes.iter().zip(states.iter().map(|state| &state.log))) {
+            self.remarks.add(finding, "");
+        }
+        (self.lanes, self.marks, self.coordinators) = (states, marks, Coordinators::default());
     }
 
     fn refuse_more(&mut self) {
@@ -230,52 +205,10 @@ impl Index {
     }
 
     /// The findings about the input as a whole, worst first.
-    pub fn findings(&self, isolation: Isolation) -> Vec<Finding> {
-        let mut findings = self.remarks.listed();
-        if let count @ 1.. = self.aborted.count() {
-            let (verb, advice) = match isolation {
-                Isolation::ReadCommitted => (
-                    "Hid",
-                    "A read_committed consumer skips them too. Isolation read_uncommitted shows them.",
-                ),
-                Isolation::ReadUncommitted => ("Showing", "A read_committed consumer skips them."),
-            };
-            let problem = format!("{verb} {} of aborted transactions.", plural(count, "record"));
-            findings.push(Finding::new(Code::AbortedRecords, Severity::Info, problem, advice));
-        }
-        sort_by_rank(&mut findings, |finding| finding.severity as i64);
+    pub fn findings(&self, options: &Options) -> Vec<Finding> {
+        let mut findings = [self.remarks.listed(), self.marks.counts(options)].concat();
+        findings.sort_by_key(|finding| finding.severity);
         findings
-    }
-
-    /// What a `read_committed` consumer does with a record that is no control record.
-    pub fn standing(&self, id: RecordId) -> Standing {
-        let fact = self.fact(id);
-        match self.last_stable_offsets.get(&fact.partition) {
-            _ if self.aborted.has(id) => Standing::Aborted,
-            Some(&stable) if self.undecided.has(id) && fact.offset == stable => Standing::LastStable,
-            _ if self.undecided.has(id) => Standing::Undecided,
-            Some(&stable) if fact.offset > stable => Standing::Held,
-            _ => Standing::Delivered,
-        }
-    }
-
-    /// The finding of a record whose transaction did not commit.
-    #[inline]
-    pub fn transaction_finding(&self, id: RecordId) -> Option<Finding> {
-        let (code, severity, problem, advice) = if self.aborted.has(id) {
-            (
-                Code::AbortedRecords,
-                Severity::Info,
-                "This record's transaction was aborted.",
-                "A read_committed consumer never gets it.",
-            )
-        } else if self.undecided.has(id) {
-            let advice = "It may yet be aborted. A later segment may have the marker.";
-            (Code::OpenTransaction, Severity::Warning, "No marker settles this record's transaction.", advice)
-        } else {
-            return None;
-        };
-        Some(Finding::new(code, severity, problem, advice))
     }
 }
 

@@ -56,6 +56,7 @@ impl Loader {
                     &block.extent,
                     (first.position, &self.window),
                     &mut self.scratch,
+                    None,
                     &mut |record, origin| {
                         if let Some(id) = ids.next() {
                             each(id, record, origin);
@@ -70,7 +71,7 @@ impl Loader {
         Ok(())
     }
 
-    /// Gives `each` the records with these ascending numbers, with the findings about their transactions.
+    /// Gives `each` the records with these ascending numbers, with the findings about their place in the log.
     pub fn read(
         &mut self,
         ids: &[RecordId],
@@ -80,14 +81,17 @@ impl Loader {
         each: &mut Each,
     ) -> Result<(), String> {
         let blocks: Vec<Block> = index.blocks_of(ids).copied().collect();
-        let mut wanted = ids.iter().peekable();
+        let (mut wanted, marks) = (ids.iter().peekable(), index.marks.on_records().collect::<Vec<_>>());
         self.read_blocks(&blocks, catalog, files, &mut |id, record, origin| {
             if wanted.next_if_eq(&&id).is_none() {
                 return;
             }
-            let Some(finding) = index.transaction_finding(id) else { return each(id, record, origin) };
+            let mut findings = marks.iter().filter(|(_, records)| records.has(id)).peekable();
+            if findings.peek().is_none() {
+                return each(id, record, origin);
+            }
             let mut record = record.clone();
-            record.findings.push(finding);
+            record.findings.extend(findings.map(|(finding, _)| finding.clone()));
             each(id, &record, origin);
         })
     }

@@ -1,13 +1,12 @@
 //! Reads a piece once for what the index keeps. Pieces can be measured on any thread.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::{Block, Catalog, cutter::Piece};
 use crate::engine::Files;
-use crate::kafka::log::{Batch, Control};
+use crate::kafka::log::{BatchSummary, CoordinatorRecord, TRANSACTION_STATE_TOPIC};
 use crate::kafka::record::Record;
+use crate::protocol::Severity;
 use crate::protocol::records::Partition;
 
 /// What the index keeps of each record.
@@ -31,13 +30,6 @@ impl Fact {
     }
 }
 
-/// What a piece says about transactions. Records are counted from the start of the piece.
-#[derive(Debug)]
-pub enum Event {
-    Data { producer: i64, records: Range<u32> },
-    Control { producer: Option<i64>, control: Control, record: u32 },
-}
-
 /// A measured piece. Its numbers for records and partitions are its own.
 #[derive(Debug, Default)]
 pub struct Measured {
@@ -46,7 +38,10 @@ pub struct Measured {
     pub blocks: Vec<Block>,
     pub facts: Vec<Fact>,
     pub partitions: Vec<Partition>,
-    pub events: Vec<Event>,
+    pub batches: Vec<BatchSummary>,
+    pub coordinator_records: Vec<CoordinatorRecord>,
+    /// Whether it stands for bytes that could not be read at all.
+    pub has_lost_bytes: bool,
     /// What measuring it cost, in the units of [`Fact::weight`].
     pub weight: u64,
 }
@@ -63,31 +58,46 @@ pub(super) fn size_of(record: &Record) -> u32 {
 /// Measures every record of a piece. `scratch` is for decompression.
 pub fn measure(mut piece: Piece, catalog: &Catalog, files: &dyn Files, scratch: &mut Vec<u8>) -> Measured {
     let (source, bytes) = (catalog.source(piece.source, files), std::mem::take(&mut piece.bytes));
-    let mut measured = Measured::default();
+    let has_error = piece.findings.iter().any(|finding| finding.severity == Severity::Error);
+    let mut measured =
+        Measured { has_lost_bytes: has_error && piece.extents.is_empty(), ..Measured::default() };
+    let is_coordinator = source.template.topic.as_deref() == Some(TRANSACTION_STATE_TOPIC);
     let (mut numbers, mut current) = (FxHashMap::default(), 0);
     for extent in &piece.extents {
         let (first, mut weight) = (measured.facts.len() as u32, 0);
-        let findings = source.read_extent(extent, (piece.start, &bytes), scratch, &mut |record, origin| {
-            // A segment is of one partition.
-            let is_current = |known: &Partition| {
-                origin.batch.is_some()
-                    || known.number == record.partition && known.topic.as_deref() == record.topic.as_deref()
-            };
-            if !measured.partitions.get(current as usize).is_some_and(is_current) {
-                let partition =
-                    Partition { topic: record.topic.as_deref().map(str::to_owned), number: record.partition };
-                current = *numbers.entry(partition).or_insert_with_key(|partition| {
-                    measured.partitions.push(partition.clone());
-                    measured.partitions.len() as u32 - 1
-                });
-            }
-            measured.note(origin.batch.and_then(Batch::transactional_producer), origin.control);
-            let (time, offset) =
-                (record.timestamp.unwrap_or(Fact::UNKNOWN), record.offset.unwrap_or(Fact::UNKNOWN));
-            let fact = Fact { time, offset, size: size_of(record), partition: current };
-            weight += fact.weight();
-            measured.facts.push(fact);
-        });
+        let findings = source.read_extent(
+            extent,
+            (piece.start, &bytes),
+            scratch,
+            Some(&mut measured.batches),
+            &mut |record, origin| {
+                // A segment is of one partition.
+                let is_current = |known: &Partition| {
+                    origin.batch.is_some()
+                        || known.number == record.partition
+                            && known.topic.as_deref() == record.topic.as_deref()
+                };
+                if !measured.partitions.get(current as usize).is_some_and(is_current) {
+                    let partition = Partition {
+                        topic: record.topic.as_deref().map(str::to_owned),
+                        number: record.partition,
+                        source: record.source.as_deref().map(str::to_owned),
+                    };
+                    current = *numbers.entry(partition).or_insert_with_key(|partition| {
+                        measured.partitions.push(partition.clone());
+                        measured.partitions.len() as u32 - 1
+                    });
+                }
+                if is_coordinator {
+                    measured.coordinator_records.extend(CoordinatorRecord::of(record));
+                }
+                let (time, offset) =
+                    (record.timestamp.unwrap_or(Fact::UNKNOWN), record.offset.unwrap_or(Fact::UNKNOWN));
+                let fact = Fact { time, offset, size: size_of(record), partition: current };
+                weight += fact.weight();
+                measured.facts.push(fact);
+            },
+        );
         piece.findings.extend(findings);
         measured.weight += weight;
         if let count @ 1.. = measured.facts.len() as u32 - first {
@@ -97,21 +107,4 @@ pub fn measure(mut piece: Piece, catalog: &Catalog, files: &dyn Files, scratch: 
     // A window that held no record was read all the same.
     measured.weight = measured.weight.max(bytes.len() as u64).max(32 << 10);
     Measured { piece, ..measured }
-}
-
-impl Measured {
-    #[inline]
-    fn note(&mut self, producer: Option<i64>, control: Option<Control>) {
-        let record = self.facts.len() as u32;
-        match (producer, control, self.events.last_mut()) {
-            (None, None, _) => {}
-            (_, Some(control), _) => self.events.push(Event::Control { producer, control, record }),
-            (Some(producer), _, Some(Event::Data { producer: last, records }))
-                if *last == producer && records.end == record =>
-            {
-                records.end += 1;
-            }
-            (Some(producer), ..) => self.events.push(Event::Data { producer, records: record..record + 1 }),
-        }
-    }
 }

@@ -6,12 +6,16 @@
 
 mod bits;
 mod catalog;
+mod copies;
 mod cutter;
 mod extent;
 mod headings;
 mod index;
 mod kept;
+mod lanes;
 mod loader;
+mod log_state;
+mod marks;
 mod measure;
 mod remarks;
 mod source;
@@ -22,5 +26,6 @@ pub use cutter::Cutter;
 pub use extent::Origin;
 pub use index::{Block, Index};
 pub use loader::Loader;
+pub use marks::Shown;
 pub use measure::{Fact, measure};
 pub use source::FILE_FORMS;

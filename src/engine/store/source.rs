@@ -39,6 +39,8 @@ pub struct Source {
     pub findings: Vec<Finding>,
     /// The topic and partition of records that name none.
     pub template: Record<'static>,
+    /// The offset in a segment's name.
+    pub base_offset: Option<i64>,
     pub(super) kept: Kept,
     file: u32,
     size: u64,
@@ -55,6 +57,7 @@ impl Source {
             read_as: None,
             findings,
             template,
+            base_offset: None,
             kept: Kept::default(),
             file: 0,
             size: 0,
@@ -68,7 +71,7 @@ impl Source {
         let head = source.bytes(files, 0, HEAD_BYTES)?;
         let is_whole = head.len() as u64 == file.size;
         let form_name = if form.map_or_else(|| is_segment(&file.path, &head), |form| form == SEGMENT) {
-            source.kind = Kind::Segment;
+            (source.kind, source.base_offset) = (Kind::Segment, log::base_offset_of(&file.path));
             if let Some((topic, partition)) = log::partition_of(&file.path) {
                 (source.template.topic, source.template.partition) =
                     (Some(topic.to_owned().into()), Some(partition));

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use strum::IntoEnumIterator;
 
-use crate::engine::store::{Fact, Index};
+use crate::engine::store::{Fact, Index, Shown};
 use crate::protocol::records::{Filter, RecordId};
-use crate::protocol::{Code, Isolation};
+use crate::protocol::{Code, Options};
 
 /// From here on a number is a time in epoch milliseconds (September 2001), not an offset.
 const SMALLEST_MILLIS: i64 = 1_000_000_000_000;
@@ -16,8 +16,7 @@ const SMALLEST_MILLIS: i64 = 1_000_000_000_000;
 #[derive(Clone, Debug)]
 pub struct Criteria {
     pub finding: Option<Code>,
-    pub shows_aborted: bool,
-    pub shows_control: bool,
+    pub shown: Shown,
     topic: Option<String>,
     partition: Option<i32>,
     times: RangeInclusive<i64>,
@@ -27,29 +26,20 @@ pub struct Criteria {
 impl Default for Criteria {
     fn default() -> Self {
         let (times, offsets) = (i64::MIN..=i64::MAX, i64::MIN..=i64::MAX);
-        Self {
-            finding: None,
-            shows_aborted: false,
-            shows_control: false,
-            topic: None,
-            partition: None,
-            times,
-            offsets,
-        }
+        Self { finding: None, shown: Shown::default(), topic: None, partition: None, times, offsets }
     }
 }
 
 impl Criteria {
     /// Fails, with a sentence, on a bound or a finding's code that it cannot read.
-    pub fn new(filter: &Filter, isolation: Isolation) -> Result<Self, String> {
+    pub fn new(filter: &Filter, options: &Options) -> Result<Self, String> {
         let named = |name: &str| {
             let unknown = || format!("No finding has the code `{name}`.");
             Code::iter().find(|code| code.name() == name).ok_or_else(unknown)
         };
         let mut criteria = Self {
             finding: filter.finding.as_deref().map(named).transpose()?,
-            shows_aborted: isolation == Isolation::ReadUncommitted,
-            shows_control: filter.control_records,
+            shown: Shown::new(options, filter.control_records),
             topic: filter.topic.clone(),
             partition: filter.partition,
             ..Self::default()
@@ -70,7 +60,7 @@ impl Criteria {
 
     /// The same without what narrows it.
     pub fn unfiltered(&self) -> Self {
-        Self { shows_aborted: self.shows_aborted, shows_control: self.shows_control, ..Self::default() }
+        Self { shown: self.shown, ..Self::default() }
     }
 
     /// Whether a record passes, its text and its findings aside.
@@ -78,8 +68,7 @@ impl Criteria {
     pub fn admits(&self, index: &Index, id: RecordId) -> bool {
         let fact = index.fact(id);
         let (partition, _) = &index.partitions[fact.partition as usize];
-        (self.shows_aborted || !index.aborted.has(id))
-            && (self.shows_control || !index.control.has(id))
+        !index.marks.hides(id, self.shown)
             && self.times.contains(&fact.time)
             && self.offsets.contains(&fact.offset)
             && (self.partition.is_none() || self.partition == partition.number)

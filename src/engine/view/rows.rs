@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Criteria, Matcher, Scanned, order};
 use crate::engine::store::{Bits, Block, Index};
 use crate::protocol::records::{Filter, Order, RecordId, Repeated, Search};
-use crate::protocol::{Code, Finding, Isolation};
+use crate::protocol::{Finding, Options};
 
 /// Up to this many rows are sorted each time their number doubles. More wait for the end.
 const PROVISIONAL_SORT_LIMIT: usize = 200_000;
@@ -62,10 +62,10 @@ impl View {
         &mut self,
         filter: &Filter,
         order: Order,
-        isolation: Isolation,
+        options: &Options,
         index: &Index,
     ) -> Result<(), String> {
-        let criteria = Criteria::new(filter, isolation)?;
+        let criteria = Criteria::new(filter, options)?;
         if filter.search != self.search {
             self.matcher = Matcher::new(&filter.search)?;
             (self.search, self.matches, self.searched) =
@@ -102,10 +102,9 @@ impl View {
 
     #[inline]
     fn admits(&self, index: &Index, id: RecordId) -> bool {
-        let has_finding = |code| match code {
-            Code::OpenTransaction => index.undecided.has(id),
-            Code::AbortedRecords => index.aborted.has(id),
-            _ => self.findings.iter().any(|(finding, records)| finding.code == code && records.has(id)),
+        let has_finding = |code| {
+            index.marks.has_finding(id, code)
+                || self.findings.iter().any(|(finding, records)| finding.code == code && records.has(id))
         };
         (self.matcher.is_none() || self.matches.has(id))
             && self.criteria.finding.is_none_or(has_finding)
@@ -188,23 +187,14 @@ impl View {
         }
     }
 
-    fn hidden<'i>(&self, index: &'i Index) -> Vec<&'i Bits> {
-        let kinds =
-            [(self.criteria.shows_aborted, &index.aborted), (self.criteria.shows_control, &index.control)];
-        kinds.into_iter().filter(|(is_shown, _)| !is_shown).map(|(_, records)| records).collect()
-    }
-
     /// How many rows there would be without a filter.
     pub fn unfiltered_count(&self, index: &Index) -> u32 {
-        index.count() - self.hidden(index).into_iter().map(Bits::count).sum::<u32>()
+        index.count() - Bits::count_union(&index.marks.hidden(self.criteria.shown))
     }
 
     /// Each finding that records have, once, with the number of those that are not hidden.
     pub fn repeated(&self, index: &Index) -> Vec<Repeated> {
-        let hidden = self.hidden(index);
-        let of_transactions = [&index.undecided, &index.aborted]
-            .into_iter()
-            .filter_map(|records| Some((index.transaction_finding(records.next(0)?)?, records)));
+        let (hidden, of_transactions) = (index.marks.hidden(self.criteria.shown), index.marks.on_records());
         let all =
             self.findings.iter().map(|(finding, records)| (finding.clone(), records)).chain(of_transactions);
         let counted =

@@ -70,6 +70,24 @@ impl<'a> Batch<'a> {
         self.i64_at(0)
     }
 
+    /// The offset after its last.
+    pub fn next_offset(self) -> i64 {
+        let last_offset_delta = if self.is_legacy() { 0 } else { self.i32_at(23) };
+        self.offset().wrapping_add(i64::from(last_offset_delta) + 1)
+    }
+
+    pub(super) fn leader_epoch(self) -> i32 {
+        self.i32_at(PREFIX)
+    }
+
+    /// How many records it holds, where the header tells.
+    pub fn record_count(self) -> Option<u32> {
+        match self.is_legacy() {
+            true => (self.codec() == Ok(None)).then_some(1),
+            false => self.count().try_into().ok().filter(|_| self.is_plausible()),
+        }
+    }
+
     /// The whole size that the length field claims, if a batch can be that long.
     pub fn stated_size(self) -> Option<usize> {
         let size = usize::try_from(self.i32_at(8)).ok()? + PREFIX;
@@ -137,6 +155,16 @@ impl<'a> Batch<'a> {
         self.stated_crc() == self.computed_crc()
     }
 
+    /// The size at which the checksum holds, whatever the length field says.
+    pub(super) fn size_by_checksum(self) -> Option<usize> {
+        let append = if self.is_legacy() { zlib_rs::crc32::crc32 } else { crc32c::crc32c_append };
+        let mut crc = append(0, &self.bytes[self.checked_from()..self.smallest_size() - 1]);
+        (self.smallest_size()..=self.bytes.len()).find(|&size| {
+            crc = append(crc, &self.bytes[size - 1..size]);
+            crc == self.stated_crc()
+        })
+    }
+
     /// Whether the fixed fields, the length aside, agree with each other as a writer's would.
     pub(super) fn is_plausible(self) -> bool {
         if self.offset() < -1 || self.codec().is_err() {
@@ -146,7 +174,7 @@ impl<'a> Batch<'a> {
             let key_length = self.i32_at(self.smallest_size() - 8);
             return self.attributes() < 0x10 && key_length >= -1 && key_length < self.i32_at(8);
         }
-        let (last_offset_delta, leader_epoch) = (self.i32_at(23), self.i32_at(PREFIX));
+        let (last_offset_delta, leader_epoch) = (self.i32_at(23), self.leader_epoch());
         self.attributes() < 0x80
             && (0..=i64::from(last_offset_delta) + 1).contains(&self.count().into())
             && leader_epoch >= -1

@@ -1,7 +1,22 @@
 //! What the names in a broker's log folder tell.
 
-fn file_name(path: &str) -> &str {
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A path without its last part.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Whether a file is in a partition's folder that the broker does not serve, such as `orders-0.<uuid>-delete`.
+pub fn is_given_up(path: &str) -> bool {
+    has_given_up_suffix(folder_of(path)) && partition_of(path).is_some()
+}
+
+fn has_given_up_suffix(folder: &str) -> bool {
+    ["-delete", "-future", "-stray"].iter().any(|suffix| folder.ends_with(suffix))
 }
 
 /// The offset in a segment's name, such as `00000000000000000042.log`.
@@ -15,8 +30,7 @@ pub fn base_offset_of(path: &str) -> Option<i64> {
 /// The topic and partition that a file's folder names, as in `orders-0/…`.
 pub fn partition_of(path: &str) -> Option<(&str, i32)> {
     let mut folder = path.rsplit('/').nth(1)?;
-    // A folder on its way out or in is `orders-0.<uuid>-delete`.
-    if ["-delete", "-future", "-stray"].iter().any(|suffix| folder.ends_with(suffix)) {
+    if has_given_up_suffix(folder) {
         folder = folder.rsplit_once('.')?.0;
     }
     let (topic, digits) = folder.rsplit_once('-')?;

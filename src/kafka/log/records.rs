@@ -29,7 +29,12 @@ pub fn read_records(
         .map_err(|number| Error::new(0..0, format!("Kafka has no compression type {number}")))?;
     let mut record = template.clone();
     let records = if batch.is_legacy() { 1 } else { batch.count().max(0) as u32 };
-    record.batch = Some(StoredBatch { size: bytes.len() as u64, codec: codec.map(Codec::into), records });
+    record.batch = Some(StoredBatch {
+        size: bytes.len() as u64,
+        codec: codec.map(Codec::into),
+        records,
+        is_control: batch.is_control(),
+    });
 
     let start = if batch.is_legacy() { batch.smallest_size() - 8 } else { HEADER };
     let mut fields = Fields { reader: Reader::over(bytes, start..bytes.len()), sink: sink.as_deref_mut() };

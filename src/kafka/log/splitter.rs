@@ -61,6 +61,8 @@ pub struct Splitter {
     size: u64,
     position: u64,
     search: Option<Search>,
+    /// The offset after the last batch, to count what damage took.
+    next_offset: Option<i64>,
     /// Bytes that may still be checksummed in vain. It keeps a file full of false headers from taking
     /// quadratic time.
     patience: u64,
@@ -69,9 +71,10 @@ pub struct Splitter {
 const TAKE_REPLICA: &str = "Another replica may have an intact copy.";
 
 impl Splitter {
-    /// For a segment of `size` bytes.
-    pub fn new(size: u64) -> Self {
-        Self { size, position: 0, search: None, patience: 2 * size + 2 * MAX_DECOMPRESSED_BYTES as u64 }
+    /// For a segment of `size` bytes, with the base offset in its name if it has one.
+    pub fn new(size: u64, base_offset: Option<i64>) -> Self {
+        let patience = 2 * size + 2 * MAX_DECOMPRESSED_BYTES as u64;
+        Self { size, position: 0, search: None, next_offset: base_offset, patience }
     }
 
     /// How far it has come.
@@ -111,13 +114,14 @@ impl Splitter {
         {
             bytes = read(self.position, first_size)?;
         }
-        let mut rest = &bytes[..];
+        let (mut rest, mut last) = (&bytes[..], &[][..]);
         while let Some(size) = intact_size(rest) {
             frames.push(Frame { position: self.position, size, flaw: None });
             self.position += size as u64;
             self.patience += size as u64;
-            rest = &rest[size..];
+            (last, rest) = rest.split_at(size);
         }
+        self.next_offset = Batch::new(last).map(Batch::next_offset).or(self.next_offset);
         if frames.is_empty() {
             let data_end = self.position + u64::from(bytes.first().is_some_and(|&byte| byte != 0));
             self.search =
@@ -184,10 +188,13 @@ impl Splitter {
         };
         findings.push(finding);
         self.position += flaw.map_or(gap, |(_, size)| size as u64);
-        self.search = (self.position < search.at).then_some(search);
+        let from = if matches!(flaw, Some((Flaw::WrongLength, _))) { self.position } else { search.from };
+        self.search = (self.position < search.at).then_some(Search { from, ..search });
         let Some((flaw, size)) = flaw else { return Ok(Vec::new()) };
         frames.push(Frame { position, size, flaw: Some(flaw) });
-        read(position, size)
+        let bytes = read(position, size)?;
+        self.next_offset = Batch::new(&bytes).filter(|batch| batch.is_plausible()).map(Batch::next_offset);
+        Ok(bytes)
     }
 
     fn diagnose(
@@ -203,25 +210,33 @@ impl Splitter {
         let stated = batch.and_then(Batch::stated_size);
         let is_plausible = batch.is_some_and(Batch::is_plausible);
         let offset = batch.map_or(0, Batch::offset);
+        let count = batch.and_then(Batch::record_count);
+        let holding = count.map_or(String::new(), |count| format!(", with {}", plural(count, "record")));
 
         let is_readable = is_plausible && gap <= MAX_DECOMPRESSED_BYTES as u64;
-        if is_readable
+        // A batch may end in zeros, but not in a whole preallocated tail.
+        let longest = gap.min(search.data_end.saturating_sub(position) + (64 << 10)) as usize;
+        if is_plausible
             && position == search.from
-            && Batch::new(&read(position, gap as usize)?).is_some_and(Batch::is_intact)
+            && self.may_waste(longest)
+            && let Some(size) = Batch::new(&read(position, longest.min(MAX_DECOMPRESSED_BYTES))?)
+                .and_then(Batch::size_by_checksum)
         {
             let problem = format!("The batch at byte {position}, offset {offset}, has a wrong length field.");
             let advice = "Its checksum holds up to the next batch, so its records are shown. A broker would stop here.";
-            return Ok((Some((Flaw::WrongLength, gap as usize)), error(Code::InputDamaged, problem, advice)));
+            return Ok((Some((Flaw::WrongLength, size)), error(Code::InputDamaged, problem, advice)));
         }
         if let Some(size) = stated.filter(|&size| size as u64 == gap || is_plausible && (size as u64) < gap) {
-            let problem = format!("The batch at byte {position}, offset {offset}, fails its checksum.");
+            let problem =
+                format!("The batch at byte {position}, offset {offset}{holding}, fails its checksum.");
             let advice = format!("What can be read of its records is shown, and marked. {TAKE_REPLICA}");
             return Ok((Some((Flaw::CrcMismatch, size)), error(Code::CrcMismatch, problem, &advice)));
         }
         if is_last && (is_plausible && stated.is_some() || gap < HEADER as u64) {
             let size = stated.map_or(String::new(), |size| format!(" of its {size}"));
-            let problem =
-                format!("The input ends inside the batch at byte {position}, after {gap}{size} bytes.");
+            let problem = format!(
+                "The input ends inside the batch at byte {position}{holding}, after {gap}{size} bytes."
+            );
             let advice = "It was copied while the broker was writing, or cut on the way. What comes before is complete.";
             // No consumer gets part of a batch, so that part is shown only when there is nothing else.
             let flaw = (position == 0 && is_readable).then_some((Flaw::Cut, gap as usize));
@@ -230,7 +245,17 @@ impl Splitter {
         let end = position + gap;
         let next = if is_last { "none follows".into() } else { format!("reading resumes at byte {end}") };
         let problem = format!("The {} from byte {position} are no valid batch; {next}.", plural(gap, "byte"));
-        let advice = format!("Records and transaction markers in them are lost. {TAKE_REPLICA}");
+        let resumed = read(end, HEADER)?;
+        let resumed = Batch::new(&resumed).filter(|batch| batch.record_count().is_some()).map(Batch::offset);
+        let lost = match self.next_offset.zip(resumed).map(|(first, end)| (first, end.wrapping_sub(first))) {
+            Some((_, 0)) => "No offset is missing, so no record is lost.".into(),
+            Some((first, count @ 1..=0x7fff_ffff)) => format!(
+                "They took {} from offset {first} on, or fewer in a compacted log.",
+                plural(count, "record")
+            ),
+            _ => "Records and transaction markers in them are lost.".into(),
+        };
+        let advice = format!("{lost} {TAKE_REPLICA}");
         Ok((None, error(Code::InputDamaged, problem, &advice)))
     }
 }

@@ -4,13 +4,21 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::BatchSummary;
+use crate::decode::plural;
+use crate::protocol::{Code, Finding, Severity};
+
 /// The records that a producer has written since its last marker.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transaction {
     pub producer: i64,
     pub first_offset: i64,
+    /// The time of its first batch.
+    pub timestamp: i64,
     /// The caller's numbers for the records.
     pub records: Vec<Range<u32>>,
+    /// Whether an intact batch is part of it. Damage can invent a producer.
+    pub is_certain: bool,
 }
 
 /// The transactions of one partition that no marker has settled yet. Feed it in offset order.
@@ -20,19 +28,60 @@ pub struct Transactions {
 }
 
 impl Transactions {
-    /// Adds records, the first of which has `offset`, to their producer's transaction.
-    pub fn add(&mut self, producer: i64, offset: i64, records: Range<u32>) {
-        let begin = || Transaction { producer, first_offset: offset, records: Vec::new() };
-        self.open.entry(producer).or_insert_with(begin).records.push(records);
+    /// Adds a batch's records to its producer's transaction.
+    pub fn add(&mut self, producer: i64, batch: &BatchSummary) {
+        let transaction = self.open.entry(producer).or_insert_with(|| Transaction {
+            producer,
+            first_offset: batch.offsets.start,
+            timestamp: batch.max_timestamp,
+            records: Vec::new(),
+            is_certain: false,
+        });
+        transaction.records.push(batch.records.clone());
+        transaction.is_certain |= batch.is_intact;
     }
 
     /// What a marker settles. Nothing is normal: the data may have been deleted or compacted away.
-    pub fn settle(&mut self, producer: i64) -> Option<Transaction> {
+    pub fn take(&mut self, producer: i64) -> Option<Transaction> {
         self.open.remove(&producer)
     }
 
-    /// What is left at the end of the log. The earliest of them starts at the last stable offset.
-    pub fn take_undecided(&mut self) -> Vec<Transaction> {
-        std::mem::take(&mut self.open).into_values().collect()
+    /// All that are open, earliest first.
+    pub fn take_all(&mut self) -> Vec<Transaction> {
+        let mut open: Vec<_> = std::mem::take(&mut self.open).into_values().collect();
+        open.sort_by_key(|transaction| transaction.records[0].start);
+        open
     }
+}
+
+/// The finding for transactions that are open at the end of a log, earliest first.
+pub fn still_open(transactions: &[Transaction], last_stable_offset: i64) -> Option<Finding> {
+    let advice = format!(
+        "Unless a later segment has the marker, a read_committed consumer waits at the last stable offset, \
+         {last_stable_offset}."
+    );
+    undecided(transactions, &advice)
+}
+
+/// The finding for transactions whose marker may be in a part of the log that cannot be read.
+pub fn marker_lost(transactions: &[Transaction]) -> Option<Finding> {
+    let advice = "The marker may be among offsets that are missing or damaged, so a later one proves nothing, and \
+                  no record is taken to wait for it. Another replica, or the .txnindex files, may tell.";
+    undecided(transactions, advice)
+}
+
+/// The finding for batches that were taken out of their log, as a pasted one is.
+pub fn out_of_context(transactions: &[Transaction]) -> Option<Finding> {
+    undecided(transactions, "These records are all there is, so they are shown. They may have been aborted.")
+}
+
+fn undecided(transactions: &[Transaction], advice: &str) -> Option<Finding> {
+    let Transaction { producer, first_offset, .. } = transactions.first()?;
+    let records = transactions.iter().flat_map(|transaction| &transaction.records).map(Range::len);
+    let problem = format!(
+        "No marker settles {} ({}), open since producer {producer} wrote offset {first_offset}.",
+        plural(transactions.len(), "transaction"),
+        plural(records.sum::<usize>(), "record"),
+    );
+    Some(Finding::new(Code::OpenTransaction, Severity::Warning, problem, advice))
 }

@@ -77,6 +77,7 @@ fn standing(standing: &Standing) -> Option<(&str, &'static str, &'static str)> {
         }
         Standing::Undecided => ("undecided", "tone-warning", "No marker settles its transaction"),
         Standing::Held => ("held back", "tone-muted", "It lies past the last stable offset"),
+        Standing::Deleted => ("deleted", "tone-muted", "It is on disk, but the broker does not serve it"),
         Standing::Control(name) => (name, "tone-violet", "A control record, which no consumer gets"),
     })
 }

@@ -32,8 +32,7 @@ fn every_partition_gives_exactly_what_a_consumer_gets() {
         for (isolation, level) in levels {
             page.ask(Configure(Options { isolation, ..Options::default() }));
             page.find(Find { order: Some(Order::Offset), ..Find::default() });
-            let mut rows = page.rows(false).rows;
-            rows.retain(|row| row.standing == Standing::Delivered || isolation == Isolation::ReadUncommitted);
+            let rows = page.rows(false).rows;
             let read = rows.iter().map(|row| page.session.record(row.id).unwrap()).map(|record| {
                 let headers = record.headers().iter().map(|header| {
                     json!({"key": String::from_utf8_lossy(&header.key), "value": base64(header.value.as_deref())})
@@ -57,12 +56,16 @@ fn every_partition_gives_exactly_what_a_consumer_gets() {
 #[test]
 fn the_last_stable_offset_is_the_brokers() {
     let mut page = Page::open(&folder(&Path::new(FIXTURES).join("logs/transactions-0")));
+    page.ask(Configure(Options { isolation: Isolation::ReadUncommitted, ..Options::default() }));
     let rows = page.rows(false).rows;
     let marked: Vec<_> =
         rows.iter().filter(|row| row.standing == Standing::LastStable).map(|row| row.offset).collect();
     let offsets = saved("transactions-0.offsets");
     assert_eq!(marked, [offsets.get(0).unwrap_or(&offsets)["lastStableOffset"].as_i64()]);
-    assert_eq!(codes(&page.status.findings), ["open-transaction", "files-passed-over", "aborted-records"]);
+    assert_eq!(
+        codes(&page.status.findings),
+        ["open-transaction", "files-passed-over", "aborted-records", "held-back"]
+    );
 }
 
 #[test]

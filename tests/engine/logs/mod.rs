@@ -5,6 +5,8 @@ mod compression;
 mod containers;
 mod damage;
 mod find;
+mod hanging;
+mod serving;
 mod tables;
 mod timeline;
 pub mod writer;

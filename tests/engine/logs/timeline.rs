@@ -1,6 +1,8 @@
 //! Order and transactions over many files, against a plain model.
 
 use magicbyte::protocol::records::{ExportPlan, Find, Order, Phase, Standing};
+use magicbyte::protocol::session::Configure;
+use magicbyte::protocol::{Isolation, Options};
 use serde_json::json;
 
 use super::writer::{Log, START, entry};
@@ -38,8 +40,9 @@ fn random_partition(
             base = log.next_offset;
         }
     }
-    // Undecided records are shown too.
-    (files, [committed, pending.concat()].concat())
+    let last_stable_offset = pending.iter().flatten().map(|record| record.3).min().unwrap_or(i64::MAX);
+    committed.retain(|record| record.3 < last_stable_offset);
+    (files, committed)
 }
 
 #[test]
@@ -100,12 +103,14 @@ fn a_marker_settles_only_its_own_partition() {
         let files =
             paths.map(str::to_owned).into_iter().zip([open.bytes.clone(), other.bytes.clone()]).collect();
         let mut page = Page::open(&files);
+        page.ask(Configure(Options { isolation: Isolation::ReadUncommitted, ..Options::default() }));
         let standings: Vec<_> = page.rows(false).rows.into_iter().map(|row| row.standing).collect();
         assert_eq!(standings, [Standing::LastStable, Standing::Undecided, Standing::Held]);
-        let (lines, report) = run(&files, json!({"finding": "open-transaction"}), 1);
+        let (lines, report) =
+            run(&files, json!({"finding": "open-transaction", "isolation": "read_uncommitted"}), 1);
         assert_eq!(
             (offsets(&lines), codes(&report.findings), report.has_errors),
-            (vec![0, 1], vec!["open-transaction"], false)
+            (vec![0, 1], vec!["open-transaction", "held-back"], false)
         );
     }
 }
@@ -121,7 +126,8 @@ fn a_marker_beyond_a_missing_segment_settles_nothing_before_it() {
     log.end_transaction(7, false);
     let paths = ["a-0/00000000000000000000.log", "a-0/00000000000000000002.log"];
     let files: Named = paths.map(str::to_owned).into_iter().zip([first, log.bytes]).collect();
-    let (lines, report) = run(&files, json!({}), 1);
+    let (lines, report) =
+        run(&files, json!({"finding": "open-transaction", "isolation": "read_uncommitted"}), 1);
     assert_eq!(offsets(&lines), [0]);
     assert!(codes(&report.findings).contains(&"open-transaction"));
 }
@@ -138,7 +144,7 @@ fn a_marker_beyond_lost_records_settles_nothing_before_them() {
     let mut overwritten = log.bytes.clone();
     overwritten[log.starts[1]..log.starts[2]].fill(0xee);
     let (lines, report) = read(overwritten);
-    assert_eq!(offsets(&lines), [0]);
+    assert_eq!(lines, "");
     assert!(codes(&report.findings).contains(&"open-transaction"));
 
     // Bytes that take the place of no record hide no marker.

@@ -72,6 +72,8 @@ export interface DecodeOptions {
   /** The topic's size limit. Default 1048588. */
   maxMessageBytes?: number;
   isolation?: "read_committed" | "read_uncommitted";
+  /** Also records below the log start offset, and in `-delete`, `-stray` and `-future` folders. */
+  deleted?: boolean;
 
   /** Only records whose decoded key, value or headers contain this. */
   filter?: string;

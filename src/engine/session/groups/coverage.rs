@@ -44,8 +44,8 @@ impl Coverage {
                     last: seen.last.max(offset),
                     count: seen.count + 1,
                 };
-                coverage.aborted += u32::from(index.aborted.has(id));
-                coverage.undecided += u32::from(index.undecided.has(id));
+                coverage.aborted += u32::from(index.marks.aborted.has(id));
+                coverage.undecided += u32::from(index.marks.undecided.has(id));
             }
         }
         coverage

@@ -54,7 +54,9 @@ impl Session {
     /// The first record's topic, if that record is one of `__consumer_offsets` under whatever name.
     fn topic_by_content(&mut self) -> Result<Option<Option<String>>, String> {
         let index = &self.input.index;
-        let Some(first) = (0..index.count()).find(|&id| !index.control.has(id)) else { return Ok(None) };
+        let Some(first) = (0..index.count()).find(|&id| !index.marks.control.has(id)) else {
+            return Ok(None);
+        };
         let record = self.record(first)?;
         let is_match =
             record.key.bytes().is_some_and(|key| CONSUMER_OFFSETS.is_key(key) || is_printed_key(key));
@@ -73,7 +75,7 @@ impl Session {
             topic == Some(OFFSETS_TOPIC) || by_content.as_ref().is_some_and(|other| other.as_deref() == topic)
         };
         let mut queue = self.records_in_offset_order(&wanted);
-        queue.retain(|&id| !self.input.index.undecided.has(id));
+        queue.retain(|&id| !self.input.index.marks.undecided.has(id));
         let progress = GroupsProgress { done: 0, total: Some(queue.len() as u32) };
         Ok(Replay {
             queue,

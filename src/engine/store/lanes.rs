@@ -1,0 +1,192 @@
+//! Sorts files into lanes: one for each folder of segments, and one for all the others.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::source::check_whole_size;
+use crate::decode::plural;
+use crate::engine::Files;
+use crate::kafka::log::{self, SideFiles, file_name, folder_of};
+use crate::protocol::session::InputFile;
+use crate::protocol::{Code, Finding, Severity};
+
+/// Sources that are read one after the other: a partition's segments, or all the other files.
+#[derive(Debug, Default)]
+pub struct Lane {
+    pub name: String,
+    pub sources: Vec<u32>,
+    pub bytes: u64,
+    /// The topic and partition that its folder names.
+    pub partition: Option<(String, i32)>,
+    /// Whether its folder is one that the broker does not serve.
+    pub is_given_up: bool,
+    /// Its folder, if another holds the same partition.
+    pub copy: Option<Arc<str>>,
+    folder: String,
+    checkpoints: SideFiles,
+    side_files: Vec<InputFile>,
+}
+
+/// Returns the lanes, and the file of each source. The logs come in the same order however they were given.
+pub fn arrange(
+    given: &[InputFile],
+    has_form: bool,
+    files: &dyn Files,
+    findings: &mut Vec<Finding>,
+) -> (Vec<Lane>, Vec<InputFile>) {
+    let (mut lanes, mut sources, mut skipped) = (Vec::<Lane>::new(), Vec::new(), Vec::new());
+    let (mut others, mut folders) = (Lane::default(), FxHashMap::default());
+    for file in given {
+        // Alone, such a file is read if it is a segment renamed for deletion, or if its form is named.
+        let is_meant = given.len() == 1 && (has_form || log::base_offset_of(&file.path).is_some());
+        let is_side_file = log::is_side_file(&file.path) && !is_meant;
+        let lane = if is_side_file || file.path.ends_with(".log") {
+            let (lane, paths) = folders.entry(folder_of(&file.path)).or_insert((None, FxHashSet::default()));
+            // A browser gives two brokers' folders the same path.
+            if !paths.insert(&file.path) && log::partition_of(&file.path).is_some() {
+                (*lane, *paths) = (None, FxHashSet::from_iter([&file.path]));
+            }
+            let position = *lane.get_or_insert_with(|| {
+                lanes.push(Lane::of_folder(&file.path));
+                lanes.len() - 1
+            });
+            &mut lanes[position]
+        } else {
+            &mut others
+        };
+        if !is_side_file {
+            lane.sources.push(sources.len() as u32);
+            lane.bytes += file.size;
+            sources.push(file.clone());
+        } else if file.path.ends_with(".txnindex") || file_name(&file.path) == "leader-epoch-checkpoint" {
+            lane.side_files.push(file.clone());
+        } else if !matches!(file_name(&file.path), LOG_START_OFFSETS | CLEANER_OFFSETS) {
+            skipped.push(file);
+        }
+    }
+    lanes.sort_by(|a, b| a.folder.cmp(&b.folder));
+    lanes.push(others);
+    lanes.retain(|lane| !lane.sources.is_empty());
+    for lane in &mut lanes {
+        let path = |source: u32| &*sources[source as usize].path;
+        lane.sources
+            .sort_by_key(|&source| log::base_offset_of(path(source)).map(|base| (base, path(source))));
+        lane.name = match lane.sources[..] {
+            _ if lane.partition.is_some() => file_name(&lane.folder).to_owned(),
+            [source] => file_name(path(source)).to_owned(),
+            _ => plural(lane.sources.len(), "file"),
+        };
+    }
+    findings.extend(if lanes.is_empty() {
+        skipped_note(given.iter().collect(), true)
+    } else {
+        skipped_note(skipped, false)
+    });
+    read_checkpoints(&mut lanes, given, files, findings);
+    label_copies(&mut lanes);
+    (lanes, sources)
+}
+
+const LOG_START_OFFSETS: &str = "log-start-offset-checkpoint";
+const CLEANER_OFFSETS: &str = "cleaner-offset-checkpoint";
+
+/// These files lie beside the partitions' folders, and speak of those alone.
+fn read_checkpoints(lanes: &mut [Lane], given: &[InputFile], files: &dyn Files, findings: &mut Vec<Finding>) {
+    let mut offsets = FxHashMap::default();
+    for file in
+        given.iter().filter(|file| matches!(file_name(&file.path), LOG_START_OFFSETS | CLEANER_OFFSETS))
+    {
+        for (partition, offset) in read(file, files, log::checkpoint_offsets, findings).unwrap_or_default() {
+            offsets.insert((file_name(&file.path), folder_of(&file.path).to_owned(), partition), offset);
+        }
+    }
+    for lane in lanes {
+        let offset =
+            |file| offsets.get(&(file, folder_of(&lane.folder).to_owned(), lane.name.clone())).copied();
+        (lane.checkpoints.log_start, lane.checkpoints.cleaned_until) =
+            (offset(LOG_START_OFFSETS), offset(CLEANER_OFFSETS));
+    }
+}
+
+/// A folder that the broker has given up does not make a copy of the one that it serves.
+fn label_copies(lanes: &mut [Lane]) {
+    let mut by_partition = FxHashMap::<_, Vec<&mut Lane>>::default();
+    for lane in lanes.iter_mut().filter(|lane| lane.partition.is_some()) {
+        by_partition.entry(lane.partition.clone()).or_default().push(lane);
+    }
+    for copies in by_partition.into_values().filter(|copies| copies.len() > 1) {
+        let served = copies.iter().filter(|lane| !lane.is_given_up).count();
+        let mut seen = FxHashMap::default();
+        for lane in copies.into_iter().filter(|lane| lane.is_given_up || served > 1) {
+            lane.name = match *seen.entry(lane.folder.clone()).and_modify(|nth| *nth += 1).or_insert(1) {
+                1 => lane.folder.clone(),
+                nth => format!("{} ({nth})", lane.folder),
+            };
+            lane.copy = Some(lane.name.as_str().into());
+        }
+    }
+}
+
+impl Lane {
+    /// The lane of a paste.
+    pub fn of_one_source(bytes: u64) -> Self {
+        Self { sources: vec![0], bytes, ..Self::default() }
+    }
+
+    fn of_folder(path: &str) -> Self {
+        Self {
+            partition: log::partition_of(path).map(|(topic, number)| (topic.to_owned(), number)),
+            is_given_up: log::is_given_up(path),
+            folder: folder_of(path).to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// Reads the files in its folder that say how the broker serves it.
+    pub fn read_side_files(&self, files: &dyn Files, findings: &mut Vec<Finding>) -> SideFiles {
+        let mut side = self.checkpoints.clone();
+        for file in &self.side_files {
+            let Some(digits) = file_name(&file.path).strip_suffix(".txnindex") else {
+                side.first_epoch = read(file, files, log::leader_epochs, findings)
+                    .and_then(|epochs| epochs.first().copied());
+                continue;
+            };
+            if let Some(aborted) = read(file, files, log::aborted_transactions, findings) {
+                side.aborted.extend(aborted);
+                side.indexed_segments.extend(digits.parse::<i64>());
+            }
+        }
+        side
+    }
+}
+
+fn read<T>(
+    file: &InputFile,
+    files: &dyn Files,
+    parse: fn(&[u8]) -> Option<T>,
+    findings: &mut Vec<Finding>,
+) -> Option<T> {
+    let outcome = check_whole_size(file.size).and_then(|()| {
+        let mut bytes = vec![0; file.size as usize];
+        files.read(file.id, 0, &mut bytes)?;
+        parse(&bytes).ok_or_else(|| "It is damaged, or not in Kafka's format.".to_owned())
+    });
+    let problem = format!("The log is read without {}.", file.path);
+    outcome
+        .map_err(|reason| {
+            findings.push(Finding::new(Code::FilesPassedOver, Severity::Warning, problem, reason))
+        })
+        .ok()
+}
+
+fn skipped_note(skipped: Vec<&InputFile>, is_all: bool) -> Option<Finding> {
+    let name =
+        skipped.iter().map(|file| file_name(&file.path)).min_by_key(|name| (name.starts_with('.'), *name))?;
+    let problem = match skipped.len() - 1 {
+        0 => format!("Skipped {name}."),
+        more => format!("Skipped {name} and {}.", plural(more, "other file")),
+    };
+    let severity = if is_all { Severity::Warning } else { Severity::Info };
+    Some(Finding::new(Code::FilesPassedOver, severity, problem, "The records are in the .log files."))
+}

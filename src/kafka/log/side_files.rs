@@ -1,0 +1,66 @@
+//! The files beside a log that say how the broker serves it. Each reader gives `None` for a damaged file.
+
+use std::ops::RangeInclusive;
+
+use crate::decode::Reader;
+
+/// The offsets, from the first record to the marker, of a transaction that was aborted.
+#[derive(Clone, Debug)]
+pub struct AbortedTransaction {
+    pub producer: i64,
+    pub offsets: RangeInclusive<i64>,
+}
+
+/// What the side files tell about one partition.
+#[derive(Clone, Debug, Default)]
+pub struct SideFiles {
+    /// From `log-start-offset-checkpoint`.
+    pub log_start: Option<i64>,
+    /// From `cleaner-offset-checkpoint`. The cleaner leaves no aborted record below it.
+    pub cleaned_until: Option<i64>,
+    /// The first entry of `leader-epoch-checkpoint`. The broker moves its offset up to the log start offset.
+    pub first_epoch: Option<(i32, i64)>,
+    /// From the `.txnindex` files.
+    pub aborted: Vec<AbortedTransaction>,
+    /// The base offsets of the segments that have one. It lists every ABORT marker in its segment.
+    pub indexed_segments: Vec<i64>,
+}
+
+/// The entries of a `.txnindex` file.
+pub fn aborted_transactions(bytes: &[u8]) -> Option<Vec<AbortedTransaction>> {
+    let (entries, []) = bytes.as_chunks::<34>() else { return None };
+    let read = |entry: &[u8; 34]| {
+        let mut reader = Reader::new(entry.strip_prefix(&[0, 0])?);
+        let (producer, first, last) = (reader.i64().ok()?, reader.i64().ok()?, reader.i64().ok()?);
+        (producer >= 0 && (0..=last).contains(&first))
+            .then_some(AbortedTransaction { producer, offsets: first..=last })
+    };
+    entries.iter().map(read).collect()
+}
+
+/// The partitions of an offset checkpoint file, each by its folder's name.
+pub fn checkpoint_offsets(bytes: &[u8]) -> Option<Vec<(String, i64)>> {
+    checkpoint(bytes, |[topic, partition, offset]| {
+        Some((format!("{topic}-{partition}"), offset.parse().ok()?))
+    })
+}
+
+/// The epochs of a `leader-epoch-checkpoint` file, each with its first offset.
+pub fn leader_epochs(bytes: &[u8]) -> Option<Vec<(i32, i64)>> {
+    checkpoint(bytes, |[epoch, offset]| Some((epoch.parse().ok()?, offset.parse().ok()?)))
+}
+
+/// A version, a count, and that many entries. The broker makes the file empty at first.
+fn checkpoint<T, const WORDS: usize>(
+    bytes: &[u8],
+    read: impl Fn(&[&str; WORDS]) -> Option<T>,
+) -> Option<Vec<T>> {
+    let words: Vec<_> = str::from_utf8(bytes).ok()?.split_whitespace().collect();
+    match &words[..] {
+        [] => Some(Vec::new()),
+        ["0", count, rest @ ..] if count.parse::<usize>().ok()?.checked_mul(WORDS) == Some(rest.len()) => {
+            rest.as_chunks().0.iter().map(read).collect()
+        }
+        _ => None,
+    }
+}

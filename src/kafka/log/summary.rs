@@ -1,0 +1,83 @@
+//! What a batch tells about its log, apart from its records.
+
+use std::ops::Range;
+
+use super::{Batch, Control};
+
+/// A v2 batch that holds one marker is always this long.
+const MARKER_BYTES: usize = 78;
+
+/// One batch, or several that follow each other and differ in nothing that matters to the log.
+#[derive(Clone, Debug)]
+pub struct BatchSummary {
+    pub position: u64,
+    /// Compaction keeps these as they were, whatever it removes.
+    pub offsets: Range<i64>,
+    /// The caller's numbers for the records that were read.
+    pub records: Range<u32>,
+    /// Its producer, if it is part of a transaction.
+    pub producer: Option<i64>,
+    pub control: Option<Control>,
+    pub leader_epoch: i32,
+    pub max_timestamp: i64,
+    /// The sum of the checksums, to compare copies by.
+    pub checksums: u32,
+    /// Whether the checksum holds. If not, any other field may be wrong.
+    pub is_intact: bool,
+    /// Whether it is damaged, and may have been a marker.
+    pub is_lost_marker: bool,
+    /// Whether compaction has removed some of its records.
+    pub is_compacted: bool,
+}
+
+impl BatchSummary {
+    /// `first_offset` is that of the first record, which the older formats do not keep in the header.
+    pub fn of(
+        batch: Batch,
+        position: u64,
+        records: Range<u32>,
+        first_offset: Option<i64>,
+        is_intact: bool,
+    ) -> Self {
+        let (start, end) =
+            (first_offset.filter(|_| batch.is_legacy()).unwrap_or(batch.offset()), batch.next_offset());
+        Self {
+            position,
+            offsets: start..end,
+            producer: batch.transactional_producer(),
+            control: None,
+            leader_epoch: if batch.is_legacy() { -1 } else { batch.leader_epoch() },
+            max_timestamp: if batch.is_legacy() { -1 } else { batch.max_timestamp() },
+            checksums: batch.stated_crc(),
+            is_intact,
+            is_lost_marker: !is_intact && (batch.is_control() || batch.bytes().len() == MARKER_BYTES),
+            is_compacted: end.wrapping_sub(start)
+                > if batch.is_legacy() { records.len() as i64 } else { batch.count().into() },
+            records,
+        }
+    }
+
+    /// How many offsets it takes up.
+    pub fn span(&self) -> i64 {
+        self.offsets.end.saturating_sub(self.offsets.start).max(0)
+    }
+
+    /// Appends it to `summaries`, as part of the last one if it can be.
+    pub fn append_to(self, summaries: &mut Vec<Self>) {
+        let is_data = |batch: &Self| batch.is_intact && batch.control.is_none();
+        match summaries.last_mut() {
+            Some(last)
+                if is_data(last)
+                    && is_data(&self)
+                    && (last.offsets.end, last.producer, last.leader_epoch)
+                        == (self.offsets.start, self.producer, self.leader_epoch) =>
+            {
+                (last.offsets.end, last.records.end) = (self.offsets.end, self.records.end);
+                last.max_timestamp = last.max_timestamp.max(self.max_timestamp);
+                last.checksums = last.checksums.wrapping_add(self.checksums);
+                last.is_compacted |= self.is_compacted;
+            }
+            _ => summaries.push(self),
+        }
+    }
+}
