@@ -17,6 +17,7 @@ use crate::input::notes;
 use crate::input::scan::{offset_in, split_line};
 use crate::input::source::Source;
 use crate::kafka::record::{Header, Part, Record};
+use crate::kafka::schema_id::SchemaId;
 use crate::protocol::Severity;
 
 /// This many records decide whether strings are base64.
@@ -174,6 +175,10 @@ impl JsonDump {
         if matches!(self.tool, Tool::Kcat | Tool::Rpk) && !fields.is_meta_only {
             record.headers.get_or_insert_default();
         }
+        if self.tool == Tool::Lambda {
+            let [key, value] = fields.schema_metadata;
+            record.stripped_ids = [stripped_id(key, &record.key), stripped_id(value, &record.value)];
+        }
         self.settle_headers(record.headers.as_deref_mut().unwrap_or_default(), out)?;
         if fields.is_meta_only || (self.tool == Tool::RedpandaConsole && record.value == Part::Absent) {
             let problem = "The export leaves out this record's value.";
@@ -244,7 +249,6 @@ impl JsonDump {
             }
             Tool::Kafbat if json.is_string() => Part::Bytes(Unmarked::Kafbat.bytes(json.text(), out)),
             Tool::Kafkactl if json.is_string() => Part::Bytes(Unmarked::Kafkactl.bytes(json.text(), out)),
-            Tool::Other if let Some(text) = shared_null_or(json) => Part::NullOr(text),
             Tool::Other
                 if json.is_object()
                     && let Some(bytes) = json.byte_array() =>
@@ -256,8 +260,9 @@ impl JsonDump {
     }
 }
 
-/// The text in `{"type":"NullOr","data":"null"}`, as which a shared record holds a part that may be null.
-fn shared_null_or(json: Json) -> Option<&'static str> {
-    let data = json.0.strip_prefix(br#"{"type":"NullOr","data":""#)?.strip_suffix(br#""}"#)?;
-    ["", "null", "NULL"].into_iter().find(|text| text.as_bytes() == data)
+/// The id that Lambda took off a part's bytes. It names the writer's schema also when it made JSON of them.
+fn stripped_id(metadata: Option<Json>, part: &Part) -> Option<SchemaId> {
+    let id = metadata?.get("schemaId")?.text();
+    let is_json = Json::whole(part.bytes()?).is_some_and(Json::is_object);
+    SchemaId::parse(str::from_utf8(&id).ok()?).filter(|_| !is_json)
 }

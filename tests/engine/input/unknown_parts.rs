@@ -26,11 +26,6 @@ fn nothing_becomes_null_or_empty() {
             "0@- 17 [] 'k' null|'null'",
             "reading-guessed",
         ),
-        (
-            r#"{"partition":0,"offset":5,"key":"k","value":{"type":"NullOr","data":""}}"#,
-            "0@5 - [] 'k' null|''",
-            "reading-guessed",
-        ),
         (r#"{"Value":"v","Offset":5,"Key":"AAPL","Partition":0}"#, "0@5 - [] 'AAPL' 'v'", "reading-guessed"),
         ("rowtime: N/A, key: k, value: <Failed to deserialize>", "-@- - [] 'k' -", "bytes-not-shown"),
         (

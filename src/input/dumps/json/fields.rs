@@ -45,6 +45,8 @@ pub struct Fields<'a> {
     pub is_meta_only: bool,
     /// Whether kcat could not decode the key, and the value, and printed null in its place.
     pub failed: [bool; 2],
+    /// What Lambda says of the key's schema, and of the value's.
+    pub schema_metadata: [Option<Json<'a>>; 2],
     /// The tool that the first telling name belongs to.
     hint: Option<Tool>,
     /// The tool that has such a name for the timestamp's type, if its strings are base64.
@@ -91,6 +93,8 @@ impl<'a> Fields<'a> {
             b"payload" | b"value" | b"Value" => self.value = Some(value),
             b"headers" | b"Headers" => self.headers = Some(value),
             b"value_size" => self.is_meta_only = true,
+            b"keySchemaMetadata" => self.schema_metadata[0] = Some(value),
+            b"valueSchemaMetadata" => self.schema_metadata[1] = Some(value),
             b"key_error" => self.failed[0] = true,
             b"payload_error" => self.failed[1] = true,
             b"timestampType" => self.hint_if_encoded = Some(Tool::Lambda),
