@@ -10,7 +10,7 @@ use super::scan::{self, has_controls, unindented};
 use super::source::Source;
 use crate::kafka::headers::known::{self, Layout};
 use crate::kafka::record::{Header, Record};
-use crate::protocol::Finding;
+use crate::protocol::{Action, Finding};
 
 /// How far below a stack trace's first line its first frame is looked for.
 const MESSAGE_LINES: usize = 20;
@@ -248,7 +248,11 @@ pub fn split_at_commas(text: &[u8]) -> Option<Finding> {
         notes::quoted(first.as_bytes()),
         first.split(',').count()
     );
-    Some(notes::guessed(&problem, "Put each header on a line of its own."))
+    let split =
+        |line| if is_list(&line) { line.split(',').map(str::trim_start).collect() } else { vec![line] };
+    let lines: Vec<&str> = text.lines().flat_map(split).collect();
+    let finding = notes::guessed(&problem, "If so, put each header on a line of its own.");
+    Some(finding.offering(Action::SplitHeaders(lines.join("\n"))))
 }
 
 /// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.

@@ -19,7 +19,8 @@ mod unescape;
 
 use attempt::{Confidence, Found};
 pub use forms::{FORMS, Form, Holds};
-use source::{Origin, Source};
+pub use source::Origin;
+use source::Source;
 
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::kafka::record::{Header, Record};
@@ -57,22 +58,22 @@ pub struct Reading {
 /// assert!(matches!(reading.content, Content::Bytes(bytes) if bytes == [0, 7, 0xf4]));
 /// ```
 pub fn read(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, Origin::Paste, |_| true)
+    read_from(Origin::Paste, bytes, form)
 }
 
-/// Reads a file. If it is one message in plain text, that message has all of the file's bytes.
-pub fn read_file(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, Origin::File, |_| true)
+/// The same for input of any origin.
+pub fn read_from(origin: Origin, bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, origin, |_| true)
 }
 
 /// Reads a lone key or value. Text such as `user:1` is not taken for headers, nor JSON for records.
-pub fn read_bytes(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, Origin::Paste, |form| form.holds == Holds::Bytes)
+pub fn read_part(origin: Origin, bytes: &[u8], form: Option<&str>) -> Reading {
+    read_among(bytes, form, origin, |form| form.holds == Holds::Bytes)
 }
 
-/// Reads a typed key. Most keys are names and numbers, so it is text unless its bytes are clearly something.
-pub fn read_key(bytes: &[u8], form: Option<&str>) -> Reading {
-    read_among(bytes, form, Origin::KeyField, |form| form.holds == Holds::Bytes)
+/// The same for pasted text.
+pub fn read_bytes(bytes: &[u8], form: Option<&str>) -> Reading {
+    read_part(Origin::Paste, bytes, form)
 }
 
 /// Reads headers alone, as lines, as JSON, or as Java or Python print them.

@@ -12,9 +12,11 @@ const HEAD_BYTES: usize = 64 << 10;
 
 /// How an input came to us.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub enum Origin {
     Paste,
+    /// If it is one message in plain text, that message has all of the file's bytes.
     File,
+    /// Most keys are names and numbers, so it is text unless its bytes are clearly something.
     KeyField,
 }
 

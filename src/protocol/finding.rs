@@ -123,6 +123,8 @@ pub enum Action {
     UseSchema { side: Side, label: String, message: Option<String> },
     /// Set `Choice::format` for this side.
     UseFormat { side: Side, format: String },
+    /// Put this text in the field for headers: the same headers, split at their commas.
+    SplitHeaders(String),
 }
 
 /// One thing worth knowing about a record or a whole input.

@@ -136,6 +136,10 @@ fn action_button(app: &App, action: &Action, record: &Overview) -> Option<Html> 
                 Choice { format: Some(format), ..Choice::default() },
             )
         }
+        Action::SplitHeaders(text) => {
+            let split = app.on(move |state, _| state.edit(|typed| typed.headers = Some(text.clone().into())));
+            return (!app.host.read_only()).then(|| button("small", None, "Split at the commas", split));
+        }
         Action::Command(_) | Action::AddSchema { .. } => return None,
     };
     let topic = record.topic.clone();

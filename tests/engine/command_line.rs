@@ -50,9 +50,9 @@ struct Case {
     exit: Option<Vec<i32>>,
 }
 
-/// `$has` is written against JSON with a space after each comma.
+/// `$has` is written against JSON with a space after each comma and colon.
 fn unspaced(text: &str) -> String {
-    text.replace(", ", ",")
+    text.replace(", ", ",").replace(": ", ":")
 }
 
 /// A record may have more fields than a case lists. Its `data` may not, except below `$like`.

@@ -55,7 +55,7 @@ impl Catalog {
             let source = match check_whole_size(given.first().map_or(text.len() as u64, |file| file.size)) {
                 Err(reason) => Source::empty(vec![unreadable(&reason)]),
                 Ok(()) if has_fields => catalog.assemble(text.into_bytes(), files),
-                Ok(()) => Source::of_bytes(text.as_bytes(), form.as_deref()),
+                Ok(()) => Source::of_bytes(input::Origin::Paste, text.as_bytes(), form.as_deref()),
             };
             let file = InputFile { id: 0, path: String::new(), size: source.length() };
             catalog.lanes.push(Lane::of_one_source(file.size));
@@ -73,9 +73,12 @@ impl Catalog {
                 return Source::empty(vec![unreadable(&reason)]);
             }
         }
-        (record.value, source.read_as) = read_part(&value, self.input.form.as_deref(), &mut source.findings);
+        let origin = if self.input.files.is_empty() { input::Origin::Paste } else { input::Origin::File };
+        (record.value, source.read_as) =
+            read_part(origin, &value, self.input.form.as_deref(), &mut source.findings);
         let key = self.input.key.as_deref().unwrap_or_default().as_bytes();
-        (record.key, self.key_read_as) = read_part(key, self.input.key_form.as_deref(), &mut source.findings);
+        (record.key, self.key_read_as) =
+            read_part(input::Origin::KeyField, key, self.input.key_form.as_deref(), &mut source.findings);
         if let Some(text) = self.input.headers.as_deref().filter(|text| !text.trim().is_empty()) {
             let (headers, findings) = input::read_headers(text.as_bytes());
             record.headers = Some(headers);
@@ -161,6 +164,7 @@ impl Catalog {
 
 /// Reads a key or a value. Lines that would each be a message elsewhere are only text here.
 fn read_part(
+    origin: input::Origin,
     text: &[u8],
     form: Option<&str>,
     findings: &mut Vec<Finding>,
@@ -168,7 +172,7 @@ fn read_part(
     if text.is_empty() {
         return (Part::Absent, None);
     }
-    let reading = input::read_bytes(text, form);
+    let reading = input::read_part(origin, text, form);
     let (form, bytes) = match reading.content {
         Content::Bytes(bytes) => {
             findings.extend(reading.findings);

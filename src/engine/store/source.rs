@@ -81,22 +81,26 @@ impl Source {
             source.open_container(files)?;
             CONTAINER
         } else if is_whole {
-            return Ok(Self::of_bytes(&head, form));
+            return Ok(Self::of_bytes(input::Origin::File, &head, form));
         } else if let Some(dump) = Dump::sniff(&head, form) {
             let name = dump.form();
             source.kind = Kind::Dump(dump, Headings::default());
             name
         } else {
             check_whole_size(file.size)?;
-            return Ok(Self::of_bytes(&source.bytes(files, 0, file.size as usize)?, form));
+            return Ok(Self::of_bytes(
+                input::Origin::File,
+                &source.bytes(files, 0, file.size as usize)?,
+                form,
+            ));
         };
         source.read_as = Some(ReadAs { form: form_name.into(), alternatives: Vec::new(), size: file.size });
         Ok(source)
     }
 
     /// Reads text or bytes in memory. What they stand for may be a batch or a container in turn.
-    pub fn of_bytes(bytes: &[u8], form: Option<&str>) -> Self {
-        let reading = input::read(bytes, form);
+    pub fn of_bytes(origin: input::Origin, bytes: &[u8], form: Option<&str>) -> Self {
+        let reading = input::read_from(origin, bytes, form);
         let mut source = Self::empty(reading.findings);
         let mut size = bytes.len();
         match reading.content {

@@ -318,6 +318,7 @@ static FAMILIES: &[Family] = &[
     ]),
     family("Apicurio", "apicurio.key.", APICURIO),
     family("Apicurio", "apicurio.value.", APICURIO),
+    family("Apicurio", "apicurio.protobuf.", &[text("type", "The Protobuf message that was written.")]),
     family("Event Hubs", "x-opt-", &[row("*", Amqp, "A property that Event Hubs added, as an AMQP value.")]),
     family("Event Hubs", "iothub-", &[row("*", Amqp, "A property that IoT Hub added, as an AMQP value.")]),
 ];
