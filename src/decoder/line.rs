@@ -19,6 +19,7 @@ pub(super) struct Partition {
     number: Option<i32>,
     sides: TopicSetup,
     is_dead_letter_topic: bool,
+    is_control: bool,
     /// The start of their lines.
     json: Vec<u8>,
 }
@@ -38,7 +39,7 @@ impl Partition {
             json.push(b',');
         }
         put(&mut json, member(b"\"partition\":", record.partition.map(i64::from)));
-        let sides = setup.topic(topic).clone();
+        let sides = setup.for_record(record).clone();
         let is_dead_letter_topic = topic.is_some_and(headers::dead_letter::is_dead_letter_topic);
         Self {
             source: record.source.clone(),
@@ -46,6 +47,7 @@ impl Partition {
             number: record.partition,
             sides,
             is_dead_letter_topic,
+            is_control: record.is_control(),
             json,
         }
     }
@@ -55,6 +57,7 @@ impl Partition {
         self.number == record.partition
             && self.topic.as_deref() == record.topic.as_deref()
             && self.source == record.source
+            && self.is_control == record.is_control()
     }
 }
 

@@ -158,7 +158,7 @@ impl Decoder {
         let mut line = Vec::new();
         let findings = self.write_record(record, &mut line).findings.clone();
         let json = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        let [key, value] = &**self.setup.topic(record.topic.as_deref());
+        let [key, value] = &**self.setup.for_record(record);
         let explain = |side, known| {
             let bytes = record.part(side).bytes()?;
             Some(PartDecoder::new(&self.setup, record, side, known, bytes).explain(bytes))

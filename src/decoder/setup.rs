@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::cache::CachedPlan;
 use super::profile::TopicProfile;
 use crate::decode::{Key, charset};
-use crate::formats::{self, Format};
+use crate::formats::{self, Format, internal::ControlRecord};
+use crate::kafka::record::Record;
 use crate::protocol::{Choice, Choices, Options, SchemaKind};
 use crate::schema::Library;
 
@@ -60,6 +61,7 @@ pub(super) struct Setup {
     pub bytes: usize,
     pub without_topic: TopicSetup,
     pub other_topics: TopicSetup,
+    control_records: TopicSetup,
     pub topics: FxHashMap<String, TopicSetup>,
 }
 
@@ -82,6 +84,7 @@ impl Setup {
             bytes: built_in("bytes"),
             without_topic: TopicSetup::default(),
             other_topics: TopicSetup::default(),
+            control_records: TopicSetup::default(),
             topics: FxHashMap::default(),
             options,
             library,
@@ -91,11 +94,13 @@ impl Setup {
         let both = |choices: &Choices| {
             Ok::<_, String>(Rc::new([setup.resolve(&choices.key)?, setup.resolve(&choices.value)?]))
         };
+        let control = Choice { format: Some(ControlRecord::NAME.into()), ..Choice::default() };
+        let control_records = both(&Choices { key: control.clone(), value: control })?;
         let general = both(&setup.options.choices)?;
         let topics = setup.options.topics.iter().map(|(topic, choices)| Ok((topic.clone(), both(choices)?)));
         setup.topics = topics.collect::<Result<_, String>>()?;
         (setup.without_topic, setup.other_topics) = (general.clone(), general);
-        Ok(setup)
+        Ok(Self { control_records, ..setup })
     }
 
     /// A schema that is no longer loaded leaves the choice to detection.
@@ -126,6 +131,11 @@ impl Setup {
     #[inline]
     pub fn topic(&self, topic: Option<&str>) -> &TopicSetup {
         topic.map_or(&self.without_topic, |topic| self.topics.get(topic).unwrap_or(&self.other_topics))
+    }
+
+    /// What is chosen or known for a topic does not hold for its control records.
+    pub fn for_record(&self, record: &Record) -> &TopicSetup {
+        if record.is_control() { &self.control_records } else { self.topic(record.topic.as_deref()) }
     }
 
     #[inline]

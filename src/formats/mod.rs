@@ -33,6 +33,7 @@ pub fn built_in() -> Vec<Rc<dyn Format>> {
         Rc::new(internal::CONSUMER_OFFSETS),
         Rc::new(internal::TRANSACTION_STATE),
         Rc::new(internal::MIRROR_MAKER),
+        Rc::new(internal::ControlRecord),
         Rc::new(avro::Avro),
         Rc::new(protobuf::Protobuf),
         Rc::new(json::Json::default()),

@@ -82,7 +82,7 @@ pub struct StoredBatch {
 pub struct Record<'a> {
     pub topic: Option<Cow<'a, str>>,
     pub partition: Option<i32>,
-    /// The folder, when several copies of its partition are open.
+    /// The folder or file, when several copies of its partition are open.
     pub source: Option<Arc<str>>,
     pub offset: Option<i64>,
     /// Epoch milliseconds.
@@ -115,6 +115,12 @@ impl<'a> Record<'a> {
             Side::Key => &self.key,
             Side::Value => &self.value,
         }
+    }
+
+    /// Whether it came in a control batch, which the broker writes.
+    #[inline]
+    pub fn is_control(&self) -> bool {
+        self.batch.is_some_and(|batch| batch.is_control)
     }
 
     /// The headers; none if the input does not tell.

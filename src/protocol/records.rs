@@ -124,7 +124,7 @@ pub struct Progress {
 pub struct Partition {
     pub topic: Option<String>,
     pub number: Option<i32>,
-    /// The folder, when several copies of the partition are open.
+    /// The folder or file, when several copies of the partition are open.
     pub source: Option<String>,
 }
 

@@ -1,6 +1,6 @@
 //! The sources of one input, in the order in which they are read.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -30,8 +30,6 @@ pub struct Catalog {
     /// The size of all its files.
     pub bytes: u64,
     sources: Vec<(InputFile, OnceLock<Source>)>,
-    /// The sources that are part of a copy of a partition, with its name.
-    copies: FxHashMap<u32, Arc<str>>,
 }
 
 impl Catalog {
@@ -44,11 +42,6 @@ impl Catalog {
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
             let (lanes, sources) = lanes::arrange(given, form.is_some(), files, &mut catalog.findings);
-            for lane in &lanes {
-                catalog
-                    .copies
-                    .extend(lane.sources.iter().filter_map(|&source| Some((source, lane.copy.clone()?))));
-            }
             catalog.lanes = lanes;
             catalog.sources = sources.into_iter().map(|file| (file, OnceLock::new())).collect();
         } else if has_fields || !text.is_empty() {
@@ -103,11 +96,10 @@ impl Catalog {
 
     /// A source, which is looked at now if it has not been.
     pub fn source(&self, source: u32, files: &dyn Files) -> &Source {
-        let ((file, opened), copy) = (&self.sources[source as usize], self.copies.get(&source));
+        let (file, opened) = &self.sources[source as usize];
         opened.get_or_init(|| {
             let source = Source::of_file(file, self.input.form.as_deref(), files);
             let mut source = source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)]));
-            source.template.source = copy.cloned();
             source.kept = Kept::new(file.size, self.bytes);
             self.with_topic(source)
         })

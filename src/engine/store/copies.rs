@@ -1,7 +1,8 @@
 //! Compares the copies of a partition, such as the replicas of two brokers.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
+use super::Fact;
 use super::lanes::Lane;
 use super::log_state::LogState;
 use crate::decode::plural;
@@ -12,7 +13,7 @@ const LISTED: &str = "Each copy is read on its own, and its records name it as t
 /// A warning for each partition whose copies differ, and one note for all those whose copies agree.
 pub fn compare<'l>(logs: impl Iterator<Item = (&'l Lane, &'l LogState)>) -> Vec<Finding> {
     let mut by_partition = BTreeMap::<_, Vec<_>>::new();
-    for (lane, log) in logs.filter(|(lane, _)| lane.copy.is_some() && !lane.is_given_up) {
+    for (lane, log) in logs.filter(|(lane, _)| lane.is_copy && !lane.is_given_up) {
         by_partition.entry(&lane.partition).or_default().push((&lane.name, log));
     }
     let (mut findings, mut alike) = (Vec::new(), Vec::new());
@@ -51,4 +52,45 @@ pub fn compare<'l>(logs: impl Iterator<Item = (&'l Lane, &'l LogState)>) -> Vec<
         findings.push(Finding::new(Code::PartitionCopies, Severity::Info, problem, LISTED));
     }
     findings
+}
+
+/// The offsets that each file outside a partition's folder has of each partition, by their numbers.
+#[derive(Debug, Default)]
+pub struct DumpedOffsets(BTreeMap<u32, BTreeMap<u32, RangeInclusive<i64>>>);
+
+impl DumpedOffsets {
+    /// Takes note of records from one source.
+    pub fn add(&mut self, source: u32, facts: &[Fact], partitions: &[u32]) {
+        for run in facts.chunk_by(|a, b| a.partition == b.partition) {
+            let offsets = run.iter().map(|fact| fact.offset).filter(|&offset| offset >= 0);
+            let Some((first, last)) = offsets.clone().min().zip(offsets.max()) else { continue };
+            let sources = self.0.entry(partitions[run[0].partition as usize]).or_default();
+            let known = sources.entry(source).or_insert(first..=last);
+            *known = first.min(*known.start())..=last.max(*known.end());
+        }
+    }
+
+    /// The partitions of which two files have the same offsets. Files that follow each other are one log.
+    pub fn overlapping(&self) -> impl Iterator<Item = u32> {
+        let overlap = |sources: &BTreeMap<u32, RangeInclusive<i64>>| {
+            let mut ranges: Vec<_> = sources.values().collect();
+            ranges.sort_by_key(|range| range.start());
+            ranges.windows(2).any(|pair| pair[1].start() <= pair[0].end())
+        };
+        self.0.iter().filter(move |(_, sources)| overlap(sources)).map(|(&partition, _)| partition)
+    }
+}
+
+/// The note about partitions, by their names, whose offsets are in several files.
+pub fn in_several_files(mut names: Vec<String>) -> Option<Finding> {
+    names.sort();
+    let (first, others) = names.split_first()?;
+    let others = if others.is_empty() {
+        String::new()
+    } else {
+        format!(" and {}", plural(others.len(), "more partition"))
+    };
+    let problem = format!("Several files have the same range of offsets of {first}{others}.");
+    let advice = "A record may be listed twice. Each names its file as its source.";
+    Some(Finding::new(Code::PartitionCopies, Severity::Info, problem, advice))
 }

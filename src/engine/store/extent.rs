@@ -92,12 +92,7 @@ impl Source {
 
     fn borrowed_template(&self) -> Record<'_> {
         let topic = self.template.topic.as_deref().map(Cow::Borrowed);
-        Record {
-            topic,
-            partition: self.template.partition,
-            source: self.template.source.clone(),
-            ..Record::default()
-        }
+        Record { topic, partition: self.template.partition, ..Record::default() }
     }
 
     fn read_batches(
@@ -130,10 +125,11 @@ impl Source {
                         origin.compression = Some((codec, inflated_size as f32 / size as f32));
                     }
                     (count, first_offset) = (count + 1, first_offset.or(record.offset));
-                    origin.control = is_control.then(|| Control::of(record));
+                    origin.control =
+                        is_control.then(|| Control::of_key(record.key.bytes().unwrap_or_default()));
                     let Some(control) = origin.control else { return each(record, &origin) };
                     let mut record = record.clone();
-                    record.findings.push(control.finding(&record, batch.transactional_producer()));
+                    record.findings.push(control.finding(batch.transactional_producer()));
                     each(&record, &origin);
                 },
             );

@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::lanes::Lane;
 use super::log_state::LogState;
 use super::marks::Marks;
 use super::measure::Measured;
@@ -56,6 +58,7 @@ pub struct Index {
     lanes: Vec<LaneState>,
     ended_lanes: usize,
     coordinators: Coordinators,
+    dumped: copies::DumpedOffsets,
     remarks: Remarks,
 }
 
@@ -115,8 +118,13 @@ impl Index {
         if first as usize + facts.len() > MAX_RECORDS || self.remarks.has(Code::TooManyRecords) {
             return self.refuse_more();
         }
+        let Lane { name, is_copy, partition: folder, sources, .. } = &catalog.lanes[lane];
+        let label = |partition| Partition { source: is_copy.then(|| name.clone()), ..partition };
         let numbers: Vec<u32> =
-            partitions.into_iter().map(|partition| self.number_of(partition, piece.lane)).collect();
+            partitions.into_iter().map(|it| self.number_of(label(it), piece.lane)).collect();
+        if folder.is_none() && sources.len() > 1 {
+            self.dumped.add(piece.source, &facts, &numbers);
+        }
         for fact in &facts {
             self.push(Fact { partition: numbers[fact.partition as usize], ..*fact });
         }
@@ -193,6 +201,37 @@ impl Index {
             self.remarks.add(finding, "");
         }
         (self.lanes, self.marks, self.coordinators) = (states, marks, Coordinators::default());
+        self.label_overlapping_files(catalog);
+    }
+
+    /// Makes a partition of each file's records where several files, such as two dumps, have the same offsets.
+    fn label_overlapping_files(&mut self, catalog: &Catalog) {
+        let name = |number: u32| match &self.partitions[number as usize].0 {
+            Partition { topic: Some(topic), number: Some(partition), .. } => {
+                Some((number, format!("{topic}-{partition}")))
+            }
+            _ => None,
+        };
+        let overlapping: FxHashMap<_, _> = self.dumped.overlapping().filter_map(name).collect();
+        let Some(finding) = copies::in_several_files(overlapping.values().cloned().collect()) else { return };
+        self.remarks.add(finding, "");
+        let mut labelled = FxHashMap::default();
+        for block in self.blocks.clone() {
+            for id in block.records() {
+                let (old, source) = (self.fact(id).partition, block.extent.source);
+                if overlapping.contains_key(&old) {
+                    let new = *labelled.entry((old, source)).or_insert_with(|| {
+                        let (partition, lane) = self.partitions[old as usize].clone();
+                        self.number_of(
+                            Partition { source: Some(catalog.file(source).path.clone()), ..partition },
+                            lane,
+                        )
+                    });
+                    self.pages[id as usize / PAGE][id as usize % PAGE].partition = new;
+                }
+            }
+        }
+        self.partition_numbers.retain(|_, number| !overlapping.contains_key(number));
     }
 
     fn refuse_more(&mut self) {

@@ -1,7 +1,5 @@
 //! Sorts files into lanes: one for each folder of segments, and one for all the others.
 
-use std::sync::Arc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::check_whole_size;
@@ -21,8 +19,8 @@ pub struct Lane {
     pub partition: Option<(String, i32)>,
     /// Whether its folder is one that the broker does not serve.
     pub is_given_up: bool,
-    /// Its folder, if another holds the same partition.
-    pub copy: Option<Arc<str>>,
+    /// Whether another folder holds the same partition. Its name is then its whole path.
+    pub is_copy: bool,
     folder: String,
     checkpoints: SideFiles,
     side_files: Vec<InputFile>,
@@ -123,7 +121,7 @@ fn label_copies(lanes: &mut [Lane]) {
                 1 => lane.folder.clone(),
                 nth => format!("{} ({nth})", lane.folder),
             };
-            lane.copy = Some(lane.name.as_str().into());
+            lane.is_copy = true;
         }
     }
 }

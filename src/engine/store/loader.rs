@@ -71,7 +71,7 @@ impl Loader {
         Ok(())
     }
 
-    /// Gives `each` the records with these ascending numbers, with the findings about their place in the log.
+    /// Gives `each` the records with these ascending numbers, with their source and the findings about their place in the log.
     pub fn read(
         &mut self,
         ids: &[RecordId],
@@ -87,10 +87,11 @@ impl Loader {
                 return;
             }
             let mut findings = marks.iter().filter(|(_, records)| records.has(id)).peekable();
-            if findings.peek().is_none() {
+            let source = &index.partitions[index.fact(id).partition as usize].0.source;
+            if findings.peek().is_none() && source.is_none() {
                 return each(id, record, origin);
             }
-            let mut record = record.clone();
+            let mut record = Record { source: source.as_deref().map(Into::into), ..record.clone() };
             record.findings.extend(findings.map(|(finding, _)| finding.clone()));
             each(id, &record, origin);
         })

@@ -171,9 +171,11 @@ impl LogState {
             let place = if lane.is_given_up {
                 "in".into()
             } else {
-                format!("below the log start offset, {log_start}, of")
+                format!("below offset {log_start}, the start of")
             };
-            marks.deleted_places.extend((count > 0).then(|| format!("{count} {place} {}", lane.name)));
+            marks
+                .deleted_places
+                .extend((count > 0).then(|| format!("{count} {place} {}", log::file_name(&lane.name))));
         }
         // Nobody waits for what is not served.
         findings.retain(|_| !lane.is_given_up);

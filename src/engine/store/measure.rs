@@ -81,7 +81,7 @@ pub fn measure(mut piece: Piece, catalog: &Catalog, files: &dyn Files, scratch: 
                     let partition = Partition {
                         topic: record.topic.as_deref().map(str::to_owned),
                         number: record.partition,
-                        source: record.source.as_deref().map(str::to_owned),
+                        source: None,
                     };
                     current = *numbers.entry(partition).or_insert_with_key(|partition| {
                         measured.partitions.push(partition.clone());

@@ -3,12 +3,14 @@
 //! Each is a table of record types, fields and versions. `walker` reads them all.
 
 mod consumer_offsets;
+mod control;
 mod layout;
 mod mirror_maker;
 mod recognise;
 mod transaction_state;
 mod walker;
 
+pub use control::ControlRecord;
 use layout::{Field, Kind};
 use walker::Walker;
 

@@ -1,6 +1,5 @@
 //! Control records, which the broker writes among the data and consumers never get.
 
-use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding, Severity};
 
 /// What a control record is for.
@@ -14,11 +13,11 @@ pub enum Control {
 
 impl Control {
     /// Reads the type from a control record's key: a version, then the type.
-    pub fn of(record: &Record) -> Self {
-        match record.key.bytes() {
-            Some([_, _, 0, 0, ..]) => Self::Abort,
-            Some([_, _, 0, 1, ..]) => Self::Commit,
-            Some(&[_, _, high, low, ..]) => Self::Other(i16::from_be_bytes([high, low])),
+    pub fn of_key(key: &[u8]) -> Self {
+        match *key {
+            [_, _, 0, 0, ..] => Self::Abort,
+            [_, _, 0, 1, ..] => Self::Commit,
+            [_, _, high, low, ..] => Self::Other(i16::from_be_bytes([high, low])),
             _ => Self::Other(-1),
         }
     }
@@ -38,14 +37,11 @@ impl Control {
     }
 
     /// Says what the record means.
-    pub fn finding(self, record: &Record, producer: Option<i64>) -> Finding {
+    pub fn finding(self, producer: Option<i64>) -> Finding {
         let name = self.name();
-        let problem = match (self, producer, record.value.bytes()) {
-            (Self::Abort | Self::Commit, Some(producer), Some(&[_, _, a, b, c, d, ..])) => {
-                let epoch = i32::from_be_bytes([a, b, c, d]);
-                format!(
-                    "This {name} marker ends a transaction of producer {producer}, in coordinator epoch {epoch}."
-                )
+        let problem = match (self, producer) {
+            (Self::Abort | Self::Commit, Some(producer)) => {
+                format!("This {name} marker ends a transaction of producer {producer}.")
             }
             _ => format!("This is a control record of type {name}."),
         };

@@ -335,3 +335,30 @@ fn a_transactional_batch_on_its_own_is_shown_and_marked() {
     let (lines, _) = run(&vec![("batch.bin".into(), log.bytes)], json!({"finding": "open-transaction"}), 1);
     assert_eq!(offsets(&lines), [0, 1]);
 }
+
+#[test]
+fn dumps_are_copies_only_where_their_offsets_overlap() {
+    let dump = |path: &str, offsets: [i64; 2]| {
+        let line = |offset| json!({"topic": "pay", "partition": 0, "offset": offset, "ts": 5, "key": null, "payload": "x"});
+        text_file(path, &offsets.map(|offset| line(offset).to_string() + "\n").concat())
+    };
+    let (lines, report) = run(&[dump("b.json", [2, 3]), dump("a.json", [0, 1])].concat(), json!({}), 1);
+    assert_eq!(
+        (offsets(&lines), lines.contains("source"), report.findings),
+        (vec![0, 1, 2, 3], false, vec![])
+    );
+    let (lines, report) = run(&[dump("b.json", [1, 2]), dump("a.json", [0, 1])].concat(), json!({}), 1);
+    assert!(parsed(&lines).iter().map(|line| &line["source"]).eq(["a.json", "a.json", "b.json", "b.json"]));
+    assert_eq!(codes(&report.findings), ["partition-copies"]);
+}
+
+#[test]
+fn a_markers_key_and_value_are_decoded_whatever_is_chosen_for_the_topic() {
+    let arguments =
+        json!({"controlRecords": true, "finding": "control-record", "key": "string", "value": "json"});
+    let (lines, report) = run(&two_transactions(false).files("pay-0", false), arguments, 1);
+    let read: Vec<_> =
+        parsed(&lines).iter().map(|line| json!([line["key"]["data"], line["value"]["data"]])).collect();
+    assert_eq!(read, ["ABORT", "COMMIT"].map(|kind| json!([{"type": kind}, {"coordinator_epoch": 3}])));
+    assert!(!report.has_errors);
+}
