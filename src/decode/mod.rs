@@ -2,6 +2,7 @@
 
 pub mod charset;
 mod error;
+pub mod json_cursor;
 pub mod json_text;
 pub mod layout;
 pub mod limits;

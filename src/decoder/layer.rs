@@ -117,6 +117,9 @@ impl<'a> PartDecoder<'a> {
         if let (Some(read), Err(_)) = (&mut read, rest) {
             read.outcome = Outcome::Failed;
         }
+        if read.is_some() && sink.unwrapped[self.side as usize].is_empty() {
+            sink.unwrapped[self.side as usize] = inner;
+        }
         read.or_else(|| sink.undo(&start))
     }
 }

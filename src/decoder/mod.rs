@@ -53,6 +53,8 @@ pub struct Written {
     pub value: Range<usize>,
     /// The `headers` array.
     pub headers: Range<usize>,
+    /// What was inside the key's and the value's compression or base64. Empty without such a layer.
+    pub unwrapped: [Vec<u8>; 2],
     /// Worst first.
     pub findings: Vec<Finding>,
 }
@@ -140,7 +142,9 @@ impl Decoder {
             Some(partition) if partition.holds(record) => partition,
             other => other.insert(line::Partition::of(record, &self.setup)),
         };
+        self.sink.unwrapped.iter_mut().for_each(Vec::clear);
         line::write(&self.setup, partition, record, &mut self.sink, &mut self.written);
+        std::mem::swap(&mut self.sink.unwrapped, &mut self.written.unwrapped);
         std::mem::swap(&mut self.sink.json, out);
         &self.written
     }

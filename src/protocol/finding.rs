@@ -83,6 +83,11 @@ pub enum Code {
     DeletedRecords,
     OffsetsMissing,
     PartitionCopies,
+
+    // Filters
+    HiddenMatches,
+    UnknownColumn,
+    BoundGuessed,
 }
 
 impl Code {

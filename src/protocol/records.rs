@@ -135,6 +135,24 @@ pub struct Repeated {
     pub records: u32,
 }
 
+/// A kind of record that is listed only on request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hideable {
+    /// Aborted, undecided or held back.
+    Uncommitted,
+    Deleted,
+    Markers,
+}
+
+/// What a switch for hidden records has to show.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Switch {
+    pub shows: Hideable,
+    pub records: u32,
+    /// How many of them pass the filter but are hidden.
+    pub hidden_matches: u32,
+}
+
 /// What is known about the input so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Status {
@@ -148,7 +166,14 @@ pub struct Status {
     pub first: Option<RecordId>,
     pub order: Order,
     pub aborted: u32,
-    pub control_records: u32,
+    /// One for each kind of hidden record that the input has.
+    pub switches: Vec<Switch>,
+    /// How many records pass the filter but are hidden.
+    pub hidden_matches: u32,
+    /// What From and Until were taken as, in words.
+    pub bounds: [Option<String>; 2],
+    /// Why the filter may have missed what was meant.
+    pub filter_findings: Vec<Finding>,
     /// Whether records have offsets or times.
     pub has_positions: bool,
     /// Whether the input is large enough for other workers to help with.
@@ -176,7 +201,7 @@ impl Status {
 
     /// Whether the input needs a list, rather than the inspector alone.
     pub fn is_many(&self) -> bool {
-        self.phase == Phase::Indexing || self.records > 1 || self.aborted + self.control_records > 0
+        self.phase == Phase::Indexing || self.records > 1 || !self.switches.is_empty()
     }
 }
 
@@ -296,9 +321,13 @@ pub struct GetFields(pub RecordId);
 pub struct Fields {
     /// Its topic, partition and offset, as far as they are known.
     pub title: String,
+    /// How its key and value were read, the bytes left unread, and its findings.
+    pub about: Vec<(String, String)>,
     pub fields: Vec<(String, String)>,
     /// Whether it has more fields than are worth comparing.
     pub is_cut: bool,
+    /// A hash of the bytes of its key, value and headers.
+    pub digest: u64,
 }
 
 /// What records are exported as.
@@ -321,8 +350,8 @@ pub struct ExportPlan {
     pub format: ExportFormat,
     /// The rows found so far, or else all records whatever the filter.
     pub only_matches: bool,
-    /// Columns to leave out of a CSV file.
-    pub hidden: Vec<String>,
+    /// The only fields that a CSV file gets. With `None` it gets all.
+    pub columns: Option<Vec<String>>,
 }
 
 /// One chunk of an export.
@@ -333,4 +362,6 @@ pub struct Exported {
     /// Records written so far, and in all.
     pub done: u32,
     pub total: u32,
+    /// Whether these are the matches of a search that had not ended.
+    pub is_partial: bool,
 }

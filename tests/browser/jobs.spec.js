@@ -76,8 +76,8 @@ test("one order is found among dropped folders, exported, and shared alone", asy
   });
   await dropFromDisk(page, folders);
   await expect(finding(page, "files-passed-over")).toContainText("299");
-  await page.getByLabel("Find", { exact: true }).fill("ORD-9135577");
-  await expect(finding(page, "schema-missing")).toContainText("Text cannot be found in 6,001 records");
+  await page.getByLabel("Find", { exact: true }).fill('"id": "ORD-9135577"');
+  await expect(finding(page, "schema-missing")).toContainText("cannot be found in 6,001 records");
   await expectAccessible(page);
   await page.getByLabel("Paste schema 200").fill(ORDER);
   await page.getByRole("button", { name: "Add", exact: true }).click();

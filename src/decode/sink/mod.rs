@@ -36,6 +36,8 @@ pub struct Sink {
     /// JSON members that go beside `data`.
     pub(crate) beside: Vec<u8>,
     pub(crate) side: Side,
+    /// What the innermost layer of the key and of the value held.
+    pub(crate) unwrapped: [Vec<u8>; 2],
     /// Where the value began in `json`.
     origin: usize,
     open: Vec<structure::Open>,
@@ -56,8 +58,19 @@ pub struct Checkpoint {
 
 impl Default for Sink {
     fn default() -> Self {
-        let (json, findings, beside, open) = Default::default();
-        Self { json, findings, beside, side: Side::Value, origin: 0, open, tree: None, buffer: 0, base: 0 }
+        let (json, findings, beside, unwrapped, open) = Default::default();
+        Self {
+            json,
+            findings,
+            beside,
+            side: Side::Value,
+            unwrapped,
+            origin: 0,
+            open,
+            tree: None,
+            buffer: 0,
+            base: 0,
+        }
     }
 }
 

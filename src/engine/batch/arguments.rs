@@ -50,7 +50,7 @@ pub struct Arguments {
     #[cfg_attr(feature = "cli", arg(long))]
     pub deleted: bool,
 
-    /// Only records whose decoded key, value or headers contain this
+    /// Only records whose key, value or headers contain this, as decoded or as written
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Choosing records")
@@ -77,7 +77,7 @@ pub struct Arguments {
     /// Only records with this finding
     #[cfg_attr(feature = "cli", arg(long, value_name = "CODE", help_heading = "Choosing records"))]
     pub finding: Option<String>,
-    /// The first offset or time, such as 1200 or 2026-09-25T14:30 (UTC)
+    /// The first offset or time, such as 1200, "2026-09-25 14:30" (UTC) or @1790000000
     #[cfg_attr(feature = "cli", arg(long, value_name = "BOUND", help_heading = "Choosing records"))]
     pub from: Option<String>,
     /// The last offset or time

@@ -9,11 +9,12 @@ pub use arguments::Arguments;
 
 use super::Files;
 use super::decoders::Decoders;
-use super::output::{Reading, Sieve, next_window};
-use super::store::{Catalog, Cutter, Index, Loader, measure};
-use super::view::{Criteria, Matcher, select};
+use super::output::{Columns, Outcome, Reading, Sieve, next_window};
+use super::store::{Catalog, Cutter, Index, Loader, Shown, measure};
+use super::view::{Criteria, Matcher, notes, select};
+use crate::decoder::SURVEY_SIZE;
 use crate::formats::Format;
-use crate::protocol::records::Order;
+use crate::protocol::records::{Order, Scope};
 use crate::protocol::session::{Input, InputFile};
 use crate::protocol::{Finding, SchemaSource, Severity};
 
@@ -39,7 +40,7 @@ pub struct Job<'j> {
 /// What a run has to say besides its records.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
-    /// About the schemas and the inputs as a whole.
+    /// About the schemas, the inputs as a whole and the filter.
     pub findings: Vec<Finding>,
     /// Whether one of them, or a finding of a written record, is an error.
     pub has_errors: bool,
@@ -64,8 +65,9 @@ pub struct Report {
 pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Result<Report, String> {
     let Job { arguments, inputs, files, schemas, formats, threads } = job;
     let (options, filter) = (arguments.options(), arguments.filter());
-    let criteria = Criteria::new(&filter, &options)?;
-    let sieve = Sieve { matcher: Matcher::new(&filter.search)?, finding: criteria.finding };
+    // A wrong filter is refused before any file is read.
+    Criteria::new(&filter, &options, &Index::default())?;
+    let matcher = Matcher::new(&filter.search, &options)?;
 
     let library = arguments.library(schemas)?;
     let catalog = Catalog::new(Input { files: inputs, form: arguments.form()?, ..Input::default() }, files);
@@ -76,16 +78,24 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
 
     let index = index(&catalog, files, threads)?;
     let natural = if catalog.is_timeline(files) { Order::Time } else { Order::Input };
-    let ids = select(&index, arguments.order.unwrap_or(natural), &|id| criteria.admits(&index, id));
+    let criteria = Criteria::new(&filter, &options, &index)?;
+    // A filter looks at hidden data too, to count its matches there.
+    let searched = if criteria.narrows {
+        Shown { uncommitted: true, deleted: true, ..criteria.shown }
+    } else {
+        criteria.shown
+    };
+    let is_searched = |id| !index.marks.hides(id, searched) && criteria.admits(&index, id);
+    let ids = select(&index, arguments.order.unwrap_or(natural), &is_searched);
+    let sieve = Sieve { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
     let (index, catalog) = (&index, &catalog);
     let mut reading =
         Reading { index, catalog, files, loader: &mut Loader::default(), decoders: &mut first_decoders };
-    let (layout, mut start) = (&reading.plan(arguments.output.unwrap_or_default(), &ids, &[])?, Vec::new());
+    let (layout, mut start) = (&reading.plan(arguments.output.unwrap_or_default(), &ids, None)?, Vec::new());
     layout.write_start(&mut start);
     write(&start)?;
 
-    let findings = [library.findings(), &index.findings(&options)].concat();
-    let mut has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
+    let mut all = Outcome::default();
     let (mut rest, window_weight) = (&ids[..], if threads == 1 { CACHED_WINDOW } else { SHARED_WINDOW });
     crew::in_order(
         threads,
@@ -96,18 +106,32 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
             move |window| -> Result<_, String> {
                 let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
                 let mut out = Vec::with_capacity(room);
-                let has_error = Reading { index, catalog, files, loader: &mut loader, decoders }
+                let outcome = Reading { index, catalog, files, loader: &mut loader, decoders }
                     .write(window, layout, &mut sieve, &mut out)?;
                 room = out.len() + out.len() / 8;
-                Ok((out, has_error))
+                Ok((out, outcome))
             }
         },
         |written| {
-            let (out, has_error) = written?;
-            has_errors |= has_error;
+            let (out, outcome) = written?;
+            all.has_error |= outcome.has_error;
+            all.has_met_column |= outcome.has_met_column;
+            all.hidden_matches += outcome.hidden_matches;
             write(&out)
         },
     )?;
+
+    let mut findings = [library.findings(), &index.findings(&options), &criteria.guesses].concat();
+    findings.extend((all.hidden_matches > 0).then(|| notes::hidden_matches(all.hidden_matches)));
+    if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &sieve.matcher)
+        && !all.has_met_column
+        && !ids.is_empty()
+    {
+        let mut columns = Columns::default();
+        reading.learn_columns(&ids[..ids.len().min(SURVEY_SIZE)], &mut columns)?;
+        findings.push(notes::unknown_column(column, &columns.paths()));
+    }
+    let has_errors = all.has_error || findings.iter().any(|finding| finding.severity == Severity::Error);
     Ok(Report { findings, has_errors })
 }
 

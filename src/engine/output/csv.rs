@@ -1,12 +1,12 @@
 //! Records as rows of a CSV file that a spreadsheet opens safely.
 
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 use rustc_hash::FxHashMap;
 
 use super::fields::{self, Arrays};
 use crate::decode::json_text::{self, Start};
-use crate::decode::values;
+use crate::decode::{json_cursor::text, values};
 use crate::decoder::Written;
 use crate::kafka::record::Record;
 
@@ -14,24 +14,25 @@ use crate::kafka::record::Record;
 #[derive(Debug)]
 pub struct Sheet {
     paths: Vec<String>,
-    /// Each path's column; `None` for a hidden one.
-    positions: FxHashMap<Vec<u8>, Option<usize>>,
-    /// Whether a last column takes the fields that have none of their own.
+    /// Each path's column.
+    positions: FxHashMap<Vec<u8>, usize>,
+    /// Whether a last column takes the fields that have none of their own. Otherwise they are left out.
     has_other: bool,
+    /// Whether a column tells the copies of a partition apart.
+    has_source: bool,
 }
 
 impl Sheet {
-    /// A sheet with all of `paths` but the hidden ones.
-    pub fn new(mut paths: Vec<String>, hidden: &[String], has_other: bool) -> Self {
-        paths.retain(|path| !hidden.contains(path));
-        let shown = paths.iter().enumerate().map(|(position, path)| (path.clone().into(), Some(position)));
-        let positions = shown.chain(hidden.iter().map(|path| (path.clone().into(), None))).collect();
-        Self { paths, positions, has_other }
+    /// A sheet with a column for each of `paths`.
+    pub fn new(paths: Vec<String>, has_other: bool, has_source: bool) -> Self {
+        let positions = paths.iter().map(|path| path.clone().into()).zip(0..).collect();
+        Self { paths, positions, has_other, has_source }
     }
 
     /// Appends the first row.
     pub fn write_header(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(b"topic,partition,offset,timestamp,");
+        out.extend_from_slice(if self.has_source { b"source," } else { b"" });
         self.paths.iter().for_each(|path| text_cell(out, path.as_bytes()));
         out.extend_from_slice(if self.has_other { b"other,findings\r\n" } else { b"findings\r\n" });
     }
@@ -54,26 +55,27 @@ impl Sheet {
             values::timestamp(out, millis, values::TimeUnit::Millis, true);
         }
         out.push(b',');
+        if self.has_source {
+            text_cell(out, record.source.as_deref().unwrap_or_default().as_bytes());
+        }
 
-        let (mut cells, mut other) = (vec![None; self.paths.len()], Vec::new());
-        fields::flatten(
-            line,
-            written,
-            Arrays::Whole,
-            path,
-            &mut |path, json| match self.positions.get(path) {
-                Some(&Some(position)) if cells[position].is_none() => cells[position] = Some(json),
-                Some(None) => {}
-                None if json == b"null" => {}
-                _ => {
-                    other.push(if other.is_empty() { b'{' } else { b',' });
-                    json_text::string(&mut other, &String::from_utf8_lossy(path));
-                    other.push(b':');
-                    other.extend_from_slice(json);
-                }
-            },
-        );
-        cells.into_iter().for_each(|json| cell(out, json.unwrap_or(b"null")));
+        let (mut cells, mut other) = (vec![None::<Cow<[u8]>>; self.paths.len()], Vec::new());
+        fields::flatten(line, written, Arrays::Whole, path, &mut |path, json| match self
+            .positions
+            .get(path)
+            .map(|&position| &mut cells[position])
+        {
+            Some(cell @ None) => *cell = Some(json.into()),
+            Some(Some(cell)) if !self.has_other => *cell = joined(cell, json).into(),
+            None if !self.has_other || json == b"null" => {}
+            _ => {
+                other.push(if other.is_empty() { b'{' } else { b',' });
+                json_text::string(&mut other, &String::from_utf8_lossy(path));
+                other.push(b':');
+                other.extend_from_slice(json);
+            }
+        });
+        cells.iter().for_each(|json| cell(out, json.as_deref().unwrap_or(b"null")));
         if self.has_other {
             other.extend((!other.is_empty()).then_some(b'}'));
             text_cell(out, &other);
@@ -87,11 +89,18 @@ impl Sheet {
     }
 }
 
+/// The values of a repeated key or header as one string, as the table shows them.
+fn joined(first: &[u8], second: &[u8]) -> Vec<u8> {
+    let mut json = Vec::new();
+    json_text::string(&mut json, &String::from_utf8_lossy(&[text(first), text(second)].join(&b", "[..])));
+    json
+}
+
 fn cell(out: &mut Vec<u8>, json: &[u8]) {
     match json {
         b"null" => out.push(b','),
         b"\"\"" => out.extend_from_slice(b"\"\","),
-        [b'"' | b'{' | b'[', ..] => text_cell(out, &fields::text(json)),
+        [b'"' | b'{' | b'[', ..] => text_cell(out, &text(json)),
         _ => {
             json_text::append(out, json);
             out.push(b',');

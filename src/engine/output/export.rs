@@ -1,7 +1,7 @@
 //! Writes records in any order, a window at a time, while reading each block as seldom as it can.
 
 use super::{Columns, csv::Sheet};
-use crate::engine::store::{Catalog, Index, Loader, Origin};
+use crate::engine::store::{Bits, Catalog, Index, Loader, Origin};
 use crate::engine::view::Matcher;
 use crate::engine::{Files, decoders::Decoders};
 use crate::kafka::record::Record;
@@ -75,9 +75,21 @@ impl Layout {
 
 /// Conditions that need the decoded record, for a face that has not searched beforehand.
 #[derive(Clone, Default)]
-pub struct Sieve {
+pub struct Sieve<'i> {
     pub matcher: Option<Matcher>,
     pub finding: Option<Code>,
+    /// Records that are only counted when they pass.
+    pub hidden: Vec<&'i Bits>,
+}
+
+/// What writing some records found.
+#[derive(Default)]
+pub struct Outcome {
+    /// Whether a written record has an error finding.
+    pub has_error: bool,
+    pub hidden_matches: u32,
+    /// Whether a record had the column that is searched.
+    pub has_met_column: bool,
 }
 
 /// All that it takes to read and decode indexed records.
@@ -111,21 +123,26 @@ impl Reading<'_> {
         })
     }
 
-    /// Decides the shape of an export of `ids`. CSV columns come from runs of rows spread over all of them.
+    /// Decides the shape of an export of `ids`. Unless they are `chosen`, CSV columns come from runs of rows spread
+    /// over all of them.
     pub fn plan(
         &mut self,
         format: ExportFormat,
         ids: &[RecordId],
-        hidden: &[String],
+        chosen: Option<Vec<String>>,
     ) -> Result<Layout, String> {
         if format == ExportFormat::Jsonl {
             return Ok(Layout::JsonLines);
+        }
+        let has_source = self.index.partitions.iter().any(|(partition, _)| partition.source.is_some());
+        if let Some(paths) = chosen {
+            return Ok(Layout::Csv(Sheet::new(paths, false, has_source)));
         }
         let runs = ids.chunks(ids.len().div_ceil(SAMPLE_RUNS).max(1));
         let sample: Vec<_> = runs.flat_map(|run| run.iter().take(SAMPLE_RUN)).copied().collect();
         let mut columns = Columns::default();
         let all_fit = self.learn_columns(&sample, &mut columns)? && sample.len() == ids.len();
-        Ok(Layout::Csv(Sheet::new(columns.paths(), hidden, !all_fit)))
+        Ok(Layout::Csv(Sheet::new(columns.paths(), !all_fit, has_source)))
     }
 
     /// Adds the fields of some records to `columns`. Returns whether each has a column to itself.
@@ -139,17 +156,17 @@ impl Reading<'_> {
         Ok(all_fit)
     }
 
-    /// Appends those of `ids` that pass the sieve, in that order. Returns whether one has an error finding.
+    /// Appends those of `ids` that pass the sieve, in that order.
     pub fn write(
         &mut self,
         ids: &[RecordId],
         layout: &Layout,
         sieve: &mut Sieve,
         out: &mut Vec<u8>,
-    ) -> Result<bool, String> {
+    ) -> Result<Outcome, String> {
         let is_in_order = ids.is_sorted();
         let (mut unordered, mut places) = (Vec::new(), vec![0..0; if is_in_order { 0 } else { ids.len() }]);
-        let (mut line, mut path, mut has_error) = (Vec::new(), Vec::new(), false);
+        let (mut line, mut path, mut outcome) = (Vec::new(), Vec::new(), Outcome::default());
         let target = if is_in_order { &mut *out } else { &mut unordered };
         let is_csv = matches!(layout, Layout::Csv(_));
         self.visit(ids, &mut |position, record, _, decoders| {
@@ -158,7 +175,7 @@ impl Reading<'_> {
             if let Some(first) = matcher.take_if(|matcher| matcher.needs_columns() != is_csv) {
                 line.clear();
                 let written = decoders.get(!is_csv).write_record(record, &mut line);
-                if !first.matches(&line, written) {
+                if !first.matches(record, &line, 0, written) {
                     return;
                 }
             }
@@ -168,11 +185,18 @@ impl Reading<'_> {
             let written = decoders.get(is_csv).write_record(record, json);
             let has_finding = |code| written.findings.iter().any(|finding| finding.code == code);
             if !sieve.finding.is_none_or(has_finding)
-                || matcher.is_some_and(|matcher| !matcher.matches(json, written))
+                || matcher.is_some_and(|matcher| {
+                    !matcher.matches(record, json, if is_csv { 0 } else { start }, written)
+                })
             {
                 return target.truncate(start);
             }
-            has_error |= written.findings.first().is_some_and(|worst| worst.severity == Severity::Error);
+            if sieve.hidden.iter().any(|hidden| hidden.has(ids[position])) {
+                outcome.hidden_matches += 1;
+                return target.truncate(start);
+            }
+            outcome.has_error |=
+                written.findings.first().is_some_and(|worst| worst.severity == Severity::Error);
             if let Layout::Csv(sheet) = layout {
                 sheet.write_row(record, &line, written, &mut path, target);
             }
@@ -181,6 +205,7 @@ impl Reading<'_> {
             }
         })?;
         places.into_iter().for_each(|place| out.extend_from_slice(&unordered[place]));
-        Ok(has_error)
+        outcome.has_met_column = sieve.matcher.as_ref().is_some_and(|matcher| matcher.has_met_column);
+        Ok(outcome)
     }
 }

@@ -1,72 +1,37 @@
-//! Takes the decoder's own JSON apart. That JSON is valid and compact, so nothing here checks it.
+//! The fields of a decoded record, named by their paths: `value.destination.city`, `headers.tenant`.
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::ops::Range;
 
-use crate::decode::json_text::{self, string_length};
+use memchr::{memchr, memmem};
+
+use crate::decode::json_cursor::{Cursor, items, members, text};
+use crate::decode::json_text;
 use crate::decoder::Written;
 
 /// Below this many levels a value stays whole.
 const MAX_LEVELS: usize = 12;
 
-/// The length of the value at the start of `json`.
-fn value_length(json: &[u8]) -> usize {
-    let (mut at, mut depth) = (0, 0);
-    while let Some(&byte) = json.get(at) {
-        match byte {
-            b',' | b':' | b'}' | b']' if depth == 0 => break,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-        at += if byte == b'"' { string_length(&json[at..]) } else { 1 };
-    }
-    at
-}
-
-/// The items of an array, or an object's keys and values in turn.
-fn items(container: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = container.get(1..container.len().saturating_sub(1)).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let item = rest.split_off(..value_length(rest)).filter(|item| !item.is_empty())?;
-        rest = rest.get(1..).unwrap_or_default();
-        Some(item)
-    })
-}
-
-/// A string's own characters, or any other value's JSON.
-pub fn text(json: &[u8]) -> Cow<'_, [u8]> {
-    match json {
-        [b'"', inside @ .., b'"'] if json_text::find_special(json, 1).0 > inside.len() => {
-            Cow::Borrowed(inside)
-        }
-        [b'"', ..] => serde_json::from_slice::<String>(json)
-            .map_or(Cow::Borrowed(json), |text| text.into_bytes().into()),
-        _ => Cow::Borrowed(json),
-    }
-}
-
 /// Like [`text`], and the strings inside a container lose their escapes too.
 pub fn unescaped(json: &[u8]) -> Cow<'_, [u8]> {
-    if json.starts_with(b"\"") || memchr::memchr(b'\\', json).is_none() {
+    if json.starts_with(b"\"") || memchr(b'\\', json).is_none() {
         return text(json);
     }
-    let (mut plain, mut rest) = (Vec::with_capacity(json.len()), json);
-    while let Some(quote) = memchr::memchr(b'"', rest) {
-        let end = quote + string_length(&rest[quote..]);
-        plain.extend_from_slice(&rest[..=quote]);
-        plain.extend_from_slice(&text(&rest[quote..end]));
-        plain.push(b'"');
-        rest = &rest[end..];
+    let mut plain = Vec::with_capacity(json.len());
+    for token in Cursor::new(json) {
+        let quote = (token[0] == b'"').then_some(b'"');
+        plain.extend(quote);
+        plain.extend_from_slice(&text(token));
+        plain.extend(quote);
     }
-    plain.extend_from_slice(rest);
     plain.into()
 }
 
 /// The JSON of each header's key and data, from a record's `headers` array.
 pub fn headers(array: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     items(array).filter_map(|header| {
-        let mut values = items(header).skip(1).step_by(2);
+        let mut values = members(header).map(|(_, value)| value);
         values.next().zip(values.next())
     })
 }
@@ -80,7 +45,7 @@ pub enum Arrays {
     Split,
 }
 
-/// Gets a field's path, such as `value.destination.city`, and its JSON.
+/// Gets a field's path and its JSON.
 pub type Each<'j, 'e> = dyn FnMut(&[u8], &'j [u8]) + 'e;
 
 /// Gives `each` the fields of a record's key, value and headers. `written` says where they are in `line`.
@@ -92,17 +57,11 @@ pub fn flatten<'j>(
     each: &mut Each<'j, '_>,
 ) {
     for (name, range) in [("key", &written.key), ("value", &written.value)] {
-        let mut json = &line[range.clone()];
-        if arrays == Arrays::Whole
-            && (json.starts_with(b"[[") || json.starts_with(b"[{"))
-            && items(json).nth(1).is_none()
-        {
-            // A CSV payload is mostly one row, whose cells are the columns.
-            json = &json[1..json.len() - 1];
-        }
-        if !json.is_empty() {
+        if !range.is_empty() {
             name.as_bytes().clone_into(path);
-            Flattener { arrays, path, each }.value(json, 0, true);
+            let has_rows = arrays == Arrays::Whole && has_rows(line, range);
+            Flattener { cursor: Cursor::new(&line[range.clone()]), arrays, has_rows, path, each }
+                .value(0, true);
         }
     }
     for (key, data) in headers(&line[written.headers.clone()]) {
@@ -112,47 +71,96 @@ pub fn flatten<'j>(
     }
 }
 
+/// Whether a key or value is CSV. That is mostly one row, so the first row's cells are named without its number.
+fn has_rows(line: &[u8], data: &Range<usize>) -> bool {
+    const FORMAT: &[u8] = br#""format":""#;
+    line[data.clone()].starts_with(b"[")
+        && memmem::rfind(&line[..data.start], FORMAT)
+            .is_some_and(|at| line[at + FORMAT.len()..].starts_with(b"csv"))
+}
+
 struct Flattener<'j, 'f, 'e> {
+    cursor: Cursor<'j>,
     arrays: Arrays,
+    has_rows: bool,
     path: &'f mut Vec<u8>,
     each: &'f mut Each<'j, 'e>,
 }
 
-impl<'j> Flattener<'j, '_, '_> {
-    /// Flattens the value at the start of `json`, and gives its length.
-    fn value(&mut self, json: &'j [u8], level: usize, is_outside_objects: bool) -> usize {
-        let is_object = match json {
-            [b'{', b'"', ..] if level < MAX_LEVELS => true,
-            [b'[', next, ..]
-                if level < MAX_LEVELS
-                    && *next != b']'
-                    && (is_outside_objects || self.arrays == Arrays::Split) =>
-            {
-                false
-            }
-            _ => {
-                let length = value_length(json);
-                (self.each)(self.path, &json[..length]);
-                return length;
-            }
-        };
-        let (parent, mut at) = (self.path.len(), 0);
-        for index in 0_usize.. {
-            at += 1;
+impl Flattener<'_, '_, '_> {
+    fn value(&mut self, level: usize, is_outside_objects: bool) {
+        let first = self.cursor.peek();
+        let is_object = first == Some(b'{');
+        let splits = is_object || first == Some(b'[') && (is_outside_objects || self.arrays == Arrays::Split);
+        if !splits || level >= MAX_LEVELS || !self.cursor.clone().next_item() {
+            return (self.each)(self.path, self.cursor.value());
+        }
+        let (parent, mut index) = (self.path.len(), 0_usize);
+        while self.cursor.next_item() {
             if is_object {
-                let key = &json[at..at + string_length(&json[at..])];
                 self.path.push(b'.');
-                json_text::append(self.path, &text(key));
-                at += key.len() + 1;
-            } else {
+                json_text::append(self.path, &text(self.cursor.key()));
+            } else if !(self.has_rows && level == 0 && index == 0) {
                 _ = write!(self.path, "[{index}]");
             }
-            at += self.value(&json[at..], level + 1, is_outside_objects && !is_object);
+            self.value(level + 1, is_outside_objects && !is_object);
             self.path.truncate(parent);
-            if json[at] != b',' {
-                break;
+            index += 1;
+        }
+    }
+}
+
+/// Gives `each` the values at a path. A field `a.b` is not inside its neighbour `a`, though its path starts alike.
+pub fn select(line: &[u8], written: &Written, path: &[u8], each: &mut dyn FnMut(&[u8])) {
+    if let Some(name) = path.strip_prefix(b"headers.") {
+        let named = headers(&line[written.headers.clone()]).filter(|(key, _)| *text(key) == *name);
+        return named.for_each(|(_, data)| each(data));
+    }
+    for (name, range) in [("key", &written.key), ("value", &written.value)] {
+        if let Some(rest) = path.strip_prefix(name.as_bytes()) {
+            let json = &line[range.clone()];
+            let has_rows = has_rows(line, range);
+            items(json).take(has_rows.into()).for_each(|first_row| select_below(first_row, rest, each));
+            // In CSV, `value[1]` is the first row's second cell, and `value[1][0]` a cell of the second row.
+            if !has_rows || rest.starts_with(b"[") && rest.iter().skip(1).any(|byte| b".[".contains(byte)) {
+                select_below(json, rest, each);
             }
         }
-        at + 1
     }
+}
+
+fn select_below(json: &[u8], path: &[u8], each: &mut dyn FnMut(&[u8])) {
+    match path {
+        [] => each(json),
+        [b'.', rest @ ..] => {
+            for (key, value) in members(json) {
+                if let Some(rest) = rest.strip_prefix(&*text(key)) {
+                    select_below(value, rest, each);
+                }
+            }
+        }
+        [b'[', rest @ ..] => {
+            let Some(end) = memchr(b']', rest) else { return };
+            let index = str::from_utf8(&rest[..end]).ok().and_then(|digits| digits.parse().ok());
+            if let Some(item) = index.and_then(|index| items(json).nth(index)) {
+                select_below(item, &rest[end + 1..], each);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether `test` holds for one of the cells that a value has in a table.
+pub fn any_cell(json: &[u8], test: &mut dyn FnMut(&[u8]) -> bool) -> bool {
+    let mut is_found = false;
+    let each = &mut |_: &[u8], cell| is_found = is_found || test(cell);
+    Flattener {
+        cursor: Cursor::new(json),
+        arrays: Arrays::Whole,
+        has_rows: false,
+        path: &mut Vec::new(),
+        each,
+    }
+    .value(0, false);
+    is_found
 }

@@ -6,4 +6,4 @@ mod export;
 pub mod fields;
 
 pub use columns::Columns;
-pub use export::{Layout, Reading, Sieve, next_window};
+pub use export::{Layout, Outcome, Reading, Sieve, next_window};

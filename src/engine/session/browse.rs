@@ -1,31 +1,31 @@
-//! Answers about a session's rows: a screenful of them, their spread over time, their fields, their export.
+//! Answers about a session's rows: a screenful of them, their spread over time, their export.
 
 use rustc_hash::FxHashMap;
 
 use super::{Router, Session};
-use crate::decode::values::millis_as_text;
+use crate::decode::json_cursor::text;
 use crate::decoder::{SURVEY_SIZE, Written};
 use crate::engine::output::fields::{self, Arrays};
 use crate::engine::output::{Layout, Sieve, next_window};
 use crate::engine::store::{Fact, Index, Origin};
 use crate::engine::view::select;
-use crate::kafka::{headers, record::Record};
+use crate::kafka::headers;
+use crate::kafka::record::{Part, Record};
 use crate::protocol::records::{
-    Export, ExportFormat, Exported, Fields, FindRow, GetFields, GetHistogram, GetRows, Histogram, RecordId,
-    Row, Rows, Standing,
+    Export, ExportFormat, Exported, FindRow, GetHistogram, GetRows, Histogram, RecordId, Row, Rows, Standing,
 };
 
 /// More than a cell has room for on any screen.
 const CELL_BYTES: usize = 400;
 const EXPORT_STEP_WEIGHT: u64 = 1 << 20;
 const MAX_ROWS: usize = 1000;
-const MAX_COMPARED_FIELDS: usize = 3000;
 
 /// An export in progress.
 pub(super) struct Exporting {
     ids: Vec<RecordId>,
     layout: Layout,
     done: usize,
+    is_partial: bool,
 }
 
 fn cell(text: &[u8]) -> String {
@@ -37,21 +37,19 @@ fn cell(text: &[u8]) -> String {
 /// The key, the value and the headers on one line each. Bytes that did not decode are shown as they are.
 fn list_cells(record: &Record, line: &[u8], written: &Written) -> Vec<Option<String>> {
     let parts =
-        [(&written.key, &record.key), (&written.value, &record.value)].map(|(range, part)| {
-            match range.is_empty() {
-                true => part.bytes().map(|bytes| headers::excerpt(bytes, CELL_BYTES)),
-                false => Some(cell(&shown(&line[range.clone()]))),
-            }
+        [(&written.key, &record.key), (&written.value, &record.value)].map(|(range, part)| match part {
+            Part::NullOr(other) => Some(format!("null or \"{other}\"")),
+            _ if range.is_empty() => part.bytes().map(|bytes| headers::excerpt(bytes, CELL_BYTES)),
+            _ => Some(cell(&shown(&line[range.clone()]))),
         });
     let pairs = fields::headers(&line[written.headers.clone()]).take(CELL_BYTES / 4);
-    let pairs: Vec<_> =
-        pairs.map(|(key, data)| [fields::text(key), fields::text(data)].join(&b'=')).collect();
+    let pairs: Vec<_> = pairs.map(|(key, data)| [text(key), text(data)].join(&b'=')).collect();
     parts.into_iter().chain([(!pairs.is_empty()).then(|| cell(&pairs.join(&b", "[..])))]).collect()
 }
 
 /// Text loses its quotes, unless it would then pass for a null or for nothing.
 fn shown(json: &[u8]) -> std::borrow::Cow<'_, [u8]> {
-    if matches!(json, b"\"\"" | b"\"null\"") { json.into() } else { fields::text(json) }
+    if matches!(json, b"\"\"" | b"\"null\"") { json.into() } else { text(json) }
 }
 
 fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
@@ -73,7 +71,7 @@ fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
 
 impl Session {
     /// A search that finds nothing can still be pointed at a column.
-    fn learn_first_columns(&mut self) -> Result<(), String> {
+    pub(super) fn learn_first_columns(&mut self) -> Result<(), String> {
         let index = &self.input.index;
         let ids: Vec<_> =
             (0..index.count()).filter(|&id| !index.marks.control.has(id)).take(SURVEY_SIZE).collect();
@@ -137,39 +135,6 @@ impl Session {
         Ok(Histogram { start, end, millis_per_bar, bars })
     }
 
-    fn fields(&mut self, GetFields(id): GetFields) -> Result<Fields, String> {
-        let (record, mut line) = (self.record(id)?, Vec::new());
-        let place = [
-            record.topic.as_deref().map(str::to_owned),
-            record.partition.map(|partition| partition.to_string()),
-        ];
-        let place = place.into_iter().flatten().collect::<Vec<_>>().join("-");
-        let title = record.offset.map_or(place.clone(), |offset| format!("{place} offset {offset}"));
-        let mut fields: Vec<_> =
-            record.timestamp.map(|time| ("timestamp".to_owned(), millis_as_text(time))).into_iter().collect();
-        let mut times_seen = FxHashMap::<String, u32>::default();
-        let written = self.decoders.get(true).write_record(&record, &mut line);
-        fields::flatten(&line, written, Arrays::Split, &mut Vec::new(), &mut |path, json| {
-            let path = String::from_utf8_lossy(path).into_owned();
-            let nth = *times_seen.entry(path.clone()).and_modify(|nth| *nth += 1).or_insert(1);
-            let path = if nth == 1 { path } else { format!("{path} ({nth})") };
-            fields.push((path, String::from_utf8_lossy(json).into_owned()));
-        });
-        // What did not decode can still be told apart by its bytes.
-        for (name, range, part) in
-            [("key", &written.key, &record.key), ("value", &written.value, &record.value)]
-        {
-            fields.extend(
-                part.bytes()
-                    .filter(|_| range.is_empty())
-                    .map(|bytes| (name.to_owned(), headers::excerpt(bytes, usize::MAX))),
-            );
-        }
-        let is_cut = fields.len() > MAX_COMPARED_FIELDS;
-        fields.truncate(MAX_COMPARED_FIELDS);
-        Ok(Fields { title: title.trim().to_owned(), fields, is_cut })
-    }
-
     fn export(&mut self, Export(plan): Export) -> Result<Exported, String> {
         let mut bytes = Vec::new();
         if let Some(plan) = plan {
@@ -177,21 +142,21 @@ impl Session {
             if !self.is_indexed() {
                 return Err("The records are not all known yet. Export once reading has finished.".into());
             }
-            let all = view.criteria.unfiltered();
             let ids = if plan.only_matches {
                 view.rows.clone()
             } else {
-                select(index, view.order, &|id| all.admits(index, id))
+                select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown))
             };
-            let layout = self.reading().plan(plan.format, &ids, &plan.hidden)?;
+            let is_partial = plan.only_matches && view.is_searching();
+            let layout = self.reading().plan(plan.format, &ids, plan.columns)?;
             if plan.format == ExportFormat::Csv {
                 // Without a byte order mark, Excel reads UTF-8 as the system's code page.
                 bytes.extend_from_slice("\u{feff}".as_bytes());
             }
             layout.write_start(&mut bytes);
-            self.input.exporting = Some(Exporting { ids, layout, done: 0 });
+            self.input.exporting = Some(Exporting { ids, layout, done: 0, is_partial });
         }
-        let Exporting { ids, layout, done } = self
+        let Exporting { ids, layout, done, is_partial } = self
             .input
             .exporting
             .take()
@@ -199,8 +164,8 @@ impl Session {
         let end = done + next_window(&ids[done..], &self.input.index, EXPORT_STEP_WEIGHT);
         self.reading().write(&ids[done..end], &layout, &mut Sieve::default(), &mut bytes)?;
         let total = ids.len();
-        self.input.exporting = (end < total).then_some(Exporting { ids, layout, done: end });
-        Ok(Exported { bytes, done: end as u32, total: total as u32 })
+        self.input.exporting = (end < total).then_some(Exporting { ids, layout, done: end, is_partial });
+        Ok(Exported { bytes, done: end as u32, total: total as u32, is_partial })
     }
 }
 
@@ -218,6 +183,5 @@ pub(super) fn routes(router: &mut Router) {
         Ok(session.input.view.rows.iter().position(|&id| id == record).map(|row| row as u32))
     });
     router.add(Session::histogram);
-    router.add(Session::fields);
     router.add(Session::export);
 }

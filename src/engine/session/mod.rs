@@ -1,6 +1,7 @@
 //! One page's or one embed's input, schemas and options.
 
 mod browse;
+mod compare;
 mod encode;
 mod examples;
 mod groups;
@@ -158,7 +159,9 @@ impl Session {
         self.helpers.clear();
         (self.input.columns, self.input.exporting, self.input.inspection) = Default::default();
         self.input.view.forget_decoding(&self.input.index);
-        self.apply_find(self.input.find.clone())
+        // A wrong filter was refused when it was set.
+        _ = self.apply_find(self.input.find.clone());
+        Ok(())
     }
 
     fn load_schemas(&mut self, LoadSchemas(sources): LoadSchemas) -> Result<LoadedSchemas, String> {

@@ -16,6 +16,7 @@ impl Default for Router {
         super::routes(&mut router);
         super::steps::routes(&mut router);
         super::browse::routes(&mut router);
+        super::compare::routes(&mut router);
         super::inspect::routes(&mut router);
         super::examples::routes(&mut router);
         super::intake::routes(&mut router);

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Router, Session, router::mismatch};
-use crate::engine::store::{Block, Fact, measure};
-use crate::engine::view::{Matcher, Scanned, scan};
-use crate::protocol::records::{Find, Help, Lend, Order, Parcel, Phase, Progress, Search, Status, Step};
+use crate::engine::store::{Bits, Block, Fact, measure};
+use crate::engine::view::{Matcher, Scanned, notes, scan};
+use crate::protocol::records::{
+    Find, Help, Hideable, Lend, Order, Parcel, Phase, Progress, Scope, Search, Status, Step, Switch,
+};
 use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 use crate::protocol::{Options, SchemaSource};
 
@@ -29,11 +31,19 @@ impl Session {
         let input = &mut self.input;
         let natural = if input.catalog.is_timeline(&*self.files) { Order::Time } else { Order::Input };
         let is_new_search = find.filter.search != input.view.search;
-        input.view.set(&find.filter, find.order.unwrap_or(natural), self.decoders.options(), &input.index)?;
+        let checked = input.view.set(
+            &find.filter,
+            find.order.unwrap_or(natural),
+            self.decoders.options(),
+            &input.index,
+        );
         input.find = find;
         self.ticket += u32::from(is_new_search);
         self.rows_revision += 1;
-        Ok(())
+        if matches!(input.find.filter.search.scope, Scope::Column(_)) {
+            self.learn_first_columns()?;
+        }
+        checked
     }
 
     pub(super) fn index_some(&mut self, mut budget: u64) {
@@ -49,8 +59,9 @@ impl Session {
         input.view.follow(&input.index);
         self.rows_revision += 1;
         if input.cutter.is_done() {
-            input.view.rebuild(&input.index);
             input.inspection = Default::default();
+            // Transactions are settled, and all times and offsets known. A wrong filter was refused before.
+            _ = self.apply_find(self.input.find.clone());
         } else {
             input.view.tidy(&input.index, false);
         }
@@ -116,10 +127,8 @@ impl Session {
         if input.catalog.lanes.is_empty() {
             return Err("A worker has started again, and has no input.".into());
         }
-        if search != input.view.search {
-            (input.view.matcher, input.view.search) = (Matcher::new(&search)?, search);
-        }
-        let matcher = input.view.matcher.as_mut();
+        let mut matcher = Matcher::new(&search, self.decoders.options())?;
+        let matcher = matcher.as_mut();
         let scanned =
             scan(&blocks, matcher, &input.catalog, &*self.files, &mut self.loader, &mut self.decoders)?;
         postcard::to_allocvec(&(ticket, scanned)).map(Parcel).map_err(mismatch)
@@ -156,6 +165,24 @@ impl Session {
         progress.collect()
     }
 
+    fn switches(&self) -> Vec<Switch> {
+        let (marks, matches) = (&self.input.index.marks, &self.input.view.hidden_matches);
+        let switch = |shows, sets: &[&Bits], apart: &[&Bits]| {
+            let all = [sets, apart].concat();
+            Switch {
+                shows,
+                records: Bits::count_union(&all) - Bits::count_union(apart),
+                hidden_matches: matches.count_without(apart) - matches.count_without(&all),
+            }
+        };
+        let all = [
+            switch(Hideable::Uncommitted, &[&marks.aborted, &marks.undecided, &marks.held_back], &[]),
+            switch(Hideable::Deleted, &[&marks.deleted], &[&marks.control]),
+            switch(Hideable::Markers, &[&marks.control], &[]),
+        ];
+        all.into_iter().filter(|switch| switch.records > 0).collect()
+    }
+
     pub(super) fn status(&self) -> Status {
         let (index, view) = (&self.input.index, &self.input.view);
         let mut partitions: Vec<_> =
@@ -163,6 +190,9 @@ impl Session {
         partitions.dedup();
         let has_position =
             |id| id < index.count() && index.fact(id).time.max(index.fact(id).offset) != Fact::UNKNOWN;
+        let unknown_column = view.unknown_column().filter(|_| self.is_indexed());
+        let unknown_column =
+            unknown_column.map(|column| notes::unknown_column(column, &self.input.columns.paths()));
         Status {
             phase: self.phase(),
             revision: self.rows_revision,
@@ -171,7 +201,10 @@ impl Session {
             first: view.rows.first().copied(),
             order: view.order,
             aborted: index.marks.aborted.count(),
-            control_records: index.marks.control.count(),
+            switches: self.switches(),
+            hidden_matches: view.hidden_matches.count(),
+            bounds: view.criteria.bounds.clone(),
+            filter_findings: unknown_column.into_iter().collect(),
             has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
             is_worth_sharing: self.input.catalog.bytes >= LEND_FROM_BYTES,
             progress: self.progress(),

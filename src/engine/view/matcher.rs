@@ -1,84 +1,55 @@
-//! Looks for text in a decoded record.
+//! Looks for text in a record: as it reads, as its JSON is shown, and as it stands in the bytes.
 
-use memchr::memmem::Finder;
-use regex::bytes::{Regex, RegexBuilder};
-use wide::u8x16;
+use encoding_rs::{Encoding, UTF_8};
+use memchr::{memchr, memchr2};
 
+use super::pattern::{Pattern, as_compact_json};
+use crate::decode::{charset, json_cursor};
 use crate::decoder::Written;
-use crate::engine::output::fields::{self, Arrays};
+use crate::engine::output::fields;
+use crate::formats::is_printable;
+use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{Scope, Search};
+use crate::protocol::{Code, Finding, Options, Place, Side};
 
-#[derive(Clone, Debug)]
-enum Pattern {
-    Exact(Finder<'static>),
-    /// Lower-case ASCII, with room to lower the text it is looked for in.
-    AnyCase(Finder<'static>, Vec<u8x16>),
-    Regex(Regex),
-}
-
-impl Pattern {
-    #[inline]
-    fn is_in(&mut self, text: &[u8]) -> bool {
-        match self {
-            Self::Exact(finder) => finder.find(text).is_some(),
-            Self::AnyCase(finder, room) => finder.find(lowered(text, room)).is_some(),
-            Self::Regex(regex) => regex.is_match(text),
-        }
-    }
-}
-
-/// `text` with its ASCII letters in lower case, a block at a time.
-fn lowered<'r>(text: &[u8], room: &'r mut Vec<u8x16>) -> &'r [u8] {
-    let blocks = text.len().div_ceil(size_of::<u8x16>());
-    room.resize(room.len().max(blocks), u8x16::default());
-    wide::bytemuck::cast_slice_mut(room)[..text.len()].copy_from_slice(text);
-    for block in &mut room[..blocks] {
-        let letter = *block - u8x16::splat(b'A');
-        *block |= letter.min(u8x16::splat(b'Z' - b'A')).simd_eq(letter) & u8x16::splat(b'a' - b'A');
-    }
-    &wide::bytemuck::cast_slice(room)[..text.len()]
-}
+/// How bytes that are no text start in the JSON.
+const HEX: &[u8] = b"\"0x";
 
 /// A search, ready to run.
 #[derive(Clone, Debug)]
 pub struct Matcher {
     pattern: Pattern,
+    /// For JSON as the decoder writes it, if the text has JSON's quotes or escapes.
+    json_pattern: Option<Pattern>,
     scope: Scope,
-    /// Whether a line that has neither the text nor an escape cannot match.
+    charset: &'static Encoding,
+    /// Whether data that has neither the text nor an escape cannot match as it reads.
     is_literal: bool,
-    /// Whether the JSON is searched as it is shown, escapes and all, besides its plain text.
-    has_backslash: bool,
     /// Whether it may run from a header's key into its value.
     spans_header: bool,
-    scratch: Vec<u8>,
+    /// Whether it names a member, as `"schemaId": 7` does, and so may mean the record's JSON around the data.
+    names_member: bool,
+    /// Whether a record has had the column that is searched.
+    pub has_met_column: bool,
 }
 
 impl Matcher {
     /// `None` if there is nothing to look for. Fails, with a sentence, on a wrong regular expression.
-    pub fn new(search: &Search) -> Result<Option<Self>, String> {
-        let Search { text, is_regex, match_case, scope } = search;
-        let finder = |text: &str| Finder::new(text).into_owned();
-        let pattern = match (is_regex, match_case) {
-            _ if text.is_empty() => return Ok(None),
-            (false, true) => Pattern::Exact(finder(text)),
-            (false, false) if text.is_ascii() => {
-                Pattern::AnyCase(finder(&text.to_ascii_lowercase()), Vec::new())
-            }
-            _ => {
-                let source = if *is_regex { text.clone() } else { regex::escape(text) };
-                Pattern::Regex(
-                    RegexBuilder::new(&source).case_insensitive(!match_case).build().map_err(wrong_regex)?,
-                )
-            }
-        };
-        let (has_backslash, spans_header) = (!is_regex && text.contains('\\'), text.contains('='));
+    pub fn new(search: &Search, options: &Options) -> Result<Option<Self>, String> {
+        let Search { text, is_regex, scope, .. } = search;
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let json = as_compact_json(text).or_else(|| (!is_regex && text.contains('\\')).then(|| text.clone()));
         Ok(Some(Self {
-            pattern,
+            pattern: Pattern::new(text, search)?,
+            json_pattern: json.as_ref().and_then(|json| Pattern::new(json, search).ok()),
             scope: scope.clone(),
-            is_literal: !is_regex,
-            has_backslash,
-            spans_header,
-            scratch: Vec::new(),
+            charset: options.charset.as_deref().map_or(Ok(UTF_8), charset::named)?,
+            is_literal: !is_regex && json.is_none() && !text.contains('='),
+            spans_header: text.contains('='),
+            names_member: *scope == Scope::Record && json.is_some_and(|json| json.contains("\":")),
+            has_met_column: false,
         }))
     }
 
@@ -87,51 +58,117 @@ impl Matcher {
         matches!(self.scope, Scope::Column(_))
     }
 
-    /// Whether a record matches. `written` says where its pieces are in `json`.
+    /// Whether a record matches. Its line is `json[start..]`, and `written` says where its pieces are in `json`.
     #[inline]
-    pub fn matches(&mut self, json: &[u8], written: &Written) -> bool {
+    pub fn matches(&mut self, record: &Record, json: &[u8], start: usize, written: &Written) -> bool {
+        if self.needs_columns() {
+            return self.is_in_column(json, written);
+        }
+        self.may_be_in_data(json, written) && self.is_in_data(json, written)
+            || self.covers(Scope::Value) && self.is_in_bytes(record, Side::Value, json, written)
+            || self.covers(Scope::Key) && self.is_in_bytes(record, Side::Key, json, written)
+            || self.covers(Scope::Headers) && self.is_in_binary_header(record)
+            || self.names_member && self.is_in_json(&json[start..])
+    }
+
+    #[inline]
+    fn covers(&self, part: Scope) -> bool {
+        self.scope == Scope::Record || self.scope == part
+    }
+
+    /// One look at the key, the value and the headers together, which rules most records out.
+    #[inline]
+    fn may_be_in_data(&mut self, json: &[u8], written: &Written) -> bool {
         let mut data =
             [&written.key, &written.value, &written.headers].into_iter().filter(|range| !range.is_empty());
         let Some(first) = data.next() else { return false };
         let data = &json[first.start..data.next_back().unwrap_or(first).end];
-        let is_ruled_out = self.is_literal
-            && !self.spans_header
-            && !self.pattern.is_in(data)
-            && memchr::memchr(b'\\', data).is_none();
-        !is_ruled_out && self.matches_in_scope(json, written)
+        !self.is_literal || self.pattern.is_in(data) || memchr(b'\\', data).is_some()
     }
 
-    fn matches_in_scope(&mut self, json: &[u8], written: &Written) -> bool {
-        let Self { pattern, scope, has_backslash, spans_header, scratch, .. } = self;
-        let mut is_in = |value: &[u8]| {
-            !value.is_empty()
-                && (pattern.is_in(&fields::unescaped(value)) || *has_backslash && pattern.is_in(value))
-        };
-        if let Scope::Column(column) = scope {
-            let mut is_found = false;
-            fields::flatten(json, written, Arrays::Whole, scratch, &mut |path, value| {
-                let is_within = path
-                    .strip_prefix(column.as_bytes())
-                    .is_some_and(|rest| matches!(rest, [] | [b'.' | b'[', ..]));
-                is_found = is_found || is_within && is_in(value);
-            });
-            return is_found;
-        }
-        let covers = |part| *scope == Scope::Record || *scope == part;
-        let mut headers = fields::headers(&json[written.headers.clone()]);
-        covers(Scope::Key) && is_in(&json[written.key.clone()])
-            || covers(Scope::Value) && is_in(&json[written.value.clone()])
-            || covers(Scope::Headers)
-                && headers.any(|(key, data)| {
-                    is_in(key)
-                        || is_in(data)
-                        || *spans_header && is_in(&[fields::text(key), fields::text(data)].join(&b'='))
+    fn is_in_data(&mut self, json: &[u8], written: &Written) -> bool {
+        self.covers(Scope::Key) && self.is_in(&json[written.key.clone()])
+            || self.covers(Scope::Value) && self.is_in(&json[written.value.clone()])
+            || self.covers(Scope::Headers)
+                && fields::headers(&json[written.headers.clone()]).any(|(key, data)| {
+                    self.is_in(key)
+                        || self.is_in(data)
+                        || self.spans_header
+                            && self
+                                .pattern
+                                .is_in(&[json_cursor::text(key), json_cursor::text(data)].join(&b'='))
                 })
     }
-}
 
-fn wrong_regex(error: regex::Error) -> String {
-    let text = error.to_string();
-    let cause = text.rsplit("error: ").next().unwrap_or(&text).trim_end_matches('.');
-    format!("The regular expression is not valid: {cause}.")
+    fn is_in_column(&mut self, json: &[u8], written: &Written) -> bool {
+        // The path is put back below. Taking it lets the closure use the patterns.
+        let Scope::Column(column) = std::mem::take(&mut self.scope) else { return false };
+        let mut is_found = false;
+        fields::select(json, written, column.as_bytes(), &mut |value| {
+            self.has_met_column = true;
+            is_found =
+                is_found || self.is_in_json(value) || fields::any_cell(value, &mut |cell| self.is_in(cell));
+        });
+        self.scope = Scope::Column(column);
+        is_found
+    }
+
+    fn is_in(&mut self, value: &[u8]) -> bool {
+        !value.is_empty() && (self.pattern.is_in(&fields::unescaped(value)) || self.is_in_json(value))
+    }
+
+    fn is_in_json(&mut self, json: &[u8]) -> bool {
+        self.json_pattern.as_mut().is_some_and(|pattern| pattern.is_in(json))
+    }
+
+    /// Binary data that decoded in full is not searched: a length after `ord-17` could spell `ord-170`.
+    #[inline]
+    fn is_in_bytes(&mut self, record: &Record, side: Side, json: &[u8], written: &Written) -> bool {
+        let Some(mut bytes) = record.part(side).bytes() else { return false };
+        if let inside @ [_, ..] = &written.unwrapped[side as usize][..] {
+            // Base64 is text too.
+            if is_printable(bytes) && self.pattern.is_in(bytes) {
+                return true;
+            }
+            bytes = inside;
+        }
+        let data = &json[if side == Side::Key { written.key.clone() } else { written.value.clone() }];
+        let is_flaw = |finding: &Finding| {
+            finding.code != Code::ReadingGuessed
+                && matches!(finding.place, Some(Place::Part(of, _)) if of == side)
+        };
+        if data.is_empty() || data.starts_with(HEX) || written.findings.iter().any(is_flaw) {
+            return self.pattern.is_in(bytes) || self.is_in_other_charset(bytes);
+        }
+        // Plain text reads as it stands.
+        if data[0] == b'"' && data.len() == bytes.len() + 2 {
+            return false;
+        }
+        // JSON may follow a registry's prefix.
+        let start = if bytes.first().is_some_and(|&byte| byte < b'\t') {
+            memchr2(b'{', b'[', bytes)
+        } else {
+            Some(0)
+        };
+        start.is_some_and(|start| self.pattern.is_in(&bytes[start..]) && is_printable(&bytes[start..]))
+            || self.is_in_other_charset(bytes)
+    }
+
+    #[inline]
+    fn is_in_other_charset(&mut self, bytes: &[u8]) -> bool {
+        let (charset, bytes) = charset::announced(bytes, self.charset);
+        charset != UTF_8
+            && charset::decode(charset, bytes)
+                .is_ok_and(|text| self.pattern.is_in(text.as_bytes()) && is_printable(text.as_bytes()))
+    }
+
+    /// Such a header is shown as hex, and may hold text all the same.
+    #[inline]
+    fn is_in_binary_header(&mut self, record: &Record) -> bool {
+        record.headers().iter().any(|header| {
+            header.value.as_deref().is_some_and(|value| {
+                !value.is_ascii() && self.pattern.is_in(value) && headers::number(header).is_none()
+            })
+        })
+    }
 }

@@ -1,8 +1,11 @@
 //! Which records are rows, and in what order.
 
+mod bound;
 mod criteria;
 mod matcher;
+pub mod notes;
 mod order;
+mod pattern;
 mod rows;
 mod scan;
 

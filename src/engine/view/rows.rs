@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Criteria, Matcher, Scanned, order};
-use crate::engine::store::{Bits, Block, Index};
-use crate::protocol::records::{Filter, Order, RecordId, Repeated, Search};
+use crate::engine::store::{Bits, Block, Index, Shown};
+use crate::protocol::records::{Filter, Order, RecordId, Repeated, Scope, Search};
 use crate::protocol::{Finding, Options};
 
 /// Up to this many rows are sorted each time their number doubles. More wait for the end.
@@ -42,6 +42,9 @@ pub struct View {
     pub matcher: Option<Matcher>,
     pub search: Search,
     pub order: Order,
+    /// The records that pass but are hidden.
+    pub hidden_matches: Bits,
+    has_met_column: bool,
     listed: Bits,
     /// How many rows there were when they were last sorted.
     sorted: usize,
@@ -57,7 +60,8 @@ pub struct View {
 }
 
 impl View {
-    /// Changes the filter and the order. Matches of an unchanged search are kept.
+    /// Changes the filter and the order. Matches of an unchanged search are kept. A filter that cannot be read
+    /// is refused with a sentence, and leaves no rows.
     pub fn set(
         &mut self,
         filter: &Filter,
@@ -65,21 +69,24 @@ impl View {
         options: &Options,
         index: &Index,
     ) -> Result<(), String> {
-        let criteria = Criteria::new(filter, options)?;
+        let checked = Criteria::new(filter, options, index)
+            .and_then(|criteria| Ok((criteria, Matcher::new(&filter.search, options)?)));
         if filter.search != self.search {
-            self.matcher = Matcher::new(&filter.search)?;
-            (self.search, self.matches, self.searched) =
-                (filter.search.clone(), Bits::default(), Bits::default());
+            self.search = filter.search.clone();
+            (self.matches, self.searched, self.has_met_column) = Default::default();
         }
-        (self.criteria, self.order, self.wanted) = (criteria, order, Queue::default());
+        let nothing = (Criteria::matching_nothing(Shown::new(options, filter.control_records)), None);
+        (self.criteria, self.matcher) = checked.clone().unwrap_or(nothing);
+        (self.order, self.wanted) = (order, Queue::default());
         (0..self.known_blocks).for_each(|position| self.want(position, index));
         self.rebuild(index);
-        Ok(())
+        checked.map(drop)
     }
 
     /// Forgets matches and findings, after a change to how records decode.
     pub fn forget_decoding(&mut self, index: &Index) {
-        (self.matches, self.searched, self.findings, self.unchecked) = Default::default();
+        (self.matches, self.searched, self.has_met_column, self.findings, self.unchecked) =
+            Default::default();
         self.unchecked.waiting.extend(0..index.blocks.len() as u32);
     }
 
@@ -113,19 +120,33 @@ impl View {
 
     fn offer(&mut self, ids: Range<RecordId>, index: &Index) {
         for id in ids {
-            if self.admits(index, id) && !self.listed.has(id) {
+            if !self.admits(index, id) || self.listed.has(id) {
+                continue;
+            }
+            if !index.marks.hides(id, self.criteria.shown) {
                 self.listed.add(id);
                 self.rows.push(id);
+            } else if self.criteria.narrows {
+                self.hidden_matches.add(id);
             }
         }
     }
 
     /// Works the rows out afresh.
     pub fn rebuild(&mut self, index: &Index) {
-        (self.rows, self.listed) = Default::default();
-        self.rows = order::select(index, self.order, &|id| self.admits(index, id));
-        self.listed.extend(self.rows.iter().copied());
+        (self.rows, self.listed, self.hidden_matches) = Default::default();
+        self.rows.reserve_exact(index.count() as usize);
+        self.offer(0..index.count(), index);
+        self.rows.shrink_to_fit();
+        order::sort(&mut self.rows, index, self.order);
         self.sorted = self.rows.len();
+    }
+
+    /// The column that a search was pointed at, if it has ended and met no record with it.
+    pub fn unknown_column(&self) -> Option<&str> {
+        let Scope::Column(column) = &self.search.scope else { return None };
+        let has_searched = self.matcher.is_some() && !self.searched.is_empty() && !self.is_searching();
+        (has_searched && !self.has_met_column).then_some(column)
     }
 
     /// Sorts rows that streamed in: always when the search is over, and before that while it is cheap.
@@ -165,6 +186,7 @@ impl View {
     /// Takes in a scan that was made with the present search.
     pub fn absorb(&mut self, scanned: Scanned, index: &Index) {
         self.matches.extend(scanned.matches);
+        self.has_met_column |= scanned.has_met_column;
         for (finding, ids) in scanned.findings {
             let known = self.findings.iter().position(|(known, _)| known.code == finding.code);
             let position = known.unwrap_or_else(|| {

@@ -14,6 +14,7 @@ pub struct Scanned {
     /// Each block's first record.
     pub blocks: Vec<RecordId>,
     pub matches: Vec<RecordId>,
+    pub has_met_column: bool,
     /// For each code, the first of its worst findings and the records that have one.
     pub findings: Vec<(Finding, Vec<RecordId>)>,
 }
@@ -34,7 +35,7 @@ pub fn scan(
     loader.read_blocks(blocks, catalog, files, &mut |id, record, _| {
         line.clear();
         let written = decoder.write_record(record, &mut line);
-        if matcher.as_mut().is_some_and(|matcher| matcher.matches(&line, written)) {
+        if matcher.as_mut().is_some_and(|matcher| matcher.matches(record, &line, 0, written)) {
             scanned.matches.push(id);
         }
         for finding in &written.findings {
@@ -49,5 +50,6 @@ pub fn scan(
             }
         }
     })?;
+    scanned.has_met_column = matcher.is_some_and(|matcher| matcher.has_met_column);
     Ok(scanned)
 }

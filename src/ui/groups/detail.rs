@@ -3,18 +3,27 @@
 use yew::prelude::*;
 
 use super::plot::Plot;
-use super::{caveats, left_out, record_link, rewinds_badge, tables};
+use super::{caveats, filter_field, left_out, on_view, record_link, rewinds_badge, tables};
 use crate::protocol::groups::{DescribeGroup, GroupDetail, PartitionHistory, Rewind};
 use crate::ui::display::{count, plural, time};
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
-use crate::ui::widgets::{Tabs, message, safe_text, search_field, setting};
+use crate::ui::widgets::{Tabs, button, message, safe_text};
 
-/// Rewinds that are spelled out below the plot.
+/// Rewinds that are spelled out below the plot, until all are asked for.
 const LISTED_REWINDS: usize = 5;
 
 /// With more partitions than this, they can be filtered.
 const FEW_PARTITIONS: u32 = 12;
+
+/// How the user looks at the chosen group.
+#[derive(Clone, Default, PartialEq)]
+pub struct DetailView {
+    /// What its partitions are narrowed to.
+    filter: String,
+    tab: Option<usize>,
+    lists_all_rewinds: bool,
+}
 
 #[derive(Properties, PartialEq)]
 pub struct DetailProps {
@@ -24,25 +33,23 @@ pub struct DetailProps {
 #[component]
 pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
     let app = use_app();
-    let (filter, chosen_tab) = (use_state_eq(String::new), use_state_eq(|| None));
+    let DetailView { filter, tab, .. } = &app.browsing.groups.detail;
     let answer = use_query(Some(DescribeGroup {
         id: id.clone(),
-        filter: (*filter).clone(),
+        filter: filter.clone(),
         plotted: app.view.plotted.clone(),
     }));
     let Some(Some(group)) = answer.value.as_deref() else {
         return answer.error.map(|problem| message("error", &problem)).unwrap_or_default();
     };
     let has_offsets = group.partitions.total > 0 || !filter.is_empty();
-    let selected = chosen_tab.unwrap_or(usize::from(!has_offsets));
+    let selected = tab.unwrap_or(usize::from(!has_offsets));
     let tabs = [
         ("Offsets", group.partitions.total),
         ("Members", group.members.total),
         ("Rebalances", group.rebalances.total),
     ];
-    let id = id.clone();
-    let on_plot =
-        app.on(move |state, name| (state.view.group, state.view.plotted) = (Some(id.clone()), Some(name)));
+    let on_plot = app.on(|state, name| state.view.plotted = Some(name));
     let table = match selected {
         0 => tables::offsets(&app, group, on_plot),
         1 => tables::members(&app, group),
@@ -57,10 +64,10 @@ pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
             }
             <div class="panel">
                 <div class="panel-head">
-                    <Tabs label="About the group" {selected} on_select={setting(&chosen_tab).reform(Some)}
+                    <Tabs label="About the group" {selected} on_select={on_view(&app, |view, tab| view.detail.tab = Some(tab))}
                         tabs={tabs.map(|(name, total)| (name, Some(count(total.into())))).to_vec()} />
                     if selected == 0 && (group.partitions.total > FEW_PARTITIONS || !filter.is_empty()) {
-                        {search_field("Find a partition", "push", &filter)}
+                        {filter_field("Find a partition", "push", filter, on_view(&app, |view, text| view.detail.filter = text))}
                     }
                 </div>
                 <div class="group-table" role="tabpanel" aria-label={tabs[selected].0} tabindex="0">{table}</div>
@@ -87,7 +94,16 @@ fn heading(GroupDetail { summary, facts, .. }: &GroupDetail) -> Html {
 fn figure(app: &App, group: &GroupDetail, history: &PartitionHistory) -> Html {
     let rebalances: Vec<_> =
         group.rebalances.items.iter().filter_map(|rebalance| rebalance.epoch.and(rebalance.time)).collect();
-    let rewinds = &history.rewinds.items[..history.rewinds.items.len().min(LISTED_REWINDS)];
+    let (all, lists_all) = (&history.rewinds.items, app.browsing.groups.detail.lists_all_rewinds);
+    let rewinds = if lists_all { all } else { &all[..all.len().min(LISTED_REWINDS)] };
+    let label = match lists_all {
+        true => format!("Show the {LISTED_REWINDS} largest"),
+        false if all.len() < history.rewinds.total as usize => {
+            format!("Show the {} largest", count(all.len() as u64))
+        }
+        false => format!("Show all {}", plural(all.len() as u64, "rewind")),
+    };
+    let toggle = on_view(app, move |view, _| view.detail.lists_all_rewinds = !lists_all);
     html! {
         <figure class="panel">
             <figcaption class="panel-head">
@@ -102,7 +118,11 @@ fn figure(app: &App, group: &GroupDetail, history: &PartitionHistory) -> Html {
             <Plot history={history.clone()} period={group.period} {rebalances} />
             if !rewinds.is_empty() {
                 <ul class="rewinds">{rewinds.iter().map(|rewind| rewind_item(app, rewind)).collect::<Html>()}</ul>
-                {left_out(rewinds.len(), history.rewinds.total, "rewind")}
+            }
+            if all.len() > LISTED_REWINDS {
+                <div class="row rewinds-foot">
+                    {button("small", None, &label, toggle)}{left_out(rewinds.len(), history.rewinds.total, "rewind")}
+                </div>
             }
         </figure>
     }

@@ -4,16 +4,44 @@ mod detail;
 mod plot;
 mod tables;
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::display::{count, plural};
 use super::findings::Findings;
 use super::query::use_query;
-use super::state::{App, use_app};
-use super::widgets::{Row, Tabs, VirtualList, message, paragraph, safe_text, search_field};
+use super::state::{App, State, use_app};
+use super::widgets::{Row, Tabs, VirtualList, message, paragraph, safe_text, value_of};
 use crate::protocol::Severity;
-use crate::protocol::groups::{GroupList, GroupSummary, GroupsProgress, ListGroups, ReadGroups};
-use detail::Detail;
+use crate::protocol::groups::{Excerpt, GroupList, GroupSummary, GroupsProgress, ListGroups, ReadGroups};
+use detail::{Detail, DetailView};
+
+/// How the user looks at the groups. It lasts while a link leads to the records and back.
+#[derive(Clone, Default, PartialEq)]
+pub struct GroupsView {
+    /// What the list is narrowed to.
+    filter: String,
+    detail: DetailView,
+}
+
+/// A callback that changes how the groups are looked at.
+fn on_view<T: 'static>(app: &App, change: impl Fn(&mut GroupsView, T) + 'static) -> Callback<T> {
+    app.on(move |state, value| change(&mut Rc::make_mut(&mut state.browsing).groups, value))
+}
+
+/// A field whose text narrows a list, and is kept in the state.
+fn filter_field(label: &'static str, class: &'static str, text: &str, on_change: Callback<String>) -> Html {
+    let oninput = on_change.reform(|event: InputEvent| value_of(&event));
+    html! { <input type="search" {class} aria-label={label} placeholder={label} value={text.to_owned()} {oninput} /> }
+}
+
+fn choose_group(state: &mut State, id: Option<String>) {
+    if state.view.group != id {
+        (state.view.group, state.view.plotted) = (id, None);
+        Rc::make_mut(&mut state.browsing).groups.detail = DetailView::default();
+    }
+}
 
 /// The choice between the records and the groups that they describe.
 pub fn switch(app: &App) -> Html {
@@ -28,31 +56,40 @@ pub fn switch(app: &App) -> Html {
 /// The list of groups, beside the chosen one.
 #[component]
 pub fn Groups() -> Html {
-    let filter = use_state_eq(String::new);
     let (app, progress) = (use_app(), use_progress());
+    let filter = &app.browsing.groups.filter;
     let is_complete = progress.as_ref().is_ok_and(GroupsProgress::is_complete);
-    let answer = use_query(is_complete.then(|| ListGroups((*filter).clone())));
+    let answer = use_query(is_complete.then(|| ListGroups(filter.clone())));
+    // The first match of a search becomes the chosen group, so that a link or a return finds it again.
+    let list = answer.value.as_ref().filter(|_| answer.is_fresh).map(|list| &list.groups);
+    let first = list.filter(|Excerpt { items, total }| match &app.view.group {
+        Some(_) if filter.is_empty() && items.len() < *total as usize => false,
+        chosen => !items.iter().any(|group| Some(&group.id) == chosen.as_ref()),
+    });
+    let on_first = app.on(|state, id| choose_group(state, Some(id)));
+    use_effect_with(first.and_then(|groups| Some(groups.items.first()?.id.clone())), move |first| {
+        first.iter().for_each(|id| on_first.emit(id.clone()));
+    });
     let content = match (progress, answer.value) {
         (Err(problem), _) => message("error", &problem),
         (Ok(progress), None) => reading(progress),
         (Ok(_), Some(list)) => {
             let groups = &list.groups.items;
-            let selected =
-                groups.iter().position(|group| Some(&group.id) == app.view.group.as_ref()).unwrap_or(0);
+            let selected = groups.iter().position(|group| Some(&group.id) == app.view.group.as_ref());
             let listed = list.clone();
             let on_select = app.on(move |state, row: u32| {
-                let id = listed.groups.items.get(row as usize).map(|group| group.id.clone());
-                (state.view.group, state.view.plotted) = (id, None);
+                choose_group(state, listed.groups.items.get(row as usize).map(|group| group.id.clone()));
             });
+            let on_filter = on_view(&app, |view, text| view.filter = text);
             html! {
                 <>
                     {caveats(&list.caveats)}
                     <div class="groups">
                         <div class="panel groups-list">
-                            <div class="panel-head">{search_field("Find a group or topic", "grow", &filter)}</div>
+                            <div class="panel-head">{filter_field("Find a group or topic", "grow", filter, on_filter)}</div>
                             {group_list(&list, selected, on_select)}
                         </div>
-                        if let Some(GroupSummary { id, .. }) = groups.get(selected) {
+                        if let Some(id) = app.view.group.as_ref().filter(|_| !groups.is_empty()) {
                             <Detail key={id.clone()} id={id.clone()} />
                         }
                     </div>
@@ -88,7 +125,7 @@ fn reading(GroupsProgress { done, total }: GroupsProgress) -> Html {
     }
 }
 
-fn group_list(list: &std::rc::Rc<GroupList>, selected: usize, on_select: Callback<u32>) -> Html {
+fn group_list(list: &Rc<GroupList>, selected: Option<usize>, on_select: Callback<u32>) -> Html {
     let (shown, total) = (list.groups.items.len() as u32, list.groups.total);
     if shown == 0 {
         return paragraph("blank", "No group found.");
@@ -98,7 +135,7 @@ fn group_list(list: &std::rc::Rc<GroupList>, selected: usize, on_select: Callbac
     html! {
         <>
             <VirtualList label="Groups" count={shown} row_height=44 {row}
-                selected={Some(selected as u32)} {on_select} />
+                selected={selected.map(|row| row as u32)} {on_select} />
             {left_out(shown as usize, total, "group")}
         </>
     }

@@ -6,6 +6,9 @@ use crate::protocol::groups::{PartitionHistory, Rewind};
 use crate::ui::display::{count, plural, time};
 use crate::ui::widgets::use_size;
 
+/// The largest rewinds that are drawn.
+const MAX_ARROWS: usize = 50;
+
 const HEIGHT: i32 = 210;
 const SPARKLINE: (i32, i32) = (140, 22);
 
@@ -80,7 +83,7 @@ fn lines(history: &PartitionHistory, x: Scale, y: Scale, arrowhead: i32) -> Html
         <>
             <path class="commits" d={steps} />
             <path class="commits latest" d={end} />
-            {history.rewinds.items.iter().map(arrow).collect::<Html>()}
+            {history.rewinds.items.iter().take(MAX_ARROWS).map(arrow).collect::<Html>()}
         </>
     }
 }

@@ -47,8 +47,16 @@ pub fn Inspector(InspectorProps { overview, general }: &InspectorProps) -> Html 
     let tree = (record, app.revision, app.view.pane);
     let hinted = hover.filter(|&(of, _)| of == tree).map(|(_, span)| span);
     let on_hover = Callback::from(move |span: Option<Span>| hover.set(span.map(|span| (tree, span))));
-    let mut findings: Vec<_> =
-        general.iter().chain(overview.findings.iter().filter(|it| !general.contains(it))).cloned().collect();
+    // What the input says of a lone record's batch, the record need not say again.
+    let is_said =
+        |own: &Finding| general.iter().any(|it| it == own || it.code == own.code && own.place.is_none());
+    let own = overview.findings.iter().filter(|own| !is_said(own));
+    let mut findings: Vec<Finding> = Vec::new();
+    for finding in general.iter().chain(own) {
+        if !findings.iter().any(|it| it.problem == finding.problem && it.place == finding.place) {
+            findings.push(finding.clone());
+        }
+    }
     let dead_letter = findings.extract_if(.., |finding| finding.code == Code::DeadLetter).last();
 
     let tabs = tabs(overview);

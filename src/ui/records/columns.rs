@@ -1,5 +1,7 @@
 //! Which of a table's columns are shown.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
 use super::on_browse;
@@ -10,25 +12,22 @@ use crate::ui::widgets::{Dialog, Icon, button, checkbox, search_field, setting, 
 /// Columns after these are drawn only when asked for, which keeps scrolling smooth.
 const SHOWN_AT_FIRST: usize = 30;
 
-/// The user's departures from showing the first columns.
+/// The columns that the user chose, if any. Fields that are first seen later join neither the table nor a CSV file.
 #[derive(Clone, Default, PartialEq)]
-pub struct ColumnChoice {
-    /// These stay out of a CSV export too.
-    pub hidden: Vec<String>,
-    added: Vec<String>,
-}
+pub struct ColumnChoice(pub Option<Vec<String>>);
 
 impl ColumnChoice {
     /// Whether the column at this position is shown.
     pub fn shows(&self, position: usize, path: &String) -> bool {
-        !self.hidden.contains(path) && (position < SHOWN_AT_FIRST || self.added.contains(path))
+        self.0.as_ref().map_or(position < SHOWN_AT_FIRST, |chosen| chosen.contains(path))
     }
 
-    fn set(&mut self, path: &String, is_shown: bool) {
-        let (joined, left) =
-            if is_shown { (&mut self.added, &mut self.hidden) } else { (&mut self.hidden, &mut self.added) };
-        left.retain(|other| other != path);
-        joined.push(path.clone());
+    /// Shows or hides the `changed` among `paths`.
+    fn set(&mut self, paths: &[String], changed: &[String], is_shown: bool) {
+        let is_chosen = |&(position, path): &(usize, &String)| {
+            if changed.contains(path) { is_shown } else { self.shows(position, path) }
+        };
+        self.0 = Some(paths.iter().enumerate().filter(is_chosen).map(|(_, path)| path.clone()).collect());
     }
 }
 
@@ -49,15 +48,15 @@ pub fn ColumnsButton(ColumnsProps { paths }: &ColumnsProps) -> Html {
     };
     let needle = words.to_ascii_lowercase();
     let listed = || paths.iter().enumerate().filter(|(_, path)| path.to_ascii_lowercase().contains(&needle));
+    let all: Rc<[String]> = paths.as_slice().into();
+    let on_set = |changed: Vec<String>| {
+        let all = all.clone();
+        on_browse(&app, move |browsing, is_shown| browsing.columns.set(&all, &changed, is_shown))
+    };
     let entry = |(position, path): (usize, &String)| {
-        let named = path.clone();
-        let on_change = on_browse(&app, move |browsing, is_shown| browsing.columns.set(&named, is_shown));
-        checkbox(&visible(path), choice.shows(position, path), on_change)
+        checkbox(&visible(path), choice.shows(position, path), on_set(vec![path.clone()]))
     };
-    let hide_listed = || {
-        let paths: Vec<String> = listed().map(|(_, path)| path.clone()).collect();
-        on_browse(&app, move |browsing, _| paths.iter().for_each(|path| browsing.columns.set(path, false)))
-    };
+    let hide_listed = || on_set(listed().map(|(_, path)| path.clone()).collect()).reform(|_| false);
     let on_open = setting(&is_open);
     html! {
         <>

@@ -98,7 +98,12 @@ impl Driver {
     async fn drive(&self, request: &Request, start: &Run, run: &UseStateSetter<Run>) -> Outcome<()> {
         let started = Date::now();
         // Queries are answered in order, so this counts what earlier steps have found too.
-        let mut status = self.app.ask(&request.find).await?;
+        let (mut status, problem) = match self.app.ask(&request.find).await {
+            Ok(status) => (status, None),
+            // A filter that is refused has no matches, and the indexing goes on.
+            Err(problem) => (self.app.ask(&Step).await?, Some(problem)),
+        };
+        let start = Run { problem, ..start.clone() };
         let wants_help = !request.is_stopped && status.phase != Phase::Done && status.is_worth_sharing;
         for worker in (1..self.app.host.workers()).filter(|_| wants_help) {
             (0..REQUESTS_PER_WORKER).for_each(|nth| spawn_local(self.clone().feed(worker, nth == 0)));

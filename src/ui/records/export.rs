@@ -33,8 +33,8 @@ impl Saving {
     }
 
     async fn save(&self, plan: ExportPlan) -> Outcome<()> {
-        let name = file_name(&self.app, &plan);
-        let first = self.app.ask(&Export(Some(plan))).await?;
+        let first = self.app.ask(&Export(Some(plan.clone()))).await?;
+        let name = file_name(&self.app, &plan, first.is_partial);
         let expected_size = first.bytes.len() as u64 * u64::from(first.total) / u64::from(first.done.max(1));
         let Some(download) = self.app.host.download(&name, expected_size).await? else { return Ok(()) };
         let written = self.write(first, &download).await;
@@ -58,14 +58,14 @@ impl Saving {
     }
 }
 
-/// Such as `orders-matches.jsonl`.
-fn file_name(app: &App, plan: &ExportPlan) -> String {
+/// Such as `orders-matches.jsonl`, or `orders-matches-partial.jsonl` before the search has ended.
+fn file_name(app: &App, plan: &ExportPlan, is_partial: bool) -> String {
     let partitions = app.status().map_or(&[][..], |status| &status.partitions);
     let topic = partitions.first().and_then(|first| first.topic.as_deref());
     let topic = topic.filter(|_| partitions.iter().all(|other| other.topic.as_deref() == topic));
     let extent = if plan.only_matches { "-matches" } else { "" };
     let extension = if plan.format == ExportFormat::Csv { ".csv" } else { ".jsonl" };
-    file_stem(topic.unwrap_or("records")) + extent + extension
+    file_stem(topic.unwrap_or("records")) + extent + if is_partial { "-partial" } else { "" } + extension
 }
 
 #[derive(Properties, PartialEq)]
@@ -92,14 +92,14 @@ pub fn ExportMenu(&ExportProps { has_matches }: &ExportProps) -> Html {
         (&opened.status, Saving { app: app.clone(), is_cancelled, progress: progress.setter() });
     let items = |only_matches: bool, what: &str, heading: String| {
         let item = |format, kind: &str, detail: &str| {
-            let (saving, hidden) = (saving.clone(), app.browsing.columns.hidden.clone());
-            let plan = ExportPlan { format, only_matches, hidden };
+            let (saving, columns) = (saving.clone(), app.browsing.columns.0.clone());
+            let plan = ExportPlan { format, only_matches, columns };
             let onclick = Callback::from(move |_| spawn_local(saving.clone().run(plan.clone())));
             menu_item(&format!("{what} as {kind}"), detail, onclick)
         };
-        let columns = match app.browsing.columns.hidden.len() as u64 {
-            0 => "A column for each field".to_owned(),
-            hidden => format!("Without the {} that you hid", plural(hidden, "column")),
+        let columns = match &app.browsing.columns.0 {
+            None => "A column for each field".to_owned(),
+            Some(chosen) => format!("Only the {} that you chose", plural(chosen.len() as u64, "column")),
         };
         html! {
             <>

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::{Browsing, on_find};
-use crate::protocol::records::{Filter, Repeated, Scope, Status};
+use crate::protocol::records::{Filter, Hideable, Repeated, Scope, Status, Switch};
 use crate::protocol::{Code, Finding, Isolation};
 use crate::ui::display::{count, plural};
 use crate::ui::findings::{look, tone};
@@ -29,7 +29,7 @@ pub fn bar(app: &App, status: &Status, paths: &[String]) -> Html {
         <div class="row records-find" role="search" aria-label="Find records">
             <div class="find-text">
                 {Icon::SEARCH.view()}
-                {text_field(app, "Find", "Find in decoded records", &filter.search.text, |filter| &mut filter.search.text)}
+                {text_field(app, "Find", "Find in records", &filter.search.text, |filter| &mut filter.search.text)}
                 {toggle("Aa", "Match case", filter.search.match_case, |filter| &mut filter.search.match_case)}
                 {toggle(".*", "Regular expression", filter.search.is_regex, |filter| &mut filter.search.is_regex)}
             </div>
@@ -42,6 +42,7 @@ pub fn bar(app: &App, status: &Status, paths: &[String]) -> Html {
                 </div>
             }
             if filter.narrows() { {button("quiet", Some(Icon::CLOSE), "Clear filter", clear)} }
+            {bounds(status)}
         </div>
     }
 }
@@ -126,26 +127,57 @@ pub fn repeated(app: &App, status: &Status) -> Html {
             </button>
         }
     };
-    let shows_aborted = app.view.options.isolation == Isolation::ReadUncommitted;
-    let on_aborted = app.on(|state, is_on| {
-        state.options_mut().isolation =
-            if is_on { Isolation::ReadUncommitted } else { Isolation::ReadCommitted };
-    });
-    let on_control = on_find(app, |find, is_on| find.filter.control_records = is_on);
-    let switch = |number: u32, what, is_on, on_change| {
-        (number > 0).then(|| checkbox(&format!("Show {what} ({})", count(number.into())), is_on, on_change))
-    };
     html! {
-        if !status.repeated.is_empty() || status.aborted + status.control_records > 0 {
+        if !status.repeated.is_empty() || !status.switches.is_empty() {
             <div class="row records-kinds">
                 {for status.repeated.iter().map(chip)}
-                <div class="row push">
-                    {switch(status.aborted, "aborted", shows_aborted, on_aborted)}
-                    {switch(status.control_records, "markers", filter.control_records, on_control)}
-                </div>
+                <div class="row push">{for status.switches.iter().map(|it| switch(app, status, it))}</div>
             </div>
         }
     }
+}
+
+fn switch(app: &App, status: &Status, &Switch { shows, records, hidden_matches }: &Switch) -> Html {
+    let options = &app.view.options;
+    let (what, is_on, on_change) = match shows {
+        Hideable::Uncommitted => (
+            match status.aborted {
+                0 => "undecided",
+                aborted if aborted == records => "aborted",
+                _ => "aborted and undecided",
+            },
+            options.isolation == Isolation::ReadUncommitted,
+            app.on(|state, is_on| {
+                state.options_mut().isolation =
+                    if is_on { Isolation::ReadUncommitted } else { Isolation::ReadCommitted };
+            }),
+        ),
+        Hideable::Deleted => {
+            ("deleted", options.deleted, app.on(|state, is_on| state.options_mut().deleted = is_on))
+        }
+        Hideable::Markers => (
+            "markers",
+            app.browsing.find.filter.control_records,
+            on_find(app, |find, is_on| find.filter.control_records = is_on),
+        ),
+    };
+    let matching = match hidden_matches {
+        0 => String::new(),
+        1 => "; 1 match".into(),
+        many => format!("; {} matches", count(many.into())),
+    };
+    checkbox(&format!("Show {what} ({}{matching})", count(records.into())), is_on, on_change)
+}
+
+/// What From and Until were taken as.
+fn bounds(Status { bounds, .. }: &Status) -> Option<Html> {
+    let text = match bounds {
+        [Some(from), Some(until)] => format!("From {from} until {until}"),
+        [Some(from), None] => format!("From {from}"),
+        [None, Some(until)] => format!("Until {until}"),
+        [None, None] => return None,
+    };
+    Some(html! { <p class="find-bounds muted small">{text}</p> })
 }
 
 /// Why a search may have missed what is there.
@@ -153,10 +185,13 @@ pub fn unsearched(browsing: &Browsing, status: &Status) -> Vec<Finding> {
     let has_text = !browsing.find.filter.search.text.is_empty();
     let undecoded = status.repeated.iter().filter(|it| has_text && it.finding.code == Code::SchemaMissing);
     let explain = |Repeated { finding, records }: &Repeated| Finding {
-        problem: format!("Text cannot be found in {} without a schema.", plural((*records).into(), "record")),
+        problem: format!(
+            "Field names and numbers cannot be found in {} without a schema.",
+            plural((*records).into(), "record")
+        ),
         advice: format!("{} {}", finding.problem, finding.advice),
         place: None,
         ..finding.clone()
     };
-    undecoded.map(explain).collect()
+    status.filter_findings.iter().cloned().chain(undecoded.map(explain)).collect()
 }

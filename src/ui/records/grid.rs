@@ -20,6 +20,8 @@ enum Field {
     Time,
     Topic,
     Partition,
+    /// Which copy of its partition it is from.
+    Source,
     Offset,
     Size,
     Batch,
@@ -28,14 +30,15 @@ enum Field {
     Cell(usize),
 }
 
-const FIXED: [(Field, &str); 7] = [
+const FIXED: [(Field, &str); 8] = [
     (Field::Time, "time (UTC)"),
     (Field::Topic, "topic"),
     (Field::Partition, "partition"),
+    (Field::Source, "source"),
     (Field::Offset, "offset"),
     (Field::Size, "size"),
     (Field::Batch, "batch"),
-    (Field::Status, "transaction"),
+    (Field::Status, "status"),
 ];
 
 impl Field {
@@ -44,6 +47,7 @@ impl Field {
             Self::Time => row.timestamp.map(time),
             Self::Topic => row.partition.topic.clone(),
             Self::Partition => row.partition.number.map(|number| number.to_string()),
+            Self::Source => row.partition.source.clone(),
             Self::Offset => row.offset.map(|offset| offset.to_string()),
             Self::Size => Some(size(row.size.into())),
             Self::Batch => row
@@ -62,7 +66,7 @@ impl Field {
             Self::Size => "number muted minor",
             Self::Time | Self::Batch => "muted minor",
             Self::Topic => "minor",
-            Self::Status | Self::Cell(_) => "",
+            Self::Source | Self::Status | Self::Cell(_) => "",
         }
     }
 }
@@ -196,17 +200,19 @@ pub struct GridProps {
     pub rows: Rc<Rows>,
     /// Whether the rows are those of the present filter and order.
     pub is_fresh: bool,
+    /// What to say if there is no row.
+    pub blank: Option<String>,
     pub on_range: Callback<Range<u32>>,
 }
 
 impl PartialEq for GridProps {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.rows, &other.rows) && self.is_fresh == other.is_fresh
+        Rc::ptr_eq(&self.rows, &other.rows) && self.is_fresh == other.is_fresh && self.blank == other.blank
     }
 }
 
 #[component]
-pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
+pub fn Grid(GridProps { rows, is_fresh, blank, on_range }: &GridProps) -> Html {
     let app = use_app();
     let cursor = use_cursor(&app, rows, *is_fresh);
     let widths = use_memo((app.files.clone(), app.view.typed.clone()), |_| std::cell::RefCell::default());
@@ -217,19 +223,14 @@ pub fn Grid(GridProps { rows, is_fresh, on_range }: &GridProps) -> Html {
     let lists = use_mut_ref(|| 0_u32);
     let key = *use_memo(app.browsing.find.clone(), |_| lists.replace_with(|count| *count + 1));
 
-    let (count, phase) = app.status().map_or((0, Phase::Done), |status| (status.rows, status.phase));
+    let count = app.status().map_or(0, |status| status.rows);
     let (header, rows, setter) = (header(&columns), rows.clone(), cursor.setter());
     let row = move |position| Some(cells(&columns, rows.at(position)?).into());
     let on_select = move |position| setter.set(Cursor { position: Some(position), awaits_row: true });
-    let blank = match phase {
-        Phase::Indexing | Phase::Searching => "Nothing so far.",
-        _ if app.browsing.find.filter.narrows() => "No record matches.",
-        _ => "There is no record that a consumer would get.",
-    };
     html! {
         <div class="records-grid">
             if count == 0 {
-                {paragraph("blank", blank)}
+                {blank.as_deref().map(|text| paragraph("blank", text))}
             } else {
                 <VirtualList {key} label="Records" kind={ListKind::Grid} {count} {row} {header} {on_range} {on_select}
                     selected={cursor.position} />

@@ -17,20 +17,24 @@ use yew::prelude::*;
 
 use self::columns::{ColumnChoice, ColumnsButton};
 pub use self::compare::{Compare, compare_button};
+use self::driver::Run;
 use self::export::ExportMenu;
 use self::grid::Grid;
 use self::histogram::TimeChart;
+use super::display::count;
 use super::findings::Findings;
+use super::groups::GroupsView;
 use super::query::use_query;
 use super::state::{App, use_app};
 use super::widgets::{VirtualList, message, segmented, select, setting};
-use crate::protocol::records::{Find, GetRows, Order, Status};
+use crate::protocol::records::{Find, GetRows, Order, Phase, Status};
 
 /// How the user looks at one input's records.
 #[derive(Clone, Default, PartialEq)]
 pub struct Browsing {
     pub find: Find,
     pub as_table: bool,
+    pub groups: GroupsView,
     columns: ColumnChoice,
     /// Whether the user cancelled the work in progress.
     is_stopped: bool,
@@ -79,7 +83,7 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
                     {find::repeated(&app, status)}
                 }
                 if let Some(problem) = run.problem.as_ref().or(answer.error.as_ref()) { {message("error", problem)} }
-                <Grid rows={rows.clone()} is_fresh={answer.is_fresh} on_range={setting(&range)} />
+                <Grid rows={rows.clone()} is_fresh={answer.is_fresh} blank={blank(status, &run)} on_range={setting(&range)} />
                 <div class="row records-foot">
                     {progress::summary(&app, status, &run)}
                     if !app.host.compact() {
@@ -96,6 +100,20 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
             if status.rows == 0 { <Findings findings={find::unsearched(browsing, status)} /> }
         </div>
     }
+}
+
+/// What stands in place of an empty list. An error says more by itself.
+fn blank(status: &Status, run: &Run) -> Option<String> {
+    let text = match (status.phase, status.hidden_matches) {
+        (Phase::Indexing | Phase::Searching, _) => "Nothing so far.".into(),
+        (_, 1) => "Only 1 hidden record matches. A switch above shows it.".into(),
+        (_, many @ 2..) => {
+            format!("Only {} hidden records match. A switch above shows them.", count(many.into()))
+        }
+        _ if run.is_filtered() => "No record matches.".into(),
+        _ => "There is no record that a consumer would get.".into(),
+    };
+    run.problem.is_none().then_some(text)
 }
 
 fn order_menu(app: &App, status: &Status) -> Html {

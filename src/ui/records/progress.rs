@@ -38,6 +38,9 @@ pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
         <div class="row records-progress" data-phase={<&str>::from(phase)}>
             // Announced when the count is final, and not at each step.
             <strong role="status" aria-busy={(!is_done && !is_stopped).then_some("true")}>{tally}</strong>
+            if status.rows > 0 && status.hidden_matches > 0 {
+                <span class="muted">{format!("and {} hidden", count(status.hidden_matches.into()))}</span>
+            }
             if status.phase == Phase::Indexing {
                 <span class="badge tone-warning" title="Order and transactions are settled once every file is indexed">
                     {"provisional"}

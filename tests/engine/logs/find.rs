@@ -3,8 +3,8 @@
 use magicbyte::protocol::records::{Filter, Find, GetHistogram, Help, Lend, Phase, Scope, Search, Step};
 use serde_json::json;
 
-use super::writer::{Entry, Log, START, entry};
-use super::{Named, Page, offsets, run, segment_file};
+use super::writer::{Entry, Log, START, compress, entry};
+use super::{Named, Page, codes, offsets, run, segment_file};
 
 fn orders() -> Named {
     let entries = [
@@ -57,10 +57,105 @@ fn text_is_found_as_it_reads_and_never_in_the_lines_own_words() {
 }
 
 #[test]
+fn text_is_found_as_it_stands_in_the_bytes_and_in_the_json_tab() {
+    let values = [
+        r#"{"status":"paid","to":{"city":"Oslo"},"to.city.old":"Graz"}"#,
+        r#"{ "status" : "open" , "note": "status paid" }"#,
+        "<order><status>paid</status></order>",
+        "\0\0\0\0\x09\x0cord-77\x02",
+    ];
+    let files = segment_file(Log::of(&values.map(|value| entry(0, value)), 2).bytes);
+    let cases: [(&str, &str, bool, &[i64]); 12] = [
+        (r#""status": "paid""#, "value", false, &[0, 2]),
+        (r#""status" : "open" ,"#, "record", false, &[1]),
+        ("\"to\": {\n  \"city\": \"Oslo\"\n}", "record", false, &[0]),
+        (r#""city": "Oslo""#, "value.to", false, &[0]),
+        (r#""status": "op.n""#, "record", true, &[1]),
+        ("<status>paid<", "record", false, &[2]),
+        ("<status>paid<", "key", false, &[]),
+        ("ord-77", "record", false, &[3]),
+        (r#""offset": 2,"#, "record", false, &[2]),
+        ("^Oslo$", "value.to", true, &[0]),
+        ("Graz", "value.to.city", false, &[]),
+        ("Graz", "value.to.city.old", false, &[0]),
+    ];
+    let mut page = Page::open(&files);
+    for (text, scope, is_regex, expected) in cases {
+        assert_eq!(page.find(searching(text, scope, is_regex, false)), expected, "{text} in {scope}");
+        let (lines, report) = run(&files, json!({"filter": text, "within": scope, "regex": is_regex}), 1);
+        assert_eq!(offsets(&lines), expected, "{text} in {scope}");
+        assert!(!codes(&report.findings).contains(&"unknown-column"));
+    }
+}
+
+#[test]
+fn text_is_found_as_it_stands_inside_layers_and_in_other_character_sets() {
+    let tag = "<city>Köln</city>";
+    let utf16: Vec<u8> = format!("\u{feff}{tag}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, expected) in [(compress(1, tag.as_bytes()), 1), (utf16, 1), (compress(1, b"<city/>"), 0)] {
+        let arguments = json!({"filter": "<city>Kö", "input": "raw", "value": "xml"});
+        assert_eq!(run(&vec![("value.bin".into(), bytes)], arguments, 1).0.lines().count(), expected);
+    }
+}
+
+#[test]
+fn a_column_that_no_record_has_is_reported() {
+    let mut page = Page::open(&orders());
+    page.find(searching("Oslo", "value.cty", false, true));
+    let report = run(&orders(), json!({"filter": "Oslo", "within": "value.cty"}), 1).1;
+    assert_eq!(
+        (codes(&report.findings), &report.findings),
+        (vec!["unknown-column"], &page.status.filter_findings)
+    );
+    assert!(report.findings[0].advice.contains("`value.city`"), "{:?}", report.findings);
+}
+
+#[test]
+fn matches_among_hidden_records_are_counted() {
+    let mut log = Log::of(&[entry(0, "red"), entry(0, "green")], 2);
+    log.append(&[entry(0, "red"), entry(0, "blue"), entry(0, "red")], Some(1));
+    log.end_transaction(1, false);
+    log.append(&[entry(0, "red")], Some(2));
+    let files = segment_file(log.bytes);
+    let mut page = Page::open(&files);
+    assert_eq!(page.find(searching("red", "record", false, true)), [0]);
+    assert_eq!((page.status.hidden_matches, page.status.switches[0].hidden_matches), (3, 3));
+
+    let (lines, report) = run(&files, json!({"filter": "red"}), 1);
+    let note = report.findings.iter().find(|finding| finding.code.name() == "hidden-matches").unwrap();
+    assert_eq!(
+        (offsets(&lines), note.problem.as_str()),
+        (vec![0], "The filter also matches 3 hidden records.")
+    );
+    let (lines, report) = run(&files, json!({"filter": "red", "isolation": "read_uncommitted"}), 1);
+    assert_eq!(offsets(&lines), [0, 2, 4, 6]);
+    assert!(!codes(&report.findings).contains(&"hidden-matches"));
+}
+
+#[test]
+fn ten_digits_are_an_offset_where_offsets_are_that_large() {
+    let mut log = Log { next_offset: START / 1000 - 1, ..Log::default() };
+    log.append(&[entry(5000, "a"), entry(6000, "b")], None);
+    let files = vec![("orders-0/00000000001789999999.log".to_owned(), log.bytes)];
+    let (lines, report) = run(&files, json!({"from": "1790000000"}), 1);
+    assert_eq!(offsets(&lines), [START / 1000]);
+    let note = report.findings.iter().find(|finding| finding.code.name() == "bound-guessed").unwrap();
+    assert_eq!(note.problem, "`1790000000` was taken as offset 1790000000.");
+    assert_eq!(run(&files, json!({"from": "@1790000000"}), 1).0.lines().count(), 2);
+}
+
+#[test]
 fn bounds_are_offsets_or_times_and_cover_the_unit_they_name() {
     // The first record is at 2026-09-21 14:13:20 UTC.
     let (mut page, millis) = (Page::open(&orders()), (START + 1000).to_string());
-    let cases: [(&str, &str, &[i64]); 8] = [
+    let cases: [(&str, &str, &[i64]); 15] = [
+        ("1790000001", "", &[1, 2, 3]),
+        ("", "1790000000.5", &[0]),
+        ("offset 2", "", &[2, 3]),
+        ("2026-09-21 14:13:21.000 UTC", "\"2026-09-21T14:14:20.000Z\"", &[1, 2]),
+        ("2026/09/21 9:14 -05:00", "", &[2, 3]),
+        ("", "2026-09-21 16:13 UTC+2", &[0, 1]),
+        ("", "2026-09-21 14:13:20,999", &[0]),
         ("1", "2", &[1, 2]),
         (&millis, "", &[1, 2, 3]),
         ("", "2026-09-21", &[0, 1, 2]),
@@ -81,6 +176,9 @@ fn bounds_are_offsets_or_times_and_cover_the_unit_they_name() {
             .unwrap_err()
             .contains("`yesterday`")
     );
+    page.find(Find::default());
+    page.router.ask(&mut page.session, &searching("(", "record", true, true)).unwrap_err();
+    assert_eq!(page.ask(Step).rows, 0, "a filter that cannot be read keeps no rows");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod broker;
 mod compression;
 mod containers;
 mod damage;
+mod everywhere;
 mod find;
 mod hanging;
 mod serving;

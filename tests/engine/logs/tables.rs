@@ -94,13 +94,36 @@ fn no_csv_cell_runs_as_a_formula() {
 }
 
 #[test]
-fn a_csv_export_loses_no_field_but_the_hidden_ones() {
+fn a_csv_export_loses_no_field_unless_columns_are_chosen() {
     let mut values = vec![r#"{"id":1,"secret":2}"#; 9000];
     values[135] = r#"{"id":1,"rare":"x","id":3}"#;
-    let plan =
-        ExportPlan { format: ExportFormat::Csv, only_matches: false, hidden: vec!["value.secret".into()] };
-    let rows = sheet(&Page::open(&of_values(&values)).export(plan));
-    assert_eq!(rows[0][4..], ["key", "value.id", "other", "findings"]);
-    assert_eq!(rows[136][5..], ["1", r#"{"value.rare":"x","value.id":3}"#, "duplicate-json-key"]);
+    let mut page = Page::open(&of_values(&values));
+    let mut export = |columns| {
+        sheet(&page.export(ExportPlan { format: ExportFormat::Csv, columns, ..ExportPlan::default() }))
+    };
+    let rows = export(None);
+    assert_eq!(rows[0][4..], ["key", "value.id", "value.secret", "other", "findings"]);
+    assert_eq!(rows[136][5..], ["1", "", r#"{"value.rare":"x","value.id":3}"#, "duplicate-json-key"]);
     assert_eq!(rows.len(), 9001);
+
+    let rows = export(Some(vec!["value.id".into()]));
+    assert_eq!(rows[0][4..], ["value.id", "findings"]);
+    assert_eq!(rows[136][4..], ["1, 3", "duplicate-json-key"]);
+}
+
+#[test]
+fn an_array_keeps_its_columns_at_any_length() {
+    let rows = table(&mut Page::open(&of_values(&[r#"[{"a":1}]"#, r#"[{"a":2},{"a":3}]"#])));
+    assert_eq!(rows, ["key=null value[0].a=1", "key=null value[0].a=2 value[1].a=3"]);
+
+    let files = of_values(&["id,city\n7,Oslo", "id,city\n8,Lyon\n9,Oslo"]);
+    let lines = |mut arguments: serde_json::Value| {
+        arguments["value"] = "csv-with-headers".into();
+        run(&files, arguments, 1).0
+    };
+    let rows = sheet(&lines(json!({"output": "csv"})));
+    assert_eq!(rows[0][5..9], ["value.id", "value.city", "value[1].id", "value[1].city"]);
+    assert_eq!([&rows[1][6], &rows[2][6]], ["Oslo", "Lyon"]);
+    assert_eq!(super::offsets(&lines(json!({"filter": "Oslo", "within": "value.city"}))), [0]);
+    assert_eq!(super::offsets(&lines(json!({"filter": "Oslo", "within": "value[1].city"}))), [1]);
 }

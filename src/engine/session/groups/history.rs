@@ -7,7 +7,7 @@ const MAX_POINTS: usize = 4096;
 const POINTS_A_COLUMN: usize = 4;
 
 /// The largest rewinds are kept. The others are only counted.
-const KEPT_REWINDS: usize = 50;
+const KEPT_REWINDS: usize = 1000;
 
 #[derive(Default)]
 pub(super) struct History {
@@ -109,10 +109,10 @@ mod tests {
     #[test]
     fn a_long_history_keeps_its_extremes_and_its_largest_rewinds() {
         let (mut history, mut random) = (History::default(), fastrand::Rng::with_seed(6));
-        let (mut offset, mut highest, mut distances) = (1_000_000, 0, Vec::new());
+        let (mut offset, mut highest, mut distances) = (10_000_000, 0, Vec::new());
         history.commit(Point { time: 0, offset }, "", 0);
         for time in 1..50_000 {
-            let step = if random.u8(..) == 0 { -random.i64(1..5_000) } else { random.i64(0..20) };
+            let step = if random.u8(..) < 8 { -random.i64(1..5_000) } else { random.i64(0..20) };
             distances.extend((step < 0).then_some(step.unsigned_abs()));
             offset += step;
             highest = highest.max(offset);
@@ -121,7 +121,7 @@ mod tests {
         let curve = history.curve(100);
         assert!(history.changes.len() < MAX_POINTS && curve.len() <= 100 * POINTS_A_COLUMN + 1);
         assert!(curve.is_sorted_by_key(|point| point.time));
-        assert_eq!(curve.iter().map(|point| point.offset).max(), Some(highest.max(1_000_000)));
+        assert_eq!(curve.iter().map(|point| point.offset).max(), Some(highest.max(10_000_000)));
         assert_eq!(curve.last().unwrap().offset, offset);
         assert_eq!(history.rewind_count as usize, distances.len());
         distances.sort_by_key(|&distance| std::cmp::Reverse(distance));

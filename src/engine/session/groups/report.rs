@@ -21,7 +21,7 @@ const LISTED_RANGES: usize = 40;
 #[derive(Clone, Copy)]
 struct Resolution(usize, usize);
 const SPARKLINE: Resolution = Resolution(32, 5);
-const PLOT: Resolution = Resolution(400, 50);
+const PLOT: Resolution = Resolution(400, usize::MAX);
 
 type Entry<'a> = (&'a str, i32, &'a History);
 
