@@ -13,8 +13,6 @@ pub mod decode;
 #[cfg(feature = "engine")]
 pub mod decoder;
 #[cfg(feature = "engine")]
-pub mod encode;
-#[cfg(feature = "engine")]
 pub mod engine;
 #[cfg(feature = "engine")]
 pub mod findings;

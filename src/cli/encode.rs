@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use super::{HAS_ERRORS, disk, say};
-use crate::encode::{Arguments, Output};
+use crate::engine::encode::{EncodeArguments, EncodeOutput};
 
 /// Turns text or JSON into a value's bytes, or into the kcat command that produces a record.
 #[derive(Debug, clap::Args)]
@@ -19,7 +19,7 @@ pub struct Encode {
     #[arg(long = "schema", value_name = "[ID=]FILE")]
     schemas: Vec<String>,
     #[command(flatten)]
-    arguments: Arguments,
+    arguments: EncodeArguments,
 }
 
 impl Encode {
@@ -34,7 +34,7 @@ impl Encode {
                 return Ok(HAS_ERRORS.into());
             }
         };
-        out.extend((self.arguments.output != Some(Output::Raw)).then_some(b'\n'));
+        out.extend((self.arguments.output != Some(EncodeOutput::Raw)).then_some(b'\n'));
         let mut stdout = io::stdout();
         stdout
             .write_all(&out)

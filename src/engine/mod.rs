@@ -5,6 +5,7 @@
 
 pub mod batch;
 mod decoders;
+pub mod encode;
 mod files;
 mod output;
 mod session;

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::protocol::{Action, Finding};
+
 /// One shell word for `text`. Characters that could hide or reorder the line are written as escapes.
 pub fn shell_word(text: &(impl AsRef<[u8]> + ?Sized)) -> String {
     quoted(text.as_ref())
@@ -26,12 +28,33 @@ fn quoted(text: &[u8]) -> String {
     word + "'"
 }
 
-/// Saves one record, with its headers, in a file that keeps every byte.
-pub fn capture_record(topic: Option<&str>, partition: Option<i32>, offset: Option<i64>) -> String {
-    let (mut digits, mut more_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
-    let topic = topic.map_or("TOPIC".to_owned(), shell_word);
-    let partition = partition.map_or("PARTITION", |partition| digits.format(i64::from(partition)));
-    let offset = offset.map_or("OFFSET", |offset| more_digits.format(offset));
-    ["kcat -C -b \"$BROKER\" -t ", &topic, " -p ", partition, " -o ", offset, " -c 1 -e -J > record.json"]
-        .concat()
+const OFFSET_MAY_BE_GONE: &str =
+    "Retention or compaction may have removed that offset: kcat then fails, or saves a later record.";
+
+/// Saves one record, with its headers, in a file that keeps every byte and is named after the record.
+fn capture_record(topic: Option<&str>, partition: Option<i32>, offset: Option<i64>) -> String {
+    let partition = partition.map_or("PARTITION".to_owned(), |partition| partition.to_string());
+    let offset = offset.map_or("OFFSET".to_owned(), |offset| offset.to_string());
+    let topic = topic.unwrap_or("TOPIC");
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || ".-_".contains(letter);
+    let name = topic.replace(|letter| !is_plain(letter), "_");
+    let name = &name.trim_start_matches(['.', '-']);
+    // By default kcat answers an offset that is gone by going to the end, and saves nothing without a word.
+    format!(
+        "kcat -C -b \"$BROKER\" -t {} -p {partition} -o {offset} -c 1 -e -J -X auto.offset.reset=error > {name:.200}-{partition}-{offset}.json",
+        shell_word(topic)
+    )
+}
+
+/// Adds the command that saves a record to a finding.
+pub fn offer_capture(
+    mut finding: Finding,
+    topic: Option<&str>,
+    partition: Option<i32>,
+    offset: Option<i64>,
+) -> Finding {
+    if offset.is_some() {
+        finding.advice = format!("{}. {OFFSET_MAY_BE_GONE}", finding.advice.trim_end_matches(['.', ':']));
+    }
+    finding.offering(Action::Command(capture_record(topic, partition, offset)))
 }

@@ -1,9 +1,9 @@
 //! Findings about the content of a key or a value.
 
-use super::commands::capture_record;
+use super::commands::offer_capture;
 use crate::decode::{Error, plural};
 use crate::kafka::record::Record;
-use crate::protocol::{Action, Code, Finding, Severity, Span};
+use crate::protocol::{Code, Finding, Severity, Span};
 use crate::schema::protobuf::Field;
 
 /// Decoding stopped at `span`. `path` names the field, if it was inside one.
@@ -56,14 +56,13 @@ pub fn utf8_damage(count: usize, first: usize, record: &Record) -> Finding {
         "These bytes went through UTF-8 text, which put U+FFFD (ef bf bd) in {}, first at byte {first}; what stood there cannot be recovered.",
         plural(count, "place")
     );
-    let command = capture_record(record.topic.as_deref(), record.partition, record.offset);
-    Finding::new(
+    let finding = Finding::new(
         Code::Utf8Damage,
         Severity::Error,
         problem,
         "Capture the record into a file, and drop that file here:",
-    )
-    .offering(Action::Command(command))
+    );
+    offer_capture(finding, record.topic.as_deref(), record.partition, record.offset)
 }
 
 /// A Protobuf field that the schema lacks or, if `declared`, gives a type that is stored differently.

@@ -2,7 +2,8 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{Evidence, Fit, Format, Payload};
+use super::encoding::{EncodeResult, JsonValue, scalars};
+use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Result, Sink, plural};
 use crate::protocol::Role;
 
@@ -26,6 +27,25 @@ impl Format for Bytes {
         sink.describe("bytes", || plural(bytes.len(), "byte"));
         Ok(bytes.len())
     }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
+    }
+}
+
+impl Encode for Bytes {
+    fn example(&self) -> &str {
+        "00 ff 10"
+    }
+
+    fn encode(&self, text: &str, _: &Payload) -> EncodeResult<Vec<u8>> {
+        let group = |group: &str| {
+            let digits = ["0x", "0X"].iter().find_map(|prefix| group.strip_prefix(prefix)).unwrap_or(group);
+            hex::decode(digits).map_err(|_| JsonValue::String(group.to_owned()).is_not("pairs of hex digits"))
+        };
+        let groups = text.split(|letter: char| letter.is_whitespace() || "\",:-".contains(letter));
+        Ok(groups.map(group).collect::<EncodeResult<Vec<_>>>()?.concat())
+    }
 }
 
 pub struct Base64;
@@ -47,6 +67,20 @@ impl Format for Base64 {
         sink.scalar(Role::Value, 0..bytes.len(), |out| write_base64(out, bytes));
         sink.describe("bytes", || plural(bytes.len(), "byte"));
         Ok(bytes.len())
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
+    }
+}
+
+impl Encode for Base64 {
+    fn example(&self) -> &str {
+        "AP8Q"
+    }
+
+    fn encode(&self, text: &str, _: &Payload) -> EncodeResult<Vec<u8>> {
+        scalars::base64_bytes(&JsonValue::String(text.trim().trim_matches('"').to_owned()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rows separated by commas, semicolons or tabs: <https://www.rfc-editor.org/rfc/rfc4180>.
 
 mod cells;
+mod encode;
 mod shape;
 
 use std::ops::Range;
@@ -10,7 +11,7 @@ pub use cells::rows;
 use shape::Shape;
 
 use super::text::in_utf8;
-use super::{Evidence, Fit, Format, Payload, is_printable};
+use super::{Encode, Evidence, Fit, Format, Payload, is_printable};
 use crate::decode::{Error, Result, Sink, find_repeats, json_text};
 use crate::protocol::Role;
 
@@ -58,6 +59,10 @@ impl Format for Csv {
 
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
         in_utf8(payload, payload.charset, sink, &|bytes, sink| self.table(bytes, sink))
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
     }
 }
 

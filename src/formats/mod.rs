@@ -4,6 +4,7 @@ pub mod avro;
 mod bytes;
 mod cbor;
 pub(crate) mod csv;
+pub mod encoding;
 pub mod internal;
 mod java;
 pub(crate) mod json;
@@ -19,11 +20,13 @@ use std::{borrow::Cow, rc::Rc};
 
 use encoding_rs::Encoding;
 
+use crate::decode::layout::laid_out;
 use crate::decode::{Result, Sink};
 use crate::kafka::record::Record;
-use crate::protocol::{Options, Side};
+use crate::protocol::{Options, SchemaKind, Side};
 use crate::schema::protobuf::MessageId;
 use crate::schema::{Library, Schema};
+use encoding::EncodeResult;
 use numbers::FixedWidth;
 pub use text::{has_controls, is_printable};
 
@@ -76,6 +79,39 @@ pub trait Format {
     /// Tells `sink` of one value, and returns how many bytes it took. The caller reports any that are left.
     /// After a failure the caller closes what is open and keeps it.
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize>;
+
+    /// `Some(self)`, for a format that also implements [`Encode`].
+    fn encoder(&self) -> Option<&dyn Encode> {
+        None
+    }
+}
+
+/// The way back from text to bytes. It refuses what does not fit, and never rounds.
+pub trait Encode: Format {
+    /// What one might type.
+    fn example(&self) -> &str;
+
+    /// The kind of schema that a registry keeps for it.
+    fn schema_kind(&self) -> Option<SchemaKind> {
+        None
+    }
+
+    /// Whether it is text in a character set of the user's choice.
+    fn has_charset(&self) -> bool {
+        false
+    }
+
+    /// The bytes of `text`, without any framing, such that `decode` reads them in a payload like `payload`.
+    ///
+    /// When a value is edited, `payload.bytes` are the old ones: keep those of whatever did not change.
+    fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>>;
+
+    /// The text with which a payload is edited. `json` is what `decode` made of it, up to any failure.
+    fn text_of(&self, _: &Payload, json: String) -> Option<String> {
+        let text =
+            if self.schema_kind().is_some() { laid_out(json) } else { json.trim_matches('"').to_owned() };
+        Some(text).filter(|text| !text.is_empty())
+    }
 }
 
 /// The bytes to read, after any framing and layers, and what is known around them.

@@ -1,6 +1,8 @@
 //! Values of a fixed width, as Kafka's own serializers write them: big-endian.
 
-use super::{Evidence, Fit, Format, Payload};
+use super::encoding::scalars::{self, signed, unsigned};
+use super::encoding::{EncodeResult, JsonValue};
+use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink, plural, values};
 use crate::protocol::Role;
 
@@ -155,5 +157,34 @@ impl Format for FixedWidth {
             _ => "big-endian".into(),
         });
         Ok(bytes.len())
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
+    }
+}
+
+impl Encode for FixedWidth {
+    fn example(&self) -> &str {
+        match self {
+            Self::Boolean => "true",
+            Self::Float | Self::Double => "21.5",
+            Self::Uuid => "0f8fad5b-d9cb-469f-a165-70867728950e",
+            _ => "104",
+        }
+    }
+
+    fn encode(&self, text: &str, _: &Payload) -> EncodeResult<Vec<u8>> {
+        let (word, bits) = (text.trim(), 8 * self.width() as u32);
+        let json = JsonValue::parse(word).unwrap_or_else(|_| JsonValue::String(word.to_owned()));
+        let integer = |range| Ok(scalars::integer(&json, range)?.to_be_bytes()[16 - self.width()..].to_vec());
+        match self {
+            Self::Boolean => Ok(vec![json.boolean()?.into()]),
+            Self::Int16 | Self::Int32 | Self::Int64 => integer(signed(bits)),
+            Self::Uint32 | Self::Uint64 => integer(unsigned(bits)),
+            Self::Float => Ok(scalars::float(&json)?.to_be_bytes().into()),
+            Self::Double => Ok(scalars::double(&json)?.to_be_bytes().into()),
+            Self::Uuid => scalars::uuid(&JsonValue::String(word.trim_matches('"').to_owned())).map(Vec::from),
+        }
     }
 }

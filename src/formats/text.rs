@@ -3,7 +3,8 @@
 use encoding_rs::{Encoding, UTF_8};
 use wide::u8x16;
 
-use super::{Evidence, Fit, Format, Payload};
+use super::encoding::{EncodeError, EncodeResult};
+use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink, charset, plural};
 use crate::protocol::Role;
 
@@ -36,6 +37,35 @@ impl Format for Text {
         }
         sink.describe("string", || format!("{} of {}", plural(all.end, "byte"), payload.charset.name()));
         Ok(all.end)
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
+    }
+}
+
+impl Encode for Text {
+    fn example(&self) -> &str {
+        "Any text"
+    }
+
+    fn has_charset(&self) -> bool {
+        true
+    }
+
+    /// A character that the set lacks is refused, never replaced.
+    fn encode(&self, text: &str, &Payload { charset, .. }: &Payload) -> EncodeResult<Vec<u8>> {
+        charset::encode(charset, text).map_err(|character| {
+            EncodeError::new(format!(
+                "{} has no `{character}` (U+{:04X})",
+                charset.name(),
+                u32::from(character)
+            ))
+        })
+    }
+
+    fn text_of(&self, payload: &Payload, _: String) -> Option<String> {
+        charset::decode(payload.charset, payload.bytes).ok().filter(|text| is_printable(text.as_bytes()))
     }
 }
 

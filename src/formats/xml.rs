@@ -1,12 +1,13 @@
 //! XML as JSON: attributes are `@name`, text beside them is `#text`, and repeated elements are an array.
 
 mod document;
+mod encode;
 
 use document::{Document, Item, Kind};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::text::in_utf8;
-use super::{Evidence, Fit, Format, Payload};
+use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Result, Sink, json_text};
 use crate::protocol::{Code, Finding, Role, Severity};
 
@@ -42,6 +43,10 @@ impl Format for Xml {
 
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
         in_utf8(payload, encoding(payload), sink, &write_document)
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
     }
 }
 

@@ -6,10 +6,10 @@ use super::source::Source;
 use super::{FORMS, Form};
 use crate::decode::limits::{MAX_HELD_RECORDS, MAX_PASTE_BYTES};
 use crate::decode::plural;
-use crate::findings::commands::capture_record;
+use crate::findings::commands::offer_capture;
 use crate::kafka::headers::excerpt;
 use crate::kafka::record::Record;
-use crate::protocol::{Action, Code, Finding, Severity};
+use crate::protocol::{Code, Finding, Severity};
 
 /// Several forms read the input, and differently.
 pub fn form_guessed(form: &Form, others: &[&Form]) -> Finding {
@@ -86,14 +86,13 @@ pub fn no_such_form(name: &str) -> Finding {
 
 /// The input names a record without holding all of its bytes.
 pub fn not_shown(severity: Severity, problem: &str, record: &Record) -> Finding {
-    let command = capture_record(record.topic.as_deref(), record.partition, record.offset);
-    Finding::new(
+    let finding = Finding::new(
         Code::BytesNotShown,
         severity,
         problem,
         "Capture the record with this command, and open the file here.",
-    )
-    .offering(Action::Command(command))
+    );
+    offer_capture(finding, record.topic.as_deref(), record.partition, record.offset)
 }
 
 pub fn array_address() -> Finding {

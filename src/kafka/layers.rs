@@ -172,6 +172,12 @@ impl Envelope {
         self.wrappings.iter().all(|wrapping| wrapping.is_whole)
     }
 
+    /// The same with fewer layers: with the named ones only if `named`, and with Glue's only if `glue`.
+    pub fn keeping(mut self, named: bool, glue: bool) -> Self {
+        self.wrappings.retain(|wrapping| if wrapping.prefix.is_empty() { named } else { glue });
+        self
+    }
+
     /// Wraps other content in the same layers. Of the original, only Glue's prefix is kept.
     pub fn close(&self, content: &[u8]) -> Vec<u8> {
         self.wrappings.iter().rev().fold(

@@ -11,3 +11,4 @@ pub mod record;
 pub mod schema_id;
 pub mod size;
 pub mod topic;
+pub mod varint;

@@ -1,135 +1,135 @@
 //! From text to a record's bytes, and from a record to the text with which it is edited.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::inspect::RecordId;
-use super::{SchemaKind, Side};
+use super::{SchemaKind, SchemaSummary, Side};
 
-/// A format that can be written. Its name is that of the format which reads it back.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Writable {
-    /// No bytes at all: a missing key, or a tombstone.
-    #[default]
-    Null,
-    String,
-    Json,
-    Avro,
-    Protobuf,
-    Bytes,
-    Base64,
-    Boolean,
-    Int16,
-    Int32,
-    Int64,
-    Uint32,
-    Uint64,
-    Float,
-    Double,
-    Uuid,
-    Csv,
-    CsvWithHeaders,
-    Xml,
-}
-
-impl Writable {
-    /// Its name in options.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// The format with this name.
-    pub fn named(name: &str) -> Option<Self> {
-        <Self as strum::VariantArray>::VARIANTS.iter().copied().find(|format| format.name() == name)
-    }
-
-    /// The kind of schema that a registry keeps for it. JSON needs one only for its id.
-    pub fn schema_kind(self) -> Option<SchemaKind> {
-        match self {
-            Self::Avro => Some(SchemaKind::Avro),
-            Self::Protobuf => Some(SchemaKind::Protobuf),
-            Self::Json => Some(SchemaKind::Json),
-            _ => None,
-        }
-    }
-
-    /// Whether it is text in a character set of the user's choice.
-    pub fn has_charset(self) -> bool {
-        matches!(self, Self::String | Self::Csv | Self::CsvWithHeaders | Self::Xml)
-    }
-}
-
-/// Lists the formats that can be written, in the order of [`Writable`].
+/// Lists the formats that can be written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListWritable;
 
 /// One entry of the Encode dialog's menu of formats.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct WritableSummary {
-    /// That of the format which reads it back.
+pub struct WritableFormat {
+    pub name: String,
     pub title: String,
     /// What one might type.
     pub example: String,
+    /// The kind of schema that a registry keeps for it.
+    pub schema_kind: Option<SchemaKind>,
+    /// Whether it is text in a character set of the user's choice.
+    pub has_charset: bool,
 }
 
-/// What goes before an Avro, Protobuf or JSON body.
+/// What goes before the body of a format that has schemas.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Framing {
+pub enum FramingChoice {
     #[default]
     None,
     /// Confluent's, with this number or GUID. If it is empty, with the schema's own id.
     Confluent(String),
-    /// The prefix that an edited record came with, such as Glue's.
-    Original(ByteBuf),
+    /// Whatever an edited record came with, such as Glue's prefix or a header.
+    Original,
 }
 
 /// The text of a key or a value, and how to write it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Source {
-    pub format: Writable,
+pub struct PartText {
+    /// A format's name. `None` is null: no key, or a tombstone.
+    pub format: Option<String>,
     pub text: String,
     /// A schema's label, id or subject. `None` is the only one of its kind.
     pub schema: Option<String>,
     /// The Protobuf message. `None` is the file's first.
     pub message: Option<String>,
-    pub framing: Framing,
+    pub framing: FramingChoice,
     /// A WHATWG encoding label. `None` is UTF-8.
     pub charset: Option<String>,
+    /// Whether it gets the compression and base64 that an edited record came in.
+    pub is_wrapped: bool,
+}
+
+impl PartText {
+    /// Plain text in UTF-8.
+    pub fn string(text: impl Into<String>) -> Self {
+        Self { format: Some("string".to_owned()), text: text.into(), ..Self::default() }
+    }
+
+    /// Bytes, to be edited as hex.
+    pub fn hex(bytes: &[u8]) -> Self {
+        let line = |line: &[u8]| line.iter().map(|&byte| hex::encode([byte])).collect::<Vec<_>>().join(" ");
+        let text = bytes.chunks(16).map(line).collect::<Vec<_>>().join("\n");
+        Self { format: Some("bytes".to_owned()), text, ..Self::default() }
+    }
+
+    /// Whether both have one format, schema and message.
+    pub fn is_same_type(&self, other: &Self) -> bool {
+        (&self.format, &self.schema, &self.message) == (&other.format, &other.schema, &other.message)
+    }
 }
 
 /// A key or a value as it was when it was opened for editing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Original {
-    pub source: Source,
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OriginalPart {
+    pub input: PartText,
     pub bytes: ByteBuf,
     /// What the user should know before changing it; often nothing.
     pub note: String,
+    /// The compression and base64 around it, outermost first.
+    pub layers: Vec<String>,
+    /// Whether it has a framing at all, in a prefix or in a header.
+    pub is_framed: bool,
+    pub is_confluent: bool,
+    pub is_glue: bool,
+    /// Where the value lies inside all layers. Its prefix comes before that.
+    pub body: Range<usize>,
+    /// Bytes after the value that the text does not show, and that an edit keeps.
+    pub tail: ByteBuf,
+    /// The schema that its file carries, and that schema's text.
+    pub file_schema: Option<(SchemaSummary, String)>,
+    /// The record's headers as text, if one of them names the schema.
+    pub naming_headers: Option<String>,
+}
+
+/// A part that the input does not tell. Nothing is written until the user says what it is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum UnknownPart {
+    Absent,
+    /// The tool prints null and this text alike.
+    NullOr(String),
 }
 
 /// A key or a value being written.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartDraft {
-    pub source: Source,
-    pub original: Option<Original>,
+    pub input: PartText,
+    pub original: Option<OriginalPart>,
+    pub unknown: Option<UnknownPart>,
 }
 
 impl PartDraft {
     /// The original, for as long as the user has not changed it.
-    pub fn untouched(&self) -> Option<&Original> {
-        self.original.as_ref().filter(|original| original.source == self.source)
+    pub fn untouched(&self) -> Option<&OriginalPart> {
+        self.original.as_ref().filter(|original| original.input == self.input)
     }
+}
+
+impl From<PartText> for PartDraft {
+    fn from(input: PartText) -> Self {
+        Self { input, ..Self::default() }
+    }
+}
+
+/// Where an edited record lay. It goes there again for as long as its topic and key stay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OriginalPlace {
+    pub topic: Option<String>,
+    pub partition: i32,
+    pub key: Option<ByteBuf>,
 }
 
 /// A record being written. As a query, it asks for its bytes.
@@ -141,7 +141,11 @@ pub struct Draft {
     pub headers: String,
     /// For the kcat command; may be empty.
     pub topic: String,
-    pub partition: Option<i32>,
+    /// As typed; empty leaves it to the key. `None` until the user types one.
+    pub partition: Option<String>,
+    pub place: Option<OriginalPlace>,
+    /// What the input lacked of an edited record, as sentences.
+    pub caveats: Vec<String>,
 }
 
 impl Draft {
@@ -158,7 +162,7 @@ impl Draft {
 
 /// A key's or a value's bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Written {
+pub struct EncodedPart {
     pub bytes: ByteBuf,
     pub base64: String,
 }
@@ -167,10 +171,12 @@ pub struct Written {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Encoded {
     /// `None` is null.
-    pub key: Result<Option<Written>, String>,
-    pub value: Result<Option<Written>, String>,
+    pub key: Result<Option<EncodedPart>, String>,
+    pub value: Result<Option<EncodedPart>, String>,
     /// How many there are.
     pub headers: Result<u32, String>,
+    /// `None` leaves it to the key.
+    pub partition: Result<Option<i32>, String>,
     /// `None` while one of the above is an error.
     pub command: Option<Result<String, String>>,
 }
@@ -179,6 +185,17 @@ pub struct Encoded {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit(pub RecordId);
 
-/// Asks for JSON to start from, for the schema and message of a source.
+/// Asks for JSON to start from, for the schema and message of a part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Template(pub Source);
+pub struct Template(pub PartText);
+
+/// Asks which schema and message suit the text of a part.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuggestSchema {
+    pub input: PartText,
+    pub topic: String,
+    pub side: Side,
+}
+
+/// A schema's label, and a message of it if it is Protobuf.
+pub type SuggestedSchema = (String, Option<String>);

@@ -71,10 +71,11 @@ queries! {
     "list-groups": groups::ListGroups => groups::GroupList,
     "describe-group": groups::DescribeGroup => Option<groups::GroupDetail>,
 
-    "list-writable": encode::ListWritable => Vec<encode::WritableSummary>,
+    "list-writable": encode::ListWritable => Vec<encode::WritableFormat>,
     "encode": encode::Draft => encode::Encoded,
     "edit": encode::Edit => encode::Draft,
     "template": encode::Template => Option<String>,
+    "suggest-schema": encode::SuggestSchema => Option<encode::SuggestedSchema>,
 
     "pack": share::Pack => share::Packed,
     "unpack": share::Unpack => share::Unpacked,

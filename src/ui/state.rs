@@ -14,11 +14,11 @@ use yew::prelude::*;
 pub use self::history::History;
 pub use self::schemas::{EXAMPLE_FOLDER, PASTED, SetChange, is_example_schema};
 use super::busy::Busy;
+use super::encode::Drafts;
 use super::headers::Cluster;
 use super::host::{Attached, Host};
 use super::records::Browsing;
 use super::storage;
-use crate::protocol::encode::Draft;
 use crate::protocol::groups::TopicPartition;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
 use crate::protocol::records::{Fields, Status};
@@ -113,8 +113,8 @@ pub struct State {
     /// Dropped data files. While there are any, they are the input.
     pub files: Rc<Vec<Attached>>,
     pub cluster: Cluster,
-    /// What the Encode dialog holds, once anything has been changed in it.
-    pub draft: Option<Rc<Draft>>,
+    /// What the Encode dialog holds.
+    pub drafts: Drafts,
     pub browsing: Rc<Browsing>,
     /// The records that are kept side by side.
     pub compared: Vec<Rc<Fields>>,

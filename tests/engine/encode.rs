@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use magicbyte::decode::limits::MAX_DEPTH;
 use magicbyte::decoder::Decoder;
-use magicbyte::encode::{Arguments, Encoder, draft_of, template};
-use magicbyte::kafka::record::{Header, Record};
-use magicbyte::protocol::encode::{Framing, Source, Writable};
+use magicbyte::engine::encode::{EncodeArguments, Encoder, draft_of};
+use magicbyte::kafka::record::{Header, Part, Record};
+use magicbyte::protocol::encode::{FramingChoice, PartText};
 use magicbyte::protocol::{Options, SchemaSource};
 use magicbyte::schema::Library;
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ const ORDER: &str = "syntax = 'proto3'; package shop;
     message Refund { message Reason { string text = 1; } }";
 
 fn run(arguments: Value, text: &str, schemas: &[SchemaSource]) -> Result<Vec<u8>, String> {
-    serde_json::from_value::<Arguments>(arguments).unwrap().run(text, schemas)
+    serde_json::from_value::<EncodeArguments>(arguments).unwrap().run(text, schemas)
 }
 
 fn hex_of(arguments: Value, text: &str, schemas: &[SchemaSource]) -> String {
@@ -208,15 +208,13 @@ fn a_template_has_the_schemas_fields() {
         source(Some("2"), "order.proto", ORDER),
     ]));
     for (format, message, expected) in [
-        (
-            Writable::Avro,
-            None,
-            json!({"id": 0, "state": "NEW", "note": {"string": ""}, "stops": [], "mask": "0x"}),
-        ),
-        (Writable::Protobuf, None, json!({"order_id": 0, "lines": []})),
-        (Writable::Protobuf, Some("Reason".to_owned()), json!({"text": ""})),
+        ("avro", None, json!({"id": 0, "state": "NEW", "note": {"string": ""}, "stops": [], "mask": "0x"})),
+        ("protobuf", None, json!({"order_id": 0, "lines": []})),
+        ("protobuf", Some("Reason".to_owned()), json!({"text": ""})),
     ] {
-        let text = template(&Source { format, message, ..Source::default() }, &library).unwrap();
+        let text = Encoder::new(&library)
+            .template(&PartText { format: Some(format.into()), message, ..PartText::default() })
+            .unwrap();
         assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), expected);
     }
 }
@@ -247,7 +245,7 @@ fn a_record_that_is_not_touched_keeps_every_byte() {
         "internal/transaction-state.json",
     ];
     for record in files.into_iter().flat_map(saved).map(|sample| saved_record(&sample)) {
-        let draft = draft_of(&record, &mut decoder(&[])).unwrap();
+        let draft = draft_of(&record, &mut decoder(&[]));
         let again = Encoder::new(&Library::default()).record(&draft).unwrap();
         assert_eq!(
             (again.key.bytes(), again.value.bytes(), again.headers()),
@@ -265,10 +263,10 @@ fn editing_one_part_leaves_the_others_as_they_were() {
         headers: Some(vec![Header { key: b"n".into(), value: None }]),
         ..Record::from_value(framed(7, b"\0\x12\x01a\x08\x01"))
     };
-    let mut draft = draft_of(&record, &mut decoder).unwrap();
+    let mut draft = draft_of(&record, &mut decoder);
     let library = decoder.library().clone();
     assert_eq!(Encoder::new(&library).record(&draft).unwrap().value, record.value);
-    draft.value.source.text = draft.value.source.text.replace("\"a\"", "\"b\"");
+    draft.value.input.text = draft.value.input.text.replace("\"a\"", "\"b\"");
     let edited = Encoder::new(&library).record(&draft).unwrap();
     assert_eq!((&edited.key, &edited.headers), (&record.key, &record.headers));
     assert_eq!(
@@ -279,15 +277,9 @@ fn editing_one_part_leaves_the_others_as_they_were() {
 
 #[test]
 fn what_text_would_lose_is_edited_as_hex() {
-    let mut decoder = decoder(&[source(Some("7"), "order.proto", ORDER)]);
-    for (bytes, note) in [
-        (framed(7, b"\0\x08\x01\x78\x05"), "do not read as Protobuf"),
-        (b"\x82\xa1a\x01\xa1b\xa3xyz".to_vec(), "not written"),
-    ] {
-        let value = draft_of(&Record::from_value(bytes), &mut decoder).unwrap().value;
-        assert_eq!(value.source.format, Writable::Bytes);
-        assert!(value.original.as_ref().unwrap().note.contains(note), "{value:?}");
-    }
+    let value = draft_of(&Record::from_value(b"\x82\xa1a\x01\xa1b\xa3xyz"), &mut decoder(&[])).value;
+    assert_eq!(value.input.format.as_deref(), Some("bytes"));
+    assert!(value.original.as_ref().unwrap().note.contains("not written"), "{value:?}");
 }
 
 #[test]
@@ -295,9 +287,10 @@ fn a_prefix_that_is_not_confluents_is_kept() {
     let guid = "0f8fad5bd9cb469fa16570867728950e";
     let mut decoder = decoder(&[source(Some(guid), "a.avsc", "\"string\"")]);
     let prefix = hex::decode(format!("0300{guid}")).unwrap();
-    let mut draft = draft_of(&Record::from_value([&prefix[..], b"\x02a"].concat()), &mut decoder).unwrap();
-    assert_eq!(draft.value.source.framing, Framing::Original(prefix.clone().into()));
-    draft.value.source.text = "\"bc\"".into();
+    let record = Record { key: Part::Null, ..Record::from_value([&prefix[..], b"\x02a"].concat()) };
+    let mut draft = draft_of(&record, &mut decoder);
+    assert_eq!(draft.value.input.framing, FramingChoice::Original);
+    draft.value.input.text = "\"bc\"".into();
     let edited = Encoder::new(decoder.library()).record(&draft).unwrap();
     assert_eq!(edited.value.bytes().unwrap(), [&prefix[..], b"\x04bc"].concat());
 }

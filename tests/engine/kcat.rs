@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use magicbyte::encode::kcat_command;
+use magicbyte::engine::encode::kcat_command;
 use magicbyte::kafka::record::{Header, Record};
 
 use crate::random;

@@ -4,7 +4,7 @@ use std::{io::Write, process::Command, rc::Rc};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use flate2::{Compress, Compression, FlushCompress, write::GzEncoder};
-use magicbyte::encode::Arguments;
+use magicbyte::engine::encode::EncodeArguments;
 use magicbyte::engine::{Router, Session};
 use magicbyte::protocol::share::Unpack;
 
@@ -211,7 +211,7 @@ fn only_twenty_findings_of_a_kind_are_listed() {
 #[test]
 fn what_encoding_refuses() {
     let refusal = |text: &str, schema: &str| {
-        Arguments::default().run(text, &[source(None, "s.avsc", schema)]).unwrap_err()
+        EncodeArguments::default().run(text, &[source(None, "s.avsc", schema)]).unwrap_err()
     };
     let doubling = (0..30).fold(r#"{"type":"record","name":"R0","fields":[]}"#.to_owned(), |inner, level| {
         let fields = format!(r#"[{{"name":"a","default":{{}},"type":{inner}}},{{"name":"b","default":{{}},"type":"R{level}"}}]"#);

@@ -7,6 +7,7 @@ mod certainty;
 mod command_line;
 mod detection;
 mod docs;
+mod edit;
 mod encode;
 mod exercise;
 mod formats;

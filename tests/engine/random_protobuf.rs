@@ -51,10 +51,15 @@ impl FileResolver for Source {
 
 /// Compiles one file that may import Google's types.
 pub fn compile(schema: &str) -> DescriptorPool {
+    try_compile(schema).expect(schema)
+}
+
+/// The same for a file that may not compile alone.
+pub fn try_compile(schema: &str) -> Option<DescriptorPool> {
     let mut files = ChainFileResolver::new();
     files.add(Source(schema.to_owned()));
     files.add(GoogleFileResolver::new());
-    protox::Compiler::with_file_resolver(files).open_file("sample.proto").unwrap().descriptor_pool()
+    Some(protox::Compiler::with_file_resolver(files).open_file("sample.proto").ok()?.descriptor_pool())
 }
 
 impl Sample {

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use crate::findings::commands::capture_record;
+use crate::findings::commands::offer_capture;
 use crate::kafka::headers::dead_letter::DeadLetter;
 use crate::kafka::headers::excerpt;
 use crate::kafka::headers::known::{CONNECT, Fact};
 use crate::protocol::headers::Cost;
-use crate::protocol::{Action, Code, Finding, Place, Severity};
+use crate::protocol::{Code, Finding, Place, Severity};
 
 /// Topic names have at most 249 characters.
 const QUOTED_BYTES: usize = 250;
@@ -30,12 +30,6 @@ pub(super) fn check(
             "If Kafka Connect wrote it, set `errors.deadletterqueue.context.headers.enable=true` on the connector.",
         ));
     }
-}
-
-/// The command that saves the record which failed, if its topic is known.
-pub fn fetch_command(letter: &DeadLetter) -> Option<String> {
-    let partition = letter.number(Fact::Partition).and_then(|partition| partition.try_into().ok());
-    Some(capture_record(Some(letter.topic()?), partition, letter.number(Fact::Offset)))
 }
 
 fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
@@ -66,8 +60,11 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
         advice +=
             " Connect writes the full context when `errors.deadletterqueue.context.headers.enable` is true.";
     }
-    let mut finding =
+    let finding =
         Finding::new(Code::DeadLetter, Severity::Warning, problem, advice).at(Place::Header(letter.position));
-    finding.actions.extend(fetch_command(letter).map(Action::Command));
-    finding
+    let partition = letter.number(Fact::Partition).and_then(|partition| partition.try_into().ok());
+    match letter.topic() {
+        Some(topic) => offer_capture(finding, Some(topic), partition, letter.number(Fact::Offset)),
+        None => finding,
+    }
 }

@@ -6,7 +6,7 @@ use crate::decode::limits::MAX_EMPTY_ITEMS;
 use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values, zigzag_note};
 use crate::protocol::{Options, Role};
 use crate::schema::Meaning;
-use crate::schema::avro::{Branch, Field, Kind, Plan, Type};
+use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId};
 
 const FLOAT_NOTE: &str = "IEEE 754, little-endian";
 
@@ -20,9 +20,21 @@ struct Walker<'a> {
 
 /// Reads one value from `bytes[start..]`, and gives the position after it.
 pub fn read(plan: &Plan, options: &Options, bytes: &[u8], start: usize, sink: &mut Sink) -> Result<usize> {
+    read_type(plan, plan.root, options, bytes, start, sink)
+}
+
+/// The same for any type of the schema.
+pub fn read_type(
+    plan: &Plan,
+    id: TypeId,
+    options: &Options,
+    bytes: &[u8],
+    start: usize,
+    sink: &mut Sink,
+) -> Result<usize> {
     let reader = Reader::over(bytes, start..bytes.len());
     let mut walker = Walker { types: &plan.types, options, reader, sink, empty_items: 0 };
-    let result = walker.value(&plan.types[plan.root]);
+    let result = walker.value(&plan.types[id]);
     result.map(|()| walker.reader.position()).map_err(|error| error.or_at(walker.reader.position()))
 }
 

@@ -2,8 +2,9 @@
 
 pub mod container;
 mod datum;
+mod encode;
 
-use super::{Evidence, Fit, Format, Payload};
+use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Reader, Result, Sink};
 use crate::findings;
 use crate::protocol::Options;
@@ -47,6 +48,10 @@ impl Format for Avro {
             return datum::write_bytes(root, bytes, 0..bytes.len(), sink).map(|()| bytes.len());
         }
         datum::read(plan, options, bytes, 0, sink)
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
     }
 }
 

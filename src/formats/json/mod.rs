@@ -6,8 +6,11 @@ mod walker;
 
 use std::cell::RefCell;
 
-use super::{Evidence, Fit, Format, Payload};
+use super::encoding::{EncodeResult, compact};
+use super::{Encode, Evidence, Fit, Format, Payload};
+use crate::decode::layout::laid_out;
 use crate::decode::{Result, Sink};
+use crate::protocol::SchemaKind;
 
 #[derive(Default)]
 pub struct Json(RefCell<walker::Memory>);
@@ -37,6 +40,30 @@ impl Format for Json {
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
         let start = if payload.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         walker::read(payload.bytes, start, &mut self.0.borrow_mut(), sink)
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
+    }
+}
+
+impl Encode for Json {
+    fn example(&self) -> &str {
+        r#"{"orderId": 104}"#
+    }
+
+    fn schema_kind(&self) -> Option<SchemaKind> {
+        Some(SchemaKind::Json)
+    }
+
+    fn encode(&self, text: &str, _: &Payload) -> EncodeResult<Vec<u8>> {
+        compact(text).map(Vec::from)
+    }
+
+    /// Its own text, since the JSON that we show may interpret values, as it does in a Connect envelope.
+    fn text_of(&self, payload: &Payload, _: String) -> Option<String> {
+        let text = str::from_utf8(payload.bytes).ok()?;
+        Some(compact(text).map_or_else(|_| text.to_owned(), laid_out))
     }
 }
 

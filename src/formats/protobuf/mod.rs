@@ -1,5 +1,6 @@
 //! Protobuf with a schema, in the canonical JSON mapping. <https://protobuf.dev/programming-guides/json/>
 
+mod encode;
 mod message;
 mod raw;
 mod scalar;
@@ -7,7 +8,7 @@ mod scan;
 mod well_known;
 pub mod wire;
 
-use super::{Fit, Format, Payload};
+use super::{Encode, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink};
 use crate::schema::Schema;
 
@@ -37,5 +38,9 @@ impl Format for Protobuf {
                 Err(Error::new(0..0, "no loaded .proto file has its message; protobuf-raw reads without one"))
             }
         }
+    }
+
+    fn encoder(&self) -> Option<&dyn Encode> {
+        Some(self)
     }
 }

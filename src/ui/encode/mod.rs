@@ -1,29 +1,26 @@
 //! The Encode dialog: from text to a record's bytes as the user types, and editing a record that was read.
 
+mod drafts;
 mod part;
-
-use std::rc::Rc;
+mod schema;
 
 use yew::prelude::*;
 
+pub use self::drafts::Drafts;
+use self::part::Part;
 use super::display::plural;
 use super::query::use_query;
-use super::state::{App, Modal, State, use_app};
+use super::state::{App, Modal, use_app};
 use super::widgets::{Icon, button, command, message, paragraph, value_of};
 use crate::protocol::Side;
-use crate::protocol::encode::{Draft, Edit, Encoded, ListWritable, PartDraft, Source, Writable};
+use crate::protocol::encode::{Draft, Edit, Encoded, ListWritable};
 use crate::protocol::inspect::RecordId;
-
-/// What the dialog starts with.
-fn blank() -> Draft {
-    let source = Source { format: Writable::String, ..Source::default() };
-    Draft { value: PartDraft { source, original: None }, ..Draft::default() }
-}
 
 /// The inspector's button that opens its record in the dialog.
 pub fn edit_button(app: &App, record: RecordId) -> Html {
     let onclick = app.on_click_ask(&Edit(record), |state, draft| {
-        (state.draft, state.modal) = (Some(draft.into()), Some(Modal::Encode));
+        state.drafts.open(draft);
+        state.modal = Some(Modal::Encode);
     });
     html! {
         <button type="button" class="button quiet" aria-haspopup="dialog" title="Edit" {onclick}>
@@ -32,30 +29,26 @@ pub fn edit_button(app: &App, record: RecordId) -> Html {
     }
 }
 
-/// A callback that changes the draft. The draft outlives the dialog, so Escape loses nothing.
+/// A callback that changes the draft.
 fn on_draft<T: 'static>(app: &App, change: impl Fn(&mut Draft, T) + 'static) -> Callback<T> {
-    app.on(move |state, value| change(draft_mut(state), value))
-}
-
-fn draft_mut(state: &mut State) -> &mut Draft {
-    Rc::make_mut(state.draft.get_or_insert_with(|| blank().into()))
+    app.on(move |state, value| change(state.drafts.shown_mut(), value))
 }
 
 /// The dialog's content.
 #[component]
 pub fn EncodeDialog() -> Html {
     let app = use_app();
-    let draft = app.draft.clone().unwrap_or_else(|| blank().into());
-    let answer = use_query(Some((*draft).clone()));
+    let draft = app.drafts.shown();
+    let answer = use_query(Some((**draft).clone()));
     let encoded = answer.value.as_deref();
     let formats = use_query(Some(ListWritable)).value.unwrap_or_default();
     html! {
         <>
             if let Some(problem) = &answer.error { {message("error", problem)} }
-            {part::view(&app, &draft, &formats, Side::Value, encoded.map(|it| &it.value))}
-            {part::view(&app, &draft, &formats, Side::Key, encoded.map(|it| &it.key))}
-            {headers(&app, &draft, encoded)}
-            {produce(&app, &draft, encoded)}
+            <Part side={Side::Value} formats={formats.clone()} outcome={encoded.map(|it| it.value.clone())} />
+            <Part side={Side::Key} {formats} outcome={encoded.map(|it| it.key.clone())} />
+            {headers(&app, draft, encoded)}
+            {produce(&app, draft, encoded)}
         </>
     }
 }
@@ -83,14 +76,19 @@ fn rows(text: &str, least: usize, most: usize) -> String {
 
 fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
     let on_topic = on_draft(app, |draft, event: InputEvent| draft.topic = value_of(&event));
-    let on_partition = on_draft(app, |draft, event: InputEvent| {
-        draft.partition = value_of(&event).parse().ok().filter(|&it| it >= 0)
-    });
-    let outcome = match encoded.filter(|_| app.draft.is_some()).and_then(|encoded| encoded.command.as_ref()) {
-        None => paragraph("muted", "A kcat command appears here when every part encodes."),
-        Some(Err(why)) => message("warning", &format!("{why} Send the bytes with a client library instead.")),
-        Some(Ok(text)) => command(text),
-    };
+    let on_partition = on_draft(app, |draft, event: InputEvent| draft.partition = Some(value_of(&event)));
+    let partition = encoded.map(|encoded| &encoded.partition);
+    let own_partition = || partition?.as_ref().ok()?.map(|number| number.to_string());
+    let is_dropped = draft.partition.is_none() && partition == Some(&Ok(None)) && draft.key.unknown.is_none();
+    let outcome =
+        match (partition, encoded.filter(|_| !app.drafts.is_blank()).and_then(|it| it.command.as_ref())) {
+            (Some(Err(problem)), _) => message("error", problem),
+            (_, None) => paragraph("muted", "A kcat command appears here when every part encodes."),
+            (_, Some(Err(why))) => {
+                message("warning", &format!("{why} Send the bytes with a client library instead."))
+            }
+            (_, Some(Ok(text))) => command(text),
+        };
     html! {
         <div class="stack draft-part" role="group" aria-label="Produce">
             <div class="row">
@@ -99,10 +97,20 @@ fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
                 <label class="labelled">
                     <span>{"Partition"}</span>
                     <input class="long-number" inputmode="numeric" placeholder="as Java would" oninput={on_partition}
-                        value={draft.partition.map(|it| it.to_string()).unwrap_or_default()} />
+                        value={draft.partition.clone().or_else(own_partition).unwrap_or_default()}
+                        aria-invalid={matches!(partition, Some(Err(_))).then_some("true")} />
                 </label>
-                {button("quiet push", Some(Icon::TRASH), "Start over", app.on(|state, _| state.draft = None))}
+                <span class="row push">
+                    if app.drafts.has_earlier() {
+                        {button("quiet", Some(Icon::UNDO), "Earlier draft", app.on(|state, _| state.drafts.go_back()))}
+                    }
+                    {button("quiet", Some(Icon::TRASH), "Start over", app.on(|state, _| state.drafts.start_over()))}
+                </span>
             </div>
+            if let Some(place) = draft.place.as_ref().filter(|_| is_dropped) {
+                {paragraph("muted", &format!("It was in partition {}. With another key or topic, it goes where Java would send it.", place.partition))}
+            }
+            {for draft.caveats.iter().map(|caveat| paragraph("muted", caveat))}
             {outcome}
         </div>
     }

@@ -1,54 +1,82 @@
 //! The key or the value in the Encode dialog: its format, its text and its bytes.
 
-use strum::VariantArray;
+use std::rc::Rc;
+
 use yew::prelude::*;
 
-use super::{draft_mut, on_draft, rows};
+use super::schema::{AddSchema, use_schema};
+use super::{on_draft, rows};
 use crate::protocol::encode::{
-    Draft, Framing, PartDraft, Source, Template, Writable, WritableSummary, Written,
+    EncodedPart, PartDraft, PartText, SuggestSchema, Template, UnknownPart, WritableFormat,
 };
-use crate::protocol::{SchemaSummary, Side};
+use crate::protocol::{SchemaKind, Side};
 use crate::ui::display::plural;
 use crate::ui::options::charset_menu;
-use crate::ui::state::{App, Modal};
-use crate::ui::widgets::{CopyButton, Icon, button, icon_button, message, paragraph, select, value_of};
+use crate::ui::query::use_query;
+use crate::ui::state::{App, use_app};
+use crate::ui::widgets::{
+    CopyButton, Icon, button, checkbox, icon_button, message, notice, paragraph, select, setting, value_of,
+};
 
 /// Bytes that are shown. Copy and Save have all of them.
 const MAX_SHOWN: usize = 1024;
 
-type Outcome = Result<Option<Written>, String>;
+#[derive(Properties, PartialEq)]
+pub struct PartProps {
+    pub side: Side,
+    pub formats: Rc<Vec<WritableFormat>>,
+    pub outcome: Option<Result<Option<EncodedPart>, String>>,
+}
 
-pub fn view(
-    app: &App,
-    draft: &Draft,
-    formats: &[WritableSummary],
-    side: Side,
-    outcome: Option<&Outcome>,
-) -> Html {
+#[component]
+pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
+    let (app, side) = (use_app(), *side);
+    let draft = app.drafts.shown();
     let part = draft.part(side);
-    let (source, editor) = (&part.source, Editor { app, side, part });
+    let (input, editor) = (&part.input, PartEditor { app: &app, side, part, formats });
+    let is_adding = use_state_eq(|| false);
+    let lacks_schema = editor.needs_schema() && input.schema.is_none() && !editor.schemas().is_empty();
+    use_suggested_schema(lacks_schema.then(|| SuggestSchema {
+        input: input.clone(),
+        topic: draft.topic.clone(),
+        side,
+    }));
+
     let title = if side == Side::Key { "Key" } else { "Value" };
-    let is_faulty = matches!(outcome, Some(Err(_))) && !source.text.is_empty();
-    let example = formats.get(source.format as usize).map(|it| it.example.clone());
-    let oninput = editor.on(|source, event: InputEvent| source.text = value_of(&event));
+    let outcome = outcome.as_ref().filter(|_| !lacks_schema);
+    let is_faulty = matches!(outcome, Some(Err(_))) && !input.text.is_empty();
+    let oninput =
+        editor.on_part(|part, event: InputEvent| (part.input.text, part.unknown) = (value_of(&event), None));
+    let was_adding = *is_adding;
     html! {
         <div class="stack draft-part" role="group" aria-label={title}>
             <div class="row">
                 <h3>{title}</h3>
-                {editor.format(formats)}
-                {editor.schema()}
-                {editor.framing()}
-                if source.format.has_charset() { {charset_menu(source.charset.as_deref(), editor.on(|source, label| source.charset = label))} }
+                {editor.format_menu()}
+                {editor.schema_menus()}
+                if editor.needs_schema() {
+                    {editor.add_schema_button(setting(&is_adding).reform(move |_| !was_adding))}
+                }
+                {editor.framing_menu()}
+                if editor.format().is_some_and(|format| format.has_charset) {
+                    {charset_menu(input.charset.as_deref(), editor.on(|input, label| input.charset = label))}
+                }
+                {editor.layers()}
                 <span class="push">{editor.undo()}</span>
             </div>
+            if was_adding && editor.needs_schema() {
+                <AddSchema {side} formats={formats.clone()} on_added={setting(&is_adding).reform(|()| false)} />
+            }
+            {editor.unknown()}
             if let Some(original) = part.original.as_ref().filter(|it| !it.note.is_empty()) { {paragraph("muted", &original.note)} }
-            if source.format != Writable::Null {
+            if input.format.is_some() {
                 <div class="draft-sides">
-                    <textarea aria-label={format!("{title} to encode")} spellcheck="false" value={source.text.clone()} {oninput}
-                        rows={rows(&source.text, if side == Side::Key { 2 } else { 6 }, 14)} aria-invalid={is_faulty.then_some("true")}
-                        placeholder={example} data-autofocus={(side == Side::Value && source.text.is_empty()).then_some("")} />
+                    <textarea aria-label={format!("{title} to encode")} spellcheck="false" value={input.text.clone()} {oninput}
+                        rows={rows(&input.text, if side == Side::Key { 2 } else { 6 }, 14)} aria-invalid={is_faulty.then_some("true")}
+                        placeholder={editor.format().map(|format| format.example.clone())}
+                        data-autofocus={(side == Side::Value && input.text.is_empty()).then_some("")} />
                     {match outcome {
-                        Some(Ok(Some(written))) => bytes(app, side, written, part.untouched().is_some()),
+                        Some(Ok(Some(encoded))) => bytes(&app, side, encoded, part.untouched().is_some()),
                         Some(Err(problem)) if is_faulty => message("error", problem),
                         _ => html! { <div class="panel blank"><p>{"The bytes appear as you type."}</p>{editor.template()}</div> },
                     }}
@@ -58,7 +86,26 @@ pub fn view(
     }
 }
 
-fn bytes(app: &App, side: Side, written: &Written, is_original: bool) -> Html {
+/// Gives a part that has no schema yet the one that the engine finds for its text.
+#[hook]
+fn use_suggested_schema(query: Option<SuggestSchema>) {
+    let (app, side) = (use_app(), query.as_ref().map(|query| query.side));
+    let answer = use_query(query);
+    let suggested = answer.value.filter(|_| answer.is_fresh).and_then(|suggested| (*suggested).clone());
+    use_effect_with(side.zip(suggested), move |suggested| {
+        let Some((side, (label, message))) = suggested.clone() else { return };
+        app.update(move |state| {
+            let has_id =
+                state.library.schemas.iter().any(|schema| schema.label == label && schema.id.is_some());
+            let input = &mut state.drafts.shown_mut().part_mut(side).input;
+            let is_json = input.format.as_deref() == Some("json");
+            use_schema(input, &label, has_id || is_json);
+            input.message = message;
+        });
+    });
+}
+
+fn bytes(app: &App, side: Side, written: &EncodedPart, is_original: bool) -> Html {
     let shown: Vec<_> = written.bytes.iter().take(MAX_SHOWN).map(|&byte| hex::encode([byte])).collect();
     let (host, whole) = (app.host.clone(), written.bytes.clone());
     let save = Callback::from(move |_| host.save(&[side.name(), ".bin"].concat(), &whole));
@@ -78,164 +125,126 @@ fn bytes(app: &App, side: Side, written: &Written, is_original: bool) -> Html {
     }
 }
 
+/// Draws the controls of one part.
 #[derive(Clone, Copy)]
-struct Editor<'a> {
-    app: &'a App,
+pub struct PartEditor<'a> {
+    pub app: &'a App,
+    pub part: &'a PartDraft,
     side: Side,
-    part: &'a PartDraft,
+    formats: &'a Rc<Vec<WritableFormat>>,
 }
 
-impl<'a> Editor<'a> {
-    fn on<T: 'static>(self, change: impl Fn(&mut Source, T) + 'static) -> Callback<T> {
+impl<'a> PartEditor<'a> {
+    fn on_part<T: 'static>(self, change: impl Fn(&mut PartDraft, T) + 'static) -> Callback<T> {
         let side = self.side;
-        on_draft(self.app, move |draft, value| change(&mut draft.part_mut(side).source, value))
+        on_draft(self.app, move |draft, value| change(draft.part_mut(side), value))
     }
 
-    fn format(self, formats: &[WritableSummary]) -> Html {
-        let titles: Vec<_> = formats.iter().map(|it| it.title.as_str()).collect();
-        let library = self.app.library.clone();
-        let on_change = self.on(move |source, index: usize| {
-            let format = Writable::VARIANTS[index];
-            *source = Source { format, text: std::mem::take(&mut source.text), ..Source::default() };
-            // Plain JSON is the usual kind, so its schema is never picked unasked.
-            if let Some(schema) = usable(&library.schemas, format).next().filter(|_| format != Writable::Json)
-            {
-                use_schema(source, schema);
-            }
-        });
-        select("Format", &titles, self.part.source.format as usize, on_change)
+    /// A callback that changes how the part is written.
+    pub fn on<T: 'static>(self, change: impl Fn(&mut PartText, T) + 'static) -> Callback<T> {
+        self.on_part(move |part, value| change(&mut part.input, value))
     }
 
-    fn schemas(self) -> Vec<&'a SchemaSummary> {
-        usable(&self.app.library.schemas, self.part.source.format).collect()
+    /// `None` for null.
+    pub fn format(self) -> Option<&'a WritableFormat> {
+        self.formats.iter().find(|format| Some(&format.name) == self.part.input.format.as_ref())
     }
 
-    fn chosen_schema(self) -> Option<&'a SchemaSummary> {
-        let schemas = self.schemas();
-        match &self.part.source.schema {
-            Some(label) => schemas.into_iter().find(|schema| schema.label == *label),
-            None => schemas.first().copied().filter(|_| schemas.len() == 1),
-        }
-    }
-
-    fn schema(self) -> Html {
-        let (source, schemas, chosen) = (&self.part.source, self.schemas(), self.chosen_schema());
-        if source.format.schema_kind().is_none()
-            || source.format == Writable::Json && (schemas.is_empty() || source.framing == Framing::None)
-        {
-            return Html::default();
-        }
-        if schemas.is_empty() {
-            return button(
-                "",
-                Some(Icon::PLUS),
-                "Add a schema",
-                self.app.on(|state, _| state.modal = Some(Modal::Schemas)),
-            );
-        }
-        let names: Vec<_> = schemas
-            .iter()
-            .map(|schema| schema_name(schema))
-            .chain(chosen.is_none().then(|| "Choose one".into()))
-            .collect();
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
-        let position = schemas.iter().position(|&schema| Some(schema) == chosen).unwrap_or(schemas.len());
-        let library = self.app.library.clone();
-        let on_change = self.on(move |source, index| {
-            usable(&library.schemas, source.format)
-                .nth(index)
-                .into_iter()
-                .for_each(|schema| use_schema(source, schema));
-        });
-        html! { <>{select("Schema", &names, position, on_change)}{chosen.map(|schema| self.message(schema))}</> }
-    }
-
-    fn message(self, schema: &SchemaSummary) -> Html {
-        if self.part.source.format != Writable::Protobuf || schema.types.len() < 2 {
-            return Html::default();
-        }
-        let names: Vec<_> = schema.types.iter().map(String::as_str).collect();
-        let position = names.iter().position(|&name| Some(name) == self.part.source.message.as_deref());
-        let types = schema.types.clone();
-        let on_change = self.on(move |source, index: usize| {
-            source.message = types.get(index).cloned();
-            // A kept prefix names the old message.
-            if matches!(source.framing, Framing::Original(_)) {
-                source.framing = Framing::None;
-            }
-        });
-        select("Message", &names, position.unwrap_or(0), on_change)
-    }
-
-    fn framing(self) -> Html {
-        let source = &self.part.source;
-        if source.format.schema_kind().is_none() {
-            return Html::default();
-        }
-        let kept = self
-            .part
-            .original
-            .as_ref()
-            .map(|it| it.source.framing.clone())
-            .filter(|it| matches!(it, Framing::Original(_)));
-        let names = &["None", "Confluent", "As it came"][..2 + usize::from(kept.is_some())];
-        let (position, id) = match &source.framing {
-            Framing::None => (0, None),
-            Framing::Confluent(id) => (1, Some(id.clone())),
-            Framing::Original(_) => (2, None),
-        };
-        let on_change = self.on(move |source, index| {
-            source.framing = match index {
-                0 => Framing::None,
-                1 => Framing::Confluent(String::new()),
-                _ => kept.clone().unwrap_or_default(),
+    fn format_menu(self) -> Html {
+        let titles: Vec<_> =
+            ["Null"].into_iter().chain(self.formats.iter().map(|it| it.title.as_str())).collect();
+        let position = self.formats.iter().position(|format| Some(format) == self.format());
+        let formats = self.formats.clone();
+        let on_change = self.on_part(move |part, index: usize| {
+            let format = index.checked_sub(1).map(|index| formats[index].name.clone());
+            part.unknown.take_if(|_| format.is_none());
+            let (text, is_wrapped) = (part.input.text.clone(), part.input.is_wrapped);
+            let hex = part
+                .untouched()
+                .map(|original| PartText::hex(&original.bytes))
+                .filter(|hex| hex.format == format);
+            part.input = match &part.original {
+                // Back in its own format, it has its own schema and framing again.
+                Some(original) if original.input.format == format => {
+                    let is_own_hex = part.input == PartText::hex(&original.bytes);
+                    if is_own_hex {
+                        original.input.clone()
+                    } else {
+                        PartText { text, ..original.input.clone() }
+                    }
+                }
+                _ => hex.unwrap_or(PartText { format, text, is_wrapped, ..PartText::default() }),
             };
         });
-        let oninput =
-            self.on(|source, event: InputEvent| source.framing = Framing::Confluent(value_of(&event)));
-        let own_id = self.chosen_schema().and_then(|schema| schema.id.clone());
-        html! {
-            <>
-                {select("Framing", names, position, on_change)}
-                if let Some(value) = id {
-                    <label class="labelled"><span>{"Id"}</span><input class="draft-id" {value} placeholder={own_id} {oninput} /></label>
-                }
-            </>
+        select("Format", &titles, position.map_or(0, |position| position + 1), on_change)
+    }
+
+    fn add_schema_button(self, onclick: Callback<MouseEvent>) -> Html {
+        match self.schemas().is_empty() {
+            true => button("", Some(Icon::PLUS), "Add a schema", onclick),
+            false => icon_button(Icon::PLUS, "Add a schema", onclick),
         }
+    }
+
+    fn layers(self) -> Option<Html> {
+        let layers = &self.part.original.as_ref()?.layers;
+        (!layers.is_empty() && self.part.input.format.is_some()).then(|| {
+            let label =
+                format!("Wrapped in {}", layers.iter().rev().cloned().collect::<Vec<_>>().join(", then "));
+            checkbox(
+                &label,
+                self.part.input.is_wrapped,
+                self.on(|input, is_wrapped| input.is_wrapped = is_wrapped),
+            )
+        })
+    }
+
+    /// Asks what a part is that the input does not tell.
+    fn unknown(self) -> Option<Html> {
+        let side = self.side.name();
+        let answer = |label: &str, input: PartText| {
+            button("small", None, label, self.on_part(move |part, _| *part = input.clone().into()))
+        };
+        let (question, text) = match self.part.unknown.as_ref()? {
+            UnknownPart::Absent => {
+                (format!("The input does not tell the {side}. Type it, or send none."), None)
+            }
+            UnknownPart::NullOr(text) => {
+                let other = if text.is_empty() {
+                    format!("an empty {side}")
+                } else {
+                    format!("the text “{text}”")
+                };
+                let question = format!(
+                    "The tool prints null and {other} alike. Say which this was, or type the {side}."
+                );
+                (question, Some(answer(&format!("Send {other}"), PartText::string(text))))
+            }
+        };
+        let null = answer(
+            if self.side == Side::Key { "Send no key" } else { "Send a tombstone" },
+            PartText::default(),
+        );
+        Some(notice(
+            "warning",
+            html! { <div class="row draft-question">{paragraph("", &question)}{text}{null}</div> },
+        ))
     }
 
     fn undo(self) -> Option<Html> {
-        let start = self.part.original.as_ref().filter(|_| self.part.untouched().is_none())?.source.clone();
-        Some(icon_button(Icon::UNDO, "Undo changes", self.on(move |source, _| source.clone_from(&start))))
+        let start = self.part.original.as_ref().filter(|_| self.part.untouched().is_none())?.input.clone();
+        Some(icon_button(Icon::UNDO, "Undo changes", self.on(move |input, _| input.clone_from(&start))))
     }
 
     fn template(self) -> Option<Html> {
-        let source = &self.part.source;
-        self.chosen_schema().filter(|_| source.format != Writable::Json && source.text.is_empty())?;
+        let input = &self.part.input;
+        self.chosen_schema().filter(|schema| schema.kind != SchemaKind::Json && input.text.is_empty())?;
         let side = self.side;
-        let onclick = self.app.on_click_ask(&Template(source.clone()), move |state, template| {
+        let onclick = self.app.on_click_ask(&Template(input.clone()), move |state, template| {
+            let part = state.drafts.shown_mut().part_mut(side);
             // From an empty object, the errors name the fields one by one.
-            draft_mut(state).part_mut(side).source.text = template.unwrap_or_else(|| "{}".to_owned());
+            (part.input.text, part.unknown) = (template.unwrap_or_else(|| "{}".to_owned()), None);
         });
         Some(button("", None, "Start from the schema's fields", onclick))
-    }
-}
-
-fn usable(schemas: &[SchemaSummary], format: Writable) -> impl Iterator<Item = &SchemaSummary> {
-    schemas.iter().filter(move |schema| Some(schema.kind) == format.schema_kind())
-}
-
-/// The framing follows the schema, so that bytes never name one that they were not written with.
-fn use_schema(source: &mut Source, schema: &SchemaSummary) {
-    (source.schema, source.message) = (Some(schema.label.clone()), None);
-    source.framing = if schema.id.is_some() { Framing::Confluent(String::new()) } else { Framing::None };
-}
-
-/// Such as `schema 7: orders-value v3`.
-fn schema_name(schema: &SchemaSummary) -> String {
-    match (&schema.subject, schema.version, schema.types.first()) {
-        (Some(subject), Some(version), _) => format!("{}: {subject} v{version}", schema.label),
-        (Some(name), None, _) | (None, _, Some(name)) => format!("{}: {name}", schema.label),
-        (None, _, None) => schema.label.clone(),
     }
 }

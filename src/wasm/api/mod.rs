@@ -12,8 +12,8 @@ use super::files::FileSource;
 use super::message_of;
 use crate::decode::json_cause;
 use crate::decoder::Decoder;
-use crate::encode;
 use crate::engine::batch::{self, Job};
+use crate::engine::encode::EncodeArguments;
 use crate::formats::Format;
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
@@ -78,11 +78,9 @@ impl Call {
         decoder.map(ValueDecoder::new).map_err(|problem| JsError::new(&problem))
     }
 
-    /// Encodes `text`. `options` is the JSON of [`encode::Arguments`].
+    /// Encodes `text`. `options` is the JSON of [`EncodeArguments`].
     pub fn encode(self, text: &str, options: &str) -> Result<Vec<u8>, JsError> {
-        parse::<encode::Arguments>(options)?
-            .run(text, &self.schemas)
-            .map_err(|problem| JsError::new(&problem))
+        parse::<EncodeArguments>(options)?.run(text, &self.schemas).map_err(|problem| JsError::new(&problem))
     }
 
     /// Decodes the inputs. `options` is the JSON of [`batch::Arguments`].

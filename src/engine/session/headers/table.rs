@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::encode::wire::{measured, zigzag};
 use crate::engine::session::inspect::{hex_range, window};
 use crate::formats::is_printable;
 use crate::kafka::headers::keys::{self, Group};
@@ -11,6 +10,7 @@ use crate::kafka::headers::known::{self, Layout};
 use crate::kafka::headers::{self, excerpt};
 use crate::kafka::record::Header;
 use crate::kafka::size;
+use crate::kafka::varint::{measured, zigzag};
 use crate::protocol::Role;
 use crate::protocol::headers::{HeaderCost, HeaderList, HeaderRow, Listing, Order};
 use crate::protocol::inspect::{HexWindow, Paint, RecordId, ValueKind};

@@ -1,10 +1,9 @@
 //! Finds the branch of a union that a value means, whether it names the branch or not.
 
-use super::{Writer, values_of};
-use crate::encode::error::{Error, Result};
-use crate::encode::json::Json;
-use crate::encode::scalars::Decimal;
-use crate::encode::wire::zigzag;
+use super::{Original, Writer, original, values_of};
+use crate::formats::encoding::scalars::Decimal;
+use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
+use crate::kafka::varint::zigzag;
 use crate::schema::Meaning;
 use crate::schema::avro::{Branch, Field, Kind, TypeId, short_name};
 
@@ -15,11 +14,17 @@ const WORST_RANK: u8 = 3;
 
 impl Writer<'_> {
     /// Tries each branch that the value may mean, and complains as the likeliest one does.
-    pub(super) fn union(&mut self, branches: &[Branch], json: &Json) -> Result<()> {
+    pub(super) fn union(
+        &mut self,
+        branches: &[Branch],
+        json: &JsonValue,
+        original: Original,
+    ) -> EncodeResult<()> {
         let (start, mut complaint) = (self.out.len(), None);
         for (index, value) in self.readings(branches, json) {
             zigzag(&mut self.out, index as i64);
-            let Err(error) = self.value(branches[index].type_id, value) else { return Ok(()) };
+            let original = original.and_then(|bytes| original::in_branch(bytes, index));
+            let Err(error) = self.value(branches[index].type_id, value, original) else { return Ok(()) };
             self.out.truncate(start);
             complaint.get_or_insert(error);
             if self.values_tried > MAX_VALUES_TRIED {
@@ -29,14 +34,14 @@ impl Writer<'_> {
         Err(complaint.unwrap_or_else(|| self.no_branch(branches, json)))
     }
 
-    fn no_branch(&self, branches: &[Branch], json: &Json) -> Error {
+    fn no_branch(&self, branches: &[Branch], json: &JsonValue) -> EncodeError {
         let names: Vec<_> =
             branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).collect();
         json.is_not(&format!("a value of one of the union's types ({})", names.join(", ")))
     }
 
     /// The branches that the value may mean, likeliest first, each with the value to write.
-    fn readings<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Vec<(usize, &'j Json<'j>)> {
+    fn readings<'j>(&self, branches: &[Branch], json: &'j JsonValue<'j>) -> Vec<(usize, &'j JsonValue<'j>)> {
         let ranks: Vec<_> = branches.iter().map(|branch| self.rank(branch.type_id, json)).collect();
         let mut readings = Vec::from_iter(self.wrapped(branches, json));
         for rank in 0..=WORST_RANK {
@@ -53,8 +58,12 @@ impl Writer<'_> {
     }
 
     /// The branch that an object of one member names, and that member's value.
-    fn wrapped<'j>(&self, branches: &[Branch], json: &'j Json<'j>) -> Option<(usize, &'j Json<'j>)> {
-        let Json::Object(members) = json else { return None };
+    fn wrapped<'j>(
+        &self,
+        branches: &[Branch],
+        json: &'j JsonValue<'j>,
+    ) -> Option<(usize, &'j JsonValue<'j>)> {
+        let JsonValue::Object(members) = json else { return None };
         let [(name, value)] = &members[..] else { return None };
         let names =
             || branches.iter().map(|branch| self.plan.types[branch.type_id].name.as_str()).enumerate();
@@ -67,12 +76,12 @@ impl Writer<'_> {
     }
 
     /// How well a type suits a bare value; lower is better. Only its top level is looked at.
-    fn rank(&self, id: TypeId, json: &Json) -> Option<u8> {
+    fn rank(&self, id: TypeId, json: &JsonValue) -> Option<u8> {
         let of_type = &self.plan.types[id];
         match (&of_type.kind, json) {
-            (Kind::Array(_), Json::Array(_)) => Some(0),
-            (Kind::Map(_), Json::Object(_)) => Some(1),
-            (Kind::Record(fields), Json::Object(_)) => {
+            (Kind::Array(_), JsonValue::Array(_)) => Some(0),
+            (Kind::Map(_), JsonValue::Object(_)) => Some(1),
+            (Kind::Record(fields), JsonValue::Object(_)) => {
                 let is_optional = |field: &Field| field.default.is_some() || self.can_be_null(field.type_id);
                 let values = values_of(&of_type.name, fields, json).ok()?;
                 fields
@@ -92,11 +101,11 @@ impl Writer<'_> {
             }
             // A default belongs to the first branch that takes it.
             _ if self.in_default => Some(0),
-            (Kind::Int | Kind::Long, Json::Number(_)) if of_type.meaning == Meaning::Plain => Some(0),
+            (Kind::Int | Kind::Long, JsonValue::Number(_)) if of_type.meaning == Meaning::Plain => Some(0),
             (Kind::String | Kind::Enum(_), _) => Some(0),
             // A float would round what a double keeps.
-            (Kind::Double, Json::Number(_)) => Some(1),
-            (Kind::Float, Json::Number(_)) => Some(2),
+            (Kind::Double, JsonValue::Number(_)) => Some(1),
+            (Kind::Float, JsonValue::Number(_)) => Some(2),
             _ => Some(WORST_RANK),
         }
     }

@@ -4,32 +4,42 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::error::{Error, Result, listed};
+use super::error::{EncodeError, EncodeResult, listed};
 use crate::decode::json_text::string_length;
 use crate::decode::limits::MAX_DEPTH;
 use crate::kafka::headers::excerpt;
 
 /// One JSON value.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Json<'a> {
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum JsonValue<'a> {
     Null,
     Bool(bool),
     Number(&'a str),
     String(String),
-    Array(Vec<Json<'a>>),
-    Object(Vec<(String, Json<'a>)>),
+    Array(Vec<JsonValue<'a>>),
+    Object(Vec<(String, JsonValue<'a>)>),
 }
 
-impl<'a> Json<'a> {
+impl<'a> JsonValue<'a> {
     /// Parses a whole document.
-    pub fn parse(text: &'a str) -> Result<Self> {
-        Self::read(&mut from_str::<&RawValue>(text)?.get(), 0)
+    pub fn parse(text: &'a str) -> EncodeResult<Self> {
+        Self::read(&mut from_str::<&RawValue>(text.trim_start_matches('\u{feff}'))?.get(), 0)
+    }
+
+    /// The text of a value that has no parts. Null has none.
+    pub fn plain_text(&self) -> EncodeResult<&str> {
+        match self {
+            Self::Null => Ok(""),
+            Self::Bool(true) => Ok("true"),
+            Self::Bool(false) => Ok("false"),
+            _ => self.digits("a string or a number"),
+        }
     }
 
     /// Takes one value from the start of JSON that is known to be valid.
-    fn read(rest: &mut &'a str, depth: usize) -> Result<Self> {
+    fn read(rest: &mut &'a str, depth: usize) -> EncodeResult<Self> {
         if depth > MAX_DEPTH {
-            return Err(Error::too_deep());
+            return Err(EncodeError::too_deep());
         }
         if takes(rest, b'[') {
             let mut items = Vec::new();
@@ -58,7 +68,7 @@ impl<'a> Json<'a> {
 
     /// The refusal of this value where `wanted` is needed.
     #[cold]
-    pub fn is_not(&self, wanted: &str) -> Error {
+    pub fn is_not(&self, wanted: &str) -> EncodeError {
         let found = match self {
             Self::Null => "null".to_owned(),
             Self::Bool(value) => value.to_string(),
@@ -67,16 +77,16 @@ impl<'a> Json<'a> {
             Self::Array(_) => "an array".to_owned(),
             Self::Object(_) => "an object".to_owned(),
         };
-        Error::new(format!("expected {wanted}, and found {found}"))
+        EncodeError::new(format!("expected {wanted}, and found {found}"))
     }
 
     /// The refusal of this value where one of an enum's `symbols` is needed.
-    pub fn is_not_one_of<'s>(&self, symbols: impl Iterator<Item = &'s str>) -> Error {
+    pub fn is_not_one_of<'s>(&self, symbols: impl Iterator<Item = &'s str>) -> EncodeError {
         self.is_not(&format!("one of {}", listed(symbols)))
     }
 
     /// The text of a string, or else a refusal that asks for `wanted`.
-    pub fn string(&self, wanted: &str) -> Result<&str> {
+    pub fn string(&self, wanted: &str) -> EncodeResult<&str> {
         match self {
             Self::String(text) => Ok(text),
             _ => Err(self.is_not(wanted)),
@@ -84,7 +94,7 @@ impl<'a> Json<'a> {
     }
 
     /// The digits of a number, which may be in quotes.
-    pub fn digits(&self, wanted: &str) -> Result<&str> {
+    pub fn digits(&self, wanted: &str) -> EncodeResult<&str> {
         match self {
             Self::Number(text) => Ok(text),
             _ => self.string(wanted),
@@ -92,7 +102,7 @@ impl<'a> Json<'a> {
     }
 
     /// The value of `true` or `false`.
-    pub fn boolean(&self) -> Result<bool> {
+    pub fn boolean(&self) -> EncodeResult<bool> {
         match self {
             Self::Bool(value) => Ok(*value),
             _ => Err(self.is_not("true or false")),
@@ -100,7 +110,7 @@ impl<'a> Json<'a> {
     }
 
     /// The items of an array.
-    pub fn items(&self) -> Result<&[Self]> {
+    pub fn items(&self) -> EncodeResult<&[Self]> {
         match self {
             Self::Array(items) => Ok(items),
             _ => Err(self.is_not("an array")),
@@ -109,23 +119,23 @@ impl<'a> Json<'a> {
 
     /// The members of an object. A name that repeats is refused, because one of its values would be lost.
     #[inline(never)]
-    pub fn members(&self) -> Result<&[(String, Self)]> {
+    pub fn members(&self) -> EncodeResult<&[(String, Self)]> {
         let Self::Object(members) = self else { return Err(self.is_not("an object")) };
         let mut seen = FxHashSet::default();
         match members.iter().find(|(name, _)| !seen.insert(name.as_str())) {
-            Some((name, _)) => Err(Error::new("the name is given twice").in_field(name)),
+            Some((name, _)) => Err(EncodeError::new("the name is given twice").in_field(name)),
             None => Ok(members),
         }
     }
 
     /// The members of an object, to look up.
     #[inline(never)]
-    pub fn by_name(&self) -> Result<FxHashMap<&str, &Self>> {
+    pub fn by_name(&self) -> EncodeResult<FxHashMap<&str, &Self>> {
         Ok(self.members()?.iter().map(|(name, value)| (name.as_str(), value)).collect())
     }
 
     /// Calls `write` for each item of an array, and names the one that fails.
-    pub fn each_item(&self, write: &mut dyn FnMut(&Self) -> Result<()>) -> Result<()> {
+    pub fn each_item(&self, write: &mut dyn FnMut(&Self) -> EncodeResult<()>) -> EncodeResult<()> {
         self.items()?
             .iter()
             .enumerate()
@@ -133,7 +143,7 @@ impl<'a> Json<'a> {
     }
 
     /// Calls `write` for each member of an object, and names the one that fails.
-    pub fn each_member(&self, write: &mut dyn FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+    pub fn each_member(&self, write: &mut dyn FnMut(&str, &Self) -> EncodeResult<()>) -> EncodeResult<()> {
         self.members()?
             .iter()
             .try_for_each(|(name, value)| write(name, value).map_err(|error| error.in_field(name)))
@@ -141,18 +151,18 @@ impl<'a> Json<'a> {
 }
 
 /// Valid JSON without the blanks between its tokens. Numbers and strings stay as they were written.
-pub fn compact(text: &str) -> Result<String> {
+pub fn compact(text: &str) -> EncodeResult<String> {
     let (mut in_string, mut is_escaped) = (false, false);
     let keep = |&character: &char| {
         in_string ^= character == '"' && !is_escaped;
         is_escaped = character == '\\' && !is_escaped;
         in_string || !character.is_ascii_whitespace()
     };
-    Ok(from_str::<&RawValue>(text)?.get().chars().filter(keep).collect())
+    Ok(from_str::<&RawValue>(text.trim_start_matches('\u{feff}'))?.get().chars().filter(keep).collect())
 }
 
-fn from_str<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::new(format!("the text is not JSON ({error})")))
+fn from_str<'a, T: Deserialize<'a>>(text: &'a str) -> EncodeResult<T> {
+    serde_json::from_str(text).map_err(|error| EncodeError::new(format!("the text is not JSON ({error})")))
 }
 
 /// Moves to the next token, and past it if it is `bracket`.

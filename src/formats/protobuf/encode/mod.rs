@@ -1,30 +1,63 @@
 //! Protobuf's wire format, from its canonical JSON mapping. <https://protobuf.dev/programming-guides/json/>
 
+mod merge;
 mod special;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
 use prost::encoding::{WireType, encode_key, encode_varint};
 use rustc_hash::FxHashMap;
 
-use super::error::{Error, Result};
-use super::json::Json;
-use super::scalars::{self, signed, unsigned};
-use crate::schema::Meaning;
+use self::merge::Versions;
+use super::wire::WireField;
+use super::{Protobuf, message};
+use crate::formats::encoding::scalars::{self, base64_bytes, signed, unsigned};
+use crate::formats::encoding::{Decoded, EncodeError, EncodeResult, JsonValue};
+use crate::formats::{Encode, Payload};
+use crate::protocol::{Code, SchemaKind};
 use crate::schema::protobuf::{Cardinality, Enum, Field, File, Kind, Message, MessageId, Scalar, Special};
+use crate::schema::{Meaning, Schema};
 
-/// Encodes one message, with its fields in order of number as generated code writes them.
-pub fn encode(file: &File, message: MessageId, json: &Json) -> Result<Vec<u8>> {
-    Writer { file }.message(message, json)
+impl Encode for Protobuf {
+    fn example(&self) -> &str {
+        r#"{"order_id": 104}"#
+    }
+
+    fn schema_kind(&self) -> Option<SchemaKind> {
+        Some(SchemaKind::Protobuf)
+    }
+
+    /// Fields are in order of number, as generated code writes them. An edit keeps the order that they had.
+    fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>> {
+        let (file, id) = (payload.schema.and_then(Schema::protobuf).zip(payload.message))
+            .ok_or_else(|| EncodeError::new("Protobuf needs a schema"))?;
+        let whole_fields = WireField::all(payload.bytes, 0..payload.bytes.len());
+        let original = &payload.bytes[..whole_fields.last().map_or(0, |last| last.end as usize)];
+        let decoded = Decoded::by(|sink| message::read(file, id, original, sink));
+        let is_edit = !original.is_empty() && decoded.length.is_ok();
+        let lacked_required =
+            is_edit && decoded.findings.iter().any(|finding| finding.code == Code::RequiredFieldMissing);
+        let writer = Writer { file, checks_required: !lacked_required };
+        let write = |text| writer.message(id, &JsonValue::parse(text)?);
+
+        let after = write(text)?;
+        if !is_edit {
+            return Ok(after);
+        }
+        Ok(merge::message(
+            file,
+            &file.pool.messages[id],
+            Versions { original, before: &write(&decoded.json)?, after: &after },
+        ))
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     file: &'a File,
+    checks_required: bool,
 }
 
 impl Writer<'_> {
-    fn message(self, id: MessageId, json: &Json) -> Result<Vec<u8>> {
+    fn message(self, id: MessageId, json: &JsonValue) -> EncodeResult<Vec<u8>> {
         let message = &self.file.pool.messages[id];
         match message.special {
             Special::No => self.fields(message, json.members()?.iter().collect()),
@@ -32,28 +65,32 @@ impl Writer<'_> {
         }
     }
 
-    fn fields(self, message: &Message, members: Vec<&(String, Json)>) -> Result<Vec<u8>> {
+    fn fields(self, message: &Message, members: Vec<&(String, JsonValue)>) -> EncodeResult<Vec<u8>> {
         let mut values = vec![None; message.fields.len()];
         let mut oneofs = FxHashMap::default();
         let mut position = 0;
         for (name, value) in members {
             position = position_of(message, name, position)?;
             let field = &message.fields[position];
-            if *value == Json::Null && !self.takes_null(field) {
+            if *value == JsonValue::Null && !self.takes_null(field) {
                 continue;
             }
             if values[position].replace(value).is_some() {
-                return Err(Error::new("the field is given twice").in_field(name));
+                return Err(EncodeError::new("the field is given twice").in_field(name));
             }
             if let Some(other) = field.oneof.and_then(|oneof| oneofs.insert(oneof, name)) {
-                return Err(Error::new(format!("`{other}` of the same oneof is set already")).in_field(name));
+                return Err(
+                    EncodeError::new(format!("`{other}` of the same oneof is set already")).in_field(name)
+                );
             }
         }
         let mut out = Vec::new();
         for (field, value) in message.fields.iter().zip(values) {
             let written = match value {
                 Some(value) => self.field(field, value, &mut out),
-                None if field.cardinality == Cardinality::Required => Err(Error::new("a value is required")),
+                None if self.checks_required && field.cardinality == Cardinality::Required => {
+                    Err(EncodeError::new("a value is required"))
+                }
                 None => Ok(()),
             };
             written.map_err(|error| error.in_field(&field.name))?;
@@ -71,7 +108,7 @@ impl Writer<'_> {
         }
     }
 
-    fn field(self, field: &Field, json: &Json, out: &mut Vec<u8>) -> Result<()> {
+    fn field(self, field: &Field, json: &JsonValue, out: &mut Vec<u8>) -> EncodeResult<()> {
         match (field.cardinality, field.kind) {
             (Cardinality::Map, Kind::Message(entry)) => json.each_member(&mut |key, value| {
                 put(field.number, WireType::LengthDelimited, &self.entry(entry, key, value)?, out);
@@ -100,13 +137,13 @@ impl Writer<'_> {
         }
     }
 
-    fn entry(self, entry: MessageId, key: &str, value: &Json) -> Result<Vec<u8>> {
+    fn entry(self, entry: MessageId, key: &str, value: &JsonValue) -> EncodeResult<Vec<u8>> {
         let [key_field, value_field] = &self.file.pool.messages[entry].fields[..] else {
-            return Err(Error::new("the map's entry is not a key and a value"));
+            return Err(EncodeError::new("the map's entry is not a key and a value"));
         };
         let key = match key.parse() {
-            Ok(flag) if key_field.kind == Kind::Scalar(Scalar::Bool) => Json::Bool(flag),
-            _ => Json::String(key.to_owned()),
+            Ok(flag) if key_field.kind == Kind::Scalar(Scalar::Bool) => JsonValue::Bool(flag),
+            _ => JsonValue::String(key.to_owned()),
         };
         let mut out = Vec::new();
         self.tagged(key_field, &key, &mut out)?;
@@ -114,25 +151,27 @@ impl Writer<'_> {
         Ok(out)
     }
 
-    fn tagged(self, field: &Field, json: &Json, out: &mut Vec<u8>) -> Result<()> {
+    fn tagged(self, field: &Field, json: &JsonValue, out: &mut Vec<u8>) -> EncodeResult<()> {
         self.value(field, json).map(|(wire_type, bytes)| put(field.number, wire_type, &bytes, out))
     }
 
     /// One value without its tag or length.
-    fn value(self, field: &Field, json: &Json) -> Result<(WireType, Vec<u8>)> {
+    fn value(self, field: &Field, json: &JsonValue) -> EncodeResult<(WireType, Vec<u8>)> {
         match field.kind {
             Kind::Scalar(kind) => scalar(kind, field.meaning, json),
             Kind::Enum(id) => Ok(varint(enum_number(&self.file.pool.enums[id], json)?)),
             Kind::Message(id) => Ok((WireType::LengthDelimited, self.message(id, json)?)),
             Kind::Group(id) => Ok((WireType::StartGroup, self.message(id, json)?)),
-            Kind::Missing => Err(Error::new(format!("no loaded file defines the type `{}`", field.label))),
+            Kind::Missing => {
+                Err(EncodeError::new(format!("no loaded file defines the type `{}`", field.label)))
+            }
         }
     }
 }
 
 /// A field by its own name, or by the `json_name` or lowerCamelCase one that other tools print.
 /// Members mostly come in the order of their fields, so the one after `previous` is tried first.
-fn position_of(message: &Message, name: &str, previous: usize) -> Result<usize> {
+fn position_of(message: &Message, name: &str, previous: usize) -> EncodeResult<usize> {
     let names = || message.fields.iter().map(|field| field.name.as_str());
     if message.fields.get(previous + 1).is_some_and(|next| next.name == name) {
         return Ok(previous + 1);
@@ -141,7 +180,7 @@ fn position_of(message: &Message, name: &str, previous: usize) -> Result<usize> 
         .position(|known| known == name)
         .or_else(|| message.fields.iter().position(|field| field.json_name.as_deref() == Some(name)))
         .or_else(|| names().position(|known| camel_case(known).eq(name.bytes())))
-        .ok_or_else(|| Error::unknown_field(&message.name, name, names()))
+        .ok_or_else(|| EncodeError::unknown_field(&message.name, name, names()))
 }
 
 fn camel_case(name: &str) -> impl Iterator<Item = u8> {
@@ -172,13 +211,13 @@ fn varint(number: i128) -> (WireType, Vec<u8>) {
     (WireType::Varint, bytes)
 }
 
-fn enum_number(known: &Enum, json: &Json) -> Result<i128> {
+fn enum_number(known: &Enum, json: &JsonValue) -> EncodeResult<i128> {
     match json {
-        Json::Null if known.is_null() => Ok(0),
-        Json::Number(_) if !known.is_closed => scalars::integer(json, signed(32)),
+        JsonValue::Null if known.is_null() => Ok(0),
+        JsonValue::Number(_) if !known.is_closed => scalars::integer(json, signed(32)),
         _ => {
             let found = known.values.iter().find(|(number, symbol)| match json {
-                Json::String(text) => text == symbol,
+                JsonValue::String(text) => text == symbol,
                 _ => scalars::integer(json, signed(32)) == Ok((*number).into()),
             });
             found
@@ -188,7 +227,7 @@ fn enum_number(known: &Enum, json: &Json) -> Result<i128> {
     }
 }
 
-fn scalar(kind: Scalar, meaning: Meaning, json: &Json) -> Result<(WireType, Vec<u8>)> {
+fn scalar(kind: Scalar, meaning: Meaning, json: &JsonValue) -> EncodeResult<(WireType, Vec<u8>)> {
     let integer = |range| scalars::meant_integer(json, meaning, range);
     let fixed32 = |bits: u32| (WireType::ThirtyTwoBit, bits.to_le_bytes().to_vec());
     let fixed64 = |bits: u64| (WireType::SixtyFourBit, bits.to_le_bytes().to_vec());
@@ -210,11 +249,4 @@ fn scalar(kind: Scalar, meaning: Meaning, json: &Json) -> Result<(WireType, Vec<
         Scalar::String => (WireType::LengthDelimited, json.string("a string")?.into()),
         Scalar::Bytes | Scalar::Message | Scalar::Group => (WireType::LengthDelimited, base64_bytes(json)?),
     })
-}
-
-/// The mapping allows either alphabet, with or without padding.
-fn base64_bytes(json: &Json) -> Result<Vec<u8>> {
-    const WANTED: &str = "bytes in base64";
-    let standard = json.string(WANTED)?.trim_end_matches('=').replace('-', "+").replace('_', "/");
-    STANDARD_NO_PAD.decode(standard).map_err(|_| json.is_not(WANTED))
 }

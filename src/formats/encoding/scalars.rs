@@ -6,11 +6,12 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use num_bigint::BigInt;
 
-use super::error::{Error, Result};
-use super::json::Json;
+use super::error::{EncodeError, EncodeResult};
+use super::json::JsonValue;
 use crate::decode::limits::{MAX_DECIMAL_BYTES, MAX_DECIMAL_SCALE};
 use crate::decode::plural;
 use crate::decode::values::TimeUnit;
+use crate::kafka::layers::{Layer, Unwrapped};
 use crate::schema::Meaning;
 
 /// Nanoseconds in a second.
@@ -29,7 +30,7 @@ pub fn unsigned(bits: u32) -> RangeInclusive<i128> {
 
 /// A whole number in `range`. `1e3` and `1000.0` are whole numbers too.
 #[inline(never)]
-pub fn integer(json: &Json, range: RangeInclusive<i128>) -> Result<i128> {
+pub fn integer(json: &JsonValue, range: RangeInclusive<i128>) -> EncodeResult<i128> {
     let exact = || i128::try_from(Decimal::parse(json).ok()?.unscaled_at(0)?).ok();
     let number = json.digits("a whole number")?.parse().ok().or_else(exact);
     number
@@ -38,13 +39,13 @@ pub fn integer(json: &Json, range: RangeInclusive<i128>) -> Result<i128> {
 }
 
 /// An integer in `range`, given as itself or as the date or time that it stands for.
-pub fn meant_integer(json: &Json, meaning: Meaning, range: RangeInclusive<i128>) -> Result<i128> {
+pub fn meant_integer(json: &JsonValue, meaning: Meaning, range: RangeInclusive<i128>) -> EncodeResult<i128> {
     let count = match (meaning, json) {
-        (_, Json::String(text)) if text.parse::<i128>().is_ok() => return integer(json, range),
-        (Meaning::Date, Json::String(_)) => date(json)?,
-        (Meaning::Time(unit), Json::String(_)) => time_of_day(json, unit)?,
-        (Meaning::Timestamp(unit), Json::String(_)) => timestamp(json, unit, true)?,
-        (Meaning::LocalTimestamp(unit), Json::String(_)) => timestamp(json, unit, false)?,
+        (_, JsonValue::String(text)) if text.parse::<i128>().is_ok() => return integer(json, range),
+        (Meaning::Date, JsonValue::String(_)) => date(json)?,
+        (Meaning::Time(unit), JsonValue::String(_)) => time_of_day(json, unit)?,
+        (Meaning::Timestamp(unit), JsonValue::String(_)) => timestamp(json, unit, true)?,
+        (Meaning::LocalTimestamp(unit), JsonValue::String(_)) => timestamp(json, unit, false)?,
         _ => return integer(json, range),
     };
     Some(count)
@@ -53,17 +54,17 @@ pub fn meant_integer(json: &Json, meaning: Meaning, range: RangeInclusive<i128>)
 }
 
 /// A 32-bit float, or `NaN`, `Infinity` or `-Infinity`.
-pub fn float(json: &Json) -> Result<f32> {
+pub fn float(json: &JsonValue) -> EncodeResult<f32> {
     floating(json, "a number that fits a float")
 }
 
 /// A 64-bit float, or `NaN`, `Infinity` or `-Infinity`.
-pub fn double(json: &Json) -> Result<f64> {
+pub fn double(json: &JsonValue) -> EncodeResult<f64> {
     floating(json, "a number that fits a double")
 }
 
 /// A number that is too large parses as infinity and one that is too small as zero, which the user did not ask for.
-fn floating<F: FromStr + Into<f64> + Copy>(json: &Json, wanted: &str) -> Result<F> {
+fn floating<F: FromStr + Into<f64> + Copy>(json: &JsonValue, wanted: &str) -> EncodeResult<F> {
     let text = json.digits("a number")?;
     let is_meant = |&number: &F| match number.into() {
         0.0 => !text.bytes().take_while(|byte| byte | 0x20 != b'e').any(|byte| matches!(byte, b'1'..=b'9')),
@@ -73,18 +74,25 @@ fn floating<F: FromStr + Into<f64> + Copy>(json: &Json, wanted: &str) -> Result<
 }
 
 /// A UUID, with or without hyphens.
-pub fn uuid(json: &Json) -> Result<[u8; 16]> {
+pub fn uuid(json: &JsonValue) -> EncodeResult<[u8; 16]> {
     const WANTED: &str = "a UUID of 32 hex digits";
     uuid::Uuid::try_parse(json.string(WANTED)?).map(uuid::Uuid::into_bytes).map_err(|_| json.is_not(WANTED))
 }
 
 /// Bytes written as `0x` and hex.
-pub fn hex_bytes(json: &Json) -> Result<Vec<u8>> {
+pub fn hex_bytes(json: &JsonValue) -> EncodeResult<Vec<u8>> {
     const WANTED: &str = "bytes as 0x and pairs of hex digits";
     json.string(WANTED)?
         .strip_prefix("0x")
         .and_then(|digits| hex::decode(digits).ok())
         .ok_or_else(|| json.is_not(WANTED))
+}
+
+/// Bytes in base64, in either alphabet and with or without padding.
+pub fn base64_bytes(json: &JsonValue) -> EncodeResult<Vec<u8>> {
+    const WANTED: &str = "bytes in base64";
+    let Unwrapped { content, rest } = Layer::Base64.unwrap(json.string(WANTED)?.as_bytes());
+    rest.map(|_| content).map_err(|_| json.is_not(WANTED))
 }
 
 /// A decimal number: `unscaled` divided by ten `scale` times.
@@ -95,11 +103,11 @@ pub struct Decimal {
 
 impl Decimal {
     /// Reads `-580.62` or `5.8e2`, from a number or a string. The scale is the one that was written.
-    pub fn parse(json: &Json) -> Result<Self> {
+    pub fn parse(json: &JsonValue) -> EncodeResult<Self> {
         const WANTED: &str = "a decimal number";
         let text = json.digits(WANTED)?;
         if text.len() > 3 * MAX_DECIMAL_BYTES {
-            return Err(Error::new(format!(
+            return Err(EncodeError::new(format!(
                 "the number is longer than the limit of {MAX_DECIMAL_BYTES} bytes"
             )));
         }
@@ -133,14 +141,14 @@ pub fn precision(unscaled: &BigInt) -> usize {
 }
 
 /// Days since 1970, from `2026-04-09`.
-fn date(json: &Json) -> Result<i128> {
+fn date(json: &JsonValue) -> EncodeResult<i128> {
     const WANTED: &str = "a date such as 2026-04-09";
     let parsed = since_epoch(json.string(WANTED)?).filter(|moment| !moment.has_time);
     parsed.map(|moment| moment.nanos / NANOS_A_DAY).ok_or_else(|| json.is_not(WANTED))
 }
 
 /// Units since midnight, from `07:05:03.120`.
-fn time_of_day(json: &Json, unit: TimeUnit) -> Result<i128> {
+fn time_of_day(json: &JsonValue, unit: TimeUnit) -> EncodeResult<i128> {
     const WANTED: &str = "a time such as 07:05:03.120";
     let text = json.string(WANTED)?;
     let is_plain = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b':' | b'.'));
@@ -153,7 +161,7 @@ fn time_of_day(json: &Json, unit: TimeUnit) -> Result<i128> {
 }
 
 /// Units since 1970, from `2026-04-09T07:05:03.120Z`. An instant needs a zone, and a local time must have none.
-pub fn timestamp(json: &Json, unit: TimeUnit, is_utc: bool) -> Result<i128> {
+pub fn timestamp(json: &JsonValue, unit: TimeUnit, is_utc: bool) -> EncodeResult<i128> {
     let wanted = match is_utc {
         true => "a time with Z or an offset, such as 2026-04-09T07:05:03Z",
         false => "a time with no zone, such as 2026-04-09T07:05:03",
@@ -162,10 +170,13 @@ pub fn timestamp(json: &Json, unit: TimeUnit, is_utc: bool) -> Result<i128> {
     in_unit(moment.ok_or_else(|| json.is_not(wanted))?.nanos, unit)
 }
 
-fn in_unit(nanos: i128, unit: TimeUnit) -> Result<i128> {
+fn in_unit(nanos: i128, unit: TimeUnit) -> EncodeResult<i128> {
     let per_unit = NANOS_A_SECOND / i128::from(unit.per_second());
     if nanos % per_unit != 0 {
-        return Err(Error::new(format!("the type keeps {} of a second", plural(unit as u32, "decimal"))));
+        return Err(EncodeError::new(format!(
+            "the type keeps {} of a second",
+            plural(unit as u32, "decimal")
+        )));
     }
     Ok(nanos / per_unit)
 }
@@ -201,8 +212,8 @@ fn since_epoch(text: &str) -> Option<Moment> {
 mod tests {
     use super::*;
 
-    fn string(text: &str) -> Json<'static> {
-        Json::String(text.to_owned())
+    fn string(text: &str) -> JsonValue<'static> {
+        JsonValue::String(text.to_owned())
     }
 
     #[test]
@@ -220,14 +231,14 @@ mod tests {
         assert!(timestamp(&string("2026-04-09T07:05:03"), TimeUnit::Millis, true).is_err());
         assert!(timestamp(&string("2026-04-09T07:05:03Z"), TimeUnit::Millis, false).is_err());
         assert!(date(&string("2026-02-29")).is_err());
-        assert!(integer(&Json::Number("1.5"), signed(32)).is_err());
-        assert!(integer(&Json::Number("2147483648"), signed(32)).is_err());
-        assert!(integer(&Json::Number("1e999999999"), signed(64)).is_err());
-        assert!(float(&Json::Number("1e39")).is_err());
-        assert!(float(&Json::Number("1e-60")).is_err());
-        assert_eq!(float(&Json::Number("0.0e5")), Ok(0.0));
+        assert!(integer(&JsonValue::Number("1.5"), signed(32)).is_err());
+        assert!(integer(&JsonValue::Number("2147483648"), signed(32)).is_err());
+        assert!(integer(&JsonValue::Number("1e999999999"), signed(64)).is_err());
+        assert!(float(&JsonValue::Number("1e39")).is_err());
+        assert!(float(&JsonValue::Number("1e-60")).is_err());
+        assert_eq!(float(&JsonValue::Number("0.0e5")), Ok(0.0));
         assert!(timestamp(&string("2016-12-31T23:59:60Z"), TimeUnit::Millis, true).is_err());
         assert!(time_of_day(&string("23:59:60"), TimeUnit::Millis).is_err());
-        assert_eq!(integer(&Json::Number("1.5e3"), signed(32)), Ok(1500));
+        assert_eq!(integer(&JsonValue::Number("1.5e3"), signed(32)), Ok(1500));
     }
 }

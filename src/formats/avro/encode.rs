@@ -1,34 +1,59 @@
 //! Avro's binary encoding, from the JSON that we show, with unions wrapped or plain.
 
+mod original;
 mod union;
 
-use super::error::{Error, Result};
-use super::json::Json;
-use super::scalars::{self, Decimal, signed, unsigned};
-use super::wire::{measured, zigzag};
+use rustc_hash::FxHashMap;
+
+use super::Avro;
 use crate::decode::limits::{MAX_DECOMPRESSED_BYTES, MAX_DEPTH, MAX_EMPTY_ITEMS};
 use crate::decode::{Reader, plural};
-use crate::schema::Meaning;
+use crate::formats::encoding::scalars::{self, Decimal, signed, unsigned};
+use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue, counterparts};
+use crate::formats::{Encode, Payload};
+use crate::kafka::varint::{measured, zigzag};
+use crate::protocol::SchemaKind;
 use crate::schema::avro::{Field, Kind, Plan, Type, TypeId};
+use crate::schema::{Meaning, Schema};
 
-/// Encodes one value. With `omits_nulls`, a missing field that can be null is null whatever its default.
-pub fn encode(plan: &Plan, json: &Json, omits_nulls: bool) -> Result<Vec<u8>> {
-    let mut writer = Writer { omits_nulls, ..Writer::new(plan) };
-    writer.value(plan.root, json)?;
-    Ok(writer.out)
-}
-
-/// Confluent's serializers write a schema that is just `bytes` without its length.
-pub fn without_length<'a>(plan: &Plan, encoded: &'a [u8]) -> &'a [u8] {
-    let mut reader = Reader::new(encoded);
-    if matches!(plan.types[plan.root].kind, Kind::Bytes) {
-        _ = reader.varlong();
+impl Encode for Avro {
+    fn example(&self) -> &str {
+        r#"{"orderId": 104, "note": {"string": "fragile"}}"#
     }
-    reader.rest()
+
+    fn schema_kind(&self) -> Option<SchemaKind> {
+        Some(SchemaKind::Avro)
+    }
+
+    fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>> {
+        let plan =
+            payload.schema.and_then(Schema::avro).ok_or_else(|| EncodeError::new("Avro needs a schema"))?;
+        let mut writer = Writer { omits_nulls: payload.options.avro_omit_nulls, ..Writer::new(plan) };
+        writer.value(
+            plan.root,
+            &JsonValue::parse(text)?,
+            Some(payload.bytes).filter(|bytes| !bytes.is_empty()),
+        )?;
+        // Confluent's serializers write a schema that is just `bytes` without its length.
+        let mut reader = Reader::new(&writer.out);
+        if payload.is_confluent && matches!(plan.types[plan.root].kind, Kind::Bytes) {
+            _ = reader.varlong();
+        }
+        Ok(reader.rest().to_vec())
+    }
+
+    fn text_of(&self, payload: &Payload, json: String) -> Option<String> {
+        // Without a schema it is a whole container file.
+        payload.schema.filter(|_| !json.is_empty()).map(|_| crate::decode::layout::laid_out(json))
+    }
 }
+
+/// The bytes that a value had before an edit, and any that follow them.
+type Original<'a> = Option<&'a [u8]>;
 
 struct Writer<'a> {
     plan: &'a Plan,
+    /// Whether a missing field that can be null is null, whatever its default.
     omits_nulls: bool,
     out: Vec<u8>,
     depth: usize,
@@ -51,9 +76,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn value(&mut self, id: TypeId, json: &Json) -> Result<()> {
+    fn value(&mut self, id: TypeId, json: &JsonValue, original: Original) -> EncodeResult<()> {
         if self.depth > MAX_DEPTH {
-            return Err(Error::too_deep());
+            return Err(EncodeError::too_deep());
+        }
+        if let Some(stored) = original.and_then(|bytes| original::value(self.plan, id, bytes))
+            && JsonValue::parse(&stored.json).is_ok_and(|shown| shown == *json)
+        {
+            self.out.extend_from_slice(stored.bytes);
+            return Ok(());
         }
         let of_type = &self.plan.types[id];
         // A union is no level of plain JSON.
@@ -62,23 +93,23 @@ impl<'a> Writer<'a> {
         self.values_tried += 1;
         let written = match &of_type.kind {
             Kind::Record(_)
-                if of_type.meaning == Meaning::VariableDecimal && !matches!(json, Json::Object(_)) =>
+                if of_type.meaning == Meaning::VariableDecimal && !matches!(json, JsonValue::Object(_)) =>
             {
                 self.decimal_record(json)
             }
-            Kind::Record(fields) => self.record(&of_type.name, fields, json),
-            Kind::Union(branches) => self.union(branches, json),
-            &Kind::Array(items) => self.array(items, json),
-            &Kind::Map(values) => self.map(values, json),
+            Kind::Record(fields) => self.record(&of_type.name, fields, json, original),
+            Kind::Union(branches) => self.union(branches, json, original),
+            &Kind::Array(items) => self.array(items, json, original),
+            &Kind::Map(values) => self.map(values, json, original),
             _ => self.scalar(of_type, json),
         };
         self.depth -= level;
         written
     }
 
-    fn scalar(&mut self, of_type: &Type, json: &Json) -> Result<()> {
+    fn scalar(&mut self, of_type: &Type, json: &JsonValue) -> EncodeResult<()> {
         match &of_type.kind {
-            Kind::Null if *json == Json::Null => {}
+            Kind::Null if *json == JsonValue::Null => {}
             Kind::Null => return Err(json.is_not("null")),
             Kind::Boolean => self.out.push(json.boolean()?.into()),
             Kind::Int => {
@@ -102,7 +133,7 @@ impl<'a> Writer<'a> {
             &Kind::Fixed(size) => {
                 let bytes = self.bytes(of_type, json, Some(size as usize))?;
                 if bytes.len() != size as usize {
-                    return Err(Error::new(format!(
+                    return Err(EncodeError::new(format!(
                         "the type holds {}, and the value takes {}",
                         plural(size, "byte"),
                         bytes.len()
@@ -111,19 +142,25 @@ impl<'a> Writer<'a> {
                 self.out.extend(bytes);
             }
             Kind::Enum(symbols) => {
-                let position =
-                    symbols.iter().position(|symbol| matches!(json, Json::String(text) if text == symbol));
+                let position = symbols
+                    .iter()
+                    .position(|symbol| matches!(json, JsonValue::String(text) if text == symbol));
                 zigzag(
                     &mut self.out,
                     position.ok_or_else(|| json.is_not_one_of(symbols.iter().map(String::as_str)))? as i64,
                 );
             }
-            _ => return Err(Error::new(format!("no loaded schema defines the type `{}`", of_type.name))),
+            _ => {
+                return Err(EncodeError::new(format!(
+                    "no loaded schema defines the type `{}`",
+                    of_type.name
+                )));
+            }
         }
         Ok(())
     }
 
-    fn bytes(&self, of_type: &Type, json: &Json, size: Option<usize>) -> Result<Vec<u8>> {
+    fn bytes(&self, of_type: &Type, json: &JsonValue, size: Option<usize>) -> EncodeResult<Vec<u8>> {
         if self.in_default {
             let characters = json.string("bytes as a string")?.chars().map(u8::try_from);
             return characters
@@ -131,7 +168,9 @@ impl<'a> Writer<'a> {
                 .map_err(|_| json.is_not("characters up to U+00FF"));
         }
         match of_type.meaning {
-            _ if matches!(json, Json::String(text) if text.starts_with("0x")) => scalars::hex_bytes(json),
+            _ if matches!(json, JsonValue::String(text) if text.starts_with("0x")) => {
+                scalars::hex_bytes(json)
+            }
             Meaning::Decimal(scale) => fixed_scale_decimal(json, scale, of_type.precision, size),
             Meaning::VariableDecimal => {
                 let (Decimal { unscaled, scale }, mut bytes) = (Decimal::parse(json)?, Vec::new());
@@ -145,25 +184,31 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn decimal_record(&mut self, json: &Json) -> Result<()> {
+    fn decimal_record(&mut self, json: &JsonValue) -> EncodeResult<()> {
         let Decimal { unscaled, scale } = Decimal::parse(json)?;
         zigzag(&mut self.out, scale.into());
         measured(&mut self.out, &unscaled.to_signed_bytes_be());
         Ok(())
     }
 
-    fn array(&mut self, items: TypeId, json: &Json) -> Result<()> {
+    fn array(&mut self, items: TypeId, json: &JsonValue, original: Original) -> EncodeResult<()> {
+        let stored: Vec<_> = original::items(self.plan, items, original.unwrap_or_default(), false).collect();
+        let shown: Vec<_> = stored.iter().map_while(|(_, item)| JsonValue::parse(&item.json).ok()).collect();
+        let mut originals =
+            counterparts(&shown, json.items()?).into_iter().map(|index| Some(stored[index?].1.bytes));
         self.start_block(json.items()?.len());
-        json.each_item(&mut |item| self.value(items, item))?;
+        json.each_item(&mut |item| self.value(items, item, originals.next().flatten()))?;
         self.out.push(0);
         Ok(())
     }
 
-    fn map(&mut self, values: TypeId, json: &Json) -> Result<()> {
+    fn map(&mut self, values: TypeId, json: &JsonValue, original: Original) -> EncodeResult<()> {
+        let stored: FxHashMap<_, _> =
+            original::items(self.plan, values, original.unwrap_or_default(), true).collect();
         self.start_block(json.members()?.len());
         json.each_member(&mut |key, value| {
             measured(&mut self.out, key.as_bytes());
-            self.value(values, value)
+            self.value(values, value, stored.get(key.as_bytes()).map(|item| item.bytes))
         })?;
         self.out.push(0);
         Ok(())
@@ -175,13 +220,21 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn record(&mut self, name: &str, fields: &[Field], json: &Json) -> Result<()> {
+    fn record(
+        &mut self,
+        name: &str,
+        fields: &[Field],
+        json: &JsonValue,
+        mut original: Original,
+    ) -> EncodeResult<()> {
         for (field, value) in fields.iter().zip(values_of(name, fields, json)?) {
             let written = match value {
-                Some(value) => self.value(field.type_id, value),
+                Some(value) => self.value(field.type_id, value, original),
                 None => self.missing(field),
             };
             written.map_err(|error| error.in_field(&field.name))?;
+            original = original
+                .and_then(|bytes| bytes.get(original::value(self.plan, field.type_id, bytes)?.bytes.len()..));
         }
         Ok(())
     }
@@ -193,52 +246,58 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn missing(&mut self, field: &Field) -> Result<()> {
+    fn missing(&mut self, field: &Field) -> EncodeResult<()> {
         if self.can_be_null(field.type_id)
             && (field.default.is_none() || self.omits_nulls && !self.in_default)
         {
-            return self.value(field.type_id, &Json::Null);
+            return self.value(field.type_id, &JsonValue::Null, None);
         }
         let default = field
             .default
             .as_ref()
-            .ok_or_else(|| Error::new("a value is needed, as the field has no default"))?;
+            .ok_or_else(|| EncodeError::new("a value is needed, as the field has no default"))?;
         self.defaults_used += 1;
         if self.defaults_used > MAX_EMPTY_ITEMS || self.out.len() > MAX_DECOMPRESSED_BYTES {
-            return Err(Error::new(format!(
+            return Err(EncodeError::new(format!(
                 "the schema's defaults add more than the limit of {MAX_EMPTY_ITEMS} values or {} MiB",
                 MAX_DECOMPRESSED_BYTES >> 20
             )));
         }
         let was_in_default = std::mem::replace(&mut self.in_default, true);
-        let written = self.value(field.type_id, &Json::parse(&default.to_string())?);
+        let written = self.value(field.type_id, &JsonValue::parse(&default.to_string())?, None);
         self.in_default = was_in_default;
         written.map_err(|error| match was_in_default {
             true => error,
-            false => Error::new(format!("a value is needed, as the field's default does not fit ({error})")),
+            false => {
+                EncodeError::new(format!("a value is needed, as the field's default does not fit ({error})"))
+            }
         })
     }
 }
 
 /// The value that is given for each field.
-fn values_of<'j>(record: &str, fields: &[Field], json: &'j Json<'j>) -> Result<Vec<Option<&'j Json<'j>>>> {
+fn values_of<'j>(
+    record: &str,
+    fields: &[Field],
+    json: &'j JsonValue<'j>,
+) -> EncodeResult<Vec<Option<&'j JsonValue<'j>>>> {
     let mut given = json.by_name()?;
     let values = fields.iter().map(|field| given.remove(field.name.as_str())).collect();
     // A misspelt name also leaves a field missing, and is the better thing to report.
     match json.members()?.iter().find(|(name, _)| given.contains_key(name.as_str())) {
         Some((stranger, _)) => {
-            Err(Error::unknown_field(record, stranger, fields.iter().map(|field| field.name.as_str())))
+            Err(EncodeError::unknown_field(record, stranger, fields.iter().map(|field| field.name.as_str())))
         }
         None => Ok(values),
     }
 }
 
 fn fixed_scale_decimal(
-    json: &Json,
+    json: &JsonValue,
     scale: i32,
     precision: Option<i32>,
     size: Option<usize>,
-) -> Result<Vec<u8>> {
+) -> EncodeResult<Vec<u8>> {
     let unscaled = Decimal::parse(json)?.unscaled_at(scale);
     let unscaled =
         unscaled.ok_or_else(|| json.is_not(&format!("a number that the scale of {scale} keeps exactly")))?;
@@ -257,14 +316,14 @@ fn fixed_scale_decimal(
     Ok([vec![sign; padding], bytes].concat())
 }
 
-fn duration(json: &Json) -> Result<Vec<u8>> {
+fn duration(json: &JsonValue) -> EncodeResult<Vec<u8>> {
     const PARTS: [&str; 3] = ["months", "days", "milliseconds"];
     let mut counts = [0; 3];
     for (name, value) in json.members()? {
         let position = PARTS
             .iter()
             .position(|part| part == name)
-            .ok_or_else(|| Error::unknown_field("duration", name, PARTS))?;
+            .ok_or_else(|| EncodeError::unknown_field("duration", name, PARTS))?;
         counts[position] =
             scalars::integer(value, unsigned(32)).map_err(|error| error.in_field(name))? as u32;
     }

@@ -4,21 +4,20 @@ use prost::Message as _;
 
 use super::Writer;
 use crate::decode::values::TimeUnit;
-use crate::encode::error::{Error, Result};
-use crate::encode::json::Json;
-use crate::encode::scalars::{self, Decimal, NANOS_A_SECOND};
+use crate::formats::encoding::scalars::{self, Decimal, NANOS_A_SECOND};
+use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
 use crate::schema::protobuf::{Message, Special};
 
 impl Writer<'_> {
-    pub(super) fn special(self, message: &Message, json: &Json) -> Result<Vec<u8>> {
+    pub(super) fn special(self, message: &Message, json: &JsonValue) -> EncodeResult<Vec<u8>> {
         match (message.special, json) {
             (Special::Wrapper, _) => self.one_field(message, 1, json),
             (Special::Value, _) => self.one_field(message, value_field(json), json),
-            (Special::Any, Json::Object(members)) if members.iter().any(|(name, _)| name == "@type") => {
+            (Special::Any, JsonValue::Object(members)) if members.iter().any(|(name, _)| name == "@type") => {
                 self.any(json)
             }
             // Values that the short form cannot hold are shown by their fields.
-            (Special::No | Special::Any, _) | (_, Json::Object(_)) => {
+            (Special::No | Special::Any, _) | (_, JsonValue::Object(_)) => {
                 self.fields(message, json.members()?.iter().collect())
             }
             (Special::Timestamp, _) => {
@@ -31,16 +30,16 @@ impl Writer<'_> {
         }
     }
 
-    fn one_field(self, message: &Message, number: u32, json: &Json) -> Result<Vec<u8>> {
+    fn one_field(self, message: &Message, number: u32, json: &JsonValue) -> EncodeResult<Vec<u8>> {
         let position = message
             .position_of(number)
-            .ok_or_else(|| Error::new(format!("`{}` has no field {number}", message.name)))?;
+            .ok_or_else(|| EncodeError::new(format!("`{}` has no field {number}", message.name)))?;
         let mut out = Vec::new();
         self.field(&message.fields[position], json, &mut out)?;
         Ok(out)
     }
 
-    fn any(self, json: &Json) -> Result<Vec<u8>> {
+    fn any(self, json: &JsonValue) -> EncodeResult<Vec<u8>> {
         let (types, others): (Vec<_>, Vec<_>) = json.members()?.iter().partition(|(name, _)| name == "@type");
         let type_url = types[0].1.string("a type URL").map_err(|error| error.in_field("@type"))?;
         let type_name = type_url.rsplit('/').next().unwrap_or_default();
@@ -52,43 +51,49 @@ impl Writer<'_> {
             }
             (_, []) => Vec::new(),
             (Some(_), _) => {
-                return Err(Error::new(format!("an Any of `{type_name}` has just `@type` and `value`")));
+                return Err(EncodeError::new(format!(
+                    "an Any of `{type_name}` has just `@type` and `value`"
+                )));
             }
-            (None, _) => return Err(Error::new(format!("no loaded file defines the type `{type_name}`"))),
+            (None, _) => {
+                return Err(EncodeError::new(format!("no loaded file defines the type `{type_name}`")));
+            }
         };
         Ok(prost_types::Any { type_url: type_url.to_owned(), value }.encode_to_vec())
     }
 }
 
 /// The number of the field of `google.protobuf.Value` that holds this kind of JSON.
-fn value_field(json: &Json) -> u32 {
+fn value_field(json: &JsonValue) -> u32 {
     match json {
-        Json::Null => 1,
-        Json::Number(_) => 2,
-        Json::String(_) => 3,
-        Json::Bool(_) => 4,
-        Json::Object(_) => 5,
-        Json::Array(_) => 6,
+        JsonValue::Null => 1,
+        JsonValue::Number(_) => 2,
+        JsonValue::String(_) => 3,
+        JsonValue::Bool(_) => 4,
+        JsonValue::Object(_) => 5,
+        JsonValue::Array(_) => 6,
     }
 }
 
 /// A `Timestamp` and a `Duration` have the same fields.
-fn seconds_and_nanos(json: &Json, seconds: i128, nanos: i128) -> Result<Vec<u8>> {
+fn seconds_and_nanos(json: &JsonValue, seconds: i128, nanos: i128) -> EncodeResult<Vec<u8>> {
     let seconds = seconds.try_into().map_err(|_| json.is_not("a time whose seconds fit 64 bits"))?;
     Ok(prost_types::Duration { seconds, nanos: nanos as i32 }.encode_to_vec())
 }
 
-fn duration(json: &Json) -> Result<Vec<u8>> {
+fn duration(json: &JsonValue) -> EncodeResult<Vec<u8>> {
     const WANTED: &str = "a duration such as 1.5s";
-    let seconds =
-        json.string(WANTED)?.strip_suffix('s').and_then(|number| Decimal::parse(&Json::Number(number)).ok());
+    let seconds = json
+        .string(WANTED)?
+        .strip_suffix('s')
+        .and_then(|number| Decimal::parse(&JsonValue::Number(number)).ok());
     let nanos = seconds
         .and_then(|seconds| i128::try_from(seconds.unscaled_at(9)?).ok())
         .ok_or_else(|| json.is_not(WANTED))?;
     seconds_and_nanos(json, nanos / NANOS_A_SECOND, nanos % NANOS_A_SECOND)
 }
 
-fn field_mask(json: &Json) -> Result<Vec<u8>> {
+fn field_mask(json: &JsonValue) -> EncodeResult<Vec<u8>> {
     let snake_case = |path: &str| {
         let convert = |letter: char| {
             letter.is_ascii_uppercase().then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
@@ -100,7 +105,12 @@ fn field_mask(json: &Json) -> Result<Vec<u8>> {
     Ok(prost_types::FieldMask { paths }.encode_to_vec())
 }
 
-fn decimal(message: &Message, unscaled_at: usize, scale_at: usize, json: &Json) -> Result<Vec<u8>> {
+fn decimal(
+    message: &Message,
+    unscaled_at: usize,
+    scale_at: usize,
+    json: &JsonValue,
+) -> EncodeResult<Vec<u8>> {
     let Decimal { unscaled, scale } = Decimal::parse(json)?;
     let mut out = Vec::new();
     for (position, field) in message.fields.iter().enumerate() {

@@ -2,19 +2,18 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
-use strum::VariantArray;
 
-use super::{Encoder, kcat};
+use super::{Encoder, NULL, kcat};
 use crate::decode::charset;
-use crate::protocol::SchemaSource;
-use crate::protocol::encode::{Draft, Framing, PartDraft, Source, Writable};
+use crate::protocol::encode::{Draft, FramingChoice, PartText};
+use crate::protocol::{SchemaKind, SchemaSource};
 use crate::schema::Library;
 
 /// What to make of the record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Output {
+pub enum EncodeOutput {
     /// The value in hex
     #[default]
     Hex,
@@ -41,7 +40,7 @@ pub enum FramingName {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
-pub struct Arguments {
+pub struct EncodeArguments {
     /// The value's format [default: that of the schemas, or else string]
     #[cfg_attr(feature = "cli", arg(long, value_name = "FORMAT"))]
     pub value: Option<String>,
@@ -65,7 +64,7 @@ pub struct Arguments {
     pub avro_omit_nulls: bool,
     /// What to make [default: hex]
     #[cfg_attr(feature = "cli", arg(long))]
-    pub output: Option<Output>,
+    pub output: Option<EncodeOutput>,
 
     /// The key's text [default: a null key]
     #[cfg_attr(
@@ -89,16 +88,22 @@ pub struct Arguments {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "For --output kcat"))]
     pub topic: Option<String>,
     /// The partition to produce to [default: the one that Java would choose]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = "For --output kcat"))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "For --output kcat")
+    )]
     pub partition: Option<i32>,
 }
 
-impl Arguments {
+impl EncodeArguments {
     /// Refuses options that make no sense whatever the text is.
     pub fn check(&self) -> Result<(), String> {
-        for name in [&self.key, &self.value].into_iter().flatten().filter(|&name| name != "auto") {
-            format_named(name)?;
+        for name in
+            [&self.key, &self.value].into_iter().flatten().filter(|&name| name != "auto" && name != NULL)
+        {
+            Encoder::new(&Library::default()).format(name)?;
         }
+        super::partition(&self.destination(), None)?;
         self.charset.as_deref().map(charset::named).transpose()?;
         let has_key_options = self.key.is_some() || self.key_schema.is_some();
         if has_key_options && self.key_text.is_none() {
@@ -107,7 +112,7 @@ impl Arguments {
         if self.schema_id.is_some() && self.framing == Some(FramingName::None) {
             return Err("A schema id is part of the framing, and the framing is `none`.".to_owned());
         }
-        if self.output != Some(Output::Kcat) && (self.key_text.is_some() || self.headers.is_some()) {
+        if self.output != Some(EncodeOutput::Kcat) && (self.key_text.is_some() || self.headers.is_some()) {
             return Err(
                 "Only the output `kcat` holds a key and headers. For a key's bytes, encode it as a value."
                     .to_owned(),
@@ -120,95 +125,89 @@ impl Arguments {
     pub fn run(&self, text: &str, schemas: &[SchemaSource]) -> Result<Vec<u8>, String> {
         self.check()?;
         let library = Library::load(schemas);
-        let encoder = Encoder { avro_omits_nulls: self.avro_omit_nulls, ..Encoder::new(&library) };
-        let record = encoder.record(&self.draft(text, encoder)?)?;
+        let encoder = Encoder::new(&library).omitting_nulls(self.avro_omit_nulls);
+        let record = encoder.record(&self.draft(text, &encoder)?)?;
         let value =
             || record.value.bytes().ok_or("A null value has no bytes. Only the output `kcat` can show it.");
         Ok(match self.output.unwrap_or_default() {
-            Output::Kcat => kcat::command(&record)?.into(),
-            Output::Hex => hex::encode(value()?).into(),
-            Output::Base64 => BASE64_STANDARD.encode(value()?).into(),
-            Output::Raw => value()?.to_vec(),
+            EncodeOutput::Kcat => kcat::command(&record)?.into(),
+            EncodeOutput::Hex => hex::encode(value()?).into(),
+            EncodeOutput::Base64 => BASE64_STANDARD.encode(value()?).into(),
+            EncodeOutput::Raw => value()?.to_vec(),
         })
     }
 
-    fn draft(&self, text: &str, encoder: Encoder) -> Result<Draft, String> {
-        let source = |text: &str, schema: &Option<String>, message: &Option<String>| Source {
+    /// The record without its key and value.
+    fn destination(&self) -> Draft {
+        Draft {
+            headers: self.headers.clone().unwrap_or_default(),
+            topic: self.topic.clone().unwrap_or_default(),
+            partition: self.partition.map(|partition| partition.to_string()),
+            ..Draft::default()
+        }
+    }
+
+    fn draft(&self, text: &str, encoder: &Encoder) -> Result<Draft, String> {
+        let input = |text: &str, schema: &Option<String>, message: &Option<String>| PartText {
             text: text.to_owned(),
             schema: schema.clone(),
             message: message.clone(),
             charset: self.charset.clone(),
-            ..Source::default()
+            ..PartText::default()
         };
-        let value = source(text, &self.value_schema, &self.message);
         let key = self.key_text.as_ref().map(|text| {
             let format = self.key.as_deref().or(self.key_schema.is_none().then_some("string"));
-            self.part(source(text, &self.key_schema, &self.key_message), format, None, encoder)
+            self.part(input(text, &self.key_schema, &self.key_message), format, None, encoder)
         });
+        let value = input(text, &self.value_schema, &self.message);
         let value = self.part(value, self.value.as_deref(), self.schema_id.as_ref(), encoder)?;
-        let (format, is_framed) = (value.source.format, value.source.framing != Framing::None);
-        if is_framed && format.schema_kind().is_none() && self.key_schema.is_none() {
-            return Err(format!(
-                "Framing goes before avro, protobuf or json, and not before {}.",
-                format.name()
-            ));
+        let wants_framing = self.framing == Some(FramingName::Confluent) || self.schema_id.is_some();
+        if wants_framing && value.framing == FramingChoice::None && self.key_schema.is_none() {
+            let name = value.format.as_deref().unwrap_or(NULL);
+            return Err(format!("Framing goes before avro, protobuf or json, and not before {name}."));
         }
         Ok(Draft {
-            key: key.transpose()?.unwrap_or_default(),
-            value,
-            headers: self.headers.clone().unwrap_or_default(),
-            topic: self.topic.clone().unwrap_or_default(),
-            partition: self.partition,
+            key: key.transpose()?.unwrap_or_default().into(),
+            value: value.into(),
+            ..self.destination()
         })
     }
 
     fn part(
         &self,
-        mut source: Source,
+        mut input: PartText,
         format: Option<&str>,
         id: Option<&String>,
-        encoder: Encoder,
-    ) -> Result<PartDraft, String> {
-        source.format = format
-            .filter(|&name| name != "auto")
-            .map_or_else(|| implied_format(&source, encoder), format_named)?;
-        let has_id = encoder.schema(&source).is_ok_and(|schema| schema.summary.id.is_some());
-        let is_asked_for = self.framing.map(|framing| framing == FramingName::Confluent);
-        if is_asked_for
-            .unwrap_or(has_id || id.is_some() || source.schema.is_some() && source.format == Writable::Json)
-        {
-            source.framing = Framing::Confluent(id.cloned().unwrap_or_default());
+        encoder: &Encoder,
+    ) -> Result<PartText, String> {
+        let name = match format {
+            Some(NULL) => return Ok(input),
+            Some("auto") | None => implied_format(input.schema.as_deref(), encoder)?,
+            Some(name) => name,
+        };
+        input.format = Some(name.to_owned());
+        let Some(kind) = encoder.format(name)?.schema_kind() else { return Ok(input) };
+        let has_id =
+            encoder.schema(kind, input.schema.as_deref()).is_ok_and(|schema| schema.summary.id.is_some());
+        let is_implied = has_id || id.is_some() || input.schema.is_some() && kind == SchemaKind::Json;
+        if self.framing.map_or(is_implied, |framing| framing == FramingName::Confluent) {
+            input.framing = FramingChoice::Confluent(id.cloned().unwrap_or_default());
         }
-        Ok(PartDraft { source, original: None })
+        Ok(input)
     }
 }
 
-fn format_named(name: &str) -> Result<Writable, String> {
-    Writable::named(name).ok_or_else(|| {
-        let names: Vec<_> = Writable::VARIANTS.iter().map(|format| format.name()).collect();
-        format!("`{name}` is not a format that can be written. These are: {}.", names.join(", "))
-    })
-}
-
 /// The format of the schema that is named, or of all the schemas.
-fn implied_format(source: &Source, encoder: Encoder) -> Result<Writable, String> {
-    let schemas = encoder.library.schemas();
-    let is_meant = |&format: &Writable| match (&source.schema, format.schema_kind()) {
-        (Some(name), _) => {
-            encoder.schema(&Source { format, schema: Some(name.clone()), ..Source::default() }).is_ok()
-        }
-        (None, kind) => schemas.iter().any(|schema| Some(schema.summary.kind) == kind),
+fn implied_format<'a>(schema: Option<&str>, encoder: &'a Encoder) -> Result<&'a str, String> {
+    let is_meant = |kind| match schema {
+        Some(_) => encoder.schema(kind, schema).is_ok(),
+        None => encoder.library.schemas().iter().any(|schema| schema.summary.kind == kind),
     };
-    match (
-        [Writable::Avro, Writable::Protobuf, Writable::Json]
-            .into_iter()
-            .filter(is_meant)
-            .collect::<Vec<_>>()
-            .as_slice(),
-        &source.schema,
-    ) {
-        ([only], _) => Ok(*only),
-        ([], None) => Ok(Writable::String),
+    let meant: Vec<_> =
+        encoder.encoders().filter(|format| format.schema_kind().is_some_and(is_meant)).collect();
+    match (&meant[..], schema) {
+        (&[only], _) => Ok(only.name()),
+        ([], None) => Ok("string"),
         (_, Some(name)) => Err(format!("No one schema has the id, subject or name `{name}`.")),
         (_, None) => {
             Err("The schemas are of several kinds. Name the value's format or its schema.".to_owned())
