@@ -1,5 +1,6 @@
 //! The forms that people paste.
 
+mod clients;
 mod dead_letters;
 mod dumps;
 mod headers;

@@ -20,6 +20,8 @@ struct Table {
     /// In lower case.
     names: Vec<String>,
     separator: u8,
+    /// Whether a space follows each separator, and so is no part of a key or a value.
+    is_spaced: bool,
     is_spark: bool,
     /// Whether keys and values are Spark's binary cells, none of which is the text `null`.
     is_binary: bool,
@@ -75,6 +77,7 @@ impl Table {
         (is_telling && names.iter().any(|name| name == "value")).then_some(Self {
             names,
             separator,
+            is_spaced: line.split(|&byte| byte == separator).skip(1).all(|cell| cell.starts_with(b" ")),
             is_spark,
             is_binary: false,
         })
@@ -96,8 +99,10 @@ impl Table {
         let is_blank = |cell: &&[u8]| cell.trim_ascii().is_empty();
         let is_name =
             |(name, cell): (&String, &&[u8])| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes());
-        // Files that were joined repeat their heading.
-        if cells.iter().all(is_blank) || self.names.iter().zip(cells).all(is_name) {
+        let is_total = !matches!(&*self.names[0], "key" | "value" | "topic")
+            && cells.first().is_some_and(|cell| cell.trim_ascii().eq_ignore_ascii_case(b"total"));
+        // Files that were joined repeat their heading, and a spreadsheet may add up their numbers.
+        if is_total || cells.iter().all(is_blank) || self.names.iter().zip(cells).all(is_name) {
             return;
         }
         if !cells.iter().skip(self.names.len()).all(is_blank) {
@@ -141,6 +146,7 @@ impl Table {
     }
 
     fn part(&self, cell: &[u8], record: &mut Record) -> Part<'static> {
+        let cell = cell.strip_prefix(b" ").filter(|_| self.is_spaced).unwrap_or(cell);
         if let Some(word) = ["null", "NULL"].into_iter().find(|word| word.as_bytes() == cell) {
             return if self.is_binary { Part::Null } else { Part::NullOr(word) };
         }

@@ -28,15 +28,13 @@ impl Unmarked {
         // Nearly every word of four or eight letters is base64 too.
         let is_word = text.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
         let (severity, problem) = match confidence {
-            Confidence::Sure => (
-                Severity::Info,
-                "Some strings look like base64 or hex and were decoded, but they could be text.",
-            ),
             Confidence::Guess => {
                 (Severity::Warning, "Some short strings were decoded as base64, but they could be text.")
             }
-            _ if is_word => (Severity::Info, "Some words were kept as text, but they are valid base64 too."),
-            _ => (Severity::Warning, "Some strings were kept as text, but they could be base64."),
+            Confidence::Possible if !is_word => {
+                (Severity::Warning, "Some strings were kept as text, but they could be base64.")
+            }
+            _ => (Severity::Info, "Strings were taken for text, base64 or hex by how they look."),
         };
         let advice = match self {
             Self::Kafbat => "kafbat does not say which serde it used. Its Hex serde leaves no doubt.",

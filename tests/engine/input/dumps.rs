@@ -278,6 +278,7 @@ fn each_tools_shape() {
         ("text", "see ticket #{\"a\":1}", r#"-@- - [] - 'see ticket #{"a":1}'"#),
         ("raw", "\0\0\0\0#{\"a\":1}", r#"-@- - [] - '\x00\x00\x00\x00#{"a":1}'"#),
         ("escapes", r#"\x00\x00\x00\x00#{"a":1}"#, r#"-@- - [] - '\x00\x00\x00\x00#{"a":1}'"#),
+        ("table", "partition, offset, key, value\n0, 5, k, v\nTotal, 5,,\n", "0@5 - [] 'k' 'v'"),
         ("length-prefixed", "\0\0\0\x02hi\0\0\0\x01!", "-@- - [] - 'hi'; -@- - [] - '!'"),
     ] {
         let reading = auto(text);
