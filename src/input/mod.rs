@@ -136,7 +136,7 @@ fn detect(source: &Source, allowed: fn(&Form) -> bool, compares: bool) -> Readin
         alternatives.push(&forms::TEXT);
     }
     if !alternatives.is_empty() && !found.is_guessed() {
-        found.findings.push(notes::form_guessed(form, &alternatives));
+        found.findings.push(notes::form_guessed(source.origin, form, &alternatives));
     }
     Reading { alternatives: alternatives.iter().map(|form| form.name).collect(), ..reading(form, found) }
 }

@@ -2,7 +2,7 @@
 
 use super::attempt::Refusal;
 use super::scan::split_line;
-use super::source::Source;
+use super::source::{Origin, Source};
 use super::{FORMS, Form};
 use crate::decode::limits::{MAX_HELD_RECORDS, MAX_PASTE_BYTES};
 use crate::decode::plural;
@@ -12,10 +12,11 @@ use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding, Severity};
 
 /// Several forms read the input, and differently.
-pub fn form_guessed(form: &Form, others: &[&Form]) -> Finding {
+pub fn form_guessed(origin: Origin, form: &Form, others: &[&Form]) -> Finding {
     let others: Vec<_> = others.iter().map(|other| format!("`{}`", other.name)).collect();
+    let subject = if origin == Origin::KeyField { "key" } else { "input" };
     let problem =
-        format!("The input was read as `{}`, but it also reads as {}.", form.name, others.join(" or "));
+        format!("The {subject} was read as `{}`, but it also reads as {}.", form.name, others.join(" or "));
     guessed(&problem, "If the result looks wrong, choose the other reading.")
 }
 

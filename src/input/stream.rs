@@ -59,7 +59,8 @@ impl Dump {
             && grammar
                 .and_then(|grammar| grammar(str::from_utf8(first).ok()?).ok())
                 .is_some_and(could_be_text);
-        let guess = is_guess.then(|| notes::form_guessed(form, Form::named("lines").as_slice()));
+        let guess =
+            is_guess.then(|| notes::form_guessed(source.origin, form, Form::named("lines").as_slice()));
         has_lines.then(|| Self { form: form.name, layout: Box::new(Lines(grammar)), start, guess })
     }
 

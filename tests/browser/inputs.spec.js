@@ -39,6 +39,13 @@ test("a value that may be null is not called a tombstone", async ({ page }) => {
   await enter(page, "Partition:0\tOffset:1\tk\tnull");
   await expect(page.locator(".inspector")).toContainText("Tombstone, or the text null");
   await expect(finding(page, "reading-guessed")).toContainText("prints both alike");
+  await expect(field(page, "value")).toContainText('null or "null"');
+});
+
+test("a record whose value was dropped passes no size limit", async ({ page }) => {
+  await enter(page, JSON.stringify([{ partitionID: 0, offset: 5, key: { payload: "k", size: 1 }, value: { payload: "", size: 2_000_000 } }]));
+  await page.getByRole("tab", { name: "Size" }).click();
+  await expect(page.locator(".verdicts .badge")).toHaveText(["Unknown", "Unknown", "Unknown"]);
 });
 
 test("pairs between commas offer both readings, pasted or typed as headers", async ({ page }) => {

@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 use super::list::HeadersProps;
 use super::{limit_field, limit_reset};
+use crate::protocol::Code;
 use crate::protocol::headers::{
     Cost, JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES, Placement, Weigh, Weight,
 };
@@ -45,7 +46,7 @@ pub fn SizeTab(HeadersProps { overview }: &HeadersProps) -> Html {
     html! {
         <div class="size-tab">
             {section("whole", "Where the bytes go", split(&weight.cost, overview))}
-            {section("whole", "Size limits", limits(&app, &weight))}
+            {section("whole", "Size limits", limits(&app, &weight, overview))}
             if overview.headers.is_some_and(|headers| headers > 0) { {section("", "What the headers add up to", fleet(&app, &weight.cost))} }
             if !weight.placements.is_empty() { {section("", "The key's partition", placements(&app, &weight, overview))} }
         </div>
@@ -93,7 +94,7 @@ fn split(cost: &Cost, overview: &Overview) -> Html {
     }
 }
 
-fn limits(app: &App, weight: &Weight) -> Html {
+fn limits(app: &App, weight: &Weight, overview: &Overview) -> Html {
     let (cost, cluster) = (weight.cost, app.cluster);
     let (batch, how) = match &weight.stored {
         Some((size, batch)) => (*size, format!("Its {batch}, as stored.")),
@@ -103,6 +104,9 @@ fn limits(app: &App, weight: &Weight) -> Html {
         ),
     };
     let refusal = if weight.stored.is_some() { "Refused" } else { "Refused uncompressed" };
+    let lacks_value = overview.value == PartState::Absent
+        && overview.findings.iter().any(|it| it.code == Code::BytesNotShown);
+    let verdict = |words, measured, limit, controls| verdict(words, measured, limit, lacks_value, controls);
     let topic_limit = html! { <>{limit_field(app)}{limit_reset(app)}</> };
     let java = field(app, "max.request.size", "long-number", |it| &mut it.java_limit);
     let librdkafka =
@@ -119,8 +123,17 @@ fn limits(app: &App, weight: &Weight) -> Html {
     }
 }
 
-fn verdict([who, setting, how, refusal]: [&str; 4], measured: u64, limit: u64, controls: Html) -> Html {
+fn verdict(
+    [who, setting, how, refusal]: [&str; 4],
+    measured: u64,
+    limit: u64,
+    lacks_value: bool,
+    controls: Html,
+) -> Html {
     let (tone, icon, word, margin) = match limit.checked_sub(measured) {
+        Some(spare) if lacks_value => {
+            ("tone-warning", Icon::WARNING, "Unknown", format!("{} left for the value", count(spare)))
+        }
         Some(spare) => ("tone-ok", Icon::CHECK, "Passes", format!("{} to spare", count(spare))),
         None => ("tone-error", Icon::ERROR, refusal, format!("{} too many", count(measured - limit))),
     };

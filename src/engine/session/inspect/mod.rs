@@ -113,7 +113,13 @@ fn add_part(outline: &mut Outline, side: Side, part: &Part, explained: Option<Pa
             PartState::Read(summary.into())
         }
         (None, Part::Absent) => PartState::Absent,
-        (None, Part::NullOr(text)) => PartState::NullOr((*text).to_owned()),
+        (None, &Part::NullOr(text)) => {
+            outline.add(side.name(), Some(side), Tree::default(), None);
+            if let Some(section) = outline.sections.last_mut() {
+                section.null_or = Some(text);
+            }
+            PartState::NullOr(text.to_owned())
+        }
         (None, _) => {
             outline.add(side.name(), Some(side), Tree::default(), None);
             PartState::Null

@@ -19,6 +19,8 @@ pub(super) struct Section {
     pub side: Option<Side>,
     /// Empty for a null key or value.
     pub tree: Tree,
+    /// The text that the input prints as it does null, if this could be either.
+    pub null_or: Option<&'static str>,
     pub failure: Option<Span>,
     /// The number of its buffer 0 among the record's buffers.
     pub first_buffer: u32,
@@ -96,7 +98,17 @@ impl Outline {
                 self.fields[parent as usize].end = self.fields[parent as usize].end.max(end);
             }
         }
-        self.sections.push(Section { name, side, tree, failure, first_buffer, heading, field_of, gaps });
+        self.sections.push(Section {
+            name,
+            side,
+            tree,
+            null_or: None,
+            failure,
+            first_buffer,
+            heading,
+            field_of,
+            gaps,
+        });
     }
 
     fn push(&mut self, source: Source, parent: Option<u32>, is_member: bool) -> u32 {
@@ -212,6 +224,7 @@ impl Outline {
                     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * ROW_CHARACTERS)]);
                     (format!("{size}: {}", cut(&text, ROW_CHARACTERS)), ValueKind::Detail)
                 }
+                _ if let Some(text) = section.null_or => (format!("null or \"{text}\""), ValueKind::Detail),
                 _ if section.tree.buffers.is_empty() => ("null".into(), ValueKind::Keyword),
                 _ => (size, ValueKind::Container),
             };
