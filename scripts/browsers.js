@@ -7,11 +7,12 @@ import { fileURLToPath } from "node:url";
 const BROWSERS = {
   chromium: ["chromium", "chromium-browser", "google-chrome", "Chromium", "Google Chrome"],
   firefox: ["firefox-esr", "firefox"],
+  webkit: ["WebKitWebDriver"],
 };
 const MAC_FOLDERS = ["Chromium", "Google Chrome", "Firefox"].map((app) => `/Applications/${app}.app/Contents/MacOS`);
 
 /**
- * The browser that $CHROMIUM or $FIREFOX names, or else the installed one.
+ * The browser that $CHROMIUM, $FIREFOX or $WEBKIT names, or else the installed one.
  * @param {keyof typeof BROWSERS} browser
  * @returns {string | undefined}
  */

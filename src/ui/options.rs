@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::display::{count, plural};
 use super::state::{App, Theme, use_app};
 use super::storage;
-use super::widgets::{Icon, NumberField, button, checkbox, notice, select};
+use super::widgets::{Icon, NumberField, button, checkbox, once, select};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Options};
 
 /// WHATWG labels. The first is the default.
@@ -110,30 +110,20 @@ fn Remembered() -> Html {
     let topics = plural(app.own_options().lasting().topics.len() as u64, "topic");
     let sets = plural(storage::set_names().len() as u64, "schema set");
     let (toggle, done) = (is_asking.clone(), is_asking.setter());
-    let forget = app.on(|state, ()| storage::forget_everything(state)).reform(move |_| done.set(false));
-    let (icon, label) = if *is_asking { (None, "Keep it") } else { (Some(Icon::TRASH), "Forget everything") };
-    // A double click opens the question and no more.
-    let toggle = Callback::from(move |event: MouseEvent| {
-        if event.detail() < 2 {
-            toggle.set(!*toggle);
-        }
-    });
+    let forget = app.on(|state, ()| storage::forget_everything(state)).reform(move |()| done.set(false));
+    let toggle = Callback::from(move |()| toggle.set(!*toggle));
+    let (icon, label) = if *is_asking { (None, "Cancel") } else { (Some(Icon::TRASH), "Forget everything") };
     html! {
-        <>
-            <div class="row">
-                <p class="muted grow" role="status">
+        <div class="row">
+            <p class={classes!("grow", (!*is_asking).then_some("muted"))} role="status">
+                if *is_asking {
+                    <strong>{format!("Forget the options, {topics} and {sets}? This cannot be undone.")}</strong>
+                } else {
                     {format!("These options, the formats of {topics}, and {sets}. Never your messages.")}
-                </p>
-                {button("", icon, label, toggle)}
-            </div>
-            if *is_asking {
-                {notice("warning", html! {
-                    <div class="row">
-                        <p class="grow">{"Forget all of it, in every tab? This cannot be undone."}</p>
-                        {button("", Some(Icon::TRASH), "Forget", forget)}
-                    </div>
-                })}
-            }
-        </>
+                }
+            </p>
+            if *is_asking { {button("tone-error", Some(Icon::TRASH), "Forget", once(forget))} }
+            {button("", icon, label, once(toggle))}
+        </div>
     }
 }

@@ -30,7 +30,7 @@ pub fn buttons(app: &App) -> Html {
             <div class="undo" role="group" aria-label="History">
                 <span class="muted clip" aria-live="polite">{history.last_loss().map(safe_text)}</span>
                 {button(Icon::UNDO, "Undo", "Undo (Ctrl+Z)", history.can_undo(), State::undo)}
-                if history.can_redo() { {button(Icon::REDO, "Redo", "Redo (Ctrl+Shift+Z)", true, State::redo)} }
+                {button(Icon::REDO, "Redo", "Redo (Ctrl+Shift+Z)", history.can_redo(), State::redo)}
             </div>
         }
     }

@@ -2,7 +2,7 @@
 
 import { cpSync } from "node:fs";
 import {
-  addSchema, choose, closeDialog, drop, enter, example, expect, field, open, openDialog, paste, pasteBox, pickFolder, test,
+  addSchema, choose, closeDialog, drop, enter, expect, field, open, openDialog, paste, pasteBox, pickFiles, pickFolder, test,
 } from "./helpers.js";
 import { ZSTD_SEGMENT } from "./homes.js";
 import { EVENT, addField, extraField, press, schemaWith, stored } from "./keeping.js";
@@ -41,10 +41,11 @@ test("a format and a character set outlast an edit, but not the input", async ({
 });
 
 test("Show aborted ends with its input", async ({ page }) => {
-  await example(page, "A stuck consumer");
+  const segment = "tests/cases/logs/read-committed/00000000000000000000.log";
+  await pickFiles(page, segment);
   await page.getByLabel("Show aborted").check();
   expect(await stored(page)).toEqual({});
-  await example(page, "A stuck consumer");
+  await pickFiles(page, segment);
   await expect(page.getByLabel("Show aborted")).not.toBeChecked();
 });
 

@@ -59,11 +59,11 @@ test("an element with an empty key leaves the host's focus and scroll position a
 });
 
 test("an embed's options hold for each input that its reader gives", async ({ page, otherSite }) => {
-  await page.goto(otherSite.publish(`${otherSite.embedScript}<magic-byte value-format="hex" input="00 00 01 00"></magic-byte>`));
-  await expect(field(page, "value")).toContainText("00000100");
+  await page.goto(otherSite.publish(`${otherSite.embedScript}<magic-byte value-format="base64" input="00 00 01 00"></magic-byte>`));
+  await expect(field(page, "value")).toContainText("AAABAA==");
   await expect(page.getByRole("button", { name: "Undo" })).toHaveCount(0);
   await enter(page, "68 65 6c 6c 6f");
-  await expect(field(page, "value")).toContainText("68656c6c6f");
+  await expect(field(page, "value")).toContainText("aGVsbG8=");
 });
 
 test("closing a dialog gives back the focus, and leaves the open tab as it was", async ({ page }) => {

@@ -1,6 +1,6 @@
 // What the tests of undo, choices and tabs have in common.
 
-import { closeDialog, openDialog, settled } from "./helpers.js";
+import { closeDialog, expect, openDialog, settled } from "./helpers.js";
 
 /** An Avro schema with one int field. */
 export const schemaWith = (name, record = "Event") => JSON.stringify({ type: "record", name: record, fields: [{ name, type: "int" }] });
@@ -17,6 +17,7 @@ export const extraField = (page, name) => page.locator(".extra-field").getByLabe
 /** Adds the Key, Headers or Topic field, and types into it. */
 export async function addField(page, name, text) {
   await page.getByRole("button", { name: `Add ${name}` }).click();
+  await expect(extraField(page, name)).toBeFocused();
   await page.keyboard.insertText(text);
   await settled(page);
 }

@@ -151,10 +151,10 @@ test("two tabs that add to one set keep each other's schemas", async ({ page, co
   await open(other);
   await addSchema(other, schemaWith("second"), 6);
   await page.bringToFront();
-  await expect(page.getByRole("button", { name: "Schemas 2" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Schemas staging 2" })).toBeVisible();
   await addSchema(page, schemaWith("third"), 7);
   await open(page);
-  await expect(page.getByRole("button", { name: "Schemas 3" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Schemas staging 3" })).toBeVisible();
 });
 
 test("data of another format version is reported and not used", async ({ page }) => {

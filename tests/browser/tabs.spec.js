@@ -10,6 +10,7 @@ async function newTab(context) {
 }
 
 async function setOption(page, label) {
+  await page.bringToFront();
   await (await openDialog(page, "Options")).getByLabel(label).click();
   await closeDialog(page);
 }
@@ -55,6 +56,7 @@ test("tabs merge their settings, also one that has not heard of the other's chan
   const { topics, ...options } = await settings(page);
   expect(options).toMatchObject({ avro_plain_unions: true, avro_short_names: true });
   expect(topics.map((topic) => topic.name).sort()).toEqual(["orders", "payments"]);
+  await other.bringToFront();
   await expect((await openDialog(other, "Options")).getByLabel("Short branch names")).toBeChecked();
 });
 
@@ -65,6 +67,7 @@ test("Forget everything holds with a second tab open", async ({ page, context })
   await keepAs(page, "staging");
   await press(page, "Clear");
   await forgetEverything(await newTab(context));
+  await page.bringToFront();
   await expect(schemasButton(page)).not.toContainText("staging");
   await press(page, "Undo");
   expect(await stored(page)).toEqual({});

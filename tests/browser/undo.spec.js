@@ -34,7 +34,7 @@ test("a replaced input comes back with its key, headers, topic and choices", asy
   await expect(page.getByRole("button", { name: "Undo" })).toHaveCount(0);
   await addField(page, "Key", "user-1");
   await addField(page, "Headers", "tenant=north");
-  await choose(page, "Value format", "hex");
+  await choose(page, "Value format", "base64");
   await addField(page, "Topic", "orders");
   const replacements = [
     () => press(page, "Clear"),
@@ -50,7 +50,7 @@ test("a replaced input comes back with its key, headers, topic and choices", asy
     for (const [name, text] of [["Key", "user-1"], ["Headers", "tenant=north"], ["Topic", "orders"]]) {
       await expect(extraField(page, name)).toHaveValue(text);
     }
-    await expect(field(page, "value")).toContainText("00000100");
+    await expect(field(page, "value")).toContainText("AAABAA==");
   }
   await expectAccessible(page);
   await press(page, "Redo");

@@ -11,7 +11,7 @@ use crate::protocol::{SchemaSource, SchemaSummary};
 use crate::ui::findings::Findings;
 use crate::ui::lines::LinesView;
 use crate::ui::state::{App, State, use_app};
-use crate::ui::widgets::{Icon, VirtualList, button, notice, prose, safe_text, search_field, value_of};
+use crate::ui::widgets::{Icon, VirtualList, button, notice, once, prose, safe_text, search_field, value_of};
 
 /// A larger file is not offered for editing: its text field would be slow.
 const MAX_EDITABLE_BYTES: usize = 200 << 10;
@@ -135,13 +135,12 @@ fn remove_listed(app: &App, listed: &[usize]) -> Html {
     html! { if !positions.is_empty() { {button("quiet small", None, label, on_remove(app, positions))} } }
 }
 
-/// The second click of a double click would land on the next schema.
 fn on_remove(app: &App, positions: Vec<usize>) -> Callback<MouseEvent> {
-    app.on(move |state, event: MouseEvent| {
-        if event.detail() < 2 && state.is_library_current() {
+    once(app.on(move |state, ()| {
+        if state.is_library_current() {
             state.remove_schemas(&positions);
         }
-    })
+    }))
 }
 
 fn edit(state: &mut State, source: usize, change: impl FnOnce(&mut SchemaSource)) {

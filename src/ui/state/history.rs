@@ -68,9 +68,9 @@ impl History {
         self.past.iter().chain(&self.future).any(|step| step.loss.is_some())
     }
 
-    /// What the newest step took away.
+    /// What the user's last action took away.
     pub fn last_loss(&self) -> Option<&str> {
-        self.past.last()?.loss.as_deref()
+        self.past.last().filter(|_| self.future.is_empty())?.loss.as_deref()
     }
 
     /// Whether there is a step to undo.

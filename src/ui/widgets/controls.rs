@@ -18,6 +18,15 @@ pub fn button(class: &'static str, icon: Option<Icon>, label: &str, onclick: Cal
     }
 }
 
+/// Ignores the second click of a double click, which may land on whatever the first brought under the pointer.
+pub fn once(on_click: Callback<()>) -> Callback<MouseEvent> {
+    Callback::from(move |event: MouseEvent| {
+        if event.detail() < 2 {
+            on_click.emit(());
+        }
+    })
+}
+
 /// A small button that shows only an icon.
 pub fn icon_button(icon: Icon, label: &str, onclick: Callback<MouseEvent>) -> Html {
     let label = AttrValue::from(visible(label));
