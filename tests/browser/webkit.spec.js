@@ -51,13 +51,15 @@ async function paste(text) {
   await withControl("av");
 }
 
-async function drop(files) {
-  await find("textarea");
-  await run((listed) => {
+/** Tries until the page has started and takes the drop. */
+function drop(files) {
+  const listed = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  const isTaken = (listed) => {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of listed) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]));
+    return !document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  };
+  return expect.poll(() => run(isTaken, listed)).toBe(true);
 }
 
 for (const home of ["site", "single file"]) {
@@ -74,18 +76,18 @@ for (const home of ["site", "single file"]) {
     await withControl("z");
     await expectText("[role=treeitem]", "Berlin");
   });
-}
 
-test("WebKit: a dropped segment is listed, and a link to it opens", async ({ baseURL }) => {
-  await visit(baseURL);
-  await drop({ "00000000000000000000.log": readFileSync(ZSTD_SEGMENT.path), "parcel.avsc": ZSTD_SEGMENT.schema });
-  await expectText(".records", "billing-976");
-  await click("[title=Share]");
-  const link = () => run(() => document.querySelector(".share-text")?.value ?? "");
-  await expect.poll(link).toContain("#share=");
-  await visit(await link());
-  await expectText("[role=treeitem]", "search-999");
-});
+  test(`WebKit: the ${home} lists a dropped segment, and opens a link to it`, async ({ baseURL }) => {
+    await visit(home === "site" ? baseURL : SINGLE_FILE);
+    await drop({ "00000000000000000000.log": readFileSync(ZSTD_SEGMENT.path), "parcel.avsc": ZSTD_SEGMENT.schema });
+    await expectText(".records", "billing-976");
+    await click("[title=Share]");
+    const link = () => run(() => document.querySelector(".share-text")?.value ?? "");
+    await expect.poll(link).toContain("#share=");
+    await visit(await link());
+    await expectText("[role=treeitem]", "search-999");
+  });
+}
 
 test("WebKit: an embed from another origin decodes", async ({ otherSite }) => {
   await visit(otherSite.publish(otherSite.embedScript + avroElement()));

@@ -19,11 +19,14 @@ import { droppedFiles, pathOf, pickedFiles } from "./drop.js";
 const MAX_WORKERS = 8;
 let sessions = 0;
 
+/** On a page opened from disk, WebKit lets no worker read a file. The page then reads each into memory for it. */
+const WORKERS_READ_FILES = location.protocol !== "file:" || !navigator.vendor.startsWith("Apple");
+
 /** One instance's surroundings. */
 export class Host {
   session = sessions++;
-  workers = Math.min(navigator.hardwareConcurrency, MAX_WORKERS);
-  /** @type {File[]} */
+  workers = WORKERS_READ_FILES ? Math.min(navigator.hardwareConcurrency, MAX_WORKERS) : 1;
+  /** @type {import("./worker.js").AttachedFile[]} */
   files = [];
   /** @type {(worker: number, problem: string) => void} */
   onRestart = () => {};
@@ -31,6 +34,9 @@ export class Host {
   onLink = () => {};
   #pool;
   #closed = false;
+  #attached = 0;
+  /** @type {Promise<unknown>} Settles when the files so far are ready for a worker. */
+  #filesReady = Promise.resolve();
 
   /**
    * @param {Pool} pool
@@ -59,8 +65,10 @@ export class Host {
    * @param {Bytes} body
    */
   async ask(worker, name, body) {
+    const copy = body.slice();
+    await this.#filesReady;
     if (this.#closed) throw new Error("This instance was removed.");
-    return this.#pool.worker(worker).ask(this, name, body.slice());
+    return this.#pool.worker(worker).ask(this, name, copy);
   }
 
   /** @param {DataTransfer} transfer */
@@ -105,6 +113,17 @@ export class Host {
 
   /** @param {File} file */
   #attach(file) {
-    return { id: this.files.push(file) - 1, path: pathOf(file), file };
+    const id = this.#attached++;
+    if (WORKERS_READ_FILES) this.files.push(file);
+    else this.#filesReady = this.#filesReady.then(async () => this.files.push(await inMemory(file)));
+    return { id, path: pathOf(file), file };
   }
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<import("./worker.js").AttachedFile>} The file itself if it cannot be read, for the worker to report.
+ */
+function inMemory(file) {
+  return file.arrayBuffer().then((bytes) => ({ name: file.name, size: file.size, bytes }), () => file);
 }

@@ -7,7 +7,7 @@ import { textIn } from "./wasm.js";
 /**
  * @typedef {object} Client An instance of the page.
  * @property {number} session
- * @property {File[]} files Only ever grows.
+ * @property {import("./worker.js").AttachedFile[]} files Only ever grows.
  * @property {(worker: number, problem: string) => void} onRestart
  */
 

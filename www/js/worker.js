@@ -3,7 +3,8 @@
 import { initSync, PageSession } from "#worker";
 
 /**
- * @typedef {{ type: "ask", session: number, files: File[], name: string, body: Uint8Array }} Ask
+ * @typedef {File | { name: string, size: number, bytes: ArrayBuffer }} AttachedFile
+ * @typedef {{ type: "ask", session: number, files: AttachedFile[], name: string, body: Uint8Array }} Ask
  *   `files` are those attached since this session's last query to this worker.
  * @typedef {Ask | { type: "start", module: WebAssembly.Module } | { type: "close", session: number }} Request
  * @typedef {{ answer: Uint8Array } | { refusal: string }} Reply Each `Ask` gets one, in order.
@@ -11,7 +12,7 @@ import { initSync, PageSession } from "#worker";
 
 /** An instance's files, whose ids are their positions. */
 class Files {
-  /** @type {File[]} */
+  /** @type {AttachedFile[]} */
   attached = [];
   #reader = new FileReaderSync();
 
@@ -25,7 +26,8 @@ class Files {
     const problem = `${file.name} has changed or moved since it was opened. Drop it again, or drop a copy.`;
     let slice;
     try {
-      slice = this.#reader.readAsArrayBuffer(file.slice(at, at + into.length));
+      const end = at + into.length;
+      slice = file instanceof File ? this.#reader.readAsArrayBuffer(file.slice(at, end)) : file.bytes.slice(at, end);
     } catch (cause) {
       throw new Error(problem, { cause });
     }
