@@ -33,6 +33,12 @@ async function visit(url) {
   await webkit.send("url", { url });
 }
 
+/** The page has started once its paste box has the focus. */
+async function openPage(url) {
+  await visit(url);
+  await expect.poll(() => run(() => document.activeElement.ariaLabel), { timeout: 40_000 }).toBe("Input");
+}
+
 function withControl(keys) {
   const presses = [...keys].flatMap((value) => [{ type: "keyDown", value }, { type: "keyUp", value }]);
   const actions = [{ type: "keyDown", value: CONTROL }, ...presses, { type: "keyUp", value: CONTROL }];
@@ -51,21 +57,19 @@ async function paste(text) {
   await withControl("av");
 }
 
-/** Tries until the page has started and takes the drop. */
-function drop(files) {
+async function drop(files) {
   const listed = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
   const isTaken = (listed) => {
     const dataTransfer = new DataTransfer();
     for (const [name, bytes] of listed) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     return !document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   };
-  return expect.poll(() => run(isTaken, listed)).toBe(true);
+  await expect.poll(() => run(isTaken, listed)).toBe(true);
 }
 
 for (const home of ["site", "single file"]) {
   test(`WebKit: the ${home} explains a pasted message, and undoes the next paste`, async ({ baseURL }) => {
-    await visit(home === "site" ? baseURL : SINGLE_FILE);
-    await find("textarea");
+    await openPage(home === "site" ? baseURL : SINGLE_FILE);
     await paste(AVRO.hex);
     await expectText(".finding", "schema-missing");
     await paste(JSON.stringify({ schema: AVRO.schema }));
@@ -78,13 +82,13 @@ for (const home of ["site", "single file"]) {
   });
 
   test(`WebKit: the ${home} lists a dropped segment, and opens a link to it`, async ({ baseURL }) => {
-    await visit(home === "site" ? baseURL : SINGLE_FILE);
+    await openPage(home === "site" ? baseURL : SINGLE_FILE);
     await drop({ "00000000000000000000.log": readFileSync(ZSTD_SEGMENT.path), "parcel.avsc": ZSTD_SEGMENT.schema });
     await expectText(".records", "billing-976");
     await click("[title=Share]");
     const link = () => run(() => document.querySelector(".share-text")?.value ?? "");
     await expect.poll(link).toContain("#share=");
-    await visit(await link());
+    await openPage(await link());
     await expectText("[role=treeitem]", "search-999");
   });
 }

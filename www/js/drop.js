@@ -74,6 +74,7 @@ async function filesInside(handle, path) {
     return [file];
   }
   const found = [];
-  for await (const child of handle.values()) found.push(await filesInside(child, `${path}/${child.name}`));
+  const children = /** @type {AsyncIterable<typeof handle | FileSystemFileHandle>} */ (handle.values());
+  for await (const child of children) found.push(await filesInside(child, `${path}/${child.name}`));
   return found.flat();
 }
