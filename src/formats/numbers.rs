@@ -53,6 +53,13 @@ fn float_fit(magnitude: f64, digits: usize, max_digits: usize) -> Fit {
     }
 }
 
+/// Whether it is spelled as words and codes are: letters of one case after the first, digits and dashes.
+fn is_word(text: &[u8]) -> bool {
+    let has = |case: fn(&u8) -> bool| text[1..].iter().any(case);
+    text.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+        && !(has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase))
+}
+
 fn significant_digits(number: impl zmij::Float) -> usize {
     let mut buffer = zmij::Buffer::new();
     let mantissa = buffer.format(number).split('e').next().unwrap_or_default();
@@ -116,9 +123,8 @@ impl Format for FixedWidth {
             }
         };
         // Four printable characters often make an everyday float; eight hardly ever make a double with few digits.
-        if *self == Self::Float && float.evidence == Evidence::Strong && super::is_printable(bytes) {
-            let is_round = significant_digits(f32::from_bits(bits as u32)) <= 4;
-            Fit { evidence: if is_round { Evidence::Likely } else { Evidence::Plausible }, ..float }
+        if *self == Self::Float && float.evidence >= Evidence::Plausible && super::is_printable(bytes) {
+            Fit { evidence: if is_word(bytes) { Evidence::Plausible } else { Evidence::Likely }, ..float }
         } else {
             float
         }
