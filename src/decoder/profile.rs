@@ -85,7 +85,9 @@ impl UsualFormat {
         // Zeros say nothing, and a row with one unusual cell is still a row.
         let is_like_others = || {
             !bytes.is_empty() && bytes.iter().all(|&byte| byte == 0)
-                || self.least == Evidence::Strong && part.setup.is_written_as_text(self.format) && is_printable(bytes)
+                || self.least == Evidence::Strong
+                    && part.setup.is_written_as_text(self.format)
+                    && is_printable(bytes)
         };
         let evidence = part.setup.formats[self.format].format.fit(&part.payload(bytes)).evidence;
         evidence >= self.least || evidence > Evidence::Refused && is_like_others()

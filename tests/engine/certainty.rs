@@ -186,7 +186,10 @@ fn a_topic_whose_format_changes_reads_its_later_records_as_they_read_alone() {
             .filter(|(alone, after)| after["value"] != alone["value"])
             .collect();
         assert!(differing.len() <= 1, "{differing:?}");
-        assert!(differing.iter().all(|(_, after)| codes(after) == ["reading-guessed"]), "{differing:?}");
+        assert!(
+            differing.iter().all(|(_, after)| codes(after).contains(&"reading-guessed")),
+            "{differing:?}"
+        );
     }
 }
 

@@ -10,6 +10,7 @@ mod docs;
 mod edit;
 mod encode;
 mod exercise;
+mod explained;
 mod formats;
 mod framing;
 mod groups;
