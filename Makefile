@@ -4,7 +4,7 @@ export PATH := $(TOOLS)/toolchain/bin:$(TOOLS)/tools/bin:$(CURDIR)/node_modules/
 export TRUNK_SKIP_VERSION_CHECK := true
 WASM := --target wasm32-unknown-unknown --no-default-features
 
-.PHONY: run build site dev test lint fixtures check-encode bench packages setup browsers
+.PHONY: run build site dev test lint fuzz-targets fixtures check-encode bench packages setup browsers
 .NOTPARALLEL:
 
 # Build the page and serve it on loopback. PORT is 8080 unless set.
@@ -13,29 +13,36 @@ run: site
 
 # dist/ and target/release/magicbyte.
 build: site
-	cargo build --release
+	cargo build --release --locked
 
 site: setup
-	trunk build --release
+	trunk build --release --locked --config www/small-engine/Trunk.toml
+	trunk build --release --locked
 
 # An unoptimised dist/, in seconds.
 dev: setup
 	trunk build
 
-test: lint site browsers
+test: lint site browsers fuzz-targets
 	node scripts/check-sizes.js
-	cargo test
+	cargo test --locked
+	scripts/check-crate
 	playwright test
 
 lint: setup
 	cargo fmt --check
-	cargo clippy --all-targets -- --deny warnings
-	cargo clippy $(WASM) --features ui --bin app -- --deny warnings
-	cargo clippy $(WASM) --features worker --bin worker -- --deny warnings
-	cargo clippy $(WASM) --features api --bin api -- --deny warnings
+	cargo clippy --locked --all-targets -- --deny warnings
+	cargo clippy --locked $(WASM) --features ui --bin app -- --deny warnings
+	cargo clippy --locked $(WASM) --features wasm --bin small_engine -- --deny warnings
+	cargo clippy --locked $(WASM) --features wasm,engine --bin engine -- --deny warnings
 	eslint --max-warnings 0
 	tsc --project .
 	tsc --project www/js/offline
+
+# With the versions in Cargo.lock. docs/limits.md says how to run them.
+fuzz-targets: setup
+	cp Cargo.lock fuzz/.cargo-fuzz/
+	cargo build --manifest-path fuzz/.cargo-fuzz/Cargo.toml --target-dir target
 
 # Rewrite the samples in tests/fixtures with a real broker. Needs Java and Maven.
 fixtures:

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const SUPPLIED_BY_THE_BUNDLER = [
-  ...["PAGE_WASM", "ENGINE_WASM", "API_WASM", "IS_XZ", "PACKED_PAGE", "PACKED_ENGINE"],
+  ...["PAGE_WASM", "SMALL_ENGINE_WASM", "FULL_ENGINE_WASM", "API_WASM", "STYLES", "SMALL_WORKER", "FULL_WORKER"],
   ...["SITE_ASSETS", "SITE_VERSION"],
 ];
 

@@ -1,13 +1,10 @@
-// Trunk's last step: turns its three modules and their glue, with www/, into the contents of dist/.
+// Trunk's last step: turns its modules and their glue, with www/, into the contents of dist/.
 
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { toBase91 } from "../www/js/base91.js";
-
-const MODULES = ["app", "worker", "api"];
 
 const stage = String(process.env.TRUNK_STAGING_DIR);
 const release = process.env.TRUNK_PROFILE === "release";
@@ -36,9 +33,9 @@ function addHashed(name, content) {
 /**
  * @param {string} entry A file under www/.
  * @param {Record<string, unknown>} [constants] Those that bindings.d.ts declares.
- * @param {import("esbuild").Format} [format]
+ * @param {{ format?: import("esbuild").Format, alias?: Record<string, string> }} [options]
  */
-async function bundle(entry, constants = {}, format = "iife") {
+async function bundle(entry, constants = {}, { format = "iife", alias = {} } = {}) {
   const { outputFiles } = await build({
     entryPoints: [join("www", entry)],
     bundle: true,
@@ -46,9 +43,9 @@ async function bundle(entry, constants = {}, format = "iife") {
     // Modules go through their users' own bundlers, which read their comments.
     minify: release && format !== "esm",
     format,
-    alias: Object.fromEntries(MODULES.map((name) => [`#${name}`, join(stage, `${name}.js`)])),
+    alias: { "#app": app.glue, "#engine": engine.glue, "#app-bytes": app.gzipPath, "#engine-bytes": engine.gzipPath, ...alias },
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
-    loader: { ".svg": "dataurl" },
+    loader: { ".svg": "dataurl", ".gzip": "binary" },
   });
   return outputFiles[0].text;
 }
@@ -62,54 +59,30 @@ function html(body) {
 }
 
 /**
- * Appends a custom section, which `textIn` of www/js/wasm.js reads.
- * @param {Buffer} module
- * @param {string} name
- * @param {string} text
- */
-function withSection(module, name, text) {
-  const content = Buffer.concat([Buffer.of(name.length), Buffer.from(name + text)]);
-  const size = [0, 7, 14, 21].map((shift) => ((content.length >> shift) & 0x7f) | (shift < 21 ? 0x80 : 0));
-  return Buffer.concat([module, Buffer.of(0, ...size), content]);
-}
-
-/** @param {Buffer} input */
-function xz(input) {
-  // A browser allocates the whole dictionary.
-  const options = ["--check=crc32", "--lzma2=preset=9e,dict=4MiB,lc=4,pb=0"];
-  return execFileSync("xz", options, { input, maxBuffer: input.length });
-}
-
-/**
- * Tidies a module's glue, and gives the module.
+ * A module as Trunk left it, and gzipped. The ending is not `.gz`, which some servers would unpack on the way.
+ * @param {string} folder
  * @param {string} name
  */
-function takeModule(name) {
-  const path = join(stage, `${name}.js`);
+function takeModule(folder, name) {
+  const [glue, gzipPath] = [join(stage, `${name}.js`), join(stage, `${name}.gzip`)];
+  const wasm = readFileSync(join(folder, `${name}_bg.wasm`));
+  const gzip = gzipSync(wasm, { level: release ? 9 : 1 });
   // Bundlers would look for the module at the glue's default address, which is never used.
-  const glue = readFileSync(path, "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined");
-  // The names that the two share end in random digits, which do not compress. Numbers of the same length do.
-  const hashes = [...new Set(glue.match(/(?<=__wbg_\w+_|__h)[0-9a-f]{16}\b/g))];
-  /** @param {string} text */
-  const numbered = (text) => hashes.reduce((rest, hash, index) => rest.replaceAll(hash, `${index}`.padStart(16, "0")), text);
-  writeFileSync(path, numbered(glue));
-  return Buffer.from(numbered(readFileSync(join(stage, `${name}_bg.wasm`), "latin1")), "latin1");
+  writeFileSync(glue, readFileSync(join(folder, `${name}.js`), "utf8").replace(/new URL\('\w+\.wasm', import\.meta\.url\)/, "undefined"));
+  writeFileSync(gzipPath, gzip);
+  return { glue, gzipPath, wasm, gzip };
 }
 
-const [app, engine, api] = MODULES.map(takeModule);
-const modules = [
-  withSection(app, "styles", await bundle("styles/main.css")),
-  withSection(engine, "worker", await bundle("js/worker.js")),
-];
-const [pageWasm, engineWasm] = release ? modules.map(xz) : modules;
-const extension = release ? "wasm.xz" : "wasm";
+const [app, engine] = [takeModule(stage, "app"), takeModule(stage, "engine")];
+const smallEngine = release ? takeModule("target/small-engine", "small_engine") : engine;
 const constants = {
-  PAGE_WASM: addHashed(`page.${extension}`, pageWasm),
-  ENGINE_WASM: addHashed(`engine.${extension}`, engineWasm),
-  API_WASM: addHashed("api.wasm", api),
-  IS_XZ: release,
-  PACKED_PAGE: toBase91(pageWasm),
-  PACKED_ENGINE: toBase91(engineWasm),
+  PAGE_WASM: addHashed("page.wasm.gzip", app.gzip),
+  SMALL_ENGINE_WASM: addHashed("engine.wasm.gzip", smallEngine.gzip),
+  FULL_ENGINE_WASM: addHashed("full-engine.wasm.gzip", engine.gzip),
+  API_WASM: addHashed("api.wasm", engine.wasm),
+  STYLES: await bundle("styles/main.css"),
+  SMALL_WORKER: await bundle("js/worker.js", {}, { alias: { "#engine": smallEngine.glue } }),
+  FULL_WORKER: await bundle("js/worker.js"),
 };
 
 async function addSite() {
@@ -117,7 +90,7 @@ async function addSite() {
   const page = html(`<script src="${script}"></script>`);
   dist.set("index.html", page);
   const site = {
-    SITE_ASSETS: [script, constants.PAGE_WASM, constants.ENGINE_WASM],
+    SITE_ASSETS: [script, constants.PAGE_WASM, constants.SMALL_ENGINE_WASM, constants.FULL_ENGINE_WASM],
     SITE_VERSION: shortHash(page),
   };
   dist.set("service-worker.js", await bundle("js/offline/service-worker.js", site));
@@ -137,12 +110,12 @@ async function addSingleFile() {
 
 async function addEmbed() {
   dist.set("embed.js", await bundle("js/embed/script.js"));
-  dist.set("element.js", await bundle("js/embed/module.js", {}, "esm"));
+  dist.set("element.js", await bundle("js/embed/module.js", {}, { format: "esm" }));
   dist.set("embed-runtime.js", await bundle("js/embed/runtime.js", constants));
 }
 
 async function addApi() {
-  dist.set("api.js", await bundle("js/api/index.js", constants, "esm"));
+  dist.set("api.js", await bundle("js/api/index.js", constants, { format: "esm" }));
   dist.set("api.d.ts", readFileSync("www/js/api/types.d.ts"));
 }
 

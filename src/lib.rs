@@ -8,26 +8,26 @@ pub mod protocol;
 
 #[cfg(feature = "cli")]
 pub mod cli;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod decode;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod decoder;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod engine;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod findings;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod formats;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod input;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod kafka;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod schema;
 
 #[cfg(feature = "ui")]
 pub mod ui;
-#[cfg(any(feature = "api", feature = "worker"))]
+#[cfg(feature = "wasm")]
 pub mod wasm;
 
 /// Runs the Rust examples of the manual.

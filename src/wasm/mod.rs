@@ -1,14 +1,12 @@
 //! The engine's faces toward JavaScript: sessions for the page's workers, and calls for `api.js`.
 
-#[cfg(feature = "api")]
+#[cfg(feature = "engine")]
 mod api;
 mod files;
-#[cfg(feature = "worker")]
 mod session;
 
-#[cfg(feature = "api")]
+#[cfg(feature = "engine")]
 pub use api::Call;
-#[cfg(feature = "worker")]
 pub use session::PageSession;
 
 use wasm_bindgen::prelude::*;

@@ -1,4 +1,4 @@
-// The page has the browser convert text, and the API has encoding_rs do it. They must agree.
+// Character sets in the page, against the API.
 
 import { decode, encode } from "../../dist/api.js";
 import { choose, closeDialog, enter, expect, field, open, openDialog, settled, test } from "./helpers.js";

@@ -1,7 +1,6 @@
 // Gets the page's module ready, for a document or for shadow roots.
 
 import init from "#app";
-import { textIn } from "./wasm.js";
 
 /**
  * @param {Promise<WebAssembly.Module>} page
@@ -9,5 +8,5 @@ import { textIn } from "./wasm.js";
  */
 export async function prepareApp(page) {
   await init({ module_or_path: page });
-  return new CSSStyleSheet().replace(textIn(await page, "styles"));
+  return new CSSStyleSheet().replace(STYLES);
 }

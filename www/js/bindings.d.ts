@@ -6,22 +6,19 @@ declare module "#app" {
   export function mount(root: Element, host: import("./host.js").Host): { destroy(): void };
 }
 
-/** wasm-bindgen's glue for src/bin/worker.rs. */
-declare module "#worker" {
+/** wasm-bindgen's glue for src/bin/engine.rs. That for the small engine has only the session. */
+declare module "#engine" {
   export function initSync(source: { module: WebAssembly.Module }): unknown;
   export interface FileSource {
     read(file: number, at: number, into: Uint8Array): void;
   }
   export class PageSession {
     constructor(files: FileSource);
+    answers(name: string): boolean;
     answer(name: string, body: Uint8Array): Uint8Array<ArrayBuffer>;
     free(): void;
   }
-}
 
-/** wasm-bindgen's glue for src/bin/api.rs. */
-declare module "#api" {
-  type FileSource = import("#worker").FileSource;
   type Payload = import("./api/types.js").Payload;
   type Severity = import("./api/types.js").Finding["severity"];
 
@@ -58,14 +55,25 @@ declare module "#api" {
 
 /** Addresses relative to dist/. They hold a hash of the content. */
 declare const PAGE_WASM: string;
-declare const ENGINE_WASM: string;
-/** Not compressed, so that a script starts sooner. */
+declare const SMALL_ENGINE_WASM: string;
+declare const FULL_ENGINE_WASM: string;
+/** The full engine again. It is not compressed, so that a script starts sooner. */
 declare const API_WASM: string;
-/** Whether the page's modules are compressed. A development build saves the time. */
-declare const IS_XZ: boolean;
-/** The page's modules, as base91.js writes them. */
-declare const PACKED_PAGE: { length: number; digits: string };
-declare const PACKED_ENGINE: { length: number; digits: string };
+
+/** www/styles, and worker.js with each engine's glue. */
+declare const STYLES: string;
+declare const SMALL_WORKER: string;
+declare const FULL_WORKER: string;
+
+/** The page's module and the full engine, gzipped, for the builds that are one file. */
+declare module "#app-bytes" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
+declare module "#engine-bytes" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
 
 // Browser features that TypeScript's DOM library leaves out.
 declare class FileReaderSync {

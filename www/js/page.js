@@ -21,10 +21,10 @@ function followLink(host) {
 /**
  * The page accepts input as soon as it is drawn. Its queries wait for the engine.
  * @param {Promise<WebAssembly.Module>} page
- * @param {Promise<WebAssembly.Module>} engine
+ * @param {ConstructorParameters<typeof Pool>} engines
  * @param {string} [site] The address of dist/, unless this is the single file.
  */
-export async function startPage(page, engine, site) {
+export async function startPage(page, engines, site) {
   const root = /** @type {HTMLElement} */ (document.querySelector(".magicbyte"));
   const fragment = new URLSearchParams(location.hash.slice(1));
   const settings = {
@@ -37,7 +37,7 @@ export async function startPage(page, engine, site) {
   };
   root.style.colorScheme = fragment.get("theme") ?? "";
   try {
-    const host = new Host(new Pool(engine), settings);
+    const host = new Host(new Pool(...engines), settings);
     document.adoptedStyleSheets = [await prepareApp(page)];
     mount(root, host);
     addEventListener("hashchange", () => followLink(host));

@@ -1,7 +1,5 @@
 // The page's side of the workers. They start when first asked, and every instance on a page shares them.
 
-import { textIn } from "./wasm.js";
-
 /** @import { Reply, Request } from "./worker.js" */
 
 /**
@@ -11,6 +9,12 @@ import { textIn } from "./wasm.js";
  * @property {(worker: number, problem: string) => void} onRestart
  */
 
+/** @typedef {{ module: Promise<WebAssembly.Module>, script: string }} Engine A build of it, with its worker's script. */
+
+/** The full engine takes over before repeating the small one's work would be felt. */
+const MAX_REPEATED_REQUESTS = 1000;
+const MAX_REPEATED_BYTES = 4 << 20;
+
 /** One running worker. */
 class Connection {
   /** @type {Map<Client, number>} How many of its files each client has sent here. */
@@ -19,28 +23,57 @@ class Connection {
   #waiting = [];
   /** @type {Promise<Worker | void>} Nothing if the engine did not load. */
   #worker;
+  /** @type {{ requests: Request[], bytes: number, loadFull: () => Engine } | undefined} While the small engine runs. */
+  #small;
   #onDeath;
 
   /**
-   * @param {Promise<WebAssembly.Module>} engine
+   * @param {Engine} engine
+   * @param {(() => Engine) | undefined} loadFull Given if `engine` is the small one.
    * @param {(problem: string) => void} onDeath
    */
-  constructor(engine, onDeath) {
+  constructor(engine, loadFull, onDeath) {
+    this.#small = loadFull && { requests: [], bytes: 0, loadFull };
     this.#onDeath = onDeath;
-    this.#worker = engine
-      .then((module) => this.#start(module))
+    this.#worker = this.#load(engine);
+  }
+
+  /** @param {Engine} engine */
+  #load({ module, script }) {
+    return module
+      .then((compiled) => this.#start(compiled, script))
       .catch((error) => this.#die(`The decoder did not load: ${error.message} Reload the page.`));
   }
 
-  /** @param {WebAssembly.Module} module */
-  #start(module) {
+  /** Sends the full engine all that the small one was sent, so that its sessions come to the same state. */
+  #swapEngines() {
+    if (!this.#small) return;
+    const { requests, loadFull } = this.#small;
+    const [small, full] = [this.#worker, loadFull()];
+    this.#small = undefined;
+    this.#worker = small.then((worker) => {
+      if (!worker) return;
+      worker.onmessage = worker.onerror = null;
+      worker.terminate();
+      return this.#load(full);
+    });
+    const answered = requests.filter(({ type }) => type === "ask").length - this.#waiting.length;
+    this.#waiting.unshift(...Array(answered).fill({ resolve() {}, reject() {} }));
+    for (const request of requests) this.#post(request, []);
+  }
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {string} script
+   */
+  #start(module, script) {
     // A Blob is the one kind of worker that a file:// page and a script from another origin can both start.
-    const script = new Blob([textIn(module, "worker")], { type: "text/javascript" });
-    const worker = new Worker(URL.createObjectURL(script), { name: "magicbyte" });
+    const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { name: "magicbyte" });
     worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data: reply }) => {
+      if ("needsFullEngine" in reply && this.#small) return this.#swapEngines();
       const asker = this.#waiting.shift();
       if ("answer" in reply) asker?.resolve(reply.answer);
-      else asker?.reject(new Error(reply.refusal));
+      else asker?.reject(new Error("refusal" in reply ? reply.refusal : "The engine lacks that query. Reload the page."));
     };
     worker.onerror = (event) => {
       event.preventDefault();
@@ -65,6 +98,9 @@ class Connection {
   ask(client, name, body) {
     const files = client.files.slice(this.clients.get(client));
     this.clients.set(client, client.files.length);
+    const small = this.#small;
+    if (small) small.bytes += files.reduce((sum, file) => sum + file.size, body.length);
+    if (small && (small.bytes > MAX_REPEATED_BYTES || small.requests.length > MAX_REPEATED_REQUESTS)) this.#swapEngines();
     this.#post({ type: "ask", session: client.session, files, name, body }, [body.buffer]);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
@@ -79,7 +115,8 @@ class Connection {
    * @param {Transferable[]} transfer
    */
   async #post(request, transfer) {
-    (await this.#worker)?.postMessage(request, transfer);
+    const isKept = this.#small?.requests.push(request);
+    (await this.#worker)?.postMessage(request, isKept ? [] : transfer);
   }
 
   /** @param {string} problem */
@@ -94,10 +131,17 @@ export class Pool {
   /** @type {Map<number, Connection>} */
   #connections = new Map();
   #engine;
+  #loadFull;
+  /** @type {Engine | undefined} */
+  #full;
 
-  /** @param {Promise<WebAssembly.Module>} engine */
-  constructor(engine) {
+  /**
+   * @param {Engine} engine
+   * @param {() => Engine} [loadFull] Given if `engine` is the small one.
+   */
+  constructor(engine, loadFull) {
     this.#engine = engine;
+    this.#loadFull = loadFull;
     this.worker(0);
   }
 
@@ -108,12 +152,23 @@ export class Pool {
   worker(index) {
     const running = this.#connections.get(index);
     if (running) return running;
-    const connection = new Connection(this.#engine, (problem) => {
+    const loadFull = this.#full ? undefined : this.#loadFull;
+    const connection = new Connection(this.#full ?? this.#engine, loadFull && (() => this.#keep(loadFull)), (problem) => {
       this.#connections.delete(index);
       for (const client of connection.clients.keys()) client.onRestart(index, problem);
     });
     this.#connections.set(index, connection);
     return connection;
+  }
+
+  /**
+   * Loads the full engine once. If that fails, the next worker starts with the small one again.
+   * @param {() => Engine} loadFull
+   */
+  #keep(loadFull) {
+    this.#full ??= loadFull();
+    this.#full.module.catch(() => (this.#full = undefined));
+    return this.#full;
   }
 
   /**

@@ -1,6 +1,8 @@
 // The script of magicbyte.html.
 
+import page from "#app-bytes";
+import engine from "#engine-bytes";
 import { startPage } from "./page.js";
 import { unpackModule } from "./wasm.js";
 
-startPage(unpackModule(PACKED_PAGE), unpackModule(PACKED_ENGINE));
+startPage(unpackModule(page), [{ module: unpackModule(engine), script: FULL_WORKER }]);

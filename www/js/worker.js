@@ -1,13 +1,14 @@
 // Runs in a Web Worker: one engine, with a session for each instance of the page.
 
-import { initSync, PageSession } from "#worker";
+import { initSync, PageSession } from "#engine";
 
 /**
  * @typedef {File | { name: string, size: number, bytes: ArrayBuffer }} AttachedFile
  * @typedef {{ type: "ask", session: number, files: AttachedFile[], name: string, body: Uint8Array }} Ask
  *   `files` are those attached since this session's last query to this worker.
  * @typedef {Ask | { type: "start", module: WebAssembly.Module } | { type: "close", session: number }} Request
- * @typedef {{ answer: Uint8Array } | { refusal: string }} Reply Each `Ask` gets one, in order.
+ * @typedef {{ answer: Uint8Array } | { refusal: string } | { needsFullEngine: true }} Reply
+ *   Each `Ask` gets one, in order.
  */
 
 /** An instance's files, whose ids are their positions. */
@@ -51,6 +52,7 @@ function open(id) {
 function reply(ask) {
   const { files, session } = instances.get(ask.session) ?? open(ask.session);
   files.attached = files.attached.concat(ask.files);
+  if (!session.answers(ask.name)) return postMessage({ needsFullEngine: true });
   try {
     const answer = session.answer(ask.name, ask.body);
     postMessage({ answer }, { transfer: [answer.buffer] });

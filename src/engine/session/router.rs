@@ -21,7 +21,10 @@ impl Default for Router {
         super::examples::routes(&mut router);
         super::intake::routes(&mut router);
         super::headers::routes(&mut router);
-        super::encode::routes(&mut router);
+        // The linker leaves out of the small engine whatever only these reach.
+        if cfg!(feature = "engine") {
+            super::encode::routes(&mut router);
+        }
         super::share::routes(&mut router);
         super::groups::routes(&mut router);
         router
@@ -35,6 +38,11 @@ impl Router {
             postcard::to_allocvec(&answer(session, query)?).map_err(mismatch)
         };
         self.handlers.push((Q::NAME, Box::new(handler)));
+    }
+
+    /// Whether it has a query of this name.
+    pub fn answers(&self, name: &str) -> bool {
+        self.handlers.iter().any(|(known, _)| *known == name)
     }
 
     /// Answers one encoded query. An `Err` is a sentence for the user.

@@ -22,7 +22,7 @@ export function toJson(value) {
 
 /**
  * @param {Format} format
- * @returns {import("#api").ScriptFormat}
+ * @returns {import("#engine").ScriptFormat}
  */
 export function adaptFormat(format) {
   if (typeof format?.name !== "string" || typeof format.decode !== "function") {

@@ -1,6 +1,6 @@
 // api.js: the engine in the caller's thread, in browsers and in Node. types.d.ts documents it.
 
-import init, { Call } from "#api";
+import init, { Call } from "#engine";
 import { adaptFormat, toJson } from "./format.js";
 import { textOf } from "./text.js";
 import { valueDecoder } from "./values.js";

@@ -16,7 +16,7 @@ function throwErrors({ severity, code, message }, index) {
 }
 
 /**
- * @param {import("#api").ValueDecoder} engine
+ * @param {import("#engine").ValueDecoder} engine
  * @returns {Api.Decoder}
  */
 export function valueDecoder(engine) {
@@ -27,7 +27,7 @@ export function valueDecoder(engine) {
   /** @type {[Api.Finding, number][]} */
   const findings = [];
   let first = 0;
-  /** @type {import("#api").ValueOutput} */
+  /** @type {import("#engine").ValueOutput} */
   const output = {
     write: (chunk) => (lines = chunk),
     report: (code, severity, message, index) => findings.push([{ code, severity, message }, first + index]),

@@ -1,6 +1,8 @@
 // embed-runtime.js: the page and the engine, loaded once for all the elements of a document.
 
 import { mount } from "#app";
+import pageBytes from "#app-bytes";
+import engineBytes from "#engine-bytes";
 import { prepareApp } from "../app.js";
 import { Host } from "../host.js";
 import { Pool } from "../pool.js";
@@ -8,8 +10,8 @@ import { unpackModule } from "../wasm.js";
 
 /** @returns {Promise<import("./element.js").Start>} */
 async function load() {
-  const page = unpackModule(PACKED_PAGE);
-  const pool = new Pool(unpackModule(PACKED_ENGINE));
+  const page = unpackModule(pageBytes);
+  const pool = new Pool({ module: unpackModule(engineBytes), script: FULL_WORKER });
   const styles = await prepareApp(page);
 
   return (shadow, root, settings) => {

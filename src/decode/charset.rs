@@ -1,22 +1,8 @@
 //! Text in the character sets of the Encoding Standard. <https://encoding.spec.whatwg.org>
-//!
-//! The page's engine has the browser convert it, because the library's tables would be a seventh of its download.
-//! Node's converters depart from the standard, so the JavaScript API carries the library, as the command line does.
-
-#[cfg(feature = "worker")]
-mod browser;
-#[cfg(any(feature = "worker", test))]
-mod inverse;
-#[cfg(not(feature = "worker"))]
-mod library;
 
 use std::borrow::Cow;
 
-#[cfg(feature = "worker")]
-use browser as converter;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-#[cfg(not(feature = "worker"))]
-use library as converter;
+use encoding_rs::{DecoderResult, EncoderResult, Encoding, UTF_16BE, UTF_16LE};
 
 /// The character set with this label. Fails, with a sentence, if there is none.
 pub fn named(label: &str) -> Result<&'static Encoding, String> {
@@ -32,27 +18,31 @@ pub fn announced<'a>(bytes: &'a [u8], usual: &'static Encoding) -> (&'static Enc
 
 /// The text, or the position of the byte at which it proves invalid.
 pub fn decode(charset: &'static Encoding, bytes: &[u8]) -> Result<String, usize> {
-    converter::decode(charset, bytes)
+    let mut decoder = charset.new_decoder_without_bom_handling();
+    let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+    match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
+        (DecoderResult::InputEmpty, _) => Ok(text),
+        (_, read) => Err(read.saturating_sub(1)),
+    }
 }
 
 /// The text, with U+FFFD for whatever is invalid.
 pub fn decode_lossily<'a>(charset: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
-    if charset == UTF_8 {
-        String::from_utf8_lossy(bytes)
-    } else {
-        converter::decode_lossily(charset, bytes).into()
-    }
+    charset.decode_without_bom_handling(bytes).0
 }
 
 /// The bytes of `text`, or the first character that the set lacks.
 pub fn encode(charset: &'static Encoding, text: &str) -> Result<Vec<u8>, char> {
-    if charset == UTF_8 {
-        return Ok(text.into());
-    }
     if charset == UTF_16LE || charset == UTF_16BE {
         // The standard reads UTF-16 and does not write it.
         let unit_bytes = if charset == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
         return Ok(text.encode_utf16().flat_map(unit_bytes).collect());
     }
-    converter::encode(charset, text)
+    let mut encoder = charset.new_encoder();
+    let longest = encoder.max_buffer_length_from_utf8_without_replacement(text.len());
+    let mut bytes = Vec::with_capacity(longest.expect("the text is far shorter than memory"));
+    match encoder.encode_from_utf8_to_vec_without_replacement(text, &mut bytes, true).0 {
+        EncoderResult::Unmappable(character) => Err(character),
+        _ => Ok(bytes),
+    }
 }
