@@ -86,7 +86,7 @@ test("a CSV of chosen columns has no field that was first seen later", async ({ 
 test("an array keeps its columns at any length", async ({ page }) => {
   await openValues(page, [[{ a: 1 }], [{ a: 2 }, { a: 3 }]]);
   const { lines } = await exported(page, "All as CSV");
-  expect(lines.map((line) => line.split(",").slice(5, 7))).toEqual([["value[0].a", "value[1].a"], ["1", ""], ["2", "3"]]);
+  expect(lines.map((line) => line.replaceAll(`"`, "").split(",").slice(5, 7))).toEqual([["value[0].a", "value[1].a"], ["1", ""], ["2", "3"]]);
 });
 
 test("a filter that cannot be read keeps no matches", async ({ page }) => {
