@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::json_text::{find_special, string_length};
+use super::json_text::find_special;
 
 /// A place in JSON text. As an iterator it gives the tokens: strings with their quotes, other scalars, and marks.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +99,21 @@ fn ends_scalar(byte: u8) -> bool {
     matches!(byte, b',' | b':' | b'"' | b'{' | b'}' | b'[' | b']') || byte.is_ascii_whitespace()
 }
 
+/// The length of the string that `json` starts with, quotes included. One that is never closed runs to the end.
+#[inline]
+fn string_length(json: &[u8]) -> usize {
+    let mut at = 1;
+    while at < json.len() {
+        at = find_special(json, at).0;
+        match json.get(at) {
+            Some(b'"') => return at + 1,
+            Some(b'\\') => at += 2,
+            _ => at += 1,
+        }
+    }
+    json.len()
+}
+
 /// The items of an array. Any other value has none.
 pub fn items(json: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut cursor = Cursor::new(json);
@@ -127,6 +142,26 @@ pub fn text(json: &[u8]) -> Cow<'_, [u8]> {
             .map_or(Cow::Borrowed(json), |text| text.into_bytes().into()),
         _ => Cow::Borrowed(json),
     }
+}
+
+/// [`text`], for JSON that is known to be UTF-8.
+pub fn unquoted(json: &str) -> Cow<'_, str> {
+    match text(json.as_bytes()) {
+        Cow::Borrowed(text) => String::from_utf8_lossy(text),
+        Cow::Owned(text) => String::from_utf8_lossy(&text).into_owned().into(),
+    }
+}
+
+/// Where the last member or item of a container starts, and how many precede it. The container may be unfinished.
+pub fn last_item(json: &[u8]) -> (usize, usize) {
+    let (mut cursor, mut start, mut index) = (Cursor::new(json), 1, 0);
+    cursor.next();
+    while cursor.peek().is_some() {
+        if cursor.value() == b"," {
+            (start, index) = (cursor.position(), index + 1);
+        }
+    }
+    (start, index)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Text by lines. Compact JSON is laid out without being parsed, so numbers and repeated keys stay as written.
 
-use super::json_text::string_length;
+use super::json_cursor::{Cursor, is_closing, is_opening};
 
 /// Levels of nesting that indent. Past them, indentation would make the text far larger than its data.
 const MAX_INDENT: u32 = 40;
@@ -21,25 +21,19 @@ pub struct Layout {
 impl Layout {
     /// One member on each line.
     pub fn json(text: String) -> Self {
-        let (bytes, mut lines) = (text.as_bytes(), Vec::new());
-        let (mut at, mut depth, mut starts_line) = (0, 0u32, true);
-        while let Some(&byte) = bytes.get(at) {
-            let is_empty_pair = matches!(bytes.get(at..at + 2), Some(b"{}" | b"[]"));
-            if matches!(byte, b'}' | b']') {
-                (depth, starts_line) = (depth.saturating_sub(1), true);
+        let (mut cursor, mut lines) = (Cursor::new(text.as_bytes()), Vec::new());
+        let (mut depth, mut starts_line) = (0u32, true);
+        while let Some(byte) = cursor.peek() {
+            depth = depth.saturating_sub(is_closing(byte).into());
+            if starts_line || is_closing(byte) {
+                lines.push((cursor.position() as u32, depth.min(MAX_INDENT)));
             }
-            if starts_line && byte != b' ' {
-                lines.push((at as u32, depth.min(MAX_INDENT)));
-                starts_line = false;
+            // An empty container stays on its line.
+            let has_items = is_opening(byte) && cursor.next_item();
+            if !is_opening(byte) {
+                cursor.next();
             }
-            match byte {
-                b'"' => at += string_length(&bytes[at..]) - 1,
-                _ if is_empty_pair => at += 1,
-                b'{' | b'[' => (depth, starts_line) = (depth + 1, true),
-                b',' => starts_line = true,
-                _ => {}
-            }
-            at += 1;
+            (depth, starts_line) = (depth + u32::from(has_items), has_items || byte == b',');
         }
         Self { text, is_json: true, lines }
     }
@@ -91,8 +85,8 @@ impl Layout {
             return Parts { depth, key: "", value: line, comma: false };
         }
         let (line, comma) = line.strip_suffix(',').map_or((line, false), |line| (line, true));
-        let (name, rest) =
-            line.split_at(if line.starts_with('"') { string_length(line.as_bytes()) } else { 0 });
+        let name = Cursor::new(line.as_bytes()).next().filter(|_| line.starts_with('"'));
+        let (name, rest) = line.split_at(name.map_or(0, <[u8]>::len));
         match rest.trim_start().strip_prefix(':') {
             Some(value) => Parts { depth, key: name, value: value.trim_start(), comma },
             None => Parts { depth, key: "", value: line, comma },

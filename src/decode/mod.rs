@@ -10,7 +10,6 @@ mod reader;
 mod repeats;
 mod sink;
 mod tree;
-mod unfinished;
 pub mod values;
 
 pub use error::{Error, Result};
@@ -36,11 +35,4 @@ pub fn is_padding(rest: &[u8]) -> bool {
 pub fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
-}
-
-/// A stable sort. All its uses share one copy of the library's, which adds over a kilobyte of download for each type.
-pub fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> i64) {
-    if !items.is_sorted_by_key(&rank) {
-        items.sort_by_cached_key(rank);
-    }
 }

@@ -77,7 +77,7 @@ impl Tree {
         match &node.name {
             Text::None => None,
             Text::Own(name) => Some(Cow::Borrowed(name)),
-            Text::Json(range) => Some(super::unfinished::unquote(&self.json[range.clone()])),
+            Text::Json(range) => Some(super::json_cursor::unquoted(&self.json[range.clone()])),
         }
     }
 
@@ -241,9 +241,7 @@ impl TreeBuilder {
                 widen(&mut tree.nodes[parent as usize].span, span);
             }
         }
-        super::sort_by_rank(&mut tree.marks, |mark| {
-            i64::from(mark.span.buffer) << 32 | i64::from(mark.span.start)
-        });
+        tree.marks.sort_by_key(|mark| (mark.span.buffer, mark.span.start));
         tree
     }
 }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{line_at, problem};
-use crate::decode::{charset, json_cause, json_text, limits::MAX_DEPTH};
+use crate::decode::json_cursor::{Cursor, is_closing, is_opening};
+use crate::decode::{charset, json_cause, limits::MAX_DEPTH};
 use crate::protocol::SchemaError;
 
 /// Wikis and chats indent with it, so a schema copied from one is full of them.
@@ -31,17 +32,12 @@ pub(super) fn parse_json(json: &str) -> Result<Value, SchemaError> {
 }
 
 fn too_deep_at(json: &str) -> Option<usize> {
-    let (mut depth, mut at) = (0_usize, 0);
+    let (mut cursor, mut depth) = (Cursor::new(json.as_bytes()), 0_usize);
     while depth <= MAX_DEPTH {
-        match json.as_bytes().get(at)? {
-            b'"' => at += json_text::string_length(&json.as_bytes()[at..]) - 1,
-            b'{' | b'[' => depth += 1,
-            b'}' | b']' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        at += 1;
+        let byte = cursor.next()?[0];
+        depth = (depth + usize::from(is_opening(byte))).saturating_sub(is_closing(byte).into());
     }
-    Some(at)
+    Some(cursor.position())
 }
 
 /// Java's Avro parser allows comments, so many `.avsc` files open with one. Line numbers are kept.

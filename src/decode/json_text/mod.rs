@@ -12,7 +12,7 @@ use std::ops::Range;
 pub(super) use number::{Digits, ShortDecimal, float};
 pub use number::{int, uint};
 pub(super) use string::{ShortText, any_utf8};
-pub use string::{find_special, string, string_length, utf8};
+pub use string::{find_special, string, utf8};
 pub use token::{Room, Start, Token, put};
 
 /// The width of a SIMD register.

@@ -87,21 +87,6 @@ pub fn find_special(bytes: &[u8], mut at: usize) -> (usize, bool) {
     }
 }
 
-/// The length of the string that `json` starts with, quotes included. One that is never closed runs to the end.
-#[inline]
-pub fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
-    while at < json.len() {
-        at = find_special(json, at).0;
-        match json.get(at) {
-            Some(b'"') => return at + 1,
-            Some(b'\\') => at += 2,
-            _ => at += 1,
-        }
-    }
-    json.len()
-}
-
 /// Sets the lanes that JSON must escape.
 #[inline(always)]
 fn specials(block: u8x16) -> u8x16 {

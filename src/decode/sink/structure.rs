@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{Checkpoint, Sink};
+use crate::decode::json_cursor::{last_item, unquoted};
 use crate::decode::json_text::{self, Start};
 use crate::decode::limits::{MAX_DEPTH, MAX_OUTPUT_BYTES};
 use crate::decode::tree::{NodeKind, Text};
-use crate::decode::unfinished::{last_member, unquote};
 use crate::decode::{Error, Result};
 use crate::protocol::{Role, Span};
 
@@ -196,16 +196,17 @@ impl Sink {
         let (mut steps, mut end) = (Vec::new(), self.json.len());
         let mut cut = None;
         for (depth, open) in self.open.iter().enumerate().skip(checkpoint.open).rev() {
-            let member = last_member(&self.json[open.start..end]);
-            let key = String::from_utf8_lossy(&self.json[open.start + member.start..end]);
+            // The path is read out of the JSON, so that decoding keeps none of its own.
+            let (start, index) = last_item(&self.json[open.start..end]);
+            let key = String::from_utf8_lossy(&self.json[open.start + start..end]);
             match (open.shape, key.strip_suffix(':')) {
-                (Shape::Array, _) => steps.push(format!("[{}]", member.index)),
-                (Shape::Object, Some(key)) => steps.push(format!(".{}", unquote(key))),
+                (Shape::Array, _) => steps.push(format!("[{index}]")),
+                (Shape::Object, Some(key)) => steps.push(format!(".{}", unquoted(key))),
                 _ => {}
             }
             // A key or a wrapper without its value would not be JSON.
             if open.shape != Shape::Wrapper {
-                cut.get_or_insert((depth + 1, open.start + member.start));
+                cut.get_or_insert((depth + 1, open.start + start));
             }
             end = open.start;
         }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::error::{EncodeError, EncodeResult, listed};
-use crate::decode::json_text::string_length;
+use crate::decode::json_cursor::Cursor;
 use crate::decode::limits::MAX_DEPTH;
 use crate::kafka::headers::excerpt;
 
@@ -23,7 +23,7 @@ pub enum JsonValue<'a> {
 impl<'a> JsonValue<'a> {
     /// Parses a whole document.
     pub fn parse(text: &'a str) -> EncodeResult<Self> {
-        Self::read(&mut from_str::<&RawValue>(text.trim_start_matches('\u{feff}'))?.get(), 0)
+        Self::read(&mut checked(text)?, 0)
     }
 
     /// The text of a value that has no parts. Null has none.
@@ -36,28 +36,28 @@ impl<'a> JsonValue<'a> {
         }
     }
 
-    /// Takes one value from the start of JSON that is known to be valid.
-    fn read(rest: &mut &'a str, depth: usize) -> EncodeResult<Self> {
+    /// Takes one value from JSON that is known to be valid.
+    fn read(cursor: &mut Cursor<'a>, depth: usize) -> EncodeResult<Self> {
         if depth > MAX_DEPTH {
             return Err(EncodeError::too_deep());
         }
-        if takes(rest, b'[') {
+        if cursor.peek() == Some(b'[') {
             let mut items = Vec::new();
-            while !takes(rest, b']') {
-                items.push(Self::read(rest, depth + 1).map_err(|error| error.in_item(items.len()))?);
+            while cursor.next_item() {
+                items.push(Self::read(cursor, depth + 1).map_err(|error| error.in_item(items.len()))?);
             }
             return Ok(Self::Array(items));
         }
-        if takes(rest, b'{') {
+        if cursor.peek() == Some(b'{') {
             let mut members = Vec::new();
-            while !takes(rest, b'}') {
-                let name: String = from_str(take_scalar(rest))?;
-                let value = Self::read(rest, depth + 1).map_err(|error| error.in_field(&name))?;
+            while cursor.next_item() {
+                let name: String = from_str(as_text(cursor.key()))?;
+                let value = Self::read(cursor, depth + 1).map_err(|error| error.in_field(&name))?;
                 members.push((name, value));
             }
             return Ok(Self::Object(members));
         }
-        Ok(match take_scalar(rest) {
+        Ok(match as_text(cursor.value()) {
             "null" => Self::Null,
             "true" => Self::Bool(true),
             "false" => Self::Bool(false),
@@ -152,35 +152,19 @@ impl<'a> JsonValue<'a> {
 
 /// Valid JSON without the blanks between its tokens. Numbers and strings stay as they were written.
 pub fn compact(text: &str) -> EncodeResult<String> {
-    let (mut in_string, mut is_escaped) = (false, false);
-    let keep = |&character: &char| {
-        in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        in_string || !character.is_ascii_whitespace()
-    };
-    Ok(from_str::<&RawValue>(text.trim_start_matches('\u{feff}'))?.get().chars().filter(keep).collect())
+    Ok(checked(text)?.map(as_text).collect())
+}
+
+/// A cursor over a whole document, once serde_json has found it valid.
+fn checked(text: &str) -> EncodeResult<Cursor<'_>> {
+    Ok(Cursor::new(from_str::<&RawValue>(text.trim_start_matches('\u{feff}'))?.get().as_bytes()))
 }
 
 fn from_str<'a, T: Deserialize<'a>>(text: &'a str) -> EncodeResult<T> {
     serde_json::from_str(text).map_err(|error| EncodeError::new(format!("the text is not JSON ({error})")))
 }
 
-/// Moves to the next token, and past it if it is `bracket`.
-fn takes(rest: &mut &str, bracket: u8) -> bool {
-    let start =
-        rest.bytes().take_while(|&byte| byte.is_ascii_whitespace() || byte == b',' || byte == b':').count();
-    let is_next = rest.as_bytes().get(start) == Some(&bracket);
-    *rest = &rest[start + usize::from(is_next)..];
-    is_next
-}
-
-/// Takes the string, number or word that `rest` starts with.
-fn take_scalar<'a>(rest: &mut &'a str) -> &'a str {
-    let length = match rest.as_bytes() {
-        text @ [b'"', ..] => string_length(text),
-        text => text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count(),
-    };
-    let scalar;
-    (scalar, *rest) = rest.split_at(length);
-    scalar
+/// Tokens end at ASCII characters, so those of a text are text.
+fn as_text(token: &[u8]) -> &str {
+    str::from_utf8(token).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::wire::WireField;
-use crate::decode::{Error, Reader, Result, Sink, plural, sort_by_rank, unzigzag};
+use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag};
 use crate::formats::{Evidence, Fit, Format, Payload, is_printable};
 use crate::schema::protobuf::WireType;
 
@@ -69,7 +69,7 @@ fn message(bytes: &[u8], range: Range<usize>, sink: &mut Sink) -> Result<()> {
     let mut stop: Option<Error> = None;
     let mut fields: Vec<_> =
         fields_in(bytes, range).map_while(|field| field.map_err(|error| stop = Some(error)).ok()).collect();
-    sort_by_rank(&mut fields, |field| field.number.into());
+    fields.sort_by_key(|field| field.number);
     sink.begin_object()?;
     sink.describe("message", || "fields by number".into());
     for same_number in fields.chunk_by(|one, other| one.number == other.number) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::link::{Unit, visible_from};
 use super::{Cardinality, Enum, Field, Kind, Message, MessageId, Pool, Scalar, Special, WireTypes};
-use crate::decode::{Key, sort_by_rank};
+use crate::decode::Key;
 use crate::protocol::SchemaError;
 use crate::schema::avro::short_name;
 use crate::schema::{Meaning, problem};
@@ -114,7 +114,7 @@ impl<'a> Compiler<'a> {
             let mut values: Vec<_> =
                 proto.value.iter().map(|value| (value.number(), value.name().to_owned())).collect();
             let default = values.first().map_or(0, |&(number, _)| number);
-            sort_by_rank(&mut values, |&(number, _)| number.into());
+            values.sort_by_key(|&(number, _)| number);
             self.names.entry(name.clone()).or_default().push((unit, Kind::Enum(self.pool.enums.len())));
             let is_closed = self.units[unit].is_proto2();
             self.pool.enums.push(Enum { name, values, default, is_closed });
