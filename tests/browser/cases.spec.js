@@ -1,7 +1,9 @@
 // Runs every case through the page: its arguments become clicks, and its records are downloaded.
+// MAGICBYTE_CASES names another folder of cases.
 
 import { isUtf8 } from "node:buffer";
-import { cpSync, readFileSync, readdirSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { test as base } from "@playwright/test";
@@ -11,7 +13,7 @@ import {
 } from "./helpers.js";
 
 const CASES = process.env.MAGICBYTE_CASES ?? "tests/cases";
-const ERRORS = ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage"];
+const ERRORS = ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage", "input-damaged", "hanging-transaction"];
 
 /** Cases share a tab, since opening one takes longer than a case. A failure gets the next case a new one. */
 const test = base.extend({
@@ -30,13 +32,6 @@ const test = base.extend({
     expect(errors).toEqual([]);
   },
 });
-
-const [text, flag] = [{ type: "string" }, { type: "boolean" }];
-const OPTIONS = {
-  schema: { ...text, multiple: true },
-  ...Object.fromEntries(["input", "key", "value", "message", "charset", "max-message-bytes", "isolation", "filter"].map((name) => [name, text])),
-  ...Object.fromEntries(["avro-omit-nulls", "avro-short-names", "avro-plain-unions"].map((name) => [name, flag])),
-};
 
 /** What an argument does in the Options dialog. */
 const IN_OPTIONS = {
@@ -59,9 +54,39 @@ const ON_PAGE = {
     if (!(await page.getByRole("button", { name: "Value message" }).count())) await choose(page, "Value format", "protobuf");
     await choose(page, "Value message", name);
   },
-  isolation: (page, level) => page.getByLabel("Show aborted").setChecked(level === "read_uncommitted"),
-  filter: (page, words) => page.getByRole("textbox", { name: "Find", exact: true }).fill(words),
+  isolation: (page, level) => page.getByLabel(/Show (aborted|undecided)/).setChecked(level === "read_uncommitted"),
+  deleted: (page) => page.getByLabel("Show deleted").check(),
+  "control-records": (page) => page.getByLabel("Show markers").check(),
+  order: (page, order) => select(page, "Order", { time: "Time", offset: "Offset", size: "Largest first", input: "As read" }[order]),
 };
+
+/** The same for the arguments that leave records out. */
+const FILTERS = {
+  topic: (page, topic) => select(page, "Topic", topic),
+  partition: (page, number) => select(page, "Partition", number),
+  finding: (page, code) => page.locator(".records-kinds").getByRole("button", { name: code }).click(),
+  within: async (page, column) => {
+    await page.getByRole("button", { name: "Table", exact: true }).click();
+    await select(page, "In", column, true);
+  },
+  filter: (page, words) => page.getByRole("textbox", { name: "Find", exact: true }).fill(words),
+  from: (page, bound) => page.getByLabel("From", { exact: true }).fill(bound),
+  until: (page, bound) => page.getByLabel("Until", { exact: true }).fill(bound),
+};
+
+const FLAGS = ["avro-omit-nulls", "avro-short-names", "avro-plain-unions", "deleted", "control-records"];
+const OPTIONS = Object.fromEntries(
+  Object.keys({ schema: null, ...IN_OPTIONS, ...ON_PAGE, ...FILTERS }).map((name) => [
+    name,
+    { type: FLAGS.includes(name) ? "boolean" : "string", multiple: name === "schema" },
+  ]),
+);
+
+/** The page has a menu only where there is a choice. */
+async function select(page, name, label, isRequired = false) {
+  const menu = page.getByRole("combobox", { name, exact: true });
+  if (isRequired || (await menu.count())) await menu.selectOption({ label });
+}
 
 async function addSchemas(page, folder, schemas) {
   const dialog = await openDialog(page, "Schemas");
@@ -76,9 +101,10 @@ async function addSchemas(page, folder, schemas) {
 
 /** Text is pasted. Other files are picked, in their folders if they have any. */
 async function giveInput(page, folder, files) {
-  if (files.some((file) => file.includes("/"))) {
+  if (files.some((file) => file.includes("/") || statSync(join(folder, file)).isDirectory())) {
     const copy = test.info().outputPath("input");
-    for (const file of files) cpSync(join(folder, file), join(copy, file), { recursive: true });
+    for (const file of files) cpSync(join(folder, file), join(copy, file.replaceAll("../", "")), { recursive: true });
+    execFileSync("chmod", ["-R", "u+w", copy]);
     return pickFolder(page, copy);
   }
   const bytes = readFileSync(join(folder, files[0]));
@@ -88,6 +114,7 @@ async function giveInput(page, folder, files) {
 
 async function recordsShown(page, isFiltered) {
   if (await page.getByRole("button", { name: "Export", exact: true }).and(page.locator(":enabled")).count()) {
+    if (isFiltered && !(await page.getByRole("row").nth(1).count())) return [];
     const lines = await downloaded(page, () => choose(page, /^Export/, `${isFiltered ? "Matches" : "All"} as JSON Lines`));
     return String(lines).split("\n").filter(Boolean);
   }
@@ -101,7 +128,7 @@ const isAboutReading = (file) => JSON.parse(readFileSync(join(CASES, file), "utf
 for (const file of files.filter(isAboutReading).sort()) {
   test(`case ${dirname(file)}`, async ({ page }) => {
     const folder = join(CASES, dirname(file));
-    const { args, records, says = [], never_says = [], exit } = parseExactly(readFileSync(join(CASES, file), "utf8"));
+    const { args, records, count, says = [], never_says = [], exit } = parseExactly(readFileSync(join(CASES, file), "utf8"));
     const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
     const given = (steps) => Object.entries(steps).filter(([name]) => name in values);
 
@@ -111,19 +138,26 @@ for (const file of files.filter(isAboutReading).sort()) {
       await closeDialog(page);
     }
     await giveInput(page, folder, positionals);
-    for (const [name, set] of given(ON_PAGE)) {
+    for (const [name, set] of [...given(ON_PAGE), ...given(FILTERS)]) {
       await set(page, values[name]);
       await settled(page);
     }
 
-    const lines = await recordsShown(page, "filter" in values);
+    const isFiltered = given(FILTERS).length > 0 && (await page.getByRole("button", { name: "Clear filter" }).count()) > 0;
+    const lines = await recordsShown(page, isFiltered);
+    if (count) expect(lines).toHaveLength(Number(count.digits));
     if (records) expect(differences(records, lines.map(parseExactly))).toEqual([]);
-    const findings = (await page.locator(".finding, .records-kinds").allTextContents()).join("\n");
+    const listed = await page.locator(".finding").allTextContents();
+    expect(listed, "a finding appears once").toEqual([...new Set(listed)]);
+    // The counts above the list are of all records, and the command line speaks only of those that it prints.
+    const counted = isFiltered ? [] : await page.locator(".records-kinds").allTextContents();
+    const findings = [...listed, ...counted].join("\n");
     const said = [findings, ...lines].join("\n");
     for (const words of says) expect(ERRORS.includes(words) ? findings : said).toContain(words);
     for (const words of never_says) expect(said).not.toContain(words);
     const allowed = exit?.map(({ digits }) => digits === "1") ?? [says.some((words) => ERRORS.includes(words))];
-    const showsError = (await page.locator(".finding.tone-error, .records-kinds .tone-error, [role=alert]").count()) > 0;
+    const errors = page.locator(`.finding.tone-error, [role=alert]${isFiltered ? "" : ", .records-kinds .tone-error"}`);
+    const showsError = (await errors.count()) > 0 || lines.some((line) => line.includes('"severity":"error"'));
     expect(allowed, `an error is shown: ${findings}`).toContain(showsError);
   });
 }

@@ -38,6 +38,7 @@ export function differences(want, got, path = "records", isExact = false) {
   if (isObject(want) && "$has" in want) {
     return want.$has.filter((text) => !spaced(got).includes(text)).map((text) => `${path} lacks ${text}`);
   }
+  if (isObject(want) && "$absent" in want) return differences(undefined, got, path);
   if (isObject(want) && "$like" in want) return differences(want.$like, got, path, false);
   if (isObject(want) && isObject(got)) {
     const keys = new Set([...Object.keys(want), ...(isExact ? Object.keys(got) : [])]);
