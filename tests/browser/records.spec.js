@@ -127,7 +127,9 @@ test("transactions are marked, and aborted records are one switch away", async (
   const consumed = (level) => JSON.parse(readFileSync(`tests/fixtures/kafka/consumed/transactions-0.${level}.json`));
   await open(page);
   await pickFolder(page, "tests/fixtures/kafka/logs/transactions-0");
-  await expect(finding(page, "files-passed-over")).toBeVisible();
+  await expect(finding(page, "held-back")).toBeHidden();
+  await page.getByText("What is left out").click();
+  await expect(finding(page, "held-back")).toBeVisible();
   await page.getByRole("checkbox", { name: "Show aborted" }).check();
   await expect(tally(page)).toHaveText(`${consumed("read_uncommitted").length} records`);
   await expectAccessible(page);

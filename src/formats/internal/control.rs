@@ -22,7 +22,7 @@ impl Format for ControlRecord {
     }
 
     fn title(&self) -> &str {
-        "Transaction marker or control record"
+        "Control record"
     }
 
     fn fit(&self, payload: &Payload) -> Fit {

@@ -28,6 +28,7 @@ use super::query::use_query;
 use super::state::{App, use_app};
 use super::widgets::{VirtualList, message, segmented, select, setting};
 use crate::protocol::records::{Find, GetRows, Order, Phase, Status};
+use crate::protocol::{Code, Severity};
 
 /// How the user looks at one input's records.
 #[derive(Clone, Default, PartialEq)]
@@ -75,7 +76,7 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
     let paths: &[String] = if as_table && rows.is_table { &rows.columns } else { &[] };
     html! {
         <div class="records stack" role="group" aria-label="Records" {hidden}>
-            <Findings findings={status.findings.clone()} />
+            {findings(status)}
             <div class="panel">
                 if !app.host.compact() {
                     {find::bar(&app, status, paths)}
@@ -99,6 +100,26 @@ pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
             </div>
             if status.rows == 0 { <Findings findings={find::unsearched(browsing, status)} /> }
         </div>
+    }
+}
+
+/// The notes on hidden records and skipped files are folded away: a healthy log has them, and the switches count them.
+fn findings(status: &Status) -> Html {
+    let (notes, others): (Vec<_>, Vec<_>) = status.findings.iter().cloned().partition(|finding| {
+        use Code::{AbortedRecords, DeletedRecords, FilesPassedOver, HeldBack};
+        finding.severity == Severity::Info
+            && matches!(finding.code, AbortedRecords | DeletedRecords | FilesPassedOver | HeldBack)
+    });
+    html! {
+        <>
+            <Findings findings={others} />
+            if !notes.is_empty() {
+                <details class="records-notes" open={status.records == 0 && status.phase != Phase::Indexing}>
+                    <summary class="muted small">{"What is left out, and why"}</summary>
+                    <Findings findings={notes} />
+                </details>
+            }
+        </>
     }
 }
 
