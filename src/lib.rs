@@ -1,6 +1,6 @@
 //! Kafka bytes, explained.
 //!
-//! Data flows one way: `input` or `kafka::log` yields records, `decoder` finds each key's and value's framing,
+//! Data flows one way: `sources` yield records, `decoder` finds each key's and value's framing,
 //! schema and format, and the format tells a `decode::Sink` what it meets. `engine` serves the results to the
 //! page, the command line and the JavaScript API.
 
@@ -19,11 +19,11 @@ pub mod findings;
 #[cfg(feature = "small-engine")]
 pub mod formats;
 #[cfg(feature = "small-engine")]
-pub mod input;
-#[cfg(feature = "small-engine")]
 pub mod kafka;
 #[cfg(feature = "small-engine")]
 pub mod schema;
+#[cfg(feature = "engine")]
+pub mod sources;
 
 #[cfg(feature = "ui")]
 pub mod ui;

@@ -11,11 +11,11 @@ use super::SchemaId;
 use super::contract::Contract;
 use super::entry::{self, Entry, Parsed, Reference};
 use super::subject;
-use crate::input::{self, Content, Reading};
 use crate::kafka::compression::decompress;
 use crate::kafka::log::{self, Batch};
 use crate::kafka::record::Record;
 use crate::protocol::{SchemaKind, Severity};
+use crate::sources::text::{self, Content, Reading};
 
 /// The registered schemas in a file, which is given both as text and as it was. None, if it is something else.
 pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
@@ -36,7 +36,7 @@ pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
 
 /// Lines that were lost may have held schemas, so that is reported beside the rest.
 fn in_dump(name: &str, bytes: &[u8]) -> Vec<Entry> {
-    let (mut entries, Reading { content, findings, .. }) = (Vec::new(), input::read(bytes, None));
+    let (mut entries, Reading { content, findings, .. }) = (Vec::new(), text::read(bytes, None));
     if let Content::Records(records) = content {
         for value in records.iter().filter_map(|record| record.value.bytes()) {
             harvest_all(name, value, &mut entries);

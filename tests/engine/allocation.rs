@@ -4,9 +4,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use magicbyte::findings;
-use magicbyte::input::read_headers;
 use magicbyte::kafka::{headers, record::Record};
 use magicbyte::protocol::Options;
+use magicbyte::sources::text::read_headers;
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
 

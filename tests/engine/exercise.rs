@@ -6,13 +6,13 @@ use magicbyte::decode::Tree;
 use magicbyte::decoder::Decoder;
 use magicbyte::engine::batch::{Arguments, Job, run};
 use magicbyte::engine::{Router, Session};
-use magicbyte::input::FORMS;
 use magicbyte::kafka::record::{Header, Part, Record};
 use magicbyte::protocol::inspect::Inspect;
 use magicbyte::protocol::session::{Input, InputFile, Open};
 use magicbyte::protocol::{Options, SchemaSource};
 use magicbyte::schema::Library;
-use magicbyte::{formats, input};
+use magicbyte::sources::text::FORMS;
+use magicbyte::{formats, sources::text};
 
 /// Separates a schema from the payload that [`schema`] reads with it.
 pub const SEPARATOR: &[u8] = b"\n~~\n";
@@ -62,8 +62,8 @@ fn explain(decoder: &mut Decoder, record: &Record) {
 /// Reads the bytes as a paste: detected, as one chosen form, and in pieces.
 pub fn paste(bytes: &[u8]) {
     let form = FORMS[pick(bytes, FORMS.len())].name;
-    _ = (input::read(bytes, None), input::read(bytes, Some(form)), input::read_headers(bytes));
-    if let Some(dump) = input::stream::Dump::sniff(bytes, None) {
+    _ = (text::read(bytes, None), text::read(bytes, Some(form)), text::read_headers(bytes));
+    if let Some(dump) = text::stream::Dump::sniff(bytes, None) {
         let (head, tail) = bytes.split_at(dump.boundary(bytes, bytes.len() / 2).unwrap_or(0));
         _ = (dump.read(b"", head), dump.read(b"", tail));
     }

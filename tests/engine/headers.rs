@@ -2,11 +2,11 @@
 
 use std::num::NonZeroU32;
 
-use magicbyte::input::{Content, read, read_headers};
 use magicbyte::kafka::headers::{original_topic, text};
 use magicbyte::kafka::record::{Header, Record, StoredBatch};
 use magicbyte::kafka::{partitioner, size};
 use magicbyte::protocol::headers::{JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES};
+use magicbyte::sources::text::{Content, read, read_headers};
 use serde_json::{Value, json};
 
 use crate::random;

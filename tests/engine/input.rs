@@ -8,8 +8,8 @@ mod identifiers;
 mod notations;
 mod unknown_parts;
 
-use magicbyte::input::{Content, Reading, read};
 use magicbyte::kafka::record::Record;
+use magicbyte::sources::text::{Content, Reading, read};
 use serde_json::Value;
 
 /// Tool, its output, and the bytes it was given in hex.

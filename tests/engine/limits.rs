@@ -349,7 +349,8 @@ fn fields_past_the_last_column_or_level_stay_json() {
 #[test]
 fn other_readings_are_offered_up_to_a_size() {
     let others = |length: usize| {
-        magicbyte::input::read(format!("1234{}", " ".repeat(length - 4)).as_bytes(), None).alternatives
+        magicbyte::sources::text::read(format!("1234{}", " ".repeat(length - 4)).as_bytes(), None)
+            .alternatives
     };
     assert_eq!(others(256 << 10), ["base64", "text"]);
     assert_eq!(others((256 << 10) + 1), [""; 0]);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use magicbyte::input::{Content, read};
+use magicbyte::sources::text::{Content, read};
 
 use crate::{detection, exercise};
 

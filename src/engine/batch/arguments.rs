@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::engine::store::FILE_FORMS;
-use crate::input::FORMS;
 use crate::protocol::SchemaSource;
 use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
 use crate::schema::Library;
+use crate::sources::text::FORMS;
 
 /// How to read, filter and write records.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -16,7 +16,6 @@ pub use kcat::command as kcat_command;
 use crate::decode::charset;
 use crate::formats::encoding::{EncodeError, EncodeResult};
 use crate::formats::{Encode, Format, Payload, built_in};
-use crate::input;
 use crate::kafka::layers::Envelope;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::encode::{
@@ -24,6 +23,7 @@ use crate::protocol::encode::{
 };
 use crate::protocol::{Options, Severity, Side};
 use crate::schema::{Library, Schema};
+use crate::sources::text;
 
 /// The name by which options ask for no bytes at all: a missing key, or a tombstone.
 const NULL: &str = "null";
@@ -221,7 +221,7 @@ fn headers(text: &str) -> Result<Vec<Header<'static>>, String> {
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let (headers, findings) = input::read_headers(text.as_bytes());
+    let (headers, findings) = text::read_headers(text.as_bytes());
     let error = findings.into_iter().find(|finding| finding.severity == Severity::Error);
     error.map_or(Ok(headers), |finding| Err(finding.problem))
 }

@@ -2,11 +2,11 @@
 
 use super::{Router, Session};
 use crate::decode::limits::MAX_SCHEMA_BYTES;
-use crate::input::{FORMS, Form, Holds};
 use crate::protocol::SchemaSource;
 use crate::protocol::intake::{FindSchemas, FormSummary, FoundSchema, ListForms};
 use crate::protocol::session::InputFile;
 use crate::schema;
+use crate::sources::text::{FORMS, Form, Holds};
 
 /// How much of a file is read to tell what it is.
 const HEAD_BYTES: u64 = 16 << 10;

@@ -10,11 +10,11 @@ use super::lanes::{self, Lane};
 use super::source::{Kind, Source, check_whole_size};
 use crate::decoder::SURVEY_SIZE;
 use crate::engine::Files;
-use crate::input::{self, Content};
 use crate::kafka::log;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::session::{Input, InputFile, ReadAs};
 use crate::protocol::{Code, Finding, Severity};
+use crate::sources::text::{self, Content};
 
 /// The most bytes of keys and values that are kept for the survey.
 const SAMPLE_BYTES: usize = 16 << 20;
@@ -48,7 +48,7 @@ impl Catalog {
             let source = match check_whole_size(given.first().map_or(text.len() as u64, |file| file.size)) {
                 Err(reason) => Source::empty(vec![unreadable(&reason)]),
                 Ok(()) if has_fields => catalog.assemble(text.into_bytes(), files),
-                Ok(()) => Source::of_bytes(input::Origin::Paste, text.as_bytes(), form.as_deref()),
+                Ok(()) => Source::of_bytes(text::Origin::Paste, text.as_bytes(), form.as_deref()),
             };
             let file = InputFile { id: 0, path: String::new(), size: source.length() };
             catalog.lanes.push(Lane::of_one_source(file.size));
@@ -66,14 +66,14 @@ impl Catalog {
                 return Source::empty(vec![unreadable(&reason)]);
             }
         }
-        let origin = if self.input.files.is_empty() { input::Origin::Paste } else { input::Origin::File };
+        let origin = if self.input.files.is_empty() { text::Origin::Paste } else { text::Origin::File };
         (record.value, source.read_as) =
             read_part(origin, &value, self.input.form.as_deref(), &mut source.findings);
         let key = self.input.key.as_deref().unwrap_or_default().as_bytes();
         (record.key, self.key_read_as) =
-            read_part(input::Origin::KeyField, key, self.input.key_form.as_deref(), &mut source.findings);
+            read_part(text::Origin::KeyField, key, self.input.key_form.as_deref(), &mut source.findings);
         if let Some(text) = self.input.headers.as_deref().filter(|text| !text.trim().is_empty()) {
-            let (headers, findings) = input::read_headers(text.as_bytes());
+            let (headers, findings) = text::read_headers(text.as_bytes());
             record.headers = Some(headers);
             source.findings.extend(findings);
         }
@@ -156,7 +156,7 @@ impl Catalog {
 
 /// Reads a key or a value. Lines that would each be a message elsewhere are only text here.
 fn read_part(
-    origin: input::Origin,
+    origin: text::Origin,
     text: &[u8],
     form: Option<&str>,
     findings: &mut Vec<Finding>,
@@ -164,7 +164,7 @@ fn read_part(
     if text.is_empty() {
         return (Part::Absent, None);
     }
-    let reading = input::read_part(origin, text, form);
+    let reading = text::read_part(origin, text, form);
     let (form, bytes) = match reading.content {
         Content::Bytes(bytes) => {
             findings.extend(reading.findings);

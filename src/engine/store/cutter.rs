@@ -8,9 +8,9 @@ use super::measure::Measured;
 use super::source::{Kind, Source, check_whole_size};
 use crate::engine::Files;
 use crate::formats::avro::container;
-use crate::input::stream::Dump;
 use crate::kafka::log::{self, Flaw, Frame};
 use crate::protocol::Finding;
+use crate::sources::text::stream::Dump;
 
 /// Neighbours are joined up to this size. Smaller extents make a larger index, and larger ones slower rows.
 const EXTENT_BYTES: u32 = 32 << 10;

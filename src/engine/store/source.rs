@@ -8,17 +8,17 @@ use super::kept::Kept;
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::engine::Files;
 use crate::formats::avro::container::{self, Container};
-use crate::input::{self, stream::Dump};
 use crate::kafka::log;
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 use crate::protocol::session::{InputFile, ReadAs};
 use crate::schema::Schema;
+use crate::sources::text::{self, stream::Dump};
 
 const SEGMENT: &str = "segment";
 const CONTAINER: &str = "avro-container";
 
-/// The forms that only files have, besides those of [`input::FORMS`].
+/// The forms that only files have, besides those of [`text::FORMS`].
 pub const FILE_FORMS: [&str; 2] = [SEGMENT, CONTAINER];
 
 /// Enough of a file to tell its kind. A file no longer than this is never streamed as text.
@@ -81,7 +81,7 @@ impl Source {
             source.open_container(files)?;
             CONTAINER
         } else if is_whole {
-            return Ok(Self::of_bytes(input::Origin::File, &head, form));
+            return Ok(Self::of_bytes(text::Origin::File, &head, form));
         } else if let Some(dump) = Dump::sniff(&head, form) {
             let name = dump.form();
             source.kind = Kind::Dump(dump, Headings::default());
@@ -89,7 +89,7 @@ impl Source {
         } else {
             check_whole_size(file.size)?;
             return Ok(Self::of_bytes(
-                input::Origin::File,
+                text::Origin::File,
                 &source.bytes(files, 0, file.size as usize)?,
                 form,
             ));
@@ -99,13 +99,13 @@ impl Source {
     }
 
     /// Reads text or bytes in memory. What they stand for may be a batch or a container in turn.
-    pub fn of_bytes(origin: input::Origin, bytes: &[u8], form: Option<&str>) -> Self {
-        let reading = input::read_from(origin, bytes, form);
+    pub fn of_bytes(origin: text::Origin, bytes: &[u8], form: Option<&str>) -> Self {
+        let reading = text::read_from(origin, bytes, form);
         let mut source = Self::empty(reading.findings);
         let mut size = bytes.len();
         match reading.content {
-            input::Content::Records(records) => source.kind = Kind::Records(records),
-            input::Content::Bytes(bytes) => {
+            text::Content::Records(records) => source.kind = Kind::Records(records),
+            text::Content::Bytes(bytes) => {
                 size = bytes.len();
                 source.hold(bytes, form != Some("raw"));
             }

@@ -2,8 +2,8 @@
 
 use crate::decode::json_text;
 use crate::formats::is_printable;
-use crate::input::{self, Content};
 use crate::kafka::record::Header;
+use crate::sources::text::{self, Content};
 
 /// A JSON array of `{key, value}`, one header on each line.
 pub fn as_json(headers: &[Header]) -> String {
@@ -25,7 +25,7 @@ pub fn as_json(headers: &[Header]) -> String {
 
 /// `key=value` lines, unless a null or an unusual key would not survive them.
 pub fn as_lines(headers: &[Header]) -> Option<String> {
-    let reads_back = |text: &str, form| match input::read(text.as_bytes(), form).content {
+    let reads_back = |text: &str, form| match text::read(text.as_bytes(), form).content {
         Content::Records(records) => matches!(&records[..], [record] if record.headers() == headers),
         Content::Bytes(_) => false,
     };

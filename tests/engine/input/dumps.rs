@@ -1,7 +1,7 @@
 //! Whole records as tools print them.
 
-use magicbyte::input::{read, stream::Dump};
 use magicbyte::kafka::record::{Part, Record};
+use magicbyte::sources::text::{read, stream::Dump};
 
 use super::{Mismatches, auto, codes, headers_text, records, values};
 use crate::support::{saved, saved_record};

@@ -1,6 +1,6 @@
 //! Headers pasted on their own.
 
-use magicbyte::input::{read, read_headers};
+use magicbyte::sources::text::{read, read_headers};
 
 use super::{Mismatches, auto, headers_text, records};
 

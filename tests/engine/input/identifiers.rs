@@ -1,7 +1,7 @@
 //! Text that is valid hex or base64, and bytes that are spread over lines.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use magicbyte::input::{Origin, read, read_from, read_part, stream::Dump};
+use magicbyte::sources::text::{Origin, read, read_from, read_part, stream::Dump};
 
 use super::{Mismatches, auto, codes, records, values};
 use crate::support::{saved, saved_record};

@@ -1,7 +1,7 @@
 //! Bytes as tools and languages print them.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
-use magicbyte::input::{read, read_bytes};
+use magicbyte::sources::text::{read, read_bytes};
 
 use super::{Mismatches, auto, codes, printed, values};
 

@@ -1,7 +1,7 @@
 //! What a tool does not print, or prints like something else, stays unknown.
 
-use magicbyte::input::read;
 use magicbyte::kafka::record::{Header, Record};
+use magicbyte::sources::text::read;
 
 use super::dumps::summaries;
 use super::{Mismatches, auto, codes, records};

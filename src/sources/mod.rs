@@ -1,0 +1,3 @@
+//! The kinds of input.
+
+pub mod text;

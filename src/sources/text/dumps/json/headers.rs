@@ -1,0 +1,78 @@
+//! Headers in any JSON shape: a map, kcat's flat array, or a list of pairs or of one-entry maps.
+
+use std::borrow::Cow;
+
+use super::redpanda;
+use crate::kafka::headers;
+use crate::kafka::record::{Header, Part};
+use crate::sources::text::json::Json;
+
+/// The headers of an object or an array, if it has one of the shapes.
+pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
+    let mut headers = Vec::new();
+    if json.is_object() {
+        add_members(json, &mut headers)?;
+    } else if !json.is_array() {
+        return None;
+    }
+    let mut items = json.items();
+    while let Some(item) = items.next() {
+        match pair(item) {
+            Some((key, None)) if is_our_header(item) => headers.push(our_header(key, item)?),
+            Some((key, value)) => headers.push(header(key, value)?),
+            None if item.is_object() => add_members(item, &mut headers)?,
+            None => headers.push(header(item, Some(items.next()?))?),
+        }
+    }
+    Some(headers)
+}
+
+/// Whether an object is a header as our own output has it.
+pub fn is_our_header(item: Json) -> bool {
+    item.get("data").is_some() && item.get("key").is_some_and(Json::is_string) && item.get("value").is_none()
+}
+
+/// Reads `{"key": "a", "data": 2, "wireSize": 7}`, whose size tells hex from text and how wide a number is.
+fn our_header<'a>(key: Json<'a>, item: Json<'a>) -> Option<Header<'a>> {
+    let (key, data) = (key.string()?, item.get("data")?);
+    let size = item.get("wireSize").and_then(Json::integer).map(i64::cast_unsigned);
+    Some(match data.integer().filter(|_| !data.is_string()) {
+        Some(number) => headers::with_number(key, number, size),
+        None => headers::with_text(key, header_value(data), size),
+    })
+}
+
+fn add_members<'a>(object: Json<'a>, headers: &mut Vec<Header<'a>>) -> Option<()> {
+    object.members().try_for_each(|(key, value)| header(key, Some(value)).map(|header| headers.push(header)))
+}
+
+/// The key and value of `{"key": "a", "value": "1"}` or `["a", "1"]`.
+fn pair(item: Json<'_>) -> Option<(Json<'_>, Option<Json<'_>>)> {
+    let mut items = item.items();
+    let (mut key, mut value) = (items.next(), items.next());
+    for (name, member) in item.members() {
+        match name.inside_quotes()? {
+            b"key" => key = Some(member),
+            b"name" => key = key.or(Some(member)),
+            b"value" => value = Some(member),
+            _ => {}
+        }
+    }
+    Some((key.filter(|key| key.is_string())?, value))
+}
+
+#[inline(never)]
+fn header<'a>(key: Json<'a>, value: Option<Json<'a>>) -> Option<Header<'a>> {
+    Some(Header { key: key.string()?, value: value.and_then(header_value) })
+}
+
+fn header_value(json: Json<'_>) -> Option<Cow<'_, [u8]>> {
+    if json.is_string() || json.is_null() {
+        return json.string();
+    }
+    match redpanda::is_payload(json).then(|| redpanda::read(json)).flatten() {
+        Some(Part::Bytes(bytes)) => Some(bytes),
+        Some(_) => None,
+        None => Some(json.byte_array().map_or_else(|| json.text(), Cow::Owned)),
+    }
+}
