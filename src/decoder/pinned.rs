@@ -7,6 +7,7 @@ use crate::decode::Sink;
 use crate::kafka::framing::Frame;
 use crate::kafka::layers::Layer;
 use crate::protocol::{PinnedReading, Reading};
+use crate::schema::Schema;
 
 impl<'a> PartDecoder<'a> {
     /// `None` if there is no such reading, if it names what is not loaded, or if the user has chosen another.
@@ -42,7 +43,7 @@ impl<'a> PartDecoder<'a> {
                     .or_else(|| self.follow(whole(0), Outcome::Failed, bytes, sink)),
             };
         };
-        let carried = self.record.value_schema.as_deref().filter(|schema| schema.summary.label == *label);
+        let carried = Schema::carried_by(self.record).filter(|schema| schema.summary.label == *label);
         let schema = carried.or_else(|| self.setup.library.by_label(label))?;
         let message =
             schema.protobuf().zip(reading.message.as_ref()).and_then(|(file, name)| file.message_named(name));

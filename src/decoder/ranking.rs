@@ -42,7 +42,7 @@ impl<'a> PartDecoder<'a> {
     pub fn expected<'f>(&self, frame: Option<&'f Frame<'f>>, bytes: &[u8]) -> Option<RankedStrategy<'a, 'f>> {
         let (setup, choice) = (self.setup, &self.topic.choice);
         let frame = frame.filter(|_| choice.format.is_none_or(|format| setup.takes_framing(format)));
-        let carried = self.record.value_schema.as_deref().filter(|_| self.side == Side::Value);
+        let carried = Schema::carried_by(self.record).filter(|_| self.side == Side::Value);
         if choice.schema.is_some() {
             return None;
         }

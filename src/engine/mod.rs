@@ -6,11 +6,10 @@
 pub mod batch;
 mod decoders;
 pub mod encode;
-mod files;
 mod output;
 mod session;
 mod store;
 mod view;
 
-pub use files::Files;
+pub use crate::sources::Files;
 pub use session::{Router, Session};

@@ -1,10 +1,9 @@
 //! One record, as far as the input tells. It borrows from a batch, or owns what was parsed from text.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{any::Any, borrow::Cow, sync::Arc};
 
 use super::schema_id::SchemaId;
 use crate::protocol::{Finding, PinnedReading, Side};
-use crate::schema::Schema;
 
 /// A key or a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -92,8 +91,8 @@ pub struct Record<'a> {
     /// In order, with duplicates.
     pub headers: Option<Vec<Header<'a>>>,
     pub batch: Option<StoredBatch>,
-    /// The value's schema, where the input carries it, as an Avro container file does.
-    pub value_schema: Option<Arc<Schema>>,
+    /// The value's schema, where the input carries it, as an Avro container file does. See `Schema::carried_by`.
+    pub value_schema: Option<Arc<dyn Any + Send + Sync>>,
     /// For the key and the value: the schema's id, where a tool took it off the bytes and gave it beside them.
     pub stripped_ids: [Option<SchemaId>; 2],
     /// For the key and the value: how they were read where the record came from.

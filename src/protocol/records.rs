@@ -243,7 +243,7 @@ pub struct FindRow {
 
 /// What a `read_committed` consumer does with a record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum TransactionStatus {
     #[default]
     Delivered,
     Aborted,
@@ -252,7 +252,7 @@ pub enum Standing {
     /// Its transaction has no marker.
     Undecided,
     /// Settled, but behind an undecided record.
-    Held,
+    HeldBack,
     /// On disk, but no longer served.
     Deleted,
     /// A control record, with its type.
@@ -270,7 +270,7 @@ pub struct Row {
     pub size: u32,
     /// Its batch's codec and compression ratio.
     pub compression: Option<(String, f32)>,
-    pub standing: Standing,
+    pub transaction_status: TransactionStatus,
     /// That of its worst finding.
     pub severity: Option<Severity>,
     /// One for each of [`Rows::columns`]. `None` where the record has no such field.

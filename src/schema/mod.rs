@@ -25,6 +25,7 @@ pub use meaning::Meaning;
 pub use recognise::{recognises, stated_ids};
 pub use subject::{Belonging, Subject};
 
+use crate::kafka::record::Record;
 pub use crate::kafka::schema_id::SchemaId;
 use crate::protocol::{SchemaError, SchemaSource, SchemaSummary, Side};
 
@@ -68,6 +69,11 @@ impl Schema {
                 .and_then(|schema| schema.summary.error)
                 .unwrap_or_else(|| problem("it is not an Avro schema", None))),
         }
+    }
+
+    /// The schema that a record's input carries for its value.
+    pub fn carried_by<'r>(record: &'r Record) -> Option<&'r Self> {
+        record.value_schema.as_ref()?.downcast_ref()
     }
 
     /// The topics that its subjects are named after.

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::engine::store::FILE_FORMS;
 use crate::protocol::SchemaSource;
 use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
 use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
 use crate::schema::Library;
-use crate::sources::text::FORMS;
+use crate::sources;
 
 /// How to read, filter and write records.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -111,7 +110,7 @@ impl Arguments {
 
     /// The names that `input` may have.
     pub fn forms() -> Vec<&'static str> {
-        ["auto"].into_iter().chain(FILE_FORMS).chain(FORMS.iter().map(|form| form.name)).collect()
+        ["auto"].into_iter().chain(sources::forms()).collect()
     }
 
     /// The input form, if one is named. Fails, with a sentence, if there is no such form.

@@ -10,7 +10,7 @@ pub use arguments::Arguments;
 use super::Files;
 use super::decoders::Decoders;
 use super::output::{Columns, Outcome, Reading, Sieve, next_window};
-use super::store::{Catalog, Cutter, Index, Loader, Shown, measure};
+use super::store::{Catalog, Chunker, Index, Loader, Shown, measure};
 use super::view::{Criteria, Matcher, notes, select};
 use crate::decoder::SURVEY_SIZE;
 use crate::formats::Format;
@@ -136,13 +136,13 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
 }
 
 fn index(catalog: &Catalog, files: &(dyn Files + Sync), threads: usize) -> Result<Index, String> {
-    let (mut cutter, mut index) = (Cutter::new(catalog), Index::new(catalog));
+    let (mut chunker, mut index) = (Chunker::new(catalog), Index::new(catalog));
     crew::in_order(
         threads,
-        || cutter.next(catalog, files),
+        || chunker.next(catalog, files),
         || {
             let mut scratch = Vec::new();
-            move |piece| measure(piece, catalog, files, &mut scratch)
+            move |chunk| measure(chunk, catalog, files, &mut scratch)
         },
         |measured| {
             index.absorb(measured, catalog);

@@ -147,9 +147,7 @@ impl PartEditor<'_> {
 
     /// The schema of the record's own file, if that is what read it.
     fn file_schema(&self) -> Option<&Schema> {
-        self.record
-            .value_schema
-            .as_deref()
+        Schema::carried_by(self.record)
             .filter(|schema| Some(&schema.summary) == self.shown.summary.schema.as_ref())
     }
 

@@ -1,12 +1,13 @@
 //! Writes records in any order, a window at a time, while reading each block as seldom as it can.
 
 use super::{Columns, csv::Sheet};
-use crate::engine::store::{Bits, Catalog, Index, Loader, Origin};
+use crate::engine::store::{Bits, Catalog, Index, Loader};
 use crate::engine::view::Matcher;
 use crate::engine::{Files, decoders::Decoders};
 use crate::kafka::record::Record;
 use crate::protocol::records::{ExportFormat, RecordId};
 use crate::protocol::{Code, Severity};
+use crate::sources::Storage;
 
 /// The most that a window's records weigh.
 const MAX_WINDOW_WEIGHT: u64 = 24 << 20;
@@ -21,7 +22,7 @@ pub fn next_window(ids: &[RecordId], index: &Index, usual: u64) -> usize {
     let (mut count, mut weight, mut goal) = (0, 0, usual);
     loop {
         while count < ids.len() && weight < goal {
-            weight += index.fact(ids[count]).weight();
+            weight += index.entry(ids[count]).weight();
             count += 1;
         }
         if ids[..count].is_sorted() {
@@ -102,7 +103,7 @@ pub struct Reading<'r> {
 }
 
 /// Gets a record's position among those asked for, and the record. They come in the order of the files.
-pub type Each<'e> = dyn FnMut(usize, &Record, &Origin, &mut Decoders) + 'e;
+pub type Each<'e> = dyn FnMut(usize, &Record, &Storage, &mut Decoders) + 'e;
 
 impl Reading<'_> {
     /// Reads the records with these numbers, none of which repeats.
@@ -112,11 +113,11 @@ impl Reading<'_> {
         if sorted.last().is_some_and(|&last| last >= self.index.count()) {
             return Err("That record is not part of this input.".into());
         }
-        self.loader.read(sorted, self.index, self.catalog, self.files, &mut |_, record, origin| {
+        self.loader.read(sorted, self.index, self.catalog, self.files, &mut |_, record, storage| {
             each(
                 reordered.as_ref().map_or(nth, |(_, positions)| positions[nth] as usize),
                 record,
-                origin,
+                storage,
                 self.decoders,
             );
             nth += 1;

@@ -7,13 +7,15 @@ use crate::decode::json_cursor::text;
 use crate::decoder::{SURVEY_SIZE, Written};
 use crate::engine::output::fields::{self, Arrays};
 use crate::engine::output::{Layout, Sieve, next_window};
-use crate::engine::store::{Fact, Index, Origin};
+use crate::engine::store::{Index, IndexEntry};
 use crate::engine::view::select;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::records::{
-    Export, ExportFormat, Exported, FindRow, GetHistogram, GetRows, Histogram, RecordId, Row, Rows, Standing,
+    Export, ExportFormat, Exported, FindRow, GetHistogram, GetRows, Histogram, RecordId, Row, Rows,
+    TransactionStatus,
 };
+use crate::sources::Storage;
 
 /// More than a cell has room for on any screen.
 const CELL_BYTES: usize = 400;
@@ -52,18 +54,19 @@ fn shown(json: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     if matches!(json, b"\"\"" | b"\"null\"") { json.into() } else { text(json) }
 }
 
-fn row(id: RecordId, origin: &Origin, written: &Written, index: &Index) -> Row {
-    let (fact, known) = (index.fact(id), |number| (number != Fact::UNKNOWN).then_some(number));
+fn row(id: RecordId, storage: &Storage, written: &Written, index: &Index) -> Row {
+    let (entry, known) = (index.entry(id), |number| (number != IndexEntry::UNKNOWN).then_some(number));
     Row {
         id,
-        partition: index.partitions[fact.partition as usize].0.clone(),
-        offset: known(fact.offset),
-        timestamp: known(fact.time),
-        size: fact.size,
-        compression: origin.compression.map(|(codec, ratio)| (codec.to_owned(), ratio)),
-        standing: origin
-            .control
-            .map_or_else(|| index.marks.standing(id), |control| Standing::Control(control.name().into())),
+        partition: index.partitions[entry.partition as usize].0.clone(),
+        offset: known(entry.offset),
+        timestamp: known(entry.time),
+        size: entry.size,
+        compression: storage.compression.map(|(codec, ratio)| (codec.to_owned(), ratio)),
+        transaction_status: storage.control.map_or_else(
+            || index.marks.transaction_status(id),
+            |control| TransactionStatus::Control(control.name().into()),
+        ),
         severity: written.findings.first().map(|worst| worst.severity),
         cells: Vec::new(),
     }
@@ -91,13 +94,13 @@ impl Session {
         let (mut columns, mut line) = (std::mem::take(&mut self.input.columns), Vec::new());
         let mut reading = self.reading();
         let index = reading.index;
-        reading.visit(&ids, &mut |at, record, origin, decoders| {
+        reading.visit(&ids, &mut |at, record, storage, decoders| {
             line.clear();
             let written = decoders.get(as_table).write_record(record, &mut line);
-            rows[at] = row(ids[at], origin, written, index);
+            rows[at] = row(ids[at], storage, written, index);
             if !as_table {
                 rows[at].cells = list_cells(record, &line, written);
-            } else if origin.control.is_none() {
+            } else if storage.control.is_none() {
                 columns.learn(&line, written);
                 fields::flatten(&line, written, Arrays::Whole, &mut Vec::new(), &mut |path, json| {
                     if columns.has(path) {
@@ -121,8 +124,8 @@ impl Session {
             .view
             .rows
             .iter()
-            .map(|&id| self.input.index.fact(id).time)
-            .filter(|&time| time != Fact::UNKNOWN);
+            .map(|&id| self.input.index.entry(id).time)
+            .filter(|&time| time != IndexEntry::UNKNOWN);
         let (start, end) =
             times.clone().fold((i64::MAX, i64::MIN), |(start, end), time| (start.min(time), end.max(time)));
         if start > end {

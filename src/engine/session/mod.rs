@@ -19,7 +19,7 @@ use crate::decoder::Decoder;
 use crate::engine::Files;
 use crate::engine::decoders::Decoders;
 use crate::engine::output::{Columns, Reading};
-use crate::engine::store::{Catalog, Cutter, Index, Loader};
+use crate::engine::store::{Catalog, Chunker, Index, Loader};
 use crate::engine::view::{View, select};
 use crate::formats::Format;
 use crate::kafka::{log, record::Record};
@@ -54,7 +54,7 @@ pub struct Session {
 #[derive(Default)]
 struct OpenInput {
     catalog: Catalog,
-    cutter: Cutter,
+    chunker: Chunker,
     index: Index,
     find: Find,
     view: View,
@@ -101,7 +101,7 @@ impl Session {
 
     /// Whether every record has its number and every transaction its outcome.
     pub fn is_indexed(&self) -> bool {
-        self.input.cutter.is_done()
+        self.input.chunker.is_done()
     }
 
     fn reading(&mut self) -> Reading<'_> {
@@ -119,7 +119,7 @@ impl Session {
     pub fn explain_batch(&mut self, id: RecordId) -> Result<Option<Tree>, String> {
         let mut tree = None;
         self.reading()
-            .visit(&[id], &mut |_, _, origin, _| tree = origin.batch.map(log::explain))
+            .visit(&[id], &mut |_, _, storage, _| tree = storage.batch.map(log::explain))
             .map(|()| tree)
     }
 
@@ -131,7 +131,7 @@ impl Session {
         let picked: Vec<bool> =
             index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
         select(index, Order::Offset, &|id| {
-            picked[index.fact(id).partition as usize] && !left_out.iter().any(|records| records.has(id))
+            picked[index.entry(id).partition as usize] && !left_out.iter().any(|records| records.has(id))
         })
     }
 
@@ -184,7 +184,7 @@ impl Session {
         let catalog = Catalog::new(input, &*self.files);
         let decoders = self.decoders.with_sample(catalog.sample(&*self.files))?;
         self.input = OpenInput {
-            cutter: Cutter::new(&catalog),
+            chunker: Chunker::new(&catalog),
             index: Index::new(&catalog),
             catalog,
             ..OpenInput::default()

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Router, Session, router::mismatch};
-use crate::engine::store::{Bits, Block, Fact, measure};
+use crate::engine::store::{Bits, Block, IndexEntry, measure};
 use crate::engine::view::{Matcher, Scanned, notes, scan};
 use crate::protocol::records::{
     Find, Help, Hideable, Lend, Order, Parcel, Phase, Progress, Scope, Search, Status, Step, Switch,
@@ -49,16 +49,16 @@ impl Session {
     pub(super) fn index_some(&mut self, mut budget: u64) {
         let (input, files) = (&mut self.input, &*self.files);
         while budget > 0
-            && let Some(piece) = input.cutter.next(&input.catalog, files)
+            && let Some(chunk) = input.chunker.next(&input.catalog, files)
         {
-            let measured = measure(piece, &input.catalog, files, self.loader.scratch());
-            input.cutter.pace(&measured, INDEX_WEIGHT + INDEX_WEIGHT / 8);
+            let measured = measure(chunk, &input.catalog, files, self.loader.scratch());
+            input.chunker.pace(&measured.of, measured.weight, INDEX_WEIGHT + INDEX_WEIGHT / 8);
             budget = budget.saturating_sub(measured.weight);
             input.index.absorb(measured, &input.catalog);
         }
         input.view.follow(&input.index);
         self.rows_revision += 1;
-        if input.cutter.is_done() {
+        if input.chunker.is_done() {
             input.inspection = Default::default();
             // Transactions are settled, and all times and offsets known. A wrong filter was refused before.
             _ = self.apply_find(self.input.find.clone());
@@ -188,8 +188,9 @@ impl Session {
         let mut partitions: Vec<_> =
             index.sorted_partitions().map(|number| index.partitions[number as usize].0.clone()).collect();
         partitions.dedup();
-        let has_position =
-            |id| id < index.count() && index.fact(id).time.max(index.fact(id).offset) != Fact::UNKNOWN;
+        let has_position = |id| {
+            id < index.count() && index.entry(id).time.max(index.entry(id).offset) != IndexEntry::UNKNOWN
+        };
         let unknown_column = view.unknown_column().filter(|_| self.is_indexed());
         let unknown_column =
             unknown_column.map(|column| notes::unknown_column(column, &self.input.columns.paths()));

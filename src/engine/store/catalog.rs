@@ -4,18 +4,17 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::cutter::{FIRST_WINDOW, Position};
-use super::kept::Kept;
+use super::entry::size_of;
 use super::lanes::{self, Lane};
-use super::source::{Kind, Source, check_whole_size};
 use crate::decoder::SURVEY_SIZE;
-use crate::engine::Files;
 use crate::kafka::log;
-use crate::kafka::record::{Part, Record};
-use crate::protocol::session::{Input, InputFile, ReadAs};
-use crate::protocol::{Code, Finding, Severity};
-use crate::sources::text::{self, Content};
+use crate::kafka::record::Record;
+use crate::protocol::Finding;
+use crate::protocol::session::{Input, ReadAs};
+use crate::sources::{self, File, Files, OpenOptions, ReadContext, Source};
 
+/// How much of a source is read for the survey.
+const SAMPLE_WINDOW: usize = 64 << 10;
 /// The most bytes of keys and values that are kept for the survey.
 const SAMPLE_BYTES: usize = 16 << 20;
 
@@ -29,7 +28,7 @@ pub struct Catalog {
     pub key_read_as: Option<ReadAs>,
     /// The size of all its files.
     pub bytes: u64,
-    sources: Vec<(InputFile, OnceLock<Source>)>,
+    sources: Vec<(File, OnceLock<Source>)>,
 }
 
 impl Catalog {
@@ -38,71 +37,54 @@ impl Catalog {
         let text = std::mem::take(&mut input.text);
         let mut catalog =
             Self { bytes: input.files.iter().map(|file| file.size).sum(), input, ..Self::default() };
-        let Input { key, headers, files: given, form, .. } = &catalog.input;
+        let Input { key, headers, files: given, .. } = &catalog.input;
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
-            let (lanes, sources) = lanes::arrange(given, form.is_some(), files, &mut catalog.findings);
-            catalog.lanes = lanes;
-            catalog.sources = sources.into_iter().map(|file| (file, OnceLock::new())).collect();
+            catalog.list(given.iter().map(File::from).collect(), files);
         } else if has_fields || !text.is_empty() {
-            let source = match check_whole_size(given.first().map_or(text.len() as u64, |file| file.size)) {
-                Err(reason) => Source::empty(vec![unreadable(&reason)]),
-                Ok(()) if has_fields => catalog.assemble(text.into_bytes(), files),
-                Ok(()) => Source::of_bytes(text::Origin::Paste, text.as_bytes(), form.as_deref()),
+            let size = catalog.bytes.max(text.len() as u64);
+            let opened = match has_fields {
+                true => sources::assemble(&catalog.input, text.into_bytes(), files),
+                false => Ok((sources::open_paste(text.as_bytes(), catalog.open_options(), files), None)),
             };
-            let file = InputFile { id: 0, path: String::new(), size: source.length() };
-            catalog.lanes.push(Lane::of_one_source(file.size));
-            catalog.sources.push((file, catalog.with_topic(source).into()));
+            let (source, key_read_as) = opened.unwrap_or_else(|reason| (Source::unreadable(&reason), None));
+            (catalog.lanes, catalog.key_read_as) = (vec![Lane::of_one_source(size)], key_read_as);
+            catalog.sources.push((File::default(), source.into()));
+            catalog.sources[0].0.size = size;
         }
         catalog
     }
 
-    /// One record from a value, a key and headers that were entered separately.
-    fn assemble(&mut self, mut value: Vec<u8>, files: &dyn Files) -> Source {
-        let (mut source, mut record) = (Source::empty(Vec::new()), Record::default());
-        if let Some(file) = self.input.files.first() {
-            value = vec![0; file.size as usize];
-            if let Err(reason) = files.read(file.id, 0, &mut value) {
-                return Source::empty(vec![unreadable(&reason)]);
-            }
+    /// A lone file that holds others gives way to them.
+    fn list(&mut self, given: Vec<File>, files: &dyn Files) {
+        let (lanes, sources) = lanes::arrange(&given, files, &mut self.findings);
+        self.lanes = lanes;
+        self.sources = sources.into_iter().map(|file| (file, OnceLock::new())).collect();
+        let outer = (given.len() == 1).then(|| self.source(0, files)).filter(|it| !it.inner_files.is_empty());
+        if let Some((findings, inner_files)) = outer.map(|it| (it.findings.clone(), it.inner_files.clone())) {
+            self.findings.extend(findings);
+            self.list(inner_files, files);
         }
-        let origin = if self.input.files.is_empty() { text::Origin::Paste } else { text::Origin::File };
-        (record.value, source.read_as) =
-            read_part(origin, &value, self.input.form.as_deref(), &mut source.findings);
-        let key = self.input.key.as_deref().unwrap_or_default().as_bytes();
-        (record.key, self.key_read_as) =
-            read_part(text::Origin::KeyField, key, self.input.key_form.as_deref(), &mut source.findings);
-        if let Some(text) = self.input.headers.as_deref().filter(|text| !text.trim().is_empty()) {
-            let (headers, findings) = text::read_headers(text.as_bytes());
-            record.headers = Some(headers);
-            source.findings.extend(findings);
-        }
-        if source.read_as.is_some() || self.key_read_as.is_some() || record.headers.is_some() {
-            source.kind = Kind::Records(vec![record]);
-        }
-        source
     }
 
-    fn with_topic(&self, mut source: Source) -> Source {
-        let topic = self.input.topic.clone().filter(|topic| !topic.is_empty());
-        source.template.topic = source.template.topic.take().or(topic.map(Into::into));
-        source
+    fn open_options(&self) -> OpenOptions<'_> {
+        OpenOptions { form: self.input.form.as_deref(), total_size: self.bytes }
+    }
+
+    /// The topic of records that name none.
+    pub fn topic(&self) -> Option<&str> {
+        self.input.topic.as_deref().filter(|topic| !topic.is_empty())
     }
 
     /// A source's file.
-    pub fn file(&self, source: u32) -> &InputFile {
+    pub fn file(&self, source: u32) -> &File {
         &self.sources[source as usize].0
     }
 
     /// A source, which is looked at now if it has not been.
     pub fn source(&self, source: u32, files: &dyn Files) -> &Source {
         let (file, opened) = &self.sources[source as usize];
-        opened.get_or_init(|| {
-            let source = Source::of_file(file, self.input.form.as_deref(), files);
-            let mut source = source.unwrap_or_else(|reason| Source::empty(vec![unreadable(&reason)]));
-            source.kept = Kept::new(file.size, self.bytes);
-            self.with_topic(source)
-        })
+        opened.get_or_init(|| sources::open(file.clone(), self.open_options(), files))
     }
 
     /// The source that is read first.
@@ -112,7 +94,7 @@ impl Catalog {
 
     /// Whether its records belong on a timeline. One paste or dump keeps its own order.
     pub fn is_timeline(&self, files: &dyn Files) -> bool {
-        self.sources.len() > 1 || self.first(files).is_some_and(|source| matches!(source.kind, Kind::Segment))
+        self.sources.len() > 1 || self.first(files).is_some_and(Source::is_log)
     }
 
     /// The first records of each topic, for detection. Every worker gets the same ones.
@@ -131,58 +113,21 @@ impl Catalog {
                     break;
                 }
                 let source = self.source(number, files);
-                let piece = Position::start(source).cut(source, number, files, FIRST_WINDOW / 2);
-                for extent in &piece.extents {
-                    source.read_extent(
-                        extent,
-                        (piece.start, &piece.bytes),
-                        &mut Vec::new(),
-                        None,
-                        &mut |record, origin| {
-                            let count = counts.entry(record.topic.as_deref().map(str::to_owned)).or_default();
-                            if *count < SURVEY_SIZE && origin.control.is_none() && bytes <= SAMPLE_BYTES {
-                                *count += 1;
-                                bytes += super::measure::size_of(record) as usize;
-                                sample.push(record.clone().into_owned());
-                            }
-                        },
-                    );
+                let chunk = source.next_chunk(&mut source.start(), files, SAMPLE_WINDOW);
+                let mut context =
+                    ReadContext { topic: self.topic(), scratch: &mut Vec::new(), batches: None };
+                for extent in &chunk.extents {
+                    source.read(extent, &chunk, &mut context, &mut |record, _| {
+                        let count = counts.entry(record.topic.as_deref().map(str::to_owned)).or_default();
+                        if *count < SURVEY_SIZE && !record.is_control() && bytes <= SAMPLE_BYTES {
+                            *count += 1;
+                            bytes += size_of(record) as usize;
+                            sample.push(record.clone().into_owned());
+                        }
+                    });
                 }
             }
         }
         sample
     }
-}
-
-/// Reads a key or a value. Lines that would each be a message elsewhere are only text here.
-fn read_part(
-    origin: text::Origin,
-    text: &[u8],
-    form: Option<&str>,
-    findings: &mut Vec<Finding>,
-) -> (Part<'static>, Option<ReadAs>) {
-    if text.is_empty() {
-        return (Part::Absent, None);
-    }
-    let reading = text::read_part(origin, text, form);
-    let (form, bytes) = match reading.content {
-        Content::Bytes(bytes) => {
-            findings.extend(reading.findings);
-            (reading.form, bytes)
-        }
-        Content::Records(records) if records.is_empty() => {
-            findings.extend(reading.findings);
-            return (Part::Absent, Some(ReadAs { form: reading.form.into(), ..ReadAs::default() }));
-        }
-        Content::Records(_) => ("text", text.to_vec()),
-    };
-    let alternatives =
-        reading.alternatives.into_iter().filter(|&other| other != form).map(str::to_owned).collect();
-    let read_as = ReadAs { form: form.into(), alternatives, size: bytes.len() as u64 };
-    (Part::Bytes(bytes.into()), Some(read_as))
-}
-
-/// The finding for input that could not be read at all, or no further.
-pub(super) fn unreadable(reason: &str) -> Finding {
-    Finding::new(Code::InputUnreadable, Severity::Error, "The input could not be read.", reason)
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-use super::Fact;
+use super::entry::IndexEntry;
 use super::lanes::Lane;
 use super::log_state::LogState;
 use crate::decode::plural;
@@ -60,9 +60,9 @@ pub struct DumpedOffsets(BTreeMap<u32, BTreeMap<u32, RangeInclusive<i64>>>);
 
 impl DumpedOffsets {
     /// Takes note of records from one source.
-    pub fn add(&mut self, source: u32, facts: &[Fact], partitions: &[u32]) {
-        for run in facts.chunk_by(|a, b| a.partition == b.partition) {
-            let offsets = run.iter().map(|fact| fact.offset).filter(|&offset| offset >= 0);
+    pub fn add(&mut self, source: u32, entries: &[IndexEntry], partitions: &[u32]) {
+        for run in entries.chunk_by(|a, b| a.partition == b.partition) {
+            let offsets = run.iter().map(|entry| entry.offset).filter(|&offset| offset >= 0);
             let Some((first, last)) = offsets.clone().min().zip(offsets.max()) else { continue };
             let sources = self.0.entry(partitions[run[0].partition as usize]).or_default();
             let known = sources.entry(source).or_insert(first..=last);

@@ -1,41 +1,24 @@
-//! Where every record is, with the facts that order and filters need, and how its transaction ended.
+//! Where every record is, with what order and filters need, and whether a consumer gets it.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
+use super::catalog::Catalog;
+use super::copies;
+use super::entry::{Block, IndexEntry};
+use super::input_findings::InputFindings;
 use super::lanes::Lane;
 use super::log_state::LogState;
 use super::marks::Marks;
 use super::measure::Measured;
-use super::remarks::Remarks;
-use super::{Catalog, Fact, copies, extent::Extent};
 use crate::decode::limits::MAX_RECORDS;
-use crate::kafka::log::{self, Coordinators, TRANSACTION_STATE_TOPIC};
+use crate::kafka::log::{self, Coordinators};
 use crate::protocol::records::{Partition, RecordId};
 use crate::protocol::{Code, Finding, Options, Severity};
 
-/// Facts are kept in pages, because growing one vector would need its size twice over.
+/// Entries are kept in pages, because growing one vector would need its size twice over.
 const PAGE: usize = 1 << 16;
-
-/// An extent with the numbers of its records.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Block {
-    pub extent: Extent,
-    pub lane: u32,
-    pub first: RecordId,
-    pub count: u32,
-    /// The sum of its records' [`Fact::weight`].
-    pub weight: u64,
-}
-
-impl Block {
-    /// Its records.
-    pub fn records(&self) -> Range<RecordId> {
-        self.first..self.first + self.count
-    }
-}
 
 #[derive(Debug, Default)]
 struct LaneState {
@@ -52,21 +35,21 @@ pub struct Index {
     pub partitions: Vec<(Partition, u32)>,
     /// Complete once every lane is read.
     pub marks: Marks,
-    pages: Vec<Vec<Fact>>,
+    pages: Vec<Vec<IndexEntry>>,
     count: u32,
     partition_numbers: BTreeMap<(Partition, u32), u32>,
     lanes: Vec<LaneState>,
     ended_lanes: usize,
     coordinators: Coordinators,
     dumped: copies::DumpedOffsets,
-    remarks: Remarks,
+    findings: InputFindings,
 }
 
 impl Index {
     /// An index with no record yet.
     pub fn new(catalog: &Catalog) -> Self {
         let lanes = catalog.lanes.iter().map(|_| LaneState::default()).collect();
-        Self { lanes, remarks: Remarks::starting_with(&catalog.findings), ..Self::default() }
+        Self { lanes, findings: InputFindings::starting_with(&catalog.findings), ..Self::default() }
     }
 
     /// How many records there are, hidden ones included.
@@ -76,7 +59,7 @@ impl Index {
 
     /// What is known about a record.
     #[inline]
-    pub fn fact(&self, id: RecordId) -> &Fact {
+    pub fn entry(&self, id: RecordId) -> &IndexEntry {
         &self.pages[id as usize / PAGE][id as usize % PAGE]
     }
 
@@ -104,39 +87,38 @@ impl Index {
         self.lanes[lane].done
     }
 
-    /// Adds a piece. Pieces must come in the order in which they were cut.
+    /// Adds a chunk. Chunks must come in the order in which the `Chunker` gave them.
     pub fn absorb(&mut self, measured: Measured, catalog: &Catalog) {
         let Measured {
-            piece, blocks, facts, partitions, batches, coordinator_records, has_lost_bytes, ..
+            of, blocks, entries, partitions, batches, coordinator_records, has_lost_bytes, ..
         } = measured;
-        let (lane, first, path) = (piece.lane as usize, self.count, &catalog.file(piece.source).path);
+        let (lane, first, path) = (of.lane as usize, self.count, &catalog.file(of.source).path);
         self.lanes[lane].log.is_damaged |=
-            piece.findings.iter().any(|finding| finding.severity == Severity::Error);
-        for finding in piece.findings {
-            self.remarks.add(finding, path);
+            of.chunk.findings.iter().any(|finding| finding.severity == Severity::Error);
+        for finding in of.chunk.findings {
+            self.findings.add(finding, path);
         }
-        if first as usize + facts.len() > MAX_RECORDS || self.remarks.has(Code::TooManyRecords) {
+        if first as usize + entries.len() > MAX_RECORDS || self.findings.has(Code::TooManyRecords) {
             return self.refuse_more();
         }
         let Lane { name, is_copy, partition: folder, sources, .. } = &catalog.lanes[lane];
         let label = |partition| Partition { source: is_copy.then(|| name.clone()), ..partition };
-        let numbers: Vec<u32> =
-            partitions.into_iter().map(|it| self.number_of(label(it), piece.lane)).collect();
+        let numbers: Vec<u32> = partitions.into_iter().map(|it| self.number_of(label(it), of.lane)).collect();
         if folder.is_none() && sources.len() > 1 {
-            self.dumped.add(piece.source, &facts, &numbers);
+            self.dumped.add(of.source, &entries, &numbers);
         }
-        for fact in &facts {
-            self.push(Fact { partition: numbers[fact.partition as usize], ..*fact });
+        for entry in &entries {
+            self.push(IndexEntry { partition: numbers[entry.partition as usize], ..*entry });
         }
         self.blocks.extend(blocks.into_iter().map(|block| Block { first: first + block.first, ..block }));
 
         let LaneState { done, log } = &mut self.lanes[lane];
-        *done = piece.lane_done;
-        if let Some(side_files) = piece.side_files {
-            log.side_files = *side_files;
+        *done = of.lane_done;
+        if let Some(side_files) = of.side_files {
+            log.side_files = side_files;
         }
-        if piece.starts_source {
-            log.begin_segment(piece.source, log::base_offset_of(path));
+        if of.starts_source {
+            log.begin_segment(of.source, log::base_offset_of(path));
         }
         if has_lost_bytes {
             log.sequence.lose_bytes();
@@ -145,22 +127,20 @@ impl Index {
             batch.records = first + batch.records.start..first + batch.records.end;
             log.add(&batch, &mut self.marks);
         }
-        if !catalog.lanes[lane].is_given_up {
-            coordinator_records.into_iter().for_each(|record| self.coordinators.add(record));
-        }
-        self.ended_lanes += usize::from(piece.ends_lane);
+        coordinator_records.into_iter().for_each(|record| self.coordinators.add(record));
+        self.ended_lanes += usize::from(of.ends_lane);
         if self.ended_lanes == self.lanes.len() {
             self.finish(catalog);
         }
     }
 
     #[inline]
-    fn push(&mut self, fact: Fact) {
+    fn push(&mut self, entry: IndexEntry) {
         match self.pages.last_mut() {
-            Some(page) if page.len() < PAGE => page.push(fact),
+            Some(page) if page.len() < PAGE => page.push(entry),
             _ => {
                 let mut page = Vec::with_capacity(if self.count == 0 { 1 } else { PAGE });
-                page.push(fact);
+                page.push(entry);
                 self.pages.push(page);
             }
         }
@@ -181,24 +161,21 @@ impl Index {
             log.sequence.end_run(None);
             for (run, finding) in log.sequence.misplaced.drain(..) {
                 self.marks.misplaced.extend(run.records);
-                self.remarks.add(finding, &catalog.file(run.segment).path);
+                self.findings.add(finding, &catalog.file(run.segment).path);
             }
-            match &lane.partition {
-                Some((topic, number)) if topic == TRANSACTION_STATE_TOPIC && !lane.is_given_up => {
-                    self.coordinators.add_partition(*number, !log.is_damaged);
-                }
-                _ => {}
+            if let Some(number) = lane.coordinator() {
+                self.coordinators.add_partition(number, !log.is_damaged);
             }
         }
         let mut marks = std::mem::take(&mut self.marks);
         for (lane, state) in catalog.lanes.iter().zip(&mut states) {
-            for finding in state.log.finish(lane, &self.coordinators, &|id| self.fact(id).offset, &mut marks)
+            for finding in state.log.finish(lane, &self.coordinators, &|id| self.entry(id).offset, &mut marks)
             {
-                self.remarks.add(finding, &lane.name);
+                self.findings.add(finding, &lane.name);
             }
         }
         for finding in copies::compare(catalog.lanes.iter().zip(states.iter().map(|state| &state.log))) {
-            self.remarks.add(finding, "");
+            self.findings.add(finding, "");
         }
         (self.lanes, self.marks, self.coordinators) = (states, marks, Coordinators::default());
         self.label_overlapping_files(catalog);
@@ -214,11 +191,11 @@ impl Index {
         };
         let overlapping: FxHashMap<_, _> = self.dumped.overlapping().filter_map(name).collect();
         let Some(finding) = copies::in_several_files(overlapping.values().cloned().collect()) else { return };
-        self.remarks.add(finding, "");
+        self.findings.add(finding, "");
         let mut labelled = FxHashMap::default();
         for block in self.blocks.clone() {
             for id in block.records() {
-                let (old, source) = (self.fact(id).partition, block.extent.source);
+                let (old, source) = (self.entry(id).partition, block.source);
                 if overlapping.contains_key(&old) {
                     let new = *labelled.entry((old, source)).or_insert_with(|| {
                         let (partition, lane) = self.partitions[old as usize].clone();
@@ -235,17 +212,17 @@ impl Index {
     }
 
     fn refuse_more(&mut self) {
-        if !self.remarks.has(Code::TooManyRecords) {
+        if !self.findings.has(Code::TooManyRecords) {
             let problem = format!("The input has more than {MAX_RECORDS} records, which is the limit.");
             let advice =
                 "The rest are not shown, and transactions are not settled. Open fewer files at once.";
-            self.remarks.add(Finding::new(Code::TooManyRecords, Severity::Error, problem, advice), "");
+            self.findings.add(Finding::new(Code::TooManyRecords, Severity::Error, problem, advice), "");
         }
     }
 
     /// The findings about the input as a whole, worst first.
     pub fn findings(&self, options: &Options) -> Vec<Finding> {
-        let mut findings = [self.remarks.listed(), self.marks.counts(options)].concat();
+        let mut findings = [self.findings.listed(), self.marks.counts(options)].concat();
         findings.sort_by_key(|finding| finding.severity);
         findings
     }
@@ -254,7 +231,7 @@ impl Index {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::store::{Cutter, measure};
+    use crate::engine::store::{Chunker, measure};
     use crate::protocol::session::Input;
 
     /// So many records would not fit in memory, so the count starts just below the limit.
@@ -264,12 +241,12 @@ mod tests {
         let catalog = Catalog::new(Input { text: "{}\n{}\n".into(), ..Input::default() }, &files);
         let mut index = Index { count: MAX_RECORDS as u32 - 2, ..Index::new(&catalog) };
         for refusals in [0, 1, 1] {
-            let piece = Cutter::new(&catalog).next(&catalog, &files).unwrap();
-            index.absorb(measure(piece, &catalog, &files, &mut Vec::new()), &catalog);
-            assert_eq!((index.count() as usize, index.remarks.listed().len()), (MAX_RECORDS, refusals));
+            let chunk = Chunker::new(&catalog).next(&catalog, &files).unwrap();
+            index.absorb(measure(chunk, &catalog, &files, &mut Vec::new()), &catalog);
+            assert_eq!((index.count() as usize, index.findings.listed().len()), (MAX_RECORDS, refusals));
         }
         assert!(
-            index.remarks.listed()[0].problem.contains("more than 4000000000 records, which is the limit")
+            index.findings.listed()[0].problem.contains("more than 4000000000 records, which is the limit")
         );
     }
 }

@@ -2,12 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::source::check_whole_size;
 use crate::decode::plural;
-use crate::engine::Files;
-use crate::kafka::log::{self, SideFiles, file_name, folder_of};
-use crate::protocol::session::InputFile;
-use crate::protocol::{Code, Finding, Severity};
+use crate::kafka::log::{self, SideFiles, TRANSACTION_STATE_TOPIC, file_name, folder_of};
+use crate::protocol::{Finding, Severity};
+use crate::sources::side_file::{self, is_side_file, read};
+use crate::sources::{File, Files};
 
 /// Sources that are read one after the other: a partition's segments, or all the other files.
 #[derive(Debug, Default)]
@@ -23,22 +22,15 @@ pub struct Lane {
     pub is_copy: bool,
     folder: String,
     checkpoints: SideFiles,
-    side_files: Vec<InputFile>,
+    side_files: Vec<File>,
 }
 
 /// Returns the lanes, and the file of each source. The logs come in the same order however they were given.
-pub fn arrange(
-    given: &[InputFile],
-    has_form: bool,
-    files: &dyn Files,
-    findings: &mut Vec<Finding>,
-) -> (Vec<Lane>, Vec<InputFile>) {
+pub fn arrange(given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) -> (Vec<Lane>, Vec<File>) {
     let (mut lanes, mut sources, mut skipped) = (Vec::<Lane>::new(), Vec::new(), Vec::new());
     let (mut others, mut folders) = (Lane::default(), FxHashMap::default());
     for file in given {
-        // Alone, such a file is read if it is a segment renamed for deletion, or if its form is named.
-        let is_meant = given.len() == 1 && (has_form || log::base_offset_of(&file.path).is_some());
-        let is_side_file = log::is_side_file(&file.path) && !is_meant;
+        let is_side_file = given.len() > 1 && is_side_file(&file.path);
         let lane = if is_side_file || file.path.ends_with(".log") {
             let (lane, paths) = folders.entry(folder_of(&file.path)).or_insert((None, FxHashSet::default()));
             // A browser gives two brokers' folders the same path.
@@ -76,11 +68,12 @@ pub fn arrange(
             _ => plural(lane.sources.len(), "file"),
         };
     }
-    findings.extend(if lanes.is_empty() {
-        skipped_note(given.iter().collect(), true)
+    let (skipped, severity) = if lanes.is_empty() {
+        (given.iter().collect(), Severity::Warning)
     } else {
-        skipped_note(skipped, false)
-    });
+        (skipped, Severity::Info)
+    };
+    findings.extend(side_file::skipped(&skipped, severity));
     read_checkpoints(&mut lanes, given, files, findings);
     label_copies(&mut lanes);
     (lanes, sources)
@@ -90,7 +83,7 @@ const LOG_START_OFFSETS: &str = "log-start-offset-checkpoint";
 const CLEANER_OFFSETS: &str = "cleaner-offset-checkpoint";
 
 /// These files lie beside the partitions' folders, and speak of those alone.
-fn read_checkpoints(lanes: &mut [Lane], given: &[InputFile], files: &dyn Files, findings: &mut Vec<Finding>) {
+fn read_checkpoints(lanes: &mut [Lane], given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) {
     let mut offsets = FxHashMap::default();
     for file in
         given.iter().filter(|file| matches!(file_name(&file.path), LOG_START_OFFSETS | CLEANER_OFFSETS))
@@ -141,6 +134,12 @@ impl Lane {
         }
     }
 
+    /// Its number, if it is a partition of the transaction coordinators' topic that the broker serves.
+    pub fn coordinator(&self) -> Option<i32> {
+        let (topic, number) = self.partition.as_ref()?;
+        (topic == TRANSACTION_STATE_TOPIC && !self.is_given_up).then_some(*number)
+    }
+
     /// Reads the files in its folder that say how the broker serves it.
     pub fn read_side_files(&self, files: &dyn Files, findings: &mut Vec<Finding>) -> SideFiles {
         let mut side = self.checkpoints.clone();
@@ -157,34 +156,4 @@ impl Lane {
         }
         side
     }
-}
-
-fn read<T>(
-    file: &InputFile,
-    files: &dyn Files,
-    parse: fn(&[u8]) -> Option<T>,
-    findings: &mut Vec<Finding>,
-) -> Option<T> {
-    let outcome = check_whole_size(file.size).and_then(|()| {
-        let mut bytes = vec![0; file.size as usize];
-        files.read(file.id, 0, &mut bytes)?;
-        parse(&bytes).ok_or_else(|| "It is damaged, or not in Kafka's format.".to_owned())
-    });
-    let problem = format!("The log is read without {}.", file.path);
-    outcome
-        .map_err(|reason| {
-            findings.push(Finding::new(Code::FilesPassedOver, Severity::Warning, problem, reason))
-        })
-        .ok()
-}
-
-fn skipped_note(skipped: Vec<&InputFile>, is_all: bool) -> Option<Finding> {
-    let name =
-        skipped.iter().map(|file| file_name(&file.path)).min_by_key(|name| (name.starts_with('.'), *name))?;
-    let problem = match skipped.len() - 1 {
-        0 => format!("Skipped {name}."),
-        more => format!("Skipped {name} and {}.", plural(more, "other file")),
-    };
-    let severity = if is_all { Severity::Warning } else { Severity::Info };
-    Some(Finding::new(Code::FilesPassedOver, severity, problem, "The records are in the .log files."))
 }

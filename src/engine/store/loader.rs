@@ -1,17 +1,20 @@
 //! Reads indexed records again.
 
-use super::{Block, Catalog, Index, Origin, cutter::LARGEST_WINDOW, source::Kind};
-use crate::engine::Files;
+use super::catalog::Catalog;
+use super::chunker::LARGEST_WINDOW;
+use super::entry::Block;
+use super::index::Index;
 use crate::kafka::record::Record;
 use crate::protocol::records::RecordId;
+use crate::sources::{Chunk, Files, ReadContext, Storage};
 
 /// Gets each record with its number.
-pub type Each<'e> = dyn FnMut(RecordId, &Record, &Origin) + 'e;
+pub type Each<'e> = dyn FnMut(RecordId, &Record, &Storage) + 'e;
 
 /// Buffers that last from one read to the next.
 #[derive(Debug, Default)]
 pub struct Loader {
-    window: Vec<u8>,
+    chunk: Chunk,
     scratch: Vec<u8>,
 }
 
@@ -29,42 +32,31 @@ impl Loader {
         files: &dyn Files,
         each: &mut Each,
     ) -> Result<(), String> {
-        while let Some(Block { extent: first, .. }) = blocks.first() {
+        while let Some(first) = blocks.first() {
+            let start = first.extent.position;
             let follows = |pair: &&[Block]| {
                 let (before, next) = (pair[0].extent, pair[1].extent);
-                next.source == first.source
+                pair[1].source == first.source
                     && next.position == before.end()
-                    && next.end() - first.position <= LARGEST_WINDOW as u64
+                    && next.end() - start <= LARGEST_WINDOW as u64
             };
             let run;
             (run, blocks) = blocks.split_at(1 + blocks.windows(2).take_while(follows).count());
             let source = catalog.source(first.source, files);
-            let changed = || {
-                format!("{} has changed since it was opened. Open it again.", catalog.file(first.source).path)
-            };
-            let end = run[run.len() - 1].extent.end();
-            if end > source.length() {
-                return Err(changed());
-            }
-            if !matches!(source.kind, Kind::Records(_)) {
-                source.read_into(files, first.position..end, &mut self.window)?;
-            }
+            source.reload(start..run[run.len() - 1].extent.end(), files, &mut self.chunk)?;
+            let mut context =
+                ReadContext { topic: catalog.topic(), scratch: &mut self.scratch, batches: None };
             for block in run {
                 source.prepare(&block.extent, files)?;
                 let mut ids = block.records();
-                source.read_extent(
-                    &block.extent,
-                    (first.position, &self.window),
-                    &mut self.scratch,
-                    None,
-                    &mut |record, origin| {
-                        if let Some(id) = ids.next() {
-                            each(id, record, origin);
-                        }
-                    },
-                );
+                source.read(&block.extent, &self.chunk, &mut context, &mut |record, storage| {
+                    if let Some(id) = ids.next() {
+                        each(id, record, storage);
+                    }
+                });
                 if !ids.is_empty() {
-                    return Err(changed());
+                    let path = &catalog.file(first.source).path;
+                    return Err(format!("{path} has changed since it was opened. Open it again."));
                 }
             }
         }
@@ -82,18 +74,18 @@ impl Loader {
     ) -> Result<(), String> {
         let blocks: Vec<Block> = index.blocks_of(ids).copied().collect();
         let (mut wanted, marks) = (ids.iter().peekable(), index.marks.on_records().collect::<Vec<_>>());
-        self.read_blocks(&blocks, catalog, files, &mut |id, record, origin| {
+        self.read_blocks(&blocks, catalog, files, &mut |id, record, storage| {
             if wanted.next_if_eq(&&id).is_none() {
                 return;
             }
             let mut findings = marks.iter().filter(|(_, records)| records.has(id)).peekable();
-            let source = &index.partitions[index.fact(id).partition as usize].0.source;
+            let source = &index.partitions[index.entry(id).partition as usize].0.source;
             if findings.peek().is_none() && source.is_none() {
-                return each(id, record, origin);
+                return each(id, record, storage);
             }
             let mut record = Record { source: source.as_deref().map(Into::into), ..record.clone() };
             record.findings.extend(findings.map(|(finding, _)| finding.clone()));
-            each(id, &record, origin);
+            each(id, &record, storage);
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The records that a consumer does not simply get, and what is said about them.
 
-use super::Bits;
+use super::bits::Bits;
 use crate::decode::plural;
-use crate::protocol::records::{RecordId, Standing};
+use crate::protocol::records::{RecordId, TransactionStatus};
 use crate::protocol::{Code, Finding, Isolation, Options, Severity};
 
 /// How many places the finding about deleted records names.
@@ -76,14 +76,14 @@ impl Marks {
     }
 
     /// What a `read_committed` consumer does with a record that is no control record.
-    pub fn standing(&self, id: RecordId) -> Standing {
+    pub fn transaction_status(&self, id: RecordId) -> TransactionStatus {
         match () {
-            () if self.deleted.has(id) => Standing::Deleted,
-            () if self.aborted.has(id) => Standing::Aborted,
-            () if self.last_stable.has(id) => Standing::LastStable,
-            () if self.undecided.has(id) || self.open.has(id) => Standing::Undecided,
-            () if self.held_back.has(id) => Standing::Held,
-            () => Standing::Delivered,
+            () if self.deleted.has(id) => TransactionStatus::Deleted,
+            () if self.aborted.has(id) => TransactionStatus::Aborted,
+            () if self.last_stable.has(id) => TransactionStatus::LastStable,
+            () if self.undecided.has(id) || self.open.has(id) => TransactionStatus::Undecided,
+            () if self.held_back.has(id) => TransactionStatus::HeldBack,
+            () => TransactionStatus::Delivered,
         }
     }
 

@@ -1,31 +1,27 @@
-//! From files to numbered records.
+//! From sources to numbered records.
 //!
-//! The `Catalog` lists the sources. The `Cutter` cuts them into extents: runs of about 32 KiB that read on
-//! their own. `measure` reads each extent once for the few facts that the `Index` keeps about a record. From
-//! then on a `Loader` reads a record by reading its extent again.
+//! The `Catalog` lists the sources, and the `Chunker` goes through them. `measure` reads each chunk once, for the
+//! `IndexEntry` of each record and for the batches of each log. From then on a `Loader` reads a record by reading
+//! its extent again.
 
 mod bits;
 mod catalog;
+mod chunker;
 mod copies;
-mod cutter;
-mod extent;
-mod headings;
+mod entry;
 mod index;
-mod kept;
+mod input_findings;
 mod lanes;
 mod loader;
 mod log_state;
 mod marks;
 mod measure;
-mod remarks;
-mod source;
 
 pub use bits::Bits;
 pub use catalog::Catalog;
-pub use cutter::Cutter;
-pub use extent::Origin;
-pub use index::{Block, Index};
+pub use chunker::Chunker;
+pub use entry::{Block, IndexEntry};
+pub use index::Index;
 pub use loader::Loader;
 pub use marks::Shown;
-pub use measure::{Fact, measure};
-pub use source::FILE_FORMS;
+pub use measure::measure;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 
 use crate::decode::values::millis_as_text;
-use crate::engine::store::{Fact, Index};
+use crate::engine::store::{Index, IndexEntry};
 
 /// Numbers that may be epoch seconds (from September 2001) as well as offsets.
 const SECONDS: RangeInclusive<i64> = 1_000_000_000..=9_999_999_999;
@@ -61,11 +61,11 @@ impl Bound {
 
 /// Whether a number, as epoch seconds, lies nearer to a record's time than it does to a record's offset.
 fn is_nearer_to_times(number: i64, index: &Index) -> bool {
-    let distance = |of: fn(&Fact) -> i64, unit: i64| {
-        let known = (0..index.count()).map(|id| of(index.fact(id))).filter(|&it| it != Fact::UNKNOWN);
+    let distance = |of: fn(&IndexEntry) -> i64, unit: i64| {
+        let known = (0..index.count()).map(|id| of(index.entry(id))).filter(|&it| it != IndexEntry::UNKNOWN);
         known.map(|it| (it / unit).abs_diff(number)).min().unwrap_or(u64::MAX)
     };
-    distance(|fact| fact.time, 1000) < distance(|fact| fact.offset, 1)
+    distance(|entry| entry.time, 1000) < distance(|entry| entry.offset, 1)
 }
 
 /// Such as `1790000000.25`.

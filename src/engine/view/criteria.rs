@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use strum::IntoEnumIterator;
 
 use super::{bound::Bound, notes};
-use crate::engine::store::{Fact, Index, Shown};
+use crate::engine::store::{Index, IndexEntry, Shown};
 use crate::protocol::records::{Filter, RecordId};
 use crate::protocol::{Code, Finding, Options};
 
@@ -69,7 +69,7 @@ impl Criteria {
                 Bound::Time(span) => (&mut criteria.times, span),
             };
             // A record that has no time, or no offset, is not within a bound on it.
-            let start = (*range.start()).max(Fact::UNKNOWN + 1);
+            let start = (*range.start()).max(IndexEntry::UNKNOWN + 1);
             *range = if is_end { start..=*bound.end() } else { *bound.start()..=*range.end() };
         }
         Ok(criteria)
@@ -83,10 +83,10 @@ impl Criteria {
     /// Whether a record passes, its text and its findings aside. It may be hidden all the same.
     #[inline]
     pub fn admits(&self, index: &Index, id: RecordId) -> bool {
-        let fact = index.fact(id);
-        let (partition, _) = &index.partitions[fact.partition as usize];
-        self.times.contains(&fact.time)
-            && self.offsets.contains(&fact.offset)
+        let entry = index.entry(id);
+        let (partition, _) = &index.partitions[entry.partition as usize];
+        self.times.contains(&entry.time)
+            && self.offsets.contains(&entry.offset)
             && (self.partition.is_none() || self.partition == partition.number)
             && (self.topic.is_none() || self.topic == partition.topic)
     }

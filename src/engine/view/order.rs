@@ -1,4 +1,4 @@
-//! Sorts records by the facts in the index.
+//! Sorts records by the entries in the index.
 
 use crate::engine::store::Index;
 use crate::protocol::records::{Order, RecordId};
@@ -26,14 +26,14 @@ pub fn sort(ids: &mut Vec<RecordId>, index: &Index, order: Order) {
         ranks[number as usize] = rank;
     }
     let key = |id: RecordId| -> Key {
-        let fact = index.fact(id);
+        let entry = index.entry(id);
         let first = match order {
-            Order::Time => fact.time,
+            Order::Time => entry.time,
             Order::Offset => 0,
-            Order::Size => -i64::from(fact.size),
+            Order::Size => -i64::from(entry.size),
             Order::Input => id.into(),
         };
-        (first, ranks[fact.partition as usize], fact.offset, id)
+        (first, ranks[entry.partition as usize], entry.offset, id)
     };
     if ids.is_sorted_by_key(|&id| key(id)) {
         return;

@@ -301,7 +301,13 @@ impl<'a> Walker<'a> {
 }
 
 #[cold]
-fn no_such_choice(bytes: Range<usize>, owner: &str, noun: &str, index: i64, count: usize) -> Error {
+pub(super) fn no_such_choice(
+    bytes: Range<usize>,
+    owner: &str,
+    noun: &str,
+    index: i64,
+    count: usize,
+) -> Error {
     Error::new(bytes, format!("the {owner} has no {noun} number {index}, as it has only {count}"))
 }
 
@@ -311,11 +317,11 @@ fn no_boolean(at: usize, byte: u8) -> Error {
 }
 
 #[cold]
-fn negative_length(bytes: Range<usize>, length: i64) -> Error {
+pub(super) fn negative_length(bytes: Range<usize>, length: i64) -> Error {
     Error::new(bytes, format!("the length is negative ({length})"))
 }
 
 #[cold]
-fn too_many_empty_items(bytes: Range<usize>) -> Error {
+pub(super) fn too_many_empty_items(bytes: Range<usize>) -> Error {
     Error::limit(bytes, format!("more than {MAX_EMPTY_ITEMS} items take no bytes, which is the limit"))
 }

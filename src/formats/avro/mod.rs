@@ -1,13 +1,14 @@
 //! Avro's binary encoding. <https://avro.apache.org/docs/1.12.0/specification/#binary-encoding>
 
 pub mod container;
+mod container_value;
 mod datum;
 mod encode;
+mod skip;
 
 use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Reader, Result, Sink};
 use crate::findings;
-use crate::protocol::Options;
 use crate::schema::Schema;
 use crate::schema::avro::Kind;
 
@@ -35,7 +36,7 @@ impl Format for Avro {
         sink: &mut Sink,
     ) -> Result<usize> {
         if schema.is_none() && bytes.starts_with(container::MAGIC) {
-            return container::read_value(bytes, options, sink);
+            return container_value::read(bytes, options, sink);
         }
         let plan = schema.and_then(Schema::avro).ok_or_else(|| no_schema(schema))?;
         let root = &plan.types[plan.root];
@@ -55,10 +56,9 @@ impl Format for Avro {
     }
 }
 
-/// How many bytes the value at the start of `bytes` takes. `scratch` is overwritten.
-pub fn row_length(schema: &Schema, bytes: &[u8], scratch: &mut Sink) -> Result<usize> {
-    scratch.clear();
-    datum::read(schema.avro().ok_or_else(|| no_schema(Some(schema)))?, &Options::default(), bytes, 0, scratch)
+/// Moves `reader` past one value, without writing it.
+pub fn skip_value(schema: &Schema, reader: &mut Reader) -> Result<()> {
+    skip::value(schema.avro().ok_or_else(|| no_schema(Some(schema)))?, reader)
 }
 
 #[cold]

@@ -7,9 +7,9 @@ use crate::kafka::compression::Codec;
 /// The offset and the length, which the length does not count.
 pub(super) const PREFIX: usize = 12;
 /// Where every format has its version.
-pub(super) const MAGIC_AT: usize = 16;
+pub const MAGIC_AT: usize = 16;
 /// The fixed fields of a v2 batch. No format has more.
-pub(super) const HEADER: usize = 61;
+pub const HEADER: usize = 61;
 
 const CODEC: u16 = 0x07;
 const LOG_APPEND_TIME: u16 = 0x08;
@@ -156,7 +156,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The size at which the checksum holds, whatever the length field says.
-    pub(super) fn size_by_checksum(self) -> Option<usize> {
+    pub fn size_by_checksum(self) -> Option<usize> {
         let append = if self.is_legacy() { zlib_rs::crc32::crc32 } else { crc32c::crc32c_append };
         let mut crc = append(0, &self.bytes[self.checked_from()..self.smallest_size() - 1]);
         (self.smallest_size()..=self.bytes.len()).find(|&size| {
@@ -165,8 +165,17 @@ impl<'a> Batch<'a> {
         })
     }
 
+    /// Rules out most false starts in the older formats, whose few fixed fields any run of small numbers
+    /// satisfies: the key's and the value's lengths must add up to the message's `size`.
+    pub fn could_be_whole(self, size: usize) -> bool {
+        let length_before = |at: usize| self.i32_at(at - 4).max(0) as usize;
+        let value_at = self.smallest_size() + length_before(self.smallest_size() - 4);
+        !self.is_legacy()
+            || value_at <= size && (value_at > self.bytes.len() || value_at + length_before(value_at) == size)
+    }
+
     /// Whether the fixed fields, the length aside, agree with each other as a writer's would.
-    pub(super) fn is_plausible(self) -> bool {
+    pub fn is_plausible(self) -> bool {
         if self.offset() < -1 || self.codec().is_err() {
             return false;
         }

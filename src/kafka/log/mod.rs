@@ -5,23 +5,20 @@
 mod batch;
 mod control;
 mod coordinator;
-mod explain;
 mod names;
+mod notes;
 mod records;
 mod sequence;
 mod side_files;
-mod splitter;
 mod summary;
 mod transactions;
 
-pub use batch::{Batch, starts_with_batch};
+pub use batch::{Batch, HEADER, MAGIC_AT, starts_with_batch};
 pub use control::Control;
 pub use coordinator::{CoordinatorRecord, Coordinators, TRANSACTION_STATE_TOPIC};
-pub use explain::explain;
-pub use names::{base_offset_of, file_name, folder_of, is_given_up, is_side_file, partition_of};
-pub use records::{Decompress, read_records};
+pub use names::{base_offset_of, file_name, folder_of, is_given_up, partition_of};
+pub use records::{Decompress, explain, read_records};
 pub use sequence::{Join, Sequence};
 pub use side_files::{SideFiles, aborted_transactions, checkpoint_offsets, leader_epochs};
-pub use splitter::{Flaw, Frame, Read, Splitter};
 pub use summary::BatchSummary;
 pub use transactions::{Transaction, Transactions, marker_lost, out_of_context, still_open};

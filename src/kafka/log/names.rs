@@ -39,31 +39,3 @@ pub fn partition_of(path: &str) -> Option<(&str, i32)> {
     (!topic.is_empty() && topic.bytes().all(is_legal) && partition.to_string() == digits)
         .then_some((topic, partition))
 }
-
-/// Whether this is one of the files that lie beside segments and hold no records of their own.
-pub fn is_side_file(path: &str) -> bool {
-    const ENDINGS: [&str; 10] = [
-        ".index",
-        ".timeindex",
-        ".txnindex",
-        ".snapshot",
-        "-checkpoint",
-        ".checkpoint",
-        ".deleted",
-        ".cleaned",
-        ".swap",
-        ".crc",
-    ];
-    const NAMES: [&str; 8] = [
-        "partition.metadata",
-        "meta.properties",
-        "quorum-state",
-        ".lock",
-        ".kafka_cleanshutdown",
-        ".DS_Store",
-        "Thumbs.db",
-        "_SUCCESS",
-    ];
-    let name = file_name(path);
-    NAMES.contains(&name) || name.starts_with("._") || ENDINGS.iter().any(|ending| name.ends_with(ending))
-}

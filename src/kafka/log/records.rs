@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::batch::{Batch, HEADER, PREFIX};
-use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values::millis_as_text};
-use crate::kafka::compression::{Codec, DecompressError};
+use super::notes;
+use crate::decode::{Error, Reader, Result, Sink, Tree, plural, unzigzag, values::millis_as_text};
+use crate::kafka::compression::{Codec, DecompressError, decompress};
 use crate::kafka::record::{Header, Record, StoredBatch};
 use crate::protocol::Role;
 
@@ -84,6 +85,26 @@ pub fn read_records(
     outcome.and(walked)
 }
 
+/// Explains every byte of a batch.
+pub fn explain(batch: Batch) -> Tree {
+    let mut sink = Sink::explaining("batch", batch.bytes());
+    let start = sink.checkpoint();
+    if let Err(error) = explain_into(batch, &mut sink) {
+        sink.recover(&start, &error);
+    }
+    sink.into_tree()
+}
+
+fn explain_into(batch: Batch, sink: &mut Sink) -> Result<()> {
+    sink.begin_object()?;
+    sink.describe(if batch.is_legacy() { "message" } else { "record batch" }, String::new);
+    notes::header(batch, sink)?;
+    read_records(batch, &Record::default(), (&decompress, &mut Vec::new()), Some(sink), &mut |_, _| {})?;
+    sink.end();
+    sink.end();
+    Ok(())
+}
+
 fn no_note(_: i64) -> String {
     String::new()
 }
@@ -126,7 +147,7 @@ impl<'a> Fields<'a, '_> {
             Width::Varint => (unzigzag(self.reader.uvarint_value()?), "zigzag varint"),
         };
         if let Some(sink) = &mut self.sink {
-            super::explain::number(sink, name, role, value, self.reader.since(start), kind, note(value));
+            notes::number(sink, name, role, value, self.reader.since(start), kind, note(value));
         }
         Ok(value)
     }
@@ -143,7 +164,7 @@ impl<'a> Fields<'a, '_> {
         let start = self.reader.position();
         let bytes = self.reader.take(length)?;
         if let Some(sink) = &mut self.sink {
-            super::explain::run(sink, name, bytes, self.reader.since(start));
+            notes::run(sink, name, bytes, self.reader.since(start));
         }
         Ok(Some(Cow::Borrowed(bytes)))
     }
@@ -266,7 +287,7 @@ impl<'a> Fields<'a, '_> {
                 return Err(self.invalid(start, "a compressed message holds another compressed message"));
             }
             if let Some(sink) = &mut self.sink {
-                sink.at_offset(start, |sink| super::explain::header(message, sink))?;
+                sink.at_offset(start, |sink| notes::header(message, sink))?;
             }
             let body = Reader::over(
                 self.reader.bytes(),

@@ -4,7 +4,7 @@ use std::{ops::Range, rc::Rc};
 
 use yew::prelude::*;
 
-use crate::protocol::records::{FindRow, Phase, Row, Rows, Standing};
+use crate::protocol::records::{FindRow, Phase, Row, Rows, TransactionStatus};
 use crate::ui::display::{ratio, size, time};
 use crate::ui::findings::{look, tone};
 use crate::ui::query::use_query;
@@ -54,7 +54,7 @@ impl Field {
                 .compression
                 .as_ref()
                 .map(|(codec, times)| format!("{codec} {}×", ratio((times * 100.0) as u64, 100))),
-            Self::Status => standing(&row.standing).map(|(word, ..)| word.to_owned()),
+            Self::Status => transaction_status(&row.transaction_status).map(|(word, ..)| word.to_owned()),
             Self::Cell(position) => row.cells.get(position)?.clone(),
         }
     }
@@ -72,17 +72,19 @@ impl Field {
 }
 
 /// The word, the tone and the explanation for a record that a consumer does not simply get.
-fn standing(standing: &Standing) -> Option<(&str, &'static str, &'static str)> {
-    Some(match standing {
-        Standing::Delivered => return None,
-        Standing::Aborted => ("aborted", "tone-error", "A read_committed consumer skips it"),
-        Standing::LastStable => {
+fn transaction_status(transaction_status: &TransactionStatus) -> Option<(&str, &'static str, &'static str)> {
+    Some(match transaction_status {
+        TransactionStatus::Delivered => return None,
+        TransactionStatus::Aborted => ("aborted", "tone-error", "A read_committed consumer skips it"),
+        TransactionStatus::LastStable => {
             ("last stable offset", "tone-warning", "Undecided: a read_committed consumer waits here")
         }
-        Standing::Undecided => ("undecided", "tone-warning", "No marker settles its transaction"),
-        Standing::Held => ("held back", "tone-muted", "It lies past the last stable offset"),
-        Standing::Deleted => ("deleted", "tone-muted", "It is on disk, but the broker does not serve it"),
-        Standing::Control(name) => (name, "tone-violet", "A control record, which no consumer gets"),
+        TransactionStatus::Undecided => ("undecided", "tone-warning", "No marker settles its transaction"),
+        TransactionStatus::HeldBack => ("held back", "tone-muted", "It lies past the last stable offset"),
+        TransactionStatus::Deleted => {
+            ("deleted", "tone-muted", "It is on disk, but the broker does not serve it")
+        }
+        TransactionStatus::Control(name) => (name, "tone-violet", "A control record, which no consumer gets"),
     })
 }
 
@@ -139,7 +141,7 @@ fn header(columns: &[Column]) -> Html {
 fn cells(columns: &[Column], row: &Row) -> Html {
     let cell = |Column { field, class, style, .. }: &Column| {
         let text = field.text(row).unwrap_or_default();
-        let content = match standing(&row.standing).filter(|_| *field == Field::Status) {
+        let content = match transaction_status(&row.transaction_status).filter(|_| *field == Field::Status) {
             Some((_, tone, title)) => {
                 html! { <span class={classes!("badge", tone)} {title}>{text.clone()}</span> }
             }

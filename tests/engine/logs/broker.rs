@@ -3,7 +3,7 @@
 use std::{fs, path::Path};
 
 use base64::prelude::*;
-use magicbyte::protocol::records::{Filter, Find, Order, Standing};
+use magicbyte::protocol::records::{Filter, Find, Order, TransactionStatus};
 use magicbyte::protocol::session::Configure;
 use magicbyte::protocol::{Isolation, Options, Severity};
 use serde_json::{Value, json};
@@ -58,8 +58,11 @@ fn the_last_stable_offset_is_the_brokers() {
     let mut page = Page::open(&folder(&Path::new(FIXTURES).join("logs/transactions-0")));
     page.ask(Configure(Options { isolation: Isolation::ReadUncommitted, ..Options::default() }));
     let rows = page.rows(false).rows;
-    let marked: Vec<_> =
-        rows.iter().filter(|row| row.standing == Standing::LastStable).map(|row| row.offset).collect();
+    let marked: Vec<_> = rows
+        .iter()
+        .filter(|row| row.transaction_status == TransactionStatus::LastStable)
+        .map(|row| row.offset)
+        .collect();
     let offsets = saved("transactions-0.offsets");
     assert_eq!(marked, [offsets.get(0).unwrap_or(&offsets)["lastStableOffset"].as_i64()]);
     assert_eq!(

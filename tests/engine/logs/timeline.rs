@@ -1,6 +1,6 @@
 //! Order and transactions over many files, against a plain model.
 
-use magicbyte::protocol::records::{ExportPlan, Find, Order, Phase, Standing};
+use magicbyte::protocol::records::{ExportPlan, Find, Order, Phase, TransactionStatus};
 use magicbyte::protocol::session::Configure;
 use magicbyte::protocol::{Isolation, Options};
 use serde_json::json;
@@ -104,8 +104,11 @@ fn a_marker_settles_only_its_own_partition() {
             paths.map(str::to_owned).into_iter().zip([open.bytes.clone(), other.bytes.clone()]).collect();
         let mut page = Page::open(&files);
         page.ask(Configure(Options { isolation: Isolation::ReadUncommitted, ..Options::default() }));
-        let standings: Vec<_> = page.rows(false).rows.into_iter().map(|row| row.standing).collect();
-        assert_eq!(standings, [Standing::LastStable, Standing::Undecided, Standing::Held]);
+        let statuses: Vec<_> = page.rows(false).rows.into_iter().map(|row| row.transaction_status).collect();
+        assert_eq!(
+            statuses,
+            [TransactionStatus::LastStable, TransactionStatus::Undecided, TransactionStatus::HeldBack]
+        );
         let (lines, report) =
             run(&files, json!({"finding": "open-transaction", "isolation": "read_uncommitted"}), 1);
         assert_eq!(

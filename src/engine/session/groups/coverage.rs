@@ -1,7 +1,7 @@
 //! What the records leave out of the groups' history, and the sentences that say so.
 
 use crate::decode::plural;
-use crate::engine::store::{Fact, Index};
+use crate::engine::store::{Index, IndexEntry};
 
 /// The offsets that the input has of one partition, markers and aborted records included.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Coverage {
             index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
         let mut coverage = Self { partitions: vec![None; picked.len()], ..Self::default() };
         for id in 0..index.count() {
-            let Fact { offset, partition, .. } = *index.fact(id);
+            let IndexEntry { offset, partition, .. } = *index.entry(id);
             if picked[partition as usize] && offset >= 0 {
                 let seen = coverage.partitions[partition as usize].get_or_insert(Offsets {
                     first: offset,

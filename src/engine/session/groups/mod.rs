@@ -111,7 +111,7 @@ impl Session {
     fn describe_group(&mut self, query: DescribeGroup) -> Result<Option<GroupDetail>, String> {
         Ok(self.input.replay.as_ref().and_then(|Replay { ledger, coverage, .. }| {
             let group = ledger.groups.get(&query.id)?;
-            let caveats = coverage.gaps(self.input.index.fact(group.last?.record).partition);
+            let caveats = coverage.gaps(self.input.index.entry(group.last?.record).partition);
             Some(GroupDetail { caveats, ..report::describe(ledger, group, &query) })
         }))
     }
@@ -122,7 +122,7 @@ fn next_step<'a>(replay: &'a Replay, index: &Index) -> &'a [RecordId] {
     let mut weight = 0;
     let within_weight = waiting.iter().take(STEP_RECORDS).take_while(|&&id| {
         let has_room = weight < STEP_WEIGHT;
-        weight += index.fact(id).weight();
+        weight += index.entry(id).weight();
         has_room
     });
     &waiting[..within_weight.count()]

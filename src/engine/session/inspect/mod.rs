@@ -103,7 +103,8 @@ fn explain(session: &mut Session, id: RecordId) -> Result<Explained, String> {
         lacks_magic_byte,
         is_cut: outline.sections.iter().any(|section| section.tree.is_cut),
     };
-    Ok(Explained { overview, outline, json: explanation.json, carried_schema: record.value_schema })
+    let carried_schema = record.value_schema.and_then(|schema| schema.downcast().ok());
+    Ok(Explained { overview, outline, json: explanation.json, carried_schema })
 }
 
 fn add_part(outline: &mut Outline, side: Side, part: &Part, explained: Option<PartExplanation>) -> PartState {

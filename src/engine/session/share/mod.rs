@@ -54,7 +54,7 @@ fn of_record(session: &mut Session, scene: Scene, id: RecordId) -> Result<Conten
     let input = lone_record::input(&record)?;
     let mut view = Scene { input, options, pane, selection, folding, header, ..Scene::default() };
     keep_topics(&mut view, &|topic| record.topic.as_deref() == Some(topic));
-    let (sources, labels) = match &record.value_schema {
+    let (sources, labels) = match crate::schema::Schema::carried_by(&record) {
         Some(carried) => {
             let (name, bytes) = (carried.summary.label.clone(), carried.text.as_bytes().to_vec());
             view.options.choices_mut(record.topic.as_deref()).value.schema = Some(name.clone());

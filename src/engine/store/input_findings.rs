@@ -6,13 +6,13 @@ use crate::decode::limits::MAX_FINDINGS_OF_A_KIND;
 use crate::protocol::{Code, Finding};
 
 #[derive(Debug, Default)]
-pub struct Remarks {
+pub struct InputFindings {
     listed: Vec<Finding>,
     /// How many of each code there were, listed or not.
     counts: FxHashMap<Code, usize>,
 }
 
-impl Remarks {
+impl InputFindings {
     pub fn starting_with(findings: &[Finding]) -> Self {
         Self { listed: findings.to_vec(), ..Self::default() }
     }

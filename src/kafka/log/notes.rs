@@ -1,41 +1,14 @@
-//! A batch as a tree, for the inspector. One row holds exactly the bytes that the checksum covers.
+//! The rows and notes of a batch's tree. One row holds exactly the bytes that the checksum covers.
 
 use std::ops::Range;
 
 use super::batch::{Batch, PREFIX};
-use crate::decode::{Reader, Result, Sink, Tree, plural, values::millis_as_text};
-use crate::kafka::compression::decompress;
-use crate::kafka::{headers, record::Record};
+use crate::decode::{Reader, Result, Sink, plural, values::millis_as_text};
+use crate::kafka::headers;
 use crate::protocol::Role;
 
 /// How much of a key or value its row shows. The inspector has the rest.
 const PREVIEW_BYTES: usize = 48;
-
-/// Explains every byte of a batch.
-pub fn explain(batch: Batch) -> Tree {
-    let mut sink = Sink::explaining("batch", batch.bytes());
-    let start = sink.checkpoint();
-    if let Err(error) = explain_into(batch, &mut sink) {
-        sink.recover(&start, &error);
-    }
-    sink.into_tree()
-}
-
-fn explain_into(batch: Batch, sink: &mut Sink) -> Result<()> {
-    sink.begin_object()?;
-    sink.describe(if batch.is_legacy() { "message" } else { "record batch" }, String::new);
-    header(batch, sink)?;
-    super::read_records(
-        batch,
-        &Record::default(),
-        (&decompress, &mut Vec::new()),
-        Some(sink),
-        &mut |_, _| {},
-    )?;
-    sink.end();
-    sink.end();
-    Ok(())
-}
 
 /// Writes the fixed fields, and leaves open the object of those that the checksum covers.
 pub(super) fn header(batch: Batch, sink: &mut Sink) -> Result<()> {

@@ -1,49 +1,12 @@
 //! Finds the batches of a segment, a window at a time, and the way on after damage.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-use super::batch::{Batch, HEADER, MAGIC_AT};
 use crate::decode::{limits::MAX_DECOMPRESSED_BYTES, plural};
+use crate::kafka::log::{Batch, HEADER, MAGIC_AT};
 use crate::protocol::{Code, Finding, Severity};
-
-/// Reads `length` bytes at a position, or as many as the segment still has.
-pub type Read<'r> = dyn FnMut(u64, usize) -> Result<Vec<u8>, String> + 'r;
-
-/// What is wrong with a batch whose records are read all the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Flaw {
-    CrcMismatch,
-    /// The length field, which the checksum does not cover, is wrong. The rest is intact.
-    WrongLength,
-    /// The input ends inside it.
-    Cut,
-}
-
-impl Flaw {
-    /// The finding for each record of the batch at `position`.
-    pub fn on_record(self, position: u64) -> Option<Finding> {
-        let (code, what) = match self {
-            Self::CrcMismatch => (Code::CrcMismatch, "fails its checksum"),
-            Self::Cut => (Code::InputTruncated, "is cut short, so its checksum cannot be verified"),
-            Self::WrongLength => return None,
-        };
-        let problem = format!("This record's batch, at byte {position}, {what}.");
-        Some(Finding::new(
-            code,
-            Severity::Error,
-            problem,
-            "Any of its fields may be wrong. Compare it with another copy.",
-        ))
-    }
-}
-
-/// Where a batch lies in its segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame {
-    pub position: u64,
-    pub size: usize,
-    pub flaw: Option<Flaw>,
-}
+use crate::sources::chunk::{Chunk, Flaw};
+use crate::sources::kind::{ReadAt, Splitter};
 
 /// The state of a search for the next intact batch.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +20,7 @@ struct Search {
 
 /// Goes through one segment from its start.
 #[derive(Debug)]
-pub struct Splitter {
+pub struct BatchSplitter {
     size: u64,
     position: u64,
     search: Option<Search>,
@@ -70,42 +33,29 @@ pub struct Splitter {
 
 const TAKE_REPLICA: &str = "Another replica may have an intact copy.";
 
-impl Splitter {
+impl Splitter for BatchSplitter {
+    fn rest(&self) -> Range<u64> {
+        self.position..self.size
+    }
+
+    fn split(&mut self, read: &ReadAt, window: usize, chunk: &mut Chunk) -> Result<(), String> {
+        match self.search {
+            None => chunk.bytes = self.split_intact(read, window, chunk)?,
+            Some(search) if search.has_ended => chunk.bytes = self.account(search, read, chunk)?,
+            Some(search) => self.search = Some(self.seek(search, read, window)?),
+        }
+        Ok(())
+    }
+}
+
+impl BatchSplitter {
     /// For a segment of `size` bytes, with the base offset in its name if it has one.
     pub fn new(size: u64, base_offset: Option<i64>) -> Self {
         let patience = 2 * size + 2 * MAX_DECOMPRESSED_BYTES as u64;
         Self { size, position: 0, search: None, next_offset: base_offset, patience }
     }
 
-    /// How far it has come.
-    pub fn position(&self) -> u64 {
-        self.position
-    }
-
-    /// Works through about `window` bytes. Returns the bytes from the old position on, which hold the frames.
-    pub fn split(
-        &mut self,
-        read: &mut Read,
-        window: usize,
-        frames: &mut Vec<Frame>,
-        findings: &mut Vec<Finding>,
-    ) -> Result<Vec<u8>, String> {
-        match self.search {
-            None => self.split_intact(read, window, frames),
-            Some(search) if search.has_ended => self.account(search, read, frames, findings),
-            Some(search) => {
-                self.search = Some(self.seek(search, read, window)?);
-                Ok(Vec::new())
-            }
-        }
-    }
-
-    fn split_intact(
-        &mut self,
-        read: &mut Read,
-        window: usize,
-        frames: &mut Vec<Frame>,
-    ) -> Result<Vec<u8>, String> {
+    fn split_intact(&mut self, read: &ReadAt, window: usize, chunk: &mut Chunk) -> Result<Vec<u8>, String> {
         let mut bytes = read(self.position, window)?;
         let first_size = Batch::new(&bytes).and_then(Batch::stated_size).unwrap_or(0);
         if first_size > bytes.len()
@@ -116,13 +66,13 @@ impl Splitter {
         }
         let (mut rest, mut last) = (&bytes[..], &[][..]);
         while let Some(size) = intact_size(rest) {
-            frames.push(Frame { position: self.position, size, flaw: None });
+            chunk.add(self.position, size, None);
             self.position += size as u64;
             self.patience += size as u64;
             (last, rest) = rest.split_at(size);
         }
         self.next_offset = Batch::new(last).map(Batch::next_offset).or(self.next_offset);
-        if frames.is_empty() {
+        if chunk.extents.is_empty() {
             let data_end = self.position + u64::from(bytes.first().is_some_and(|&byte| byte != 0));
             self.search =
                 Some(Search { from: self.position, at: self.position + 1, data_end, has_ended: false });
@@ -134,7 +84,7 @@ impl Splitter {
         self.patience.checked_sub(bytes as u64).map(|left| self.patience = left).is_some()
     }
 
-    fn seek(&mut self, mut search: Search, read: &mut Read, window: usize) -> Result<Search, String> {
+    fn seek(&mut self, mut search: Search, read: &ReadAt, window: usize) -> Result<Search, String> {
         // Damage is mostly short, so the window starts small and grows with the distance covered.
         let window = window.min(4096 + 2 * (search.at - self.position).min(window as u64) as usize);
         let bytes = read(search.at, window + HEADER)?;
@@ -146,12 +96,9 @@ impl Splitter {
                 continue;
             }
             let position = search.at + start as u64;
-            let Some(size) =
-                Batch::new(rest).filter(|batch| batch.is_plausible()).and_then(Batch::stated_size)
-            else {
-                continue;
-            };
-            if position + size as u64 > self.size || !could_be_whole(rest, size) || !self.may_waste(size) {
+            let Some(batch) = Batch::new(rest).filter(|batch| batch.is_plausible()) else { continue };
+            let Some(size) = batch.stated_size() else { continue };
+            if position + size as u64 > self.size || !batch.could_be_whole(size) || !self.may_waste(size) {
                 continue;
             }
             let found =
@@ -171,13 +118,7 @@ impl Splitter {
     }
 
     /// Says what the bytes between here and the next intact batch are, or the first of them.
-    fn account(
-        &mut self,
-        search: Search,
-        read: &mut Read,
-        frames: &mut Vec<Frame>,
-        findings: &mut Vec<Finding>,
-    ) -> Result<Vec<u8>, String> {
+    fn account(&mut self, search: Search, read: &ReadAt, chunk: &mut Chunk) -> Result<Vec<u8>, String> {
         let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
         let (flaw, finding) = if is_last && search.data_end <= position {
             let problem = format!("The last {}, from byte {position}, are zeros.", plural(gap, "byte"));
@@ -186,12 +127,12 @@ impl Splitter {
         } else {
             self.diagnose(read, search)?
         };
-        findings.push(finding);
+        chunk.findings.push(finding);
         self.position += flaw.map_or(gap, |(_, size)| size as u64);
         let from = if matches!(flaw, Some((Flaw::WrongLength, _))) { self.position } else { search.from };
         self.search = (self.position < search.at).then_some(Search { from, ..search });
         let Some((flaw, size)) = flaw else { return Ok(Vec::new()) };
-        frames.push(Frame { position, size, flaw: Some(flaw) });
+        chunk.add(position, size, Some(flaw));
         let bytes = read(position, size)?;
         self.next_offset = Batch::new(&bytes).filter(|batch| batch.is_plausible()).map(Batch::next_offset);
         Ok(bytes)
@@ -199,7 +140,7 @@ impl Splitter {
 
     fn diagnose(
         &mut self,
-        read: &mut Read,
+        read: &ReadAt,
         search: Search,
     ) -> Result<(Option<(Flaw, usize)>, Finding), String> {
         let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
@@ -264,14 +205,4 @@ impl Splitter {
 fn intact_size(bytes: &[u8]) -> Option<usize> {
     let batch = Batch::new(bytes)?;
     batch.stated_size().filter(|&size| size <= bytes.len() && batch.ending_at(size).is_intact())
-}
-
-/// Rules out most false starts in the older formats, whose few fixed fields any run of small numbers
-/// satisfies: the key's and the value's lengths must add up to the message's.
-fn could_be_whole(bytes: &[u8], size: usize) -> bool {
-    let Some(message) = Batch::new(bytes).filter(|batch| batch.is_legacy()) else { return true };
-    let key_length = message.i32_at(message.smallest_size() - 8).max(0) as usize;
-    let value_at = message.smallest_size() + key_length;
-    value_at <= size
-        && (value_at > bytes.len() || value_at + message.i32_at(value_at - 4).max(0) as usize == size)
 }

@@ -2,15 +2,7 @@
 //!
 //! <https://avro.apache.org/docs/current/specification/#object-container-files>
 
-mod file;
-mod splitter;
-mod value;
-
 use std::{ops::Range, sync::Arc};
-
-pub use file::bad_header;
-pub use splitter::Splitter;
-pub(super) use value::read as read_value;
 
 use crate::decode::{Error, Reader, Result};
 use crate::kafka::checksum::crc32;
@@ -19,8 +11,10 @@ use crate::schema::Schema;
 
 /// How every container starts.
 pub const MAGIC: &[u8] = b"Obj\x01";
-const SYNC_BYTES: usize = 16;
-const CHECKSUM_FAILS: &str = "its checksum fails";
+/// The length of the marker between blocks.
+pub const SYNC_BYTES: usize = 16;
+/// The cause of the error for a block whose checksum is wrong.
+pub const CHECKSUM_FAILS: &str = "its checksum fails";
 
 /// A container's header. Positions count from its first byte.
 #[derive(Clone, Debug)]
@@ -36,19 +30,20 @@ pub struct Container {
 
 /// One block. Positions are those of the reader that it was read from.
 #[derive(Clone, Debug)]
-pub struct Block {
+pub struct DataBlock {
     pub count: u64,
     /// Its rows as stored. The count and the size come before, and the sync marker after.
     pub data: Range<usize>,
 }
 
-fn size(reader: &mut Reader) -> Result<u64> {
+/// Reads a count or a length.
+pub fn read_count(reader: &mut Reader) -> Result<u64> {
     let start = reader.position();
     reader.varlong()?.try_into().map_err(|_| Error::new(reader.since(start), "a count or length is negative"))
 }
 
 fn sized(reader: &mut Reader) -> Result<Range<usize>> {
-    let length = size(reader)?;
+    let length = read_count(reader)?;
     reader.skip(length)
 }
 
@@ -62,7 +57,7 @@ impl Container {
         let mut metadata = Vec::new();
         while let count @ (..=-1 | 1..) = reader.varlong()? {
             if count < 0 {
-                size(&mut reader)?;
+                read_count(&mut reader)?;
             }
             for _ in 0..count.unsigned_abs() {
                 metadata.push((sized(&mut reader)?, sized(&mut reader)?));
@@ -87,7 +82,7 @@ impl Container {
         Ok(container)
     }
 
-    fn entry(&self, bytes: &[u8], name: &str) -> Option<Range<usize>> {
+    pub(super) fn entry(&self, bytes: &[u8], name: &str) -> Option<Range<usize>> {
         self.metadata
             .iter()
             .rfind(|(key, _)| bytes[key.clone()] == *name.as_bytes())
@@ -103,8 +98,8 @@ impl Container {
     }
 
     /// Reads one block and the sync marker after it.
-    pub fn block(&self, reader: &mut Reader) -> Result<Block> {
-        let block = Block { count: size(reader)?, data: sized(reader)? };
+    pub fn block(&self, reader: &mut Reader) -> Result<DataBlock> {
+        let block = DataBlock { count: read_count(reader)?, data: sized(reader)? };
         if reader.array()? != self.sync {
             return Err(Error::new(
                 reader.since(block.data.end),
@@ -115,7 +110,7 @@ impl Container {
     }
 
     /// A block's rows: a slice of `bytes`, or of `scratch` after decompression.
-    pub fn rows<'b>(&self, block: &Block, bytes: &'b [u8], scratch: &'b mut Vec<u8>) -> Result<&'b [u8]> {
+    pub fn rows<'b>(&self, block: &DataBlock, bytes: &'b [u8], scratch: &'b mut Vec<u8>) -> Result<&'b [u8]> {
         let data = &bytes[block.data.clone()];
         let Some(codec) = self.codec else { return Ok(data) };
         // Snappy has no checksum of its own, so Avro adds one.

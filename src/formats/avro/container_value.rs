@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, ops::Range, sync::Arc};
 
-use super::{Block, Container, MAGIC, SYNC_BYTES};
+use super::container::{Container, DataBlock, MAGIC, SYNC_BYTES};
 use crate::decode::limits::{MAX_DECOMPRESSED_BYTES, MAX_EMPTY_ITEMS};
 use crate::decode::{Error, Reader, Result, Sink, plural};
 use crate::formats::avro::{datum, no_schema};
@@ -67,7 +67,13 @@ struct Rows<'r> {
 }
 
 impl Rows<'_> {
-    fn read(&mut self, block: &Block, bytes: &[u8], mut rest: Range<usize>, sink: &mut Sink) -> Result<()> {
+    fn read(
+        &mut self,
+        block: &DataBlock,
+        bytes: &[u8],
+        mut rest: Range<usize>,
+        sink: &mut Sink,
+    ) -> Result<()> {
         self.size += rest.len();
         if self.size > MAX_DECOMPRESSED_BYTES {
             return Err(Error::limit(

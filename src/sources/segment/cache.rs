@@ -17,11 +17,10 @@ struct Batches {
     room: usize,
 }
 
-/// The decompressed batches of one source. By default it keeps none.
-#[derive(Default)]
-pub struct Kept(Option<Mutex<Batches>>);
+/// The decompressed batches of one source.
+pub struct BatchCache(Option<Mutex<Batches>>);
 
-impl Kept {
+impl BatchCache {
     /// For a source of `size` bytes, in an input of `total`.
     pub fn new(size: u64, total: u64) -> Self {
         let batches = || Batches { room: (EXPANSION * size) as usize, ..Batches::default() }.into();

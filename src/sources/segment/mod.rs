@@ -1,0 +1,146 @@
+//! A segment of a partition's log, or batches that were taken from one.
+
+mod cache;
+mod splitter;
+
+use std::borrow::Cow;
+
+use super::chunk::{Extent, Flaw};
+use super::kind::{
+    Content, EachRecord, Opened, Probe, ReadContext, RecordReader, SourceKind, Splitter, Storage,
+};
+use crate::decode::{Error, plural};
+use crate::kafka::log::{self, Batch, BatchSummary, Control};
+use crate::kafka::record::Record;
+use crate::protocol::{Code, Finding, Severity};
+use cache::BatchCache;
+use splitter::BatchSplitter;
+
+const FORM: &str = "segment";
+pub const KIND: SourceKind = SourceKind { form: Some(FORM), open };
+
+fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+    // The name is that of the text, and says nothing of the bytes that it stood for.
+    let (path, size) = (if probe.file.is_decoded { "" } else { &probe.file.path }, probe.file.size);
+    Ok(probe.is(FORM, || is_segment(path, probe.head)).then(|| {
+        let segment = Segment {
+            partition: log::partition_of(path).map(|(topic, number)| (topic.to_owned(), number)),
+            base_offset: log::base_offset_of(path),
+            size,
+            cache: BatchCache::new(size, probe.options.total_size),
+        };
+        probe.opened(FORM, Content::Records(Box::new(segment)))
+    }))
+}
+
+fn is_segment(path: &str, head: &[u8]) -> bool {
+    // Every batch starts with an offset, whose first byte is zero. Text under a segment's name does not.
+    let is_binary = head.is_empty() || head.iter().take(4096).any(|&byte| byte == 0);
+    log::base_offset_of(path).is_some() && is_binary
+        || log::starts_with_batch(head)
+        || path.ends_with(".log")
+            && is_binary
+            && (1..head.len()).any(|at| log::starts_with_batch(&head[at..head.len().min(at + 4096)]))
+}
+
+struct Segment {
+    partition: Option<(String, i32)>,
+    base_offset: Option<i64>,
+    size: u64,
+    cache: BatchCache,
+}
+
+impl RecordReader for Segment {
+    fn is_log(&self) -> bool {
+        true
+    }
+
+    fn splitter(&self) -> Box<dyn Splitter> {
+        Box::new(BatchSplitter::new(self.size, self.base_offset))
+    }
+
+    fn read(
+        &self,
+        extent: &Extent,
+        mut bytes: &[u8],
+        context: &mut ReadContext,
+        each: &mut EachRecord,
+    ) -> Vec<Finding> {
+        let (topic, partition) = self.partition.as_ref().map(|(topic, number)| (&**topic, *number)).unzip();
+        let mut template =
+            Record { topic: topic.or(context.topic).map(Cow::Borrowed), partition, ..Record::default() };
+        let (mut position, mut findings) = (extent.position, Vec::new());
+        template.findings.extend(extent.flaw.and_then(|flaw| flawed_record(flaw, position)));
+        while let Some(rest) = Batch::new(bytes) {
+            let batch =
+                rest.ending_at(rest.stated_size().filter(|_| extent.flaw.is_none()).unwrap_or(bytes.len()));
+            let (size, is_control) = (batch.bytes().len(), batch.is_control());
+            let codec = batch.codec().ok().flatten().map(<&str>::from);
+            let mut storage = Storage { batch: Some(batch), ..Storage::default() };
+            let (mut count, mut first_offset) = (0, None);
+            let decompress =
+                |codec, bytes: &[u8], out: &mut Vec<u8>| self.cache.decompress(position, codec, bytes, out);
+            let outcome = log::read_records(
+                batch,
+                &template,
+                (&decompress, context.scratch),
+                None,
+                &mut |record, inflated_size| {
+                    if let (Some(codec), None) = (codec, storage.compression) {
+                        storage.compression = Some((codec, inflated_size as f32 / size as f32));
+                    }
+                    (count, first_offset) = (count + 1, first_offset.or(record.offset));
+                    storage.control =
+                        is_control.then(|| Control::of_key(record.key.bytes().unwrap_or_default()));
+                    let Some(control) = storage.control else { return each(record, &storage) };
+                    let mut record = record.clone();
+                    record.findings.push(control.finding(batch.transactional_producer()));
+                    each(&record, &storage);
+                },
+            );
+            if let Err(error) = outcome
+                && extent.flaw != Some(Flaw::Cut)
+            {
+                findings.push(unreadable_batch(&error, position, batch, count));
+            }
+            if let Some(batches) = &mut context.batches {
+                let first = batches.last().map_or(0, |last| last.records.end);
+                let is_intact = matches!(extent.flaw, None | Some(Flaw::WrongLength));
+                let summary =
+                    BatchSummary::of(batch, position, first..first + count, first_offset, is_intact);
+                BatchSummary { control: storage.control, ..summary }.append_to(batches);
+            }
+            (bytes, position) = (&bytes[size..], position + size as u64);
+        }
+        findings
+    }
+}
+
+/// `read` of its records came before the error.
+fn unreadable_batch(error: &Error, position: u64, batch: Batch, read: u32) -> Finding {
+    let code = if error.is_limit() { Code::LimitExceeded } else { Code::InputDamaged };
+    let (offset, cause) = (batch.offset(), error.cause());
+    let problem =
+        format!("The batch at byte {position}, offset {offset}, cannot be read to its end: {cause}.");
+    let shown = match batch.record_count().filter(|&count| count > read) {
+        Some(count) => format!("That loses {} of its {}", count - read, plural(count, "record")),
+        None => "Its records up to there are shown".into(),
+    };
+    Finding::new(code, Severity::Error, problem, format!("{shown}. Reading goes on with the next batch."))
+}
+
+/// The finding for each record of the batch at `position`.
+fn flawed_record(flaw: Flaw, position: u64) -> Option<Finding> {
+    let (code, what) = match flaw {
+        Flaw::CrcMismatch => (Code::CrcMismatch, "fails its checksum"),
+        Flaw::Cut => (Code::InputTruncated, "is cut short, so its checksum cannot be verified"),
+        Flaw::WrongLength => return None,
+    };
+    let problem = format!("This record's batch, at byte {position}, {what}.");
+    Some(Finding::new(
+        code,
+        Severity::Error,
+        problem,
+        "Any of its fields may be wrong. Compare it with another copy.",
+    ))
+}

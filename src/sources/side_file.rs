@@ -1,0 +1,71 @@
+//! The files that lie beside segments. A few say how the broker serves the log, and the others are skipped.
+
+use super::file::{File, Files};
+use super::kind::{Content, Opened, Probe, SourceKind};
+use crate::decode::plural;
+use crate::kafka::log::{self, file_name};
+use crate::protocol::{Code, Finding, Severity};
+
+/// Such a file when it is opened alone. Among others, it is never opened as a source.
+pub const KIND: SourceKind = SourceKind { form: None, open };
+
+fn open(Probe { file, options, .. }: &Probe) -> Result<Option<Opened>, String> {
+    // A segment that was renamed for deletion is read, and so is a file whose form is named.
+    let is_meant = options.form.is_some() || file.is_decoded || log::base_offset_of(&file.path).is_some();
+    let is_skipped = is_side_file(&file.path) && !is_meant;
+    let findings = || Vec::from_iter(skipped(&[file], Severity::Warning));
+    Ok(is_skipped.then(|| Opened { content: Content::NOTHING, read_as: None, findings: findings() }))
+}
+
+/// Whether this is one of the files that lie beside segments and hold no records of their own.
+pub fn is_side_file(path: &str) -> bool {
+    const ENDINGS: [&str; 10] = [
+        ".index",
+        ".timeindex",
+        ".txnindex",
+        ".snapshot",
+        "-checkpoint",
+        ".checkpoint",
+        ".deleted",
+        ".cleaned",
+        ".swap",
+        ".crc",
+    ];
+    const NAMES: [&str; 8] = [
+        "partition.metadata",
+        "meta.properties",
+        "quorum-state",
+        ".lock",
+        ".kafka_cleanshutdown",
+        ".DS_Store",
+        "Thumbs.db",
+        "_SUCCESS",
+    ];
+    let name = file_name(path);
+    NAMES.contains(&name) || name.starts_with("._") || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Reads a side file with `parse`. If that fails, a finding says that the log is read without it.
+pub fn read<T>(
+    file: &File,
+    files: &dyn Files,
+    parse: fn(&[u8]) -> Option<T>,
+    findings: &mut Vec<Finding>,
+) -> Option<T> {
+    let parse = |bytes: Vec<u8>| parse(&bytes).ok_or("It is damaged, or not in Kafka's format.".to_owned());
+    let problem = format!("The log is read without {}.", file.path);
+    let report =
+        |reason| findings.push(Finding::new(Code::FilesPassedOver, Severity::Warning, problem, reason));
+    file.clone().into_bytes(files).and_then(parse).map_err(report).ok()
+}
+
+/// The note about files that are not read.
+pub fn skipped(files: &[&File], severity: Severity) -> Option<Finding> {
+    let name =
+        files.iter().map(|file| file_name(&file.path)).min_by_key(|name| (name.starts_with('.'), *name))?;
+    let problem = match files.len() - 1 {
+        0 => format!("Skipped {name}."),
+        more => format!("Skipped {name} and {}.", plural(more, "other file")),
+    };
+    Some(Finding::new(Code::FilesPassedOver, severity, problem, "The records are in the .log files."))
+}

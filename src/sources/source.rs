@@ -1,0 +1,116 @@
+//! A file or a paste whose kind is known.
+
+use std::ops::Range;
+
+use super::chunk::{Chunk, Extent};
+use super::file::{File, Files};
+use super::kind::{EachRecord, ReadContext, RecordReader, Splitter};
+use super::parsed::ParsedRecords;
+use crate::kafka::record::Record;
+use crate::protocol::session::ReadAs;
+use crate::protocol::{Code, Finding, Severity};
+
+/// A file or a paste whose kind is known. By default it holds nothing.
+pub struct Source {
+    pub read_as: Option<ReadAs>,
+    pub findings: Vec<Finding>,
+    /// The files that it holds, which take its place.
+    pub inner_files: Vec<File>,
+    pub(super) file: File,
+    pub(super) reader: Box<dyn RecordReader>,
+}
+
+/// How far a source has been split.
+pub struct Cursor(Box<dyn Splitter>);
+
+impl Cursor {
+    /// Whether no chunk is left.
+    pub fn is_at_end(&self) -> bool {
+        self.0.rest().is_empty()
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.0.rest().start as f64 / self.0.rest().end.max(1) as f64
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::of_records(Vec::new())
+    }
+}
+
+impl Source {
+    pub(super) fn new(file: File, reader: Box<dyn RecordReader>) -> Self {
+        Self { read_as: None, findings: Vec::new(), inner_files: Vec::new(), file, reader }
+    }
+
+    pub(super) fn of_records(records: Vec<Record<'static>>) -> Self {
+        Self::new(File::default(), Box::new(ParsedRecords(records)))
+    }
+
+    /// One that holds only the finding that says why it could not be read.
+    pub fn unreadable(reason: &str) -> Self {
+        Self { findings: vec![unreadable(reason)], ..Self::default() }
+    }
+
+    /// The finding for the files that it holds, if they have not taken its place.
+    pub fn unopened_files(&self) -> Option<Finding> {
+        (!self.inner_files.is_empty()).then(|| unreadable("It holds other files. Open it on its own."))
+    }
+
+    /// Whether its records belong on a timeline, rather than in the order of the file.
+    pub fn is_log(&self) -> bool {
+        self.reader.is_log()
+    }
+
+    /// Before its first record.
+    pub fn start(&self) -> Cursor {
+        Cursor(self.reader.splitter())
+    }
+
+    /// Splits about `window` bytes more. A failed read ends the source with a finding.
+    pub fn next_chunk(&self, cursor: &mut Cursor, files: &dyn Files, window: usize) -> Chunk {
+        let mut chunk = Chunk { start: cursor.0.rest().start, ..Chunk::default() };
+        let read = |at, length| self.file.read(files, at, length);
+        let split = if cursor.is_at_end() { Ok(()) } else { cursor.0.split(&read, window, &mut chunk) };
+        if let Err(reason) =
+            split.and_then(|()| chunk.extents.iter().try_for_each(|it| self.prepare(it, files)))
+        {
+            chunk.extents.clear();
+            chunk.findings.push(unreadable(&reason));
+            *cursor = Self::default().start();
+        }
+        chunk
+    }
+
+    /// Reads some extents' bytes into `chunk` again.
+    pub fn reload(&self, range: Range<u64>, files: &dyn Files, chunk: &mut Chunk) -> Result<(), String> {
+        chunk.start = range.start;
+        self.file.read_into(files, range, &mut chunk.bytes)
+    }
+
+    /// Reads what a reloaded extent needs from outside itself.
+    pub fn prepare(&self, extent: &Extent, files: &dyn Files) -> Result<(), String> {
+        self.reader.prepare(extent, &|at, length| self.file.read(files, at, length))
+    }
+
+    /// Gives the records of an extent of `chunk` to `each`, and returns what went wrong.
+    pub fn read(
+        &self,
+        extent: &Extent,
+        chunk: &Chunk,
+        context: &mut ReadContext,
+        each: &mut EachRecord,
+    ) -> Vec<Finding> {
+        // Parsed records have no bytes, and a file may have become shorter.
+        let bytes =
+            chunk.bytes.get((extent.position - chunk.start) as usize..(extent.end() - chunk.start) as usize);
+        self.reader.read(extent, bytes.unwrap_or_default(), context, each)
+    }
+}
+
+fn unreadable(reason: &str) -> Finding {
+    Finding::new(Code::InputUnreadable, Severity::Error, "The input could not be read.", reason)
+}
