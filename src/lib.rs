@@ -22,7 +22,7 @@ pub mod formats;
 pub mod kafka;
 #[cfg(feature = "small-engine")]
 pub mod schema;
-#[cfg(feature = "engine")]
+#[cfg(feature = "small-engine")]
 pub mod sources;
 
 #[cfg(feature = "ui")]
