@@ -1,5 +1,6 @@
 //! The page. JavaScript calls `mount` once for each instance.
 
+use magicbyte::protocol::Options;
 use magicbyte::ui::{self, host::Host};
 use wasm_bindgen::prelude::*;
 
@@ -20,6 +21,13 @@ impl Instance {
 pub fn mount(root: web_sys::Element, host: Host) -> Instance {
     let handle = ui::mount(root, host);
     Instance(Box::new(|| handle.destroy()))
+}
+
+/// The declared options with their defaults, as a JSON object. The element has an attribute for each.
+#[wasm_bindgen(js_name = optionDefaults)]
+pub fn option_defaults() -> String {
+    let defaults = Options::DECLARED.iter().map(|option| (option.name, option.default()));
+    serde_json::Value::from_iter(defaults).to_string()
 }
 
 fn main() {

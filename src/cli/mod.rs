@@ -1,7 +1,8 @@
-//! The command line: a thin face on `engine::batch`.
+//! The command line, which calls `engine::batch`.
 
 mod disk;
 mod encode;
+mod options;
 
 use std::io::{ErrorKind, Write};
 use std::{path::PathBuf, process::ExitCode};

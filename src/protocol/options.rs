@@ -1,6 +1,7 @@
 //! How the user wants records read.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::Side;
 
@@ -46,48 +47,105 @@ impl Choices {
 }
 
 /// Whether records that are aborted, undecided or past the last stable offset are shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum Isolation {
     #[default]
     ReadCommitted,
     ReadUncommitted,
 }
 
-/// Everything but the input and the schemas that decides what is shown.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Options {
-    /// For records whose topic is unknown or not in `topics`.
-    pub choices: Choices,
-    /// Choices by topic name. They are few, and a map would add kilobytes to the page.
-    pub topics: Vec<(String, Choices)>,
-    /// A WHATWG encoding label. `None` is UTF-8.
-    pub charset: Option<String>,
-    pub avro_omit_nulls: bool,
-    pub avro_short_names: bool,
-    pub avro_plain_unions: bool,
-    /// The topic's size limit.
-    pub max_message_bytes: u64,
-    pub isolation: Isolation,
-    /// Whether records that are on disk, but that the broker no longer serves, are shown.
-    pub deleted: bool,
+/// How long the page keeps an option.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    /// It is about the bytes at hand.
+    OneInput,
+    /// It is stored in the browser.
+    Remembered,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            choices: Choices::default(),
-            topics: Vec::new(),
-            charset: None,
-            avro_omit_nulls: false,
-            avro_short_names: false,
-            avro_plain_unions: false,
-            max_message_bytes: BROKER_MAX_MESSAGE_BYTES,
-            isolation: Isolation::default(),
-            deleted: false,
+/// An option's control in the Options dialog.
+#[derive(Clone, Copy)]
+pub enum Control {
+    Checkbox(&'static str),
+    /// Ticked while the option is off.
+    InverseCheckbox(&'static str),
+    Number(&'static str),
+    Charset,
+}
+
+/// One option. The command line, the JavaScript API, the element, storage and the Options dialog all read this.
+pub struct Declaration {
+    /// In snake_case. Flags and attributes have it in kebab-case, and the API in camelCase.
+    pub name: &'static str,
+    pub help: &'static str,
+    pub lifetime: Lifetime,
+    /// The control, after the title of its group.
+    pub control: Option<(&'static str, Control)>,
+    pub get: fn(&Options) -> Value,
+    /// Fails for a value of the wrong type.
+    pub set: fn(&mut Options, Value) -> serde_json::Result<()>,
+}
+
+/// Makes a field of [`Options`], its default and its [`Declaration`] of each entry.
+macro_rules! options {
+    ($(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $lifetime:ident, $control:expr;)*) => {
+        /// Everything but the input and the schemas that decides what is shown.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Options {
+            /// For records whose topic is unknown or not in `topics`.
+            pub choices: Choices,
+            /// Choices by topic name.
+            pub topics: Vec<(String, Choices)>,
+            $(#[doc = $help] pub $name: $type,)*
         }
+
+        impl Default for Options {
+            fn default() -> Self {
+                Self { choices: Choices::default(), topics: Vec::new(), $($name: $default,)* }
+            }
+        }
+
+        impl Options {
+            /// Every option but the choices of format.
+            pub const DECLARED: &[Declaration] = &[$(Declaration {
+                name: stringify!($name),
+                help: $help.trim_ascii(),
+                lifetime: Lifetime::$lifetime,
+                control: $control,
+                get: |options| json!(options.$name),
+                set: |options, value| serde_json::from_value(value).map(|value| options.$name = value),
+            },)*];
+        }
+    };
+}
+
+// Links and stored settings hold these names, so rename none.
+options! {
+    /// Leave out Avro fields that are null
+    avro_omit_nulls: bool = false, Remembered, Some(("Avro as JSON", Control::InverseCheckbox("Show null fields")));
+    /// Name Avro union branches without their namespace
+    avro_short_names: bool = false, Remembered,
+        Some(("Avro as JSON", Control::Checkbox("Short branch names, unless they clash")));
+    /// Do not wrap Avro union values in their branch's name
+    avro_plain_unions: bool = false, Remembered,
+        Some(("Avro as JSON", Control::Checkbox("Plain unions, without the branch's name")));
+    /// The character set of text, if it is not UTF-8
+    charset: Option<String> = None, OneInput, Some(("Text of this input", Control::Charset));
+    /// The topic's size limit
+    max_message_bytes: u64 = BROKER_MAX_MESSAGE_BYTES, Remembered,
+        Some(("Size", Control::Number("The topic's limit in bytes")));
+    /// read_committed or read_uncommitted
+    isolation: Isolation = Isolation::ReadCommitted, OneInput, None;
+    /// Also records below the log start offset, and in -delete, -stray and -future folders
+    deleted: bool = false, OneInput, None;
+}
+
+impl Declaration {
+    /// Its JSON type tells a switch and a number from a name.
+    pub fn default(&self) -> Value {
+        (self.get)(&Options::default())
     }
 }
 
@@ -99,14 +157,12 @@ impl Options {
         let topics = self.topics.iter().map(|(name, Choices { key, value })| {
             (name.clone(), Choices { key: lasting(key), value: lasting(value) })
         });
-        Self {
-            topics: topics.filter(|(_, choices)| *choices != Choices::default()).collect(),
-            avro_omit_nulls: self.avro_omit_nulls,
-            avro_short_names: self.avro_short_names,
-            avro_plain_unions: self.avro_plain_unions,
-            max_message_bytes: self.max_message_bytes,
-            ..Self::default()
+        let topics = topics.filter(|(_, choices)| *choices != Choices::default()).collect();
+        let mut options = Self { topics, ..Self::default() };
+        for option in Self::DECLARED.iter().filter(|option| option.lifetime == Lifetime::Remembered) {
+            (option.set)(&mut options, (option.get)(self)).expect("an option takes its own value");
         }
+        options
     }
 
     /// The choices in force for a topic.

@@ -1,12 +1,13 @@
 //! The Options dialog.
 
+use serde_json::Value;
 use yew::prelude::*;
 
 use super::display::{count, plural};
 use super::state::{App, Theme, use_app};
 use super::storage;
 use super::widgets::{Icon, NumberField, button, checkbox, once, select};
-use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Options};
+use crate::protocol::{Control, Declaration, Options};
 
 /// WHATWG labels. The first is the default.
 const CHARSETS: &[&str] = &[
@@ -37,22 +38,15 @@ const CHARSETS: &[&str] = &[
 
 /// The dialog's content.
 pub fn dialog(app: &App) -> Html {
-    let switch = |label, checked, field: fn(&mut Options) -> &mut bool, on_is| {
-        checkbox(label, checked == on_is, app.on(move |state, on| *field(state.options_mut()) = on == on_is))
-    };
-    let options = &app.view.options;
-    let avro = html! {
-        <>
-            {switch("Show null fields", options.avro_omit_nulls, |it| &mut it.avro_omit_nulls, false)}
-            {switch("Short branch names, unless they clash", options.avro_short_names, |it| &mut it.avro_short_names, true)}
-            {switch("Plain unions, without the branch's name", options.avro_plain_unions, |it| &mut it.avro_plain_unions, true)}
-        </>
-    };
+    let controls: Vec<_> =
+        Options::DECLARED.iter().filter_map(|option| Some((option, option.control?))).collect();
+    let groups = controls.chunk_by(|(_, (one, _)), (_, (next, _))| one == next).map(|members| {
+        let (_, (title, _)) = members[0];
+        group(title, members.iter().map(|&(option, (_, kind))| control(app, option, kind)).collect())
+    });
     html! {
         <>
-            {group("Avro as JSON", avro)}
-            {group("Text of this input", charset(app))}
-            {group("Size", size_limit(app))}
+            {groups.collect::<Html>()}
             if app.host.may_store() {
                 {group("Appearance", theme(app))}
                 <div class="divided">{group("Remembered in this browser", html! { <Remembered /> })}</div>
@@ -63,6 +57,28 @@ pub fn dialog(app: &App) -> Html {
 
 fn group(title: &'static str, content: Html) -> Html {
     html! { <fieldset class="stack option-group"><legend>{title}</legend>{content}</fieldset> }
+}
+
+fn control(app: &App, option: &'static Declaration, kind: Control) -> Html {
+    let value = (option.get)(&app.view.options);
+    let set = app
+        .on(|state, value| (option.set)(state.options_mut(), value).expect("the control suits the option"));
+    match kind {
+        Control::Checkbox(label) => checkbox(label, value == true, set.reform(Value::from)),
+        Control::InverseCheckbox(label) => {
+            checkbox(label, value == false, set.reform(|is_ticked: bool| (!is_ticked).into()))
+        }
+        Control::Charset => charset_menu(value.as_str(), set.reform(Value::from)),
+        Control::Number(label) => html! {
+            <div class="row">
+                <label class="labelled">
+                    <span>{label}</span>
+                    <NumberField {label} value={value.as_u64().unwrap_or_default()} on_change={set.reform(Value::from)} />
+                </label>
+                <span class="muted small">{format!("The default is {}.", count(option.default().as_u64().unwrap_or_default()))}</span>
+            </div>
+        },
+    }
 }
 
 /// The menu of character sets.
@@ -82,19 +98,6 @@ pub fn charset_menu(label: Option<&str>, on_change: Callback<Option<String>>) ->
     let on_change = on_change
         .reform(|index: usize| CHARSETS.get(index).filter(|_| index > 0).map(|&label| label.to_owned()));
     select("Character set", &choices, known.unwrap_or(CHARSETS.len()), on_change)
-}
-
-fn size_limit(app: &App) -> Html {
-    let on_change = app.on(|state, limit| state.options_mut().max_message_bytes = limit);
-    html! {
-        <div class="row">
-            <label class="labelled">
-                <span>{"The topic's limit in bytes"}</span>
-                <NumberField label="The topic's limit in bytes" value={app.view.options.max_message_bytes} {on_change} />
-            </label>
-            <span class="muted small">{format!("Kafka's default is {}.", count(BROKER_MAX_MESSAGE_BYTES))}</span>
-        </div>
-    }
 }
 
 fn theme(app: &App) -> Html {

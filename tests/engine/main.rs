@@ -25,6 +25,7 @@ mod layers;
 mod limits;
 mod logs;
 mod mutation;
+mod options;
 mod protobuf;
 pub mod random;
 pub mod random_avro;

@@ -4,6 +4,7 @@
 declare module "#app" {
   export default function init(source: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
   export function mount(root: Element, host: import("./host.js").Host): { destroy(): void };
+  export function optionDefaults(): string;
 }
 
 /** wasm-bindgen's glue for src/bin/engine.rs. That for the small engine has only the session. */

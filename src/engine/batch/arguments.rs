@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
 
 use crate::protocol::SchemaSource;
 use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
-use crate::protocol::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Isolation, Options};
+use crate::protocol::{Choice, Choices, Options};
 use crate::schema::Library;
 use crate::sources;
 
 /// How to read, filter and write records.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[serde(remote = "Self", default, rename_all = "camelCase", deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Arguments {
     /// How the text is read [default: auto]
@@ -27,27 +29,10 @@ pub struct Arguments {
     /// The Protobuf message, where the bytes do not say
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub message: Option<String>,
-    /// The character set of text [default: utf-8]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
-    pub charset: Option<String>,
-    /// Leave out Avro fields that are null
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub avro_omit_nulls: bool,
-    /// Name Avro union branches without their namespace
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub avro_short_names: bool,
-    /// Do not wrap Avro union values in their branch's name
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub avro_plain_unions: bool,
-    /// The topic's size limit [default: 1048588]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
-    pub max_message_bytes: Option<u64>,
-    /// read_committed or read_uncommitted [default: read_committed]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "LEVEL"))]
-    pub isolation: Option<Isolation>,
-    /// Also records below the log start offset, and in -delete, -stray and -future folders
-    #[cfg_attr(feature = "cli", arg(long))]
-    pub deleted: bool,
+    /// The options that the page has too.
+    #[serde(skip)]
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub options: Options,
 
     /// Only records whose key, value or headers contain this, as decoded or as written
     #[cfg_attr(
@@ -94,6 +79,33 @@ pub struct Arguments {
     pub output: Option<ExportFormat>,
 }
 
+/// The declared options stand beside the others. serde's `flatten` would let a misspelt name pass.
+impl<'de> Deserialize<'de> for Arguments {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (mut given, mut options) = (Map::deserialize(deserializer)?, Options::default());
+        let names: Vec<_> = Options::DECLARED.iter().map(|option| camel_case(option.name)).collect();
+        for (option, name) in Options::DECLARED.iter().zip(&names) {
+            if let Some(value) = given.remove(name).filter(|value| !value.is_null()) {
+                (option.set)(&mut options, value)
+                    .map_err(|error| D::Error::custom(format!("`{name}`: {error}")))?;
+            }
+        }
+        let others = Self::deserialize(Value::Object(given)).map_err(|error| match error.to_string() {
+            list if list.starts_with("unknown field") => {
+                D::Error::custom(format!("{list}, `{}`", names.join("`, `")))
+            }
+            cause => D::Error::custom(cause),
+        })?;
+        Ok(Self { options, ..others })
+    }
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_ascii_uppercase() + &word[1..])
+}
+
 fn unless_auto(name: &Option<String>) -> Option<String> {
     name.clone().filter(|name| name != "auto")
 }
@@ -128,17 +140,7 @@ impl Arguments {
         let key = Choice { format: unless_auto(&self.key), ..Choice::default() };
         let value =
             Choice { format: unless_auto(&self.value), message: self.message.clone(), ..Choice::default() };
-        Options {
-            choices: Choices { key, value },
-            charset: self.charset.clone(),
-            avro_omit_nulls: self.avro_omit_nulls,
-            avro_short_names: self.avro_short_names,
-            avro_plain_unions: self.avro_plain_unions,
-            max_message_bytes: self.max_message_bytes.unwrap_or(BROKER_MAX_MESSAGE_BYTES),
-            isolation: self.isolation.unwrap_or_default(),
-            deleted: self.deleted,
-            ..Options::default()
-        }
+        Options { choices: Choices { key, value }, ..self.options.clone() }
     }
 
     /// Which records are written.

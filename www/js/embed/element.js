@@ -1,9 +1,13 @@
 // <magic-byte>. It stays small and idle until one scrolls into view; runtime.js then does the work.
 
-import { ATTRIBUTES, settingsOf } from "./settings.js";
+import { attributeNames, settingsOf } from "./settings.js";
 import { followTheme } from "./theme.js";
 
-/** @typedef {(shadow: ShadowRoot, root: HTMLElement, settings: import("../host.js").Settings) => () => void} Start */
+/**
+ * @typedef {object} Runtime
+ * @property {(shadow: ShadowRoot, root: HTMLElement, settings: import("../host.js").Settings) => () => void} start
+ * @property {import("./settings.js").OptionDefaults} optionDefaults
+ */
 
 const FRAME_STYLES = `
   :host { display: block; margin-block: 1em; }
@@ -16,7 +20,7 @@ const FRAME_STYLES = `
  * A script tag, unlike a fetch, needs no CORS header and also works from file://.
  * @param {URL} url
  * @param {string} nonce
- * @returns {Promise<Start>}
+ * @returns {Promise<Runtime>}
  */
 function loadRuntime(url, nonce) {
   return new Promise((resolve, reject) => {
@@ -39,19 +43,21 @@ function documentParsed() {
  */
 export function defineElement(runtimeUrl, nonce = "") {
   if (customElements.get("magic-byte")) return;
-  /** @type {Promise<Start> | undefined} */
+  /** @type {Promise<Runtime> | undefined} */
   let runtime;
   const frameStyles = new CSSStyleSheet();
   frameStyles.replaceSync(FRAME_STYLES);
 
   class MagicByte extends HTMLElement {
-    static observedAttributes = ATTRIBUTES;
+    static observedAttributes = ["theme"];
     #shadow = this.attachShadow({ mode: "open" });
     #frame = Object.assign(document.createElement("div"), { className: "frame" });
     #updateTheme = followTheme(this.#shadow, this.#frame);
     #watcher = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#show(), {
       rootMargin: "200px",
     });
+    // Only the runtime knows every attribute. Until it has drawn the element, a change needs no answer.
+    #changes = new MutationObserver(() => this.isConnected && this.#watcher.observe(this));
     /** @type {(() => void) | undefined} */
     #stop;
 
@@ -75,21 +81,19 @@ export function defineElement(runtimeUrl, nonce = "") {
       this.#clear();
     }
 
-    /** @param {string} name */
-    attributeChangedCallback(name) {
-      if (!this.isConnected) return;
-      if (name === "theme") this.#updateTheme();
-      else this.#watcher.observe(this);
+    attributeChangedCallback() {
+      if (this.isConnected) this.#updateTheme();
     }
 
     async #show() {
       this.#watcher.disconnect();
       const root = Object.assign(document.createElement("div"), { className: "magicbyte" });
       try {
-        const [start] = await Promise.all([(runtime ??= loadRuntime(runtimeUrl, nonce)), documentParsed()]);
+        const [{ start, optionDefaults }] = await Promise.all([(runtime ??= loadRuntime(runtimeUrl, nonce)), documentParsed()]);
         if (!this.isConnected) return;
         this.#clear();
-        this.#stop = start(this.#shadow, root, settingsOf(this));
+        this.#changes.observe(this, { attributeFilter: attributeNames(optionDefaults) });
+        this.#stop = start(this.#shadow, root, settingsOf(this, optionDefaults));
       } catch (error) {
         Object.assign(root, { role: "alert", textContent: `This magicbyte example could not start. ${error}` });
       }

@@ -1,6 +1,6 @@
 // embed-runtime.js: the page and the engine, loaded once for all the elements of a document.
 
-import { mount } from "#app";
+import { mount, optionDefaults } from "#app";
 import pageBytes from "#app-bytes";
 import engineBytes from "#engine-bytes";
 import { prepareApp } from "../app.js";
@@ -8,13 +8,14 @@ import { Host } from "../host.js";
 import { Pool } from "../pool.js";
 import { unpackModule } from "../wasm.js";
 
-/** @returns {Promise<import("./element.js").Start>} */
+/** @returns {Promise<import("./element.js").Runtime>} */
 async function load() {
   const page = unpackModule(pageBytes);
   const pool = new Pool({ module: unpackModule(engineBytes), script: FULL_WORKER });
   const styles = await prepareApp(page);
 
-  return (shadow, root, settings) => {
+  /** @type {import("./element.js").Runtime["start"]} */
+  const start = (shadow, root, settings) => {
     if (!shadow.adoptedStyleSheets.includes(styles)) shadow.adoptedStyleSheets.push(styles);
     const host = new Host(pool, settings);
     const instance = mount(root, host);
@@ -23,6 +24,7 @@ async function load() {
       host.close();
     };
   };
+  return { start, optionDefaults: JSON.parse(optionDefaults()) };
 }
 
 document.currentScript?.dispatchEvent(new CustomEvent("magicbyte", { detail: load() }));

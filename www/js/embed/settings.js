@@ -1,11 +1,37 @@
 // Reads an element's attributes and children into the document that src/engine/session/share/document.rs describes.
 
-export const ATTRIBUTES = [
-  ...["readonly", "compact", "theme", "share", "tab"],
+/** @typedef {Record<string, unknown>} OptionDefaults The options that src/protocol/options.rs declares. */
+
+const ATTRIBUTES = [
+  ...["readonly", "compact", "share", "tab"],
   ...["input", "key", "headers", "topic", "input-form", "key-form", "schema", "schema-id"],
-  ...["key-format", "value-format", "message", "charset", "max-message-bytes", "isolation"],
-  ...["avro-omit-nulls", "avro-short-names", "avro-plain-unions"],
+  ...["key-format", "value-format", "message"],
 ];
+
+/** @param {string} option */
+const attributeFor = (option) => option.replaceAll("_", "-");
+
+/**
+ * The attributes that decide what an element shows.
+ * @param {OptionDefaults} defaults
+ */
+export function attributeNames(defaults) {
+  return [...ATTRIBUTES, ...Object.keys(defaults).map(attributeFor)];
+}
+
+/**
+ * @param {Element} element
+ * @param {OptionDefaults} defaults
+ */
+function declaredOptions(element, defaults) {
+  const options = Object.entries(defaults).map(([name, fallback]) => {
+    const text = element.getAttribute(attributeFor(name)) ?? undefined;
+    if (typeof fallback === "boolean") return [name, text !== undefined];
+    // What is no number stays text, so that the engine's refusal quotes it.
+    return [name, (typeof fallback === "number" && Number(text)) || text];
+  });
+  return Object.fromEntries(options);
+}
 
 /**
  * Text without the indentation and the blank first and last lines that it has in the HTML around it.
@@ -19,8 +45,11 @@ function dedent(text) {
   return lines.map((line) => line.slice(shared)).join("\n");
 }
 
-/** @param {Element} element */
-function documentOf(element) {
+/**
+ * @param {Element} element
+ * @param {OptionDefaults} defaults
+ */
+function documentOf(element, defaults) {
   /** @param {string} name */
   const attribute = (name) => element.getAttribute(name) ?? undefined;
   /** @param {string} name */
@@ -47,32 +76,26 @@ function documentOf(element) {
   };
   /** @param {string} name */
   const format = (name) => (attribute(name) === "auto" ? undefined : attribute(name));
-  const limit = attribute("max-message-bytes");
   const options = {
     choices: {
       key: { format: format("key-format") },
       value: { format: format("value-format"), message: attribute("message") },
     },
-    charset: attribute("charset"),
-    avro_omit_nulls: element.hasAttribute("avro-omit-nulls"),
-    avro_short_names: element.hasAttribute("avro-short-names"),
-    avro_plain_unions: element.hasAttribute("avro-plain-unions"),
-    // What is no number stays text, so that the engine's refusal quotes it.
-    max_message_bytes: Number(limit) || limit,
-    isolation: attribute("isolation"),
+    ...declaredOptions(element, defaults),
   };
   return { view: { input, options, pane: attribute("tab") }, schemas };
 }
 
 /**
  * @param {Element} element
+ * @param {OptionDefaults} defaults
  * @returns {import("../host.js").Settings}
  */
-export function settingsOf(element) {
+export function settingsOf(element, defaults) {
   return {
     embedded: true,
     readOnly: element.hasAttribute("readonly"),
     compact: element.hasAttribute("compact"),
-    start: element.getAttribute("share") ?? JSON.stringify(documentOf(element)),
+    start: element.getAttribute("share") ?? JSON.stringify(documentOf(element, defaults)),
   };
 }
