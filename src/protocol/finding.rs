@@ -48,6 +48,7 @@ pub enum Code {
     // Framing and schemas
     SchemaMissing,
     SchemaInvalid,
+    SchemaNotStrict,
     SchemaConflict,
     ReferenceMissing,
     UnknownMagicByte,

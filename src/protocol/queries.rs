@@ -39,6 +39,7 @@ queries! {
     may_ask_ahead: false,
 
     "load-schemas": session::LoadSchemas => session::LoadedSchemas,
+    "check-schema": session::CheckSchema => Option<super::Finding>,
     "configure": session::Configure => (),
     "open": session::Open => session::Opened,
 

@@ -16,6 +16,10 @@ pub struct LoadedSchemas {
     pub findings: Vec<Finding>,
 }
 
+/// Asks what a strict parser would say of the schema with this label.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckSchema(pub String);
+
 /// A file that the engine reads through `engine::Files`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InputFile {

@@ -89,13 +89,13 @@ test("a record of an Avro file is encoded with the file's schema", async ({ page
 
 test("unframed Protobuf is edited as the message that the inspector shows", async ({ page }) => {
   await addSchema(page, "syntax = 'proto3'; message Ping { string host = 1; } message Order { string id = 1; int32 count = 2; }");
-  await enter(page, ["\n\u0001a\u0010\u0005", "\n\u0001b\u0010\u0006", "\n\u0001c"].map((payload, offset) => kcat({ payload, offset })).join("\n"));
-  await page.getByRole("row").last().click();
+  await enter(page, ["\n\u0001a\u0010\u0005", "\n\u0001b\u0010\u0006", "\n\u0004last"].map((payload, offset) => kcat({ payload, offset })).join("\n"));
+  await page.getByRole("row").filter({ hasText: "last" }).click();
   await settled(page);
   await edit(page);
   await expect(part(page, "Value").getByLabel("Message")).toHaveValue("Order");
   await replace(page, '"count": 0', '"count": 7');
-  await expect(bytes(page)).toHaveText("0a 01 63 10 07");
+  await expect(bytes(page)).toHaveText("0a 04 6c 61 73 74 10 07");
 });
 
 test("a poison record gets the schema that it fits, and not the oldest", async ({ page }) => {
@@ -183,4 +183,17 @@ test("a capture command names its file after the record, and says that the offse
   await enter(page, WITHOUT_VALUE["Java's array address"]);
   await expect(finding(page, "bytes-not-shown")).toContainText("> parcels-2-5.json");
   await expect(finding(page, "bytes-not-shown")).toContainText("Retention or compaction may have removed that offset");
+});
+
+test("the deepest value that is read can be written", async ({ page }) => {
+  await addSchema(page, "syntax = 'proto3'; import 'google/protobuf/struct.proto'; message A { google.protobuf.Struct a = 1; }");
+  await openDialog(page, "Encode");
+  await part(page, "Value").getByLabel("Format").selectOption("Protobuf");
+  await value(page).fill(`${'{"a":'.repeat(500)}1${"}".repeat(500)}`);
+  await expect(bytes(page)).toContainText("0a 01 61");
+});
+
+test("the Schemas dialog says when a strict parser would reject a schema", async ({ page }) => {
+  await addSchema(page, record("A", [{ name: "order-id", type: "long" }]));
+  await expect(await openDialog(page, "Schemas")).toContainText(/A strict parser rejects.*order-id/);
 });

@@ -185,6 +185,7 @@ fn check_input(
     files: Vec<(String, Vec<u8>)>,
     schemas: Vec<SchemaSource>,
     form: Option<String>,
+    records: u32,
 ) -> usize {
     let described = |(id, (path, bytes)): (u32, (String, Vec<u8>))| {
         (InputFile { id, path, size: bytes.len() as u64 }, bytes)
@@ -196,7 +197,7 @@ fn check_input(
         return 0;
     }
     let (library, mut checked) = (session.decoder().library().clone(), 0);
-    for draft in (0..2).map_while(|record| router.ask(&mut session, &Edit(record)).ok()) {
+    for draft in (0..records).map_while(|record| router.ask(&mut session, &Edit(record)).ok()) {
         checked += [Side::Key, Side::Value]
             .map(|side| check_edits(name, &draft, side, &library))
             .iter()
@@ -228,12 +229,19 @@ fn in_every_case_and_fixture_an_edit_changes_only_its_field() {
                 _ => files.extend(found),
             }
         }
-        checked.insert(folder.file_name().unwrap().to_owned(), check_input(&path, files, schemas, form));
+        checked.insert(folder.file_name().unwrap().to_owned(), check_input(&path, files, schemas, form, 2));
     }
     for entry in fs::read_dir("tests/fixtures/kafka/logs").unwrap().map(Result::unwrap) {
         let name = entry.path().display().to_string();
-        checked.insert(entry.file_name(), check_input(&name, files_at(&entry.path()), Vec::new(), None));
+        checked.insert(entry.file_name(), check_input(&name, files_at(&entry.path()), Vec::new(), None, 2));
     }
+    let apicurio = Path::new("tests/fixtures/clients/apicurio");
+    let schemas = [(7, "parcel.avsc"), (8, "parcel.proto")].into_iter().flat_map(|(id, name)| {
+        [id, id + 100]
+            .map(|id| source(Some(&id.to_string()), name, &fs::read_to_string(apicurio.join(name)).unwrap()))
+    });
+    let files = files_at(&apicurio.join("records.jsonl"));
+    assert!(check_input("Apicurio", files, schemas.collect(), None, 13) >= 24);
     for name in [
         "glue-zlib",
         "gzipped-json",

@@ -201,6 +201,38 @@ fn errors_name_the_field() {
     assert!(run(json!({"charset": "windows-1252"}), "大", &[]).unwrap_err().contains("U+5927"));
 }
 
+/// The bytes are those of Python's protobuf.
+#[test]
+fn protobuf_numbers_are_exact_or_refused() {
+    let schema =
+        "syntax = 'proto3'; message A { int64 n = 1; float f = 2; double d = 3; map<string, int32> m = 4; }";
+    let schemas = [source(None, "a.proto", schema)];
+    for (text, bytes) in [
+        (r#"{"n": 9007199254740993.0}"#, "088180808080808010"),
+        (r#"{"n": 0, "f": 0, "d": -0.0}"#, "190000000000000080"),
+        (r#"{"f": "-Infinity"}"#, "15000080ff"),
+        (r#"{"m": {"b": 0, "a": 1}}"#, "22050a0162100022050a01611001"),
+    ] {
+        assert_eq!(hex_of(json!({}), text, &schemas), bytes, "{text}");
+    }
+    for text in [
+        r#"{"n": 1.5}"#,
+        r#"{"n": 9223372036854775808}"#,
+        r#"{"f": 1e-60}"#,
+        r#"{"f": 1e39}"#,
+        r#"{"d": 1e400}"#,
+    ] {
+        assert!(run(json!({}), text, &schemas).unwrap_err().contains("expected a"), "{text}");
+    }
+}
+
+#[test]
+fn a_group_is_written_between_its_tags() {
+    let schemas =
+        [source(None, "a.proto", "message A { repeated group Line = 1 { optional int32 n = 2; } }")];
+    assert_eq!(hex_of(json!({}), r#"{"line": [{"n": 5}, {}]}"#, &schemas), "0b10050c0b0c");
+}
+
 #[test]
 fn a_template_has_the_schemas_fields() {
     let library = Arc::new(Library::load(&[

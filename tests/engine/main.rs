@@ -34,4 +34,5 @@ mod recognise;
 
 mod schemas;
 mod share;
+mod strict_schemas;
 pub mod support;

@@ -101,7 +101,7 @@ fn without_a_schema_each_field_has_its_other_readings() {
 /// The values are those of Python's protobuf, which keeps each of these numbers among the unknown fields.
 #[test]
 fn a_number_that_a_closed_enum_lacks_is_an_unknown_field_wherever_it_stands() {
-    let schema = "message A { enum E { X = 1; Y = 2; } repeated E list = 1; map<string, E> by_name = 2; oneof pick { E one = 3; int32 other = 4; } }";
+    let schema = "message A { enum E { Z = 0; X = 1; Y = 2; } repeated E list = 1; map<string, E> by_name = 2; oneof pick { E one = 3; int32 other = 4; } }";
     for (body, data) in [
         (&b"\x08\x01\x08\x09\x08\x02"[..], json!({"list": ["X", "Y"], "by_name": {}})),
         (b"\x0a\x03\x01\x09\x02", json!({"list": ["X", "Y"], "by_name": {}})),

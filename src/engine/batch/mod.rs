@@ -122,6 +122,8 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     )?;
 
     let mut findings = [library.findings(), &index.findings(&options), &criteria.guesses].concat();
+    #[cfg(feature = "engine")]
+    findings.extend(library.strict_verdicts());
     findings.extend((all.hidden_matches > 0).then(|| notes::hidden_matches(all.hidden_matches)));
     if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &sieve.matcher)
         && !all.has_met_column

@@ -1,4 +1,4 @@
-//! The engine's side of the Encode dialog.
+//! The engine's side of the Encode dialog, and its verdict on a schema to write with.
 
 use super::{Router, Session};
 use crate::engine::encode::Encoder;
@@ -9,6 +9,10 @@ pub(super) fn routes(router: &mut Router) {
     router.add(|session, draft: Draft| Ok(encoder(session).preview(&draft)));
     router.add(|session, Template(input)| Ok(encoder(session).template(&input)));
     router.add(|session, query: SuggestSchema| Ok(encoder(session).suggest_schema(&query)));
+    #[cfg(feature = "engine")]
+    router.add(|session, crate::protocol::session::CheckSchema(label)| {
+        Ok(session.library.by_label(&label).and_then(|schema| schema.strict_verdict()))
+    });
     router.add(|session, Edit(record)| {
         let record = session.record(record)?;
         Ok(crate::engine::encode::draft_of(&record, session.decoder()))

@@ -1,5 +1,6 @@
 //! Protobuf with a schema, in the canonical JSON mapping. <https://protobuf.dev/programming-guides/json/>
 
+#[cfg(feature = "engine")]
 mod encode;
 mod message;
 mod raw;
@@ -8,7 +9,7 @@ mod scan;
 mod well_known;
 pub mod wire;
 
-use super::{Encode, Fit, Format, Payload};
+use super::{Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink};
 use crate::schema::Schema;
 
@@ -40,7 +41,8 @@ impl Format for Protobuf {
         }
     }
 
-    fn encoder(&self) -> Option<&dyn Encode> {
+    #[cfg(feature = "engine")]
+    fn encoder(&self) -> Option<&dyn super::Encode> {
         Some(self)
     }
 }

@@ -34,7 +34,7 @@ fn duration(seconds: i64, nanos: i32) -> String {
     }
 }
 
-fn camel_case(path: &str) -> String {
+pub(super) fn camel_case(path: &str) -> String {
     let mut words = path.split('_');
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |mut path, word| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::decode::limits::MAX_DEPTH;
 use crate::decode::{Error, Reader, Result, Sink, plural};
 use crate::protocol::Role;
-use crate::schema::protobuf::WireType;
+use crate::schema::protobuf::{Field, Kind, WireType};
 
 const MAX_FIELD_NUMBER: u64 = (1 << 29) - 1;
 
@@ -151,6 +151,18 @@ impl WireField {
             format!("length: {}", plural(bits, "byte"))
         });
         sink.mark(Role::Tag, range(self.body_end, self.end), || format!("end of group {number}"));
+    }
+}
+
+/// Appends a message as one occurrence of a field: after its length, or between the tags of a group.
+pub fn write_nested(field: &Field, body: &[u8], out: &mut Vec<u8>) {
+    use prost::encoding::{WireType, bytes, encode_key};
+    if matches!(field.kind, Kind::Group(_)) {
+        encode_key(field.number, WireType::StartGroup, out);
+        out.extend_from_slice(body);
+        encode_key(field.number, WireType::EndGroup, out);
+    } else {
+        bytes::encode(field.number, &body.to_vec(), out);
     }
 }
 

@@ -3,6 +3,8 @@
 mod compile;
 mod fingerprint;
 mod link;
+#[cfg(feature = "engine")]
+mod strict;
 
 pub(super) use link::Linker;
 use serde_json::Value;

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::origin;
+use super::verdict::StrictVerdict;
 use crate::protocol::inspect::Document;
-use crate::protocol::{SchemaSource, SchemaSummary};
+use crate::protocol::{SchemaKind, SchemaSource, SchemaSummary};
 use crate::ui::findings::Findings;
 use crate::ui::lines::LinesView;
 use crate::ui::state::{App, State, use_app};
@@ -187,6 +188,7 @@ fn detail(
             </div>
             <p class="document-head muted small">{safe_text(&origin(app, schema))}</p>
             {error}
+            if schema.kind == SchemaKind::Avro { <StrictVerdict label={schema.label.clone()} /> }
             if let Some(text) = text.filter(|_| is_editing) {
                 <textarea data-undo="" aria-label="The schema's text" spellcheck="false" value={text.to_owned()} oninput={on_text} />
             } else {

@@ -3,6 +3,7 @@
 mod library;
 mod sets;
 mod slot;
+mod verdict;
 
 use yew::prelude::*;
 

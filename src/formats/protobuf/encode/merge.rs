@@ -4,11 +4,9 @@
 
 use std::collections::BTreeMap;
 
-use prost::encoding::{WireType as TagType, encode_key, encode_varint};
-
-use super::super::wire::WireField;
+use super::super::wire::{WireField, write_nested};
 use crate::formats::encoding::counterparts;
-use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, Special, WireType};
+use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, Special};
 
 /// One thing in three versions.
 #[derive(Clone, Copy)]
@@ -113,15 +111,7 @@ fn occurrences(
                     content,
                     Versions { original: original.body, before: before.body, after: after.body },
                 );
-                if after.wire_type == WireType::Group as u8 {
-                    encode_key(field.number, TagType::StartGroup, &mut out);
-                    out.extend(body);
-                    encode_key(field.number, TagType::EndGroup, &mut out);
-                } else {
-                    encode_key(field.number, TagType::LengthDelimited, &mut out);
-                    encode_varint(body.len() as u64, &mut out);
-                    out.extend(body);
-                }
+                write_nested(field, &body, &mut out);
             }
             _ => out.extend_from_slice(after.whole),
         }
