@@ -9,16 +9,35 @@ use super::setup::{ResolvedChoice, SideSetup};
 use crate::decode::Sink;
 use crate::formats::Evidence;
 use crate::kafka::framing::Frame;
-use crate::protocol::{Candidate, Code, PartSummary, Place, Severity};
+use crate::protocol::{Candidate, Code, PartSummary, Place, Reading, Severity};
 
 impl PartDecoder<'_> {
     pub fn explain(&self, bytes: &[u8]) -> PartExplanation {
         let mut sink = Sink::explaining(self.side.name(), bytes);
         let read = self.run(bytes, &mut sink);
+        let candidates = self.candidates(&read, &sink, bytes);
+        let mut explanation = self.summarise(read, sink, bytes);
+        explanation.summary.candidates = candidates;
+        explanation
+    }
+
+    /// Without the other formats' verdicts. With a `reading` it follows that, if it can, whatever else is chosen.
+    pub fn explain_briefly(&self, bytes: &[u8], reading: Option<&Reading>) -> Option<PartExplanation> {
+        let mut sink = Sink::explaining(self.side.name(), bytes);
+        sink.side = self.side;
+        let read = match reading {
+            Some(reading) => self
+                .read_as(reading, bytes, &mut sink)
+                .inspect(|read| self.check(read, bytes, 0, &mut sink))?,
+            None => self.run(bytes, &mut sink),
+        };
+        Some(self.summarise(read, sink, bytes))
+    }
+
+    fn summarise(&self, read: Decoded, mut sink: Sink, bytes: &[u8]) -> PartExplanation {
         let format = &self.setup.formats[read.format].format;
         let (type_name, message) =
             (read.type_name().map(str::to_owned), read.message_name().map(str::to_owned));
-        let candidates = self.candidates(&read, &sink, bytes);
         let mut findings = std::mem::take(&mut sink.findings);
         findings.sort_by_key(|finding| finding.severity);
         let tree = sink.into_tree_of(read.data);
@@ -40,7 +59,7 @@ impl PartDecoder<'_> {
             layers: read.layers.names().map(str::to_owned).collect(),
             size: bytes.len() as u32,
             failure,
-            candidates,
+            candidates: Vec::new(),
         };
         PartExplanation { summary, findings, tree }
     }

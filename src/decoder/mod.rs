@@ -26,7 +26,7 @@ use crate::decode::{Sink, Tree};
 use crate::formats::Format;
 use crate::kafka::record::Record;
 use crate::kafka::topic;
-use crate::protocol::{Choice, Finding, Options, PartSummary, Side};
+use crate::protocol::{Choice, Finding, Options, PartSummary, Reading, Side};
 use crate::schema::Library;
 use cache::CachedPlan;
 use part::PartDecoder;
@@ -168,6 +168,17 @@ impl Decoder {
             Some(PartDecoder::new(&self.setup, record, side, known, bytes).explain(bytes))
         };
         Explanation { json, key: explain(Side::Key, key), value: explain(Side::Value, value), findings }
+    }
+
+    /// Explains a key or a value without the other formats' verdicts, and as `reading` says if there is one.
+    pub(crate) fn explain_part(
+        &self,
+        record: &Record,
+        side: Side,
+        reading: Option<&Reading>,
+    ) -> Option<PartExplanation> {
+        let (bytes, known) = (record.part(side).bytes()?, &self.setup.for_record(record)[side as usize]);
+        PartDecoder::new(&self.setup, record, side, known, bytes).explain_briefly(bytes, reading)
     }
 
     /// Whether a consumer may expect a registry's prefix on this value, although no other record shows that.

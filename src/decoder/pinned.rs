@@ -14,14 +14,19 @@ impl<'a> PartDecoder<'a> {
     #[cold]
     pub fn read_as_pinned(&self, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
         let pinned = self.record.pinned.as_ref()?[self.side as usize].as_ref();
-        let PinnedReading { reading, findings } = pinned.filter(|_| self.topic.choice.is_empty())?;
+        let PinnedReading { reading, findings, schemas } = pinned.filter(|_| self.topic.choice.is_empty())?;
+        // A schema that was added or corrected since may read it better.
+        let may_need_schema = reading.is_framed || reading.schema.is_some() || !findings.is_empty();
+        if may_need_schema && schemas.is_some_and(|checksum| checksum != self.setup.library.checksum()) {
+            return None;
+        }
         let first_finding = sink.findings.len();
         let decoded = self.read_as(reading, bytes, sink)?;
         sink.findings.splice(first_finding.., findings.iter().cloned());
         Some(Decoded { basis: reading.basis, ..decoded })
     }
 
-    fn read_as(&self, reading: &Reading, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
+    pub fn read_as(&self, reading: &Reading, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
         if let Some(name) = reading.layers.get(self.layers.names().count()) {
             let layer = Layer::named(name)?;
             let inner = PartDecoder { layers: self.layers.and(layer)?, ..*self };

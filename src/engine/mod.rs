@@ -6,6 +6,7 @@
 pub mod batch;
 mod decoders;
 pub mod encode;
+mod mask;
 mod output;
 mod session;
 mod store;

@@ -6,6 +6,7 @@ pub mod groups;
 pub mod headers;
 pub mod inspect;
 pub mod intake;
+pub mod mask;
 mod options;
 mod part;
 mod queries;

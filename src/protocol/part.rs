@@ -52,6 +52,8 @@ pub struct PinnedReading {
     pub reading: Reading,
     /// What was said of that key or value.
     pub findings: Vec<Finding>,
+    /// The checksum of the schemas that it travels with. Among others, a schema may be chosen afresh.
+    pub schemas: Option<u32>,
 }
 
 /// One format's verdict on some bytes.

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use serde_bytes::ByteBuf;
 
-use super::{encode, groups, headers, inspect, intake, records, session, share};
+use super::{encode, groups, headers, inspect, intake, mask, records, session, share};
 
 /// Something the page asks of its session. Both directions travel as postcard.
 pub trait Query: Serialize + DeserializeOwned + 'static {
@@ -80,4 +80,7 @@ queries! {
 
     "pack": share::Pack => share::Packed,
     "unpack": share::Unpack => share::Unpacked,
+    "list-maskable": mask::ListMaskable => Vec<mask::MaskableField>,
+    "extract-masked": mask::ExtractMasked => ByteBuf,
+    "describe-finding": mask::DescribeFinding => String,
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mask::Mask;
 use super::{Finding, Severity};
 
 /// A record's number in its session. It stays the same until the next input is opened.
@@ -352,6 +353,7 @@ pub struct ExportPlan {
     pub only_matches: bool,
     /// The only fields that a CSV file gets. With `None` it gets all.
     pub columns: Option<Vec<String>>,
+    pub mask: Option<Mask>,
 }
 
 /// One chunk of an export.

@@ -5,13 +5,15 @@ use serde_bytes::ByteBuf;
 
 use super::groups::TopicPartition;
 use super::inspect::{Folding, Selection};
+use super::mask::{Mask, MaskableField};
 use super::records::{Find, RecordId};
 use super::session::Input;
 use super::{Options, SchemaSource};
 
 /// What is on screen, but for the schemas and the content of files.
 ///
-/// Links hold it as JSON. Old links must go on working, so add fields with defaults and rename none.
+/// Links hold it as JSON. Old links must go on working, so add fields with defaults. Any other change needs a
+/// new format, and a migration like that in `engine/session/share/version1.rs`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Scene {
@@ -30,12 +32,22 @@ pub struct Scene {
     pub plotted: Option<TopicPartition>,
 }
 
-/// Packs a scene with its files, and with those of the session's schemas that it needs.
+/// How much of the input a link holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ShareScope {
+    /// The scene's record.
+    Record,
+    /// The rows that the filter leaves.
+    Matches,
+    Input,
+}
+
+/// Packs a scene with its records or files, and with those of the session's schemas that they need.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pack {
     pub scene: Scene,
-    /// Whether the scene's record takes the place of the whole input.
-    pub only_record: bool,
+    pub scope: ShareScope,
+    pub mask: Mask,
 }
 
 /// The answer to [`Pack`].
@@ -45,6 +57,10 @@ pub struct Packed {
     pub code: String,
     /// The labels of the schemas inside.
     pub schemas: Vec<String>,
+    /// How many records the mask changed.
+    pub masked: u32,
+    /// The fields of the records, before masking.
+    pub fields: Vec<MaskableField>,
 }
 
 /// Opens a code, or the plain JSON that the `<magic-byte>` element makes of its attributes.

@@ -16,6 +16,7 @@ pub struct Library {
     ranks: Ranks,
     has_shared_ids: bool,
     findings: Vec<Finding>,
+    checksum: u32,
 }
 
 /// What linking gives for one entry.
@@ -75,7 +76,15 @@ impl Library {
         for named in library.by_id.values_mut() {
             named.sort_by_key(|&index| ranking::rank(&library.schemas[index]));
         }
+        let contents =
+            sources.iter().flat_map(|it| [it.id.as_deref().unwrap_or_default().as_bytes(), &it.bytes]);
+        library.checksum = contents.fold(0, crc32c::crc32c_append);
         library
+    }
+
+    /// Tells these sources from others.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     fn add(&mut self, label: String, source_name: &str, entry: Entry, linked: Linked, is_part: bool) {

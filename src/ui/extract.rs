@@ -6,8 +6,10 @@ use yew::prelude::*;
 use super::state::App;
 use super::widgets::copy_text;
 use crate::protocol::inspect::Extract;
+use crate::protocol::mask::ExtractMasked;
 
 /// Fetches something whole and saves it under `file_name`, or without one copies it. Then calls `on_done`.
+/// While masking is on, it comes from the masked record.
 pub fn hand_over(
     app: &App,
     what: Extract,
@@ -16,18 +18,33 @@ pub fn hand_over(
 ) -> Callback<MouseEvent> {
     let app = app.clone();
     Callback::from(move |_| {
-        let (app, bytes, file_name, on_done) =
-            (app.clone(), app.ask(&what), file_name.clone(), on_done.clone());
-        spawn_local(async move {
-            match (bytes.await, file_name) {
-                (Err(problem), _) => app.alert(problem),
-                (Ok(bytes), Some(name)) => app.host.save(&name, &bytes),
-                (Ok(bytes), None) if copy_text(&String::from_utf8_lossy(&bytes)).await => on_done.emit(true),
-                (Ok(_), None) => app
-                    .alert("The browser did not let the page use the clipboard. Download it instead.".into()),
-            }
-        });
+        spawn_local(deliver(app.clone(), what.clone(), file_name.clone(), on_done.clone()));
     })
+}
+
+async fn deliver(app: App, what: Extract, file_name: Option<String>, on_done: Callback<bool>) {
+    let (bytes, file_name) = match app.masking.in_force() {
+        Some(mask) => (app.ask(&ExtractMasked(what, mask)).await, file_name.as_deref().map(masked_name)),
+        None => (app.ask(&what).await, file_name),
+    };
+    match (bytes, file_name) {
+        (Err(problem), _) => app.alert(problem),
+        (Ok(bytes), Some(name)) => app.host.save(&name, &bytes),
+        (Ok(bytes), None) => copy(&app, &String::from_utf8_lossy(&bytes), &on_done).await,
+    }
+}
+
+/// Copies text and calls `on_done`, or tells the user that the browser refused.
+pub async fn copy(app: &App, text: &str, on_done: &Callback<bool>) {
+    match copy_text(text).await {
+        true => on_done.emit(true),
+        false => app.alert("The browser did not let the page use the clipboard. Download it instead.".into()),
+    }
+}
+
+/// `orders-masked.json` from `orders.json`.
+fn masked_name(name: &str) -> String {
+    name.rsplit_once('.').map_or_else(|| name.to_owned(), |(stem, ending)| format!("{stem}-masked.{ending}"))
 }
 
 /// A topic's name as the start of a file's name. Only the characters of a legal topic get through.

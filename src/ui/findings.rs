@@ -2,13 +2,18 @@
 
 use std::rc::Rc;
 
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::display::{count, plural};
+use super::extract;
 use super::schemas::SchemaSlot;
 use super::state::{App, use_app};
-use super::widgets::{Icon, aria, button, command, paragraph, prose, search_field, visible};
-use crate::protocol::inspect::Overview;
+use super::widgets::{
+    Icon, aria, button, command, icon_button, paragraph, prose, search_field, use_flash, visible,
+};
+use crate::protocol::inspect::{Overview, RecordId};
+use crate::protocol::mask::DescribeFinding;
 use crate::protocol::{Action, Choice, Finding, Place, Severity};
 
 /// From this many findings on, the list has a filter and scrolls.
@@ -112,12 +117,38 @@ fn view(app: &App, finding: &Finding, record: Option<&Overview>) -> Html {
                     </p>
                     {show}
                     <span class="finding-code">{finding.code.name()}</span>
+                    if !app.host.compact() { <CopyFinding finding={finding.clone()} record={record.map(|it| it.record)} /> }
                 </div>
                 {for finding.actions.iter().filter_map(block)}
                 if !buttons.is_empty() { <div class="row">{for buttons}</div> }
             </div>
         </li>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct CopyFindingProps {
+    finding: Finding,
+    record: Option<RecordId>,
+}
+
+/// Copies a finding for a ticket. Like a share, it always has the mask applied.
+#[component]
+fn CopyFinding(CopyFindingProps { finding, record }: &CopyFindingProps) -> Html {
+    let (app, (copied, on_copied)) = (use_app(), use_flash());
+    let query = DescribeFinding { finding: finding.clone(), record: *record, mask: app.masking.mask.clone() };
+    let onclick = Callback::from(move |_| {
+        let (app, on_copied, markdown) = (app.clone(), on_copied.clone(), app.ask(&query));
+        spawn_local(async move {
+            match markdown.await {
+                Ok(markdown) => extract::copy(&app, &markdown, &on_copied).await,
+                Err(problem) => app.alert(problem),
+            }
+        });
+    });
+    let (icon, label) =
+        if copied.is_some() { (Icon::CHECK, "Copied") } else { (Icon::COPY, "Copy as Markdown") };
+    icon_button(icon, label, onclick)
 }
 
 fn action_button(app: &App, action: &Action, record: &Overview) -> Option<Html> {

@@ -52,6 +52,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = attachBytes)]
     pub fn attach_bytes(this: &Host, path: &str, bytes: &[u8]) -> Attached;
 
+    /// Takes the share link out of the site's address.
+    #[wasm_bindgen(method, js_name = forgetLink)]
+    pub fn forget_link(this: &Host);
+
     /// Saves `bytes` as a file.
     #[wasm_bindgen(method)]
     pub fn save(this: &Host, name: &str, bytes: &[u8]);

@@ -134,6 +134,7 @@ fn modal(app: &App) -> Html {
     let tools = (modal == Modal::Schemas).then(|| undo::buttons(app)).unwrap_or_default();
     let (title, wide, content) = match modal {
         Modal::Schemas => ("Schemas", true, schemas::dialog(app)),
+        Modal::Mask => ("Mask values", false, html! { <share::MaskDialog /> }),
         Modal::Share => ("Share", false, html! { <share::ShareDialog /> }),
         Modal::Encode => ("Encode a record", true, html! { <EncodeDialog /> }),
         Modal::Options => ("Options", false, options::dialog(app)),

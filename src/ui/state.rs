@@ -18,6 +18,7 @@ use super::encode::Drafts;
 use super::headers::Cluster;
 use super::host::{Attached, Host};
 use super::records::Browsing;
+use super::share::Masking;
 use super::storage;
 use crate::protocol::groups::TopicPartition;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
@@ -84,6 +85,7 @@ pub enum Modal {
     Schemas,
     Options,
     Share,
+    Mask,
     Encode,
 }
 
@@ -120,6 +122,7 @@ pub struct State {
     pub compared: Vec<Rc<Fields>>,
     /// Whether the input is an example, or an edit of one.
     pub is_example: bool,
+    pub masking: Rc<Masking>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
@@ -215,6 +218,7 @@ impl State {
 
     /// Drops what belongs to the input and is not in the history. Undo calls it too.
     fn leave_input(&mut self) {
+        self.masking = Rc::default();
         self.alert = None;
     }
 

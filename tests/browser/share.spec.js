@@ -1,9 +1,13 @@
 import { randomBytes } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import {
-  addSchema, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, open, openDialog, pasteBox, pickFiles, shareLink, visit,
+  addSchema, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, finding, open, openDialog, pasteBox, pickFiles, settled,
+  shareLink, visit,
 } from "./helpers.js";
 import { AVRO, PROTOBUF, ZSTD_SEGMENT, test } from "./homes.js";
+import { unpacked } from "./links.js";
 
 async function showParcel(page) {
   await open(page);
@@ -56,7 +60,9 @@ test("a link of format 1 opens with its filter, order and table, and so does a l
     await expect(page.getByRole("grid", { name: "Records" }).getByRole("row")).toHaveText([/city$/, /Olten/, /Oslo/]);
     await expect(page.getByRole("row", { selected: true })).toContainText("Oslo");
     await expect(page.getByLabel("In", { exact: true }).locator(":checked")).toHaveText("value.city");
-    link = await shareLink(page);
+    await (await openDialog(page, "Share")).getByRole("button", { name: "The whole input" }).click();
+    await settled(page);
+    link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   }
 });
 
@@ -85,7 +91,7 @@ test("a link that is cut short, too new or too large says so, and the page still
   const code = (content) => deflateSync(content).toString("base64url");
   const links = {
     "cut short or damaged": `1.${code('{"view":{},"schemas":[]}').slice(0, -8)}`,
-    "has format 2": `2.${code("{}")}`,
+    "has format 3": `3.${code("{}")}`,
     "more than the 64 MiB": `1.${code(Buffer.alloc(70 << 20, " "))}`,
   };
   for (const [message, link] of Object.entries(links)) {
@@ -107,3 +113,48 @@ for (const form of ["Embed", "Iframe"]) {
     await expect(pasteBox(shown)).not.toBeEditable();
   });
 }
+
+test("Clear also clears the address bar, and a reload then shows nothing", async ({ page }) => {
+  await showParcel(page);
+  await visit(page, await shareLink(page));
+  expect(page.url()).toContain("#share=");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+  await expect(page).not.toHaveURL(/#/);
+  await page.reload();
+  await expect(pasteBox(page)).toHaveValue("");
+});
+
+test("a record shared alone keeps the reading that its topic gave it", async ({ page }) => {
+  const hex = (number) => Buffer.from(new Float64Array([number]).buffer).reverse().toString("hex");
+  await open(page);
+  await enter(page, [21.2, 20.5, 19.75, 22.1, 18.4].map(hex).join("\n"));
+  await visit(page, await shareLink(page));
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("Double");
+  await expect(page.getByRole("treeitem")).toContainText("21.2");
+});
+
+test("a record shared alone keeps the findings of its batch", async ({ page }) => {
+  const folder = "tests/cases/logs/bad-crc";
+  await open(page);
+  await pickFiles(page, join(folder, readdirSync(folder, { recursive: true }).find((name) => name.endsWith(".log"))));
+  await page.getByRole("row").filter({ has: page.locator(".tone-error") }).first().click();
+  await visit(page, await shareLink(page));
+  await expect(page.getByRole("grid", { name: "Records" })).toBeHidden();
+  await expect(finding(page, "crc-mismatch")).toContainText("fails its checksum");
+});
+
+test("of many records the selected one is shared first, then the matches, and all only when chosen", async ({ page }) => {
+  await open(page);
+  await enter(page, ["task-pink", "task-blue", "connector-green"].map((name) => JSON.stringify({ name })).join("\n"));
+  await page.getByLabel("Find", { exact: true }).fill("task-");
+  await settled(page);
+  const dialog = await openDialog(page, "Share");
+  const choices = dialog.getByRole("group", { name: "What to share" }).getByRole("button");
+  await expect(choices).toHaveText(["This record", "2 matching", "The whole input"]);
+  for (const [index, names] of [["pink"], ["pink", "blue"], ["pink", "blue", "green"]].entries()) {
+    if (index > 0) await choices.nth(index).click();
+    await settled(page);
+    const link = await dialog.getByRole("textbox", { name: "Link" }).inputValue();
+    expect(unpacked(link).match(/pink|blue|green/g)).toEqual(names);
+  }
+});

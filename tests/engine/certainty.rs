@@ -236,7 +236,8 @@ fn a_pinned_reading_holds_away_from_its_topic() {
     let mut sender = decoder(&[]);
     let sent = lines(&mut sender, &records).pop().unwrap();
     let explained = sender.explain(&records[20]).value.unwrap();
-    let pinned = PinnedReading { reading: explained.summary.reading(), findings: explained.findings };
+    let pinned =
+        PinnedReading { reading: explained.summary.reading(), findings: explained.findings, schemas: None };
     let alone = Record { pinned: Some(Arc::new([None, Some(pinned)])), ..records[20].clone() };
     assert_eq!((line(&mut decoder(&[]), &alone), &sent["value"]["format"]), (sent.clone(), &json!("int64")));
 }

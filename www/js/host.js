@@ -53,6 +53,11 @@ export class Host {
     this.address = address;
   }
 
+  /** An embed's address is its author's. */
+  forgetLink() {
+    if (!this.embedded && location.hash.includes("share=")) history.replaceState(null, "", location.pathname + location.search);
+  }
+
   /** Frees the instance's sessions. */
   close() {
     this.#closed = true;

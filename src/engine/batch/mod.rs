@@ -89,8 +89,14 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let ids = select(&index, arguments.order.unwrap_or(natural), &is_searched);
     let sieve = Sieve { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
     let (index, catalog) = (&index, &catalog);
-    let mut reading =
-        Reading { index, catalog, files, loader: &mut Loader::default(), decoders: &mut first_decoders };
+    let mut reading = Reading {
+        index,
+        catalog,
+        files,
+        loader: &mut Loader::default(),
+        decoders: &mut first_decoders,
+        masker: None,
+    };
     let (layout, mut start) = (&reading.plan(arguments.output.unwrap_or_default(), &ids, None)?, Vec::new());
     layout.write_start(&mut start);
     write(&start)?;
@@ -106,7 +112,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
             move |window| -> Result<_, String> {
                 let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
                 let mut out = Vec::with_capacity(room);
-                let outcome = Reading { index, catalog, files, loader: &mut loader, decoders }
+                let outcome = Reading { index, catalog, files, loader: &mut loader, decoders, masker: None }
                     .write(window, layout, &mut sieve, &mut out)?;
                 room = out.len() + out.len() / 8;
                 Ok((out, outcome))

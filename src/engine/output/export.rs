@@ -1,6 +1,7 @@
 //! Writes records in any order, a window at a time, while reading each block as seldom as it can.
 
 use super::{Columns, csv::Sheet};
+use crate::engine::mask::Masker;
 use crate::engine::store::{Bits, Catalog, Index, Loader};
 use crate::engine::view::Matcher;
 use crate::engine::{Files, decoders::Decoders};
@@ -100,6 +101,8 @@ pub struct Reading<'r> {
     pub files: &'r dyn Files,
     pub loader: &'r mut Loader,
     pub decoders: &'r mut Decoders,
+    /// Every record passes through it first.
+    pub masker: Option<&'r Masker>,
 }
 
 /// Gets a record's position among those asked for, and the record. They come in the order of the files.
@@ -114,9 +117,10 @@ impl Reading<'_> {
             return Err("That record is not part of this input.".into());
         }
         self.loader.read(sorted, self.index, self.catalog, self.files, &mut |_, record, storage| {
+            let masked = self.masker.and_then(|masker| masker.apply(record, self.decoders.shown()));
             each(
                 reordered.as_ref().map_or(nth, |(_, positions)| positions[nth] as usize),
-                record,
+                masked.as_ref().unwrap_or(record),
                 storage,
                 self.decoders,
             );
@@ -136,7 +140,8 @@ impl Reading<'_> {
             return Ok(Layout::JsonLines);
         }
         let has_source = self.index.partitions.iter().any(|(partition, _)| partition.source.is_some());
-        if let Some(paths) = chosen {
+        if let Some(mut paths) = chosen {
+            paths.retain(|path| !self.masker.is_some_and(|masker| masker.may_rename(path)));
             return Ok(Layout::Csv(Sheet::new(paths, false, has_source)));
         }
         let runs = ids.chunks(ids.len().div_ceil(SAMPLE_RUNS).max(1));

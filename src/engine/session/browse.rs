@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use super::{Router, Session};
 use crate::decode::json_cursor::text;
 use crate::decoder::{SURVEY_SIZE, Written};
+use crate::engine::mask::Masker;
 use crate::engine::output::fields::{self, Arrays};
-use crate::engine::output::{Layout, Sieve, next_window};
+use crate::engine::output::{Layout, Reading, Sieve, next_window};
 use crate::engine::store::{Index, IndexEntry};
 use crate::engine::view::select;
 use crate::kafka::headers;
@@ -28,6 +29,7 @@ pub(super) struct Exporting {
     layout: Layout,
     done: usize,
     is_partial: bool,
+    masker: Option<Masker>,
 }
 
 fn cell(text: &[u8]) -> String {
@@ -151,23 +153,34 @@ impl Session {
                 select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown))
             };
             let is_partial = plan.only_matches && view.is_searching();
-            let layout = self.reading().plan(plan.format, &ids, plan.columns)?;
+            let masker = plan.mask.map(Masker::new);
+            let layout = Reading { masker: masker.as_ref(), ..self.reading() }.plan(
+                plan.format,
+                &ids,
+                plan.columns,
+            )?;
             if plan.format == ExportFormat::Csv {
                 // Without a byte order mark, Excel reads UTF-8 as the system's code page.
                 bytes.extend_from_slice("\u{feff}".as_bytes());
             }
             layout.write_start(&mut bytes);
-            self.input.exporting = Some(Exporting { ids, layout, done: 0, is_partial });
+            self.input.exporting = Some(Exporting { ids, layout, done: 0, is_partial, masker });
         }
-        let Exporting { ids, layout, done, is_partial } = self
+        let Exporting { ids, layout, done, is_partial, masker } = self
             .input
             .exporting
             .take()
             .ok_or("The input, the options or the schemas changed during the export.")?;
         let end = done + next_window(&ids[done..], &self.input.index, EXPORT_STEP_WEIGHT);
-        self.reading().write(&ids[done..end], &layout, &mut Sieve::default(), &mut bytes)?;
+        Reading { masker: masker.as_ref(), ..self.reading() }.write(
+            &ids[done..end],
+            &layout,
+            &mut Sieve::default(),
+            &mut bytes,
+        )?;
         let total = ids.len();
-        self.input.exporting = (end < total).then_some(Exporting { ids, layout, done: end, is_partial });
+        self.input.exporting =
+            (end < total).then_some(Exporting { ids, layout, done: end, is_partial, masker });
         Ok(Exported { bytes, done: end as u32, total: total as u32, is_partial })
     }
 }

@@ -106,7 +106,14 @@ impl Session {
 
     fn reading(&mut self) -> Reading<'_> {
         let Self { files, decoders, loader, input, .. } = self;
-        Reading { index: &input.index, catalog: &input.catalog, files: &**files, loader, decoders }
+        Reading {
+            index: &input.index,
+            catalog: &input.catalog,
+            files: &**files,
+            loader,
+            decoders,
+            masker: None,
+        }
     }
 
     /// One record, with a finding if its transaction did not commit.

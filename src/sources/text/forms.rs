@@ -7,10 +7,11 @@ use super::notation::identifier::doubt_identifier;
 use super::notation::{Grammar, base64, caret, embedded, escapes, hex, hexdump, list, rendered};
 use super::scan::without_blank_end;
 use super::source::Source;
-use super::{headers, plain};
+use super::{headers, plain, shared};
 
 /// Every form, in the order in which `auto` prefers them.
 pub static FORMS: &[Form] = &[
+    whole(shared::FORM, "Records of a share link", Holds::Records, shared::read),
     dump("offsets-formatter", "OffsetsMessageFormatter", dumps::offsets_formatter::sniff),
     dump("kcat", "kcat -J", |source| dumps::json::sniff(source, Tool::Kcat)),
     dump("lambda", "AWS Lambda event", |source| dumps::json::sniff(source, Tool::Lambda)),

@@ -12,6 +12,7 @@ mod notation;
 mod notes;
 mod plain;
 mod scan;
+pub mod shared;
 mod source;
 pub mod stream;
 mod tidy;

@@ -11,6 +11,7 @@ use crate::ui::encode::edit_button;
 use crate::ui::extract::{file_stem, hand_over};
 use crate::ui::input::guess_menu;
 use crate::ui::records::compare_button;
+use crate::ui::share::{MaskItem, masking_badge};
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, copy_label, menu_heading, menu_item, safe_text, use_flash};
 
@@ -42,6 +43,7 @@ pub fn Heading(HeadingProps { overview }: &HeadingProps) -> Html {
             <div class="row coordinates">{for coordinates.into_iter().filter_map(coordinate)}</div>
             if !app.host.compact() {
                 <div class="row push">
+                    {masking_badge(&app)}
                     <Menu class="quiet" label={copy_label("Copy", copied.is_some())}>{items(&app, overview, Some(on_copied))}</Menu>
                     <Menu class="quiet" label={html! { <>{Icon::DOWNLOAD.view()}{"Download"}</> }}>{items(&app, overview, None)}</Menu>
                     if !app.host.read_only() && !overview.is_blank() { {edit_button(&app, overview.record)} }
@@ -113,6 +115,7 @@ fn items(app: &App, overview: &Overview, on_copied: Option<Callback<bool>>) -> H
         <>
             {item("Record as JSON", Extract::Document(Document::Record(record)), ".json")}
             {for [(Side::Value, "Value"), (Side::Key, "Key")].into_iter().filter_map(of_side)}
+            if !overview.is_blank() { <MaskItem /> }
         </>
     }
 }

@@ -10,6 +10,7 @@ use crate::protocol::records::{Export, ExportFormat, ExportPlan, Exported, Phase
 use crate::ui::display::{count, plural};
 use crate::ui::extract::file_stem;
 use crate::ui::host::{Download, Outcome};
+use crate::ui::share::MaskItem;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, button, menu_heading, menu_item};
 
@@ -65,7 +66,12 @@ fn file_name(app: &App, plan: &ExportPlan, is_partial: bool) -> String {
     let topic = topic.filter(|_| partitions.iter().all(|other| other.topic.as_deref() == topic));
     let extent = if plan.only_matches { "-matches" } else { "" };
     let extension = if plan.format == ExportFormat::Csv { ".csv" } else { ".jsonl" };
-    file_stem(topic.unwrap_or("records")) + extent + if is_partial { "-partial" } else { "" } + extension
+    let masked = if plan.mask.is_some() { "-masked" } else { "" };
+    file_stem(topic.unwrap_or("records"))
+        + extent
+        + masked
+        + if is_partial { "-partial" } else { "" }
+        + extension
 }
 
 #[derive(Properties, PartialEq)]
@@ -93,7 +99,7 @@ pub fn ExportMenu(&ExportProps { has_matches }: &ExportProps) -> Html {
     let items = |only_matches: bool, what: &str, heading: String| {
         let item = |format, kind: &str, detail: &str| {
             let (saving, columns) = (saving.clone(), app.browsing.columns.0.clone());
-            let plan = ExportPlan { format, only_matches, columns };
+            let plan = ExportPlan { format, only_matches, columns, mask: app.masking.in_force() };
             let onclick = Callback::from(move |_| spawn_local(saving.clone().run(plan.clone())));
             menu_item(&format!("{what} as {kind}"), detail, onclick)
         };
@@ -119,6 +125,7 @@ pub fn ExportMenu(&ExportProps { has_matches }: &ExportProps) -> Html {
                     {items(true, "Matches", format!("{} matching{so_far}", count(status.rows.into())))}
                 }
                 {items(false, "All", plural(status.records.into(), "record"))}
+                <MaskItem />
                 <p class="export-note muted small" role="none">
                     {"Large exports stream to disk where the browser allows it, and otherwise stop at 1\u{a0}GiB."}
                 </p>

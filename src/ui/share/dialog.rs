@@ -1,10 +1,12 @@
 //! The Share dialog: a link, a file, or a snippet for someone's documentation.
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 
+use super::mask::MaskChoices;
 use super::{FILE_EXTENSION, scene};
-use crate::protocol::records::Status;
-use crate::protocol::share::{Pack, Packed};
+use crate::protocol::share::{Pack, Packed, ShareScope};
 use crate::ui::display::{count, plural, size};
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
@@ -14,8 +16,6 @@ use crate::ui::widgets::{
 
 /// Browsers take far more, but chat programs and issue trackers do not.
 const MAX_LINK_CHARACTERS: usize = 32_000;
-/// Of a larger input, the selected record is what is offered first.
-const LARGE_INPUT_BYTES: u64 = 1 << 20;
 const LISTED_SCHEMAS: usize = 8;
 /// Stands for the site in the single file, which has none.
 const EXAMPLE_SITE: &str = "https://example.com/magicbyte/";
@@ -25,17 +25,20 @@ const FORMS: [&str; 3] = ["Link", "Embed", "Iframe"];
 #[component]
 pub fn ShareDialog() -> Html {
     let app = use_app();
-    let extent = use_state_eq(|| usize::from(app.status().map(Status::bytes) > Some(LARGE_INPUT_BYTES)));
     let (form, read_only, compact) = (use_state_eq(|| 0), use_state_eq(|| true), use_state_eq(|| false));
-    let has_choice = app.is_many() && app.record().is_some() && !app.view.shows_groups;
-    let only_record = has_choice && *extent == 1;
-    let answer = use_query(Some(Pack { scene: scene(&app), only_record }));
-    let content = |packed: &Packed| {
+    let (scopes, chosen) = (scopes(&app), use_state_eq(|| None));
+    // The whole of an input with many records is never the default.
+    let scope = chosen.or(Some(scopes[0].0).filter(|&first| first != ShareScope::Input || !app.is_many()));
+    let pack = |scope| Pack { scene: scene(&app), scope, mask: app.masking.mask.clone() };
+    let answer = use_query(scope.map(pack));
+    // An earlier answer may hold more than the user now means to give.
+    let packed = answer.value.as_deref().filter(|_| answer.is_fresh);
+    let ways = |packed: &Packed| {
         let flags = [(*read_only, "readonly"), (*compact, "compact")];
         let flags: Vec<_> = flags.iter().filter(|flag| flag.0).map(|flag| flag.1).collect();
         html! {
             <>
-                {contents(&app, packed, only_record)}
+                {for scope.map(|scope| contents(&app, packed, scope))}
                 <Tabs label="Ways to share" tabs={FORMS.map(|name| (name, None)).to_vec()} selected={*form}
                     on_select={setting(&form)} />
                 <div class="stack" role="tabpanel" aria-label={FORMS[*form]}>
@@ -52,24 +55,44 @@ pub fn ShareDialog() -> Html {
             </>
         }
     };
+    let (kinds, names): (Vec<_>, Vec<_>) = scopes.iter().map(|(scope, name)| (*scope, name.as_str())).unzip();
+    let position = kinds.iter().position(|kind| Some(*kind) == scope).unwrap_or(kinds.len());
+    let on_scope = setting(&chosen).reform(move |position: usize| Some(kinds[position]));
     html! {
         <>
-            if has_choice { {segmented("What to share", "", &["The whole input", "The selected record"], *extent, setting(&extent))} }
-            // An earlier answer may hold more than the user now means to give.
-            {match (answer.is_fresh, &answer.error, &answer.value) {
-                (true, Some(problem), _) => message("error", problem),
-                (true, _, Some(packed)) => content(packed),
-                _ => html! { <p class="muted" role="status">{"Packing…"}</p> },
-            }}
+            if app.is_many() { {segmented("What to share", "", &names, position, on_scope)} }
+            if let Some(last) = &answer.value { <MaskChoices fields={Rc::new(last.fields.clone())} /> }
+            <div class={classes!("stack", "share-result", scope.is_none().then_some("waiting"))}>
+                {match (scope, packed, answer.error.as_ref().filter(|_| answer.is_fresh)) {
+                    (None, ..) => paragraph("muted", "Choose what to share. The groups view needs the whole input."),
+                    (_, Some(packed), _) => ways(packed),
+                    (_, _, Some(problem)) => message("error", problem),
+                    _ => html! { <p class="muted" role="status">{"Packing…"}</p> },
+                }}
+            </div>
         </>
     }
 }
 
-fn contents(app: &App, Packed { schemas, .. }: &Packed, only_record: bool) -> Html {
-    let input = match (only_record, app.is_many()) {
-        (true, _) => "this record",
-        (false, true) => "the whole input, whatever the filter",
-        (false, false) => "the input",
+/// What can be shared now, least first.
+fn scopes(app: &App) -> Vec<(ShareScope, String)> {
+    let has_rows = app.is_many() && !app.view.shows_groups;
+    let matches = app.status().filter(|_| app.browsing.find.filter.narrows()).map_or(0, |status| status.rows);
+    let offered = [
+        (has_rows && app.record().is_some(), ShareScope::Record, "This record".to_owned()),
+        (has_rows && matches > 0, ShareScope::Matches, format!("{} matching", count(matches.into()))),
+        (true, ShareScope::Input, "The whole input".to_owned()),
+    ];
+    offered.into_iter().filter(|it| it.0).map(|(_, scope, name)| (scope, name)).collect()
+}
+
+fn contents(app: &App, Packed { schemas, masked, .. }: &Packed, scope: ShareScope) -> Html {
+    let input = match scope {
+        ShareScope::Record => "this record",
+        ShareScope::Matches => "the matching records",
+        ShareScope::Input if !app.is_many() => "the input",
+        ShareScope::Input if *masked > 0 => "every listed record, whatever the filter",
+        ShareScope::Input => "the whole input, whatever the filter",
     };
     let mut listed = schemas[..schemas.len().min(LISTED_SCHEMAS)].join(", ");
     if schemas.len() > LISTED_SCHEMAS {
@@ -79,6 +102,7 @@ fn contents(app: &App, Packed { schemas, .. }: &Packed, only_record: bool) -> Ht
         <p>
             <strong>{"What you share contains the data."}</strong>
             {format!(" Anyone who has it can read {input}")}
+            if *masked > 0 { {", except for what is masked"} }
             if !schemas.is_empty() {
                 {format!(", and {} (", plural(schemas.len() as u64, "schema"))}{safe_text(&listed)}{")"}
             }

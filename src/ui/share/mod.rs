@@ -1,12 +1,14 @@
 //! Share links and share files: making them of the state, and opening them into it.
 
 mod dialog;
+mod mask;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
 pub use dialog::ShareDialog;
+pub use mask::{MaskDialog, MaskItem, Masking, masking_badge};
 
 use super::host::Attached;
 use super::state::{App, State, Typed};
@@ -21,8 +23,17 @@ const MAX_FILE_BYTES: u64 = 100 << 20;
 const GROUPS_TAB: &str = "groups";
 
 /// Opens what the instance was started with, if anything, and each link that is followed from the open tab.
+/// A link leaves the address bar together with its input.
 #[hook]
 pub fn use_start(app: &App) {
+    let host = app.host.clone();
+    use_effect_with(app.is_from_link(), move |&was_from_link| {
+        move || {
+            if was_from_link {
+                host.forget_link();
+            }
+        }
+    });
     let app = app.clone();
     use_effect_with((), move |()| {
         let (host, open_link) = (app.host.clone(), move |code| open(&app, code));

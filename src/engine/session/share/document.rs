@@ -1,4 +1,4 @@
-//! The format of share links and share files: `1.`, then JSON, zlib and base64url.
+//! The format of share links and share files: a version and a dot, then JSON, zlib and base64url.
 
 use std::io::Read;
 
@@ -7,12 +7,13 @@ use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use serde::{Deserialize, Serialize};
 
+use super::version1;
 use crate::decode::json_cause;
 use crate::decode::limits::MAX_SHARED_BYTES;
 use crate::protocol::SchemaSource;
 use crate::protocol::share::Scene;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const DAMAGED: &str = "This share link or file is cut short or damaged. Ask for it again: chat and mail \
     programs cut long links, and leave files alone.";
 
@@ -53,7 +54,7 @@ impl Stored {
 
 pub(super) fn too_large() -> String {
     format!(
-        "This is more than the {} MiB that a share link or file may hold. Share the original files instead.",
+        "This is more than the {} MiB that a share link or file may hold. Share fewer records, or the original files.",
         MAX_SHARED_BYTES >> 20
     )
 }
@@ -74,9 +75,10 @@ impl Document {
     pub fn from_code(code: &str) -> Result<Self, String> {
         let (version, rest) =
             code.trim_start_matches('\u{feff}').trim_start().split_once('.').ok_or(DAMAGED)?;
-        if version.parse::<u32>().map_err(|_| DAMAGED)? != VERSION {
+        let version: u32 = version.parse().map_err(|_| DAMAGED)?;
+        if !(1..=VERSION).contains(&version) {
             return Err(format!(
-                "This share link or file has format {version}, and this magicbyte reads format {VERSION}. \
+                "This share link or file has format {version}, and this magicbyte reads up to format {VERSION}. \
                  Open it with a newer magicbyte."
             ));
         }
@@ -94,7 +96,11 @@ impl Document {
         if json.len() > MAX_SHARED_BYTES {
             return Err(too_large());
         }
-        Self::from_json(str::from_utf8(&json).map_err(|_| DAMAGED)?).map_err(|_| DAMAGED.into())
+        let document = match version {
+            1 => serde_json::from_slice::<version1::Document>(&json).map(Self::from),
+            _ => serde_json::from_slice(&json),
+        };
+        document.map_err(|_| DAMAGED.into())
     }
 
     pub fn from_json(json: &str) -> Result<Self, String> {

@@ -1,58 +1,92 @@
-//! Finds the schemas that an input needs, so that a link gives away no others.
+//! Finds the schemas that a link needs, so that it gives away no others.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use crate::decoder::Decoder;
 use crate::engine::Session;
+use crate::engine::decoders::Decoders;
 use crate::kafka::record::Record;
 use crate::protocol::records::RecordId;
-use crate::protocol::{Action, SchemaSource};
+use crate::protocol::{Action, Options, PinnedReading, SchemaSource};
 use crate::schema::{Excerpt, Library};
 
 /// How many records are compared before looking whether one differed.
 const RUN: usize = 1024;
 
-/// The sources to share, and the labels of the schemas in them. It starts from the shown record's schemas,
-/// and adds more whenever a record would read differently without them.
-pub(super) fn schemas(
-    session: &mut Session,
-    shown: RecordId,
-    shared: Range<RecordId>,
-) -> Result<(Vec<SchemaSource>, Vec<String>), String> {
+/// The schemas for the whole input. It starts from the shown record's, and adds more whenever a record would
+/// read differently without them.
+pub(super) fn of_input(session: &mut Session, shown: Option<RecordId>) -> Result<Vec<SchemaSource>, String> {
     let (sources, library) = (session.schemas.clone(), session.library.clone());
     let mut excerpt = Excerpt::new(&sources, &library);
-    let ids: Vec<_> = shared.clone().collect();
-    if shared.contains(&shown) {
+    let ids: Vec<_> = (0..session.input.index.count()).collect();
+    if let Some(shown) = shown.or(ids.first().copied()) {
         excerpt.add(&labels_of(session, shown)?);
     }
     let mut rest = &ids[..];
     while !excerpt.is_whole()
         && let Some(id) = first_difference(session, &excerpt.sources(), rest)?
     {
-        rest = &ids[(id - shared.start) as usize..];
+        rest = &ids[id as usize..];
         // Nothing points at the schema of a Protobuf `Any`, or at an import under another name.
         if !excerpt.add(&labels_of(session, id)?) {
             excerpt.add_all();
         }
     }
-    let sources = excerpt.sources();
-    let labels =
-        Library::load(&sources).schemas().iter().map(|schema| schema.summary.label.clone()).collect();
-    Ok((sources, labels))
+    Ok(excerpt.sources())
+}
+
+/// The schemas for pinned records, which will be read with `options`.
+pub(super) fn of_records(
+    session: &Session,
+    options: &Options,
+    records: &[Record],
+) -> Result<Vec<SchemaSource>, String> {
+    let mut excerpt = Excerpt::new(&session.schemas, &session.library);
+    let mut labels: Vec<_> = records.iter().flat_map(pinned_labels).collect();
+    labels.sort_unstable();
+    labels.dedup();
+    excerpt.add(&labels);
+    let mut full = session.decoders.with(options.clone(), session.library.clone())?;
+    let mut reduced = reduced(session, options, &excerpt.sources())?;
+    if records.iter().any(|record| data(full.shown(), record) != data(reduced.shown(), record)) {
+        excerpt.add_all();
+    }
+    Ok(excerpt.sources())
+}
+
+/// Whether a record has the same findings with these schemas alone. A finding may count or name the others.
+pub(super) fn is_enough_for_findings(
+    session: &mut Session,
+    sources: &[SchemaSource],
+    id: RecordId,
+) -> Result<bool, String> {
+    let (record, mut reduced) = (session.record(id)?, reduced(session, session.decoders.options(), sources)?);
+    let findings = |decoder: &mut Decoder| decoder.write_record(&record, &mut Vec::new()).findings.clone();
+    Ok(findings(session.decoder()) == findings(reduced.shown()))
+}
+
+fn reduced(session: &Session, options: &Options, sources: &[SchemaSource]) -> Result<Decoders, String> {
+    session.decoders.with(options.clone(), Arc::new(Library::load(sources)))
+}
+
+fn labels_of(session: &mut Session, id: RecordId) -> Result<Vec<String>, String> {
+    let record = session.record(id)?;
+    Ok(pinned_labels(&super::pack::pinned(&record, session.decoder())))
 }
 
 /// The schemas that a record was read with, and those that its findings offer instead.
-fn labels_of(session: &mut Session, id: RecordId) -> Result<Vec<String>, String> {
-    let record = session.record(id)?;
-    let explanation = session.decoder().explain(&record);
-    let parts = [explanation.key, explanation.value].into_iter().flatten();
-    let used = parts.filter_map(|part| Some(part.summary.schema?.label));
-    let actions = explanation.findings.into_iter().flat_map(|finding| finding.actions);
-    let offered = actions.filter_map(|action| match action {
-        Action::UseSchema { label, .. } => Some(label),
-        _ => None,
-    });
-    Ok(used.chain(offered).collect())
+fn pinned_labels(record: &Record) -> Vec<String> {
+    let mut labels = Vec::new();
+    for PinnedReading { reading, findings, .. } in record.pinned.iter().flat_map(|pins| pins.iter().flatten())
+    {
+        labels.extend(reading.schema.clone());
+        for action in findings.iter().flat_map(|finding| &finding.actions) {
+            if let Action::UseSchema { label, .. } = action {
+                labels.push(label.clone());
+            }
+        }
+    }
+    labels
 }
 
 fn first_difference(
@@ -60,14 +94,10 @@ fn first_difference(
     sources: &[SchemaSource],
     ids: &[RecordId],
 ) -> Result<Option<RecordId>, String> {
-    let options = session.decoders.options().clone();
-    let mut reduced = session.decoders.with(options, Arc::new(Library::load(sources)))?;
-    let (mut found, mut full_line, mut reduced_line) = (None, Vec::new(), Vec::new());
+    let (mut reduced, mut found) = (reduced(session, session.decoders.options(), sources)?, None);
     for run in ids.chunks(RUN) {
         session.visit(run, &mut |id, record, full| {
-            if found.is_none()
-                && data(full, record, &mut full_line) != data(reduced.shown(), record, &mut reduced_line)
-            {
+            if found.is_none() && data(full, record) != data(reduced.shown(), record) {
                 found = Some(id);
             }
         })?;
@@ -79,8 +109,8 @@ fn first_difference(
 }
 
 /// The JSON of a record's key and value.
-fn data<'l>(decoder: &mut Decoder, record: &Record, line: &'l mut Vec<u8>) -> [&'l [u8]; 2] {
-    line.clear();
-    let written = decoder.write_record(record, line);
-    [&line[written.key.clone()], &line[written.value.clone()]]
+fn data(decoder: &mut Decoder, record: &Record) -> [Vec<u8>; 2] {
+    let mut line = Vec::new();
+    let written = decoder.write_record(record, &mut line);
+    [&written.key, &written.value].map(|range| line[range.clone()].to_vec())
 }

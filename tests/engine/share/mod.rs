@@ -1,15 +1,21 @@
 //! Share links: what goes into one, and that old ones still open.
 
+mod every_case;
+mod masking;
+mod tab;
+
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use magicbyte::engine::{Router, Session};
 use magicbyte::protocol::inspect::{Document, Extract, Notation, Selection};
-use magicbyte::protocol::session::{Configure, Input, LoadSchemas, Open};
-use magicbyte::protocol::share::{Pack, Packed, Scene, Unpack, Unpacked};
+use magicbyte::protocol::mask::Mask;
+use magicbyte::protocol::session::{Input, LoadSchemas, Open};
+use magicbyte::protocol::share::{Pack, Packed, Scene, ShareScope, Unpack, Unpacked};
 use magicbyte::protocol::{Choices, SchemaSource, Side};
 use serde_json::json;
 
+use self::tab::Tab;
 use crate::logs::writer::{Log, entry};
 use crate::support::source;
 
@@ -21,6 +27,10 @@ fn session(text: &str, schemas: Vec<SchemaSource>) -> (Router, Session, Scene) {
     (router, session, Scene { input, ..Scene::default() })
 }
 
+fn whole(scene: Scene) -> Pack {
+    Pack { scene, scope: ShareScope::Input, mask: Mask::default() }
+}
+
 fn unpack(code: &str) -> Result<Unpacked, String> {
     let (router, mut session, _) = session("", Vec::new());
     router.ask(&mut session, &Unpack(code.into()))
@@ -29,7 +39,7 @@ fn unpack(code: &str) -> Result<Unpacked, String> {
 /// Packs the text, and gives the JSON of its last record as whoever opens the link sees it.
 fn share(text: &str, schemas: Vec<SchemaSource>) -> (Packed, String) {
     let (router, mut sender, scene) = session(text, schemas);
-    let packed = router.ask(&mut sender, &Pack { scene, only_record: false }).unwrap();
+    let packed = router.ask(&mut sender, &whole(scene)).unwrap();
     let Unpacked { scene, schemas, .. } = unpack(&packed.code).unwrap();
     assert!(schemas.iter().all(|schema| !String::from_utf8_lossy(&schema.bytes).contains("Secret")));
     let (router, mut receiver, _) = session(&scene.input.text, schemas);
@@ -86,20 +96,16 @@ fn the_last_record_of_a_log_with_markers_brings_its_schema() {
     log.append(&[entry(1, "plain"), entry(2, "\0\0\0\0\x04\x02")], None);
     let schemas = vec![source(Some("4"), "first.avsc", &record("First", "int"))];
     let (router, mut session, scene) = session(&hex::encode(log.bytes), schemas);
-    let packed = router.ask(&mut session, &Pack { scene, only_record: false }).unwrap();
+    let packed = router.ask(&mut session, &whole(scene)).unwrap();
     assert_eq!(packed.schemas, ["schema 4"]);
 }
 
 /// Shares one record of the text, and answers as the session of whoever opens the link.
 fn share_alone(text: &str, record: u32) -> impl FnMut(Extract) -> Vec<u8> + use<> {
-    let (router, mut sender, scene) = session(text, Vec::new());
-    let scene = Scene { record: Some(record), ..scene };
-    let packed = router.ask(&mut sender, &Pack { scene, only_record: true }).unwrap();
-    let Unpacked { scene, schemas, .. } = unpack(&packed.code).unwrap();
-    let (router, mut receiver, _) = session("", schemas);
-    router.ask(&mut receiver, &Configure(scene.options)).unwrap();
-    assert_eq!(router.ask(&mut receiver, &Open(scene.input)).unwrap().status.records, 1);
-    move |what| router.ask(&mut receiver, &what).unwrap().into_vec()
+    let packed = Tab::pasted(text, Vec::new()).pack(ShareScope::Record, record, Mask::default());
+    let mut receiver = Tab::of_link(&packed.code);
+    assert_eq!(receiver.status.records, 1);
+    move |what| receiver.ask(what).into_vec()
 }
 
 #[test]
@@ -146,7 +152,7 @@ fn a_row_of_an_avro_file_brings_the_files_schema() {
 fn remembered_topics_stay_out_of_a_link() {
     let (router, mut session, mut scene) = session("hello", Vec::new());
     scene.options.topics.push(("payroll".into(), Choices::default()));
-    let packed = router.ask(&mut session, &Pack { scene, only_record: false }).unwrap();
+    let packed = router.ask(&mut session, &whole(scene)).unwrap();
     assert!(unpack(&packed.code).unwrap().scene.options.topics.is_empty());
 }
 
@@ -176,4 +182,52 @@ fn a_link_cut_at_any_length_is_refused_with_its_cause() {
     for length in 0..FORMAT_1.len() {
         assert!(unpack(&FORMAT_1[..length]).unwrap_err().contains("cut short"), "{length}");
     }
+}
+
+#[test]
+fn a_record_keeps_the_reading_that_its_topic_gave_it() {
+    // 21.2 is also the text `@5333333`.
+    let doubles = [20.5, 19.75, 22.1, 18.4, 21.2].map(|number: f64| hex::encode(number.to_be_bytes()));
+    let json = share_alone(&doubles.join("\n"), 4)(Extract::Document(Document::Data(0, Side::Value)));
+    assert_eq!(json.trim_ascii(), b"21.2");
+}
+
+#[test]
+fn a_record_keeps_the_findings_of_its_batch_and_its_transaction() {
+    let mut log = Log::default();
+    log.append(&[entry(0, "aborted")], Some(1));
+    log.end_transaction(1, false);
+    log.append(&[entry(1, "damaged")], None);
+    let last = log.bytes.len() - 2;
+    log.bytes[last] ^= 1;
+    log.append(&[entry(2, "sound")], None);
+    for (record, code) in [(0, "aborted-records"), (2, "crc-mismatch")] {
+        let json = share_alone(&hex::encode(&log.bytes), record)(Extract::Document(Document::Record(0)));
+        assert!(String::from_utf8_lossy(&json).contains(code), "{code}");
+    }
+}
+
+#[test]
+fn a_schema_that_the_receiver_adds_is_used() {
+    let packed = Tab::pasted("AAAAAAQC\nAAAAAAQE", Vec::new()).pack(ShareScope::Record, 1, Mask::default());
+    let mut receiver = Tab::of_link(&packed.code);
+    assert_eq!(receiver.line(0)["findings"][0]["code"], "schema-missing");
+    receiver.ask(LoadSchemas(vec![source(Some("4"), "first.avsc", &record("First", "int"))]));
+    let line = receiver.line(0);
+    assert_eq!((&line["value"]["data"], &line["findings"]), (&json!({"first": 2}), &json!([])));
+}
+
+#[test]
+fn a_link_of_the_matches_holds_neither_the_other_records_nor_the_filter() {
+    let mut sender = Tab::pasted("{\"id\":\"kept-1\"}\n{\"id\":\"other\"}\n{\"id\":\"kept-2\"}", Vec::new());
+    sender.search("kept|unmatched", true);
+    let packed = sender.pack(ShareScope::Matches, 2, Mask::default());
+    let text = tab::inflated(&packed.code);
+    assert!(text.contains("kept-1") && !text.contains("other") && !text.contains("unmatched"), "{text}");
+    let mut receiver = Tab::of_link(&packed.code);
+    let shown = receiver.scene.record.unwrap();
+    assert_eq!(
+        (receiver.status.records, &receiver.line(shown)["value"]["data"]["id"]),
+        (2, &json!("kept-2"))
+    );
 }

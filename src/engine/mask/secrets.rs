@@ -1,0 +1,162 @@
+//! What looks like a secret: a value by its field's name, and a piece of text by its shape.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::protocol::mask::SecretKind::{self, CardNumber, Key, Password, Token};
+
+/// How the names of secrets end, without case and separators: `db.password`, `X-Api-Key`, `refreshToken`.
+const NAME_ENDINGS: &[(SecretKind, &[&str])] = &[
+    (Password, &["password", "passwords", "passwd", "passphrase", "credential", "credentials"]),
+    // `sasl.jaas.config` and `basic.auth.user.info`.
+    (Password, &["jaasconfig", "authuserinfo"]),
+    (Token, &["token", "authorization", "cookie"]),
+    (Key, &["secret", "secrets", "secretkey", "apikey", "accesskey", "privatekey", "accountkey"]),
+    (Key, &["signingkey", "encryptionkey", "masterkey", "licensekey", "keystorekey"]),
+    (CardNumber, &["cardnumber", "cardno", "ccnumber"]),
+];
+
+/// Last words that are too short to count as the end of a longer word.
+const LAST_WORDS: &[(SecretKind, &[&str])] =
+    &[(Password, &["pwd", "pass", "pin"]), (Token, &["jwt", "auth"]), (CardNumber, &["cvv", "cvc"])];
+
+/// Words that may follow the telling one, as in `password_hash`.
+const QUALIFIERS: &[&str] = &["hash", "value", "plain", "encrypted", "base64", "b64", "json", "pem"];
+
+/// Secrets that show by themselves. The first group is the secret.
+const SHAPES: &[(SecretKind, &str)] = &[
+    (Password, r"://[^\s/:@]*:([^\s/]+)@"),
+    (Token, r"\b(?:Bearer|Basic) ([\w.~+/=-]{16,})"),
+    (Token, r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"),
+    (Token, r"\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_)[\w-]{16,})"),
+    (Key, r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b"),
+    (Key, r"PRIVATE KEY-----((?s:.)+?)(?:-----END|\z)"),
+    // Visa, Mastercard and Discover, then American Express.
+    (CardNumber, r"(?:\A|[^\w.-])((?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|65\d\d)(?:[ -]?\d{4}){3})\b"),
+    (CardNumber, r"(?:\A|[^\w.-])(3[47]\d\d[ -]?\d{6}[ -]?\d{5})\b"),
+];
+
+struct Patterns {
+    shapes: Vec<(SecretKind, Regex)>,
+    /// A name and what stands between it and its value: in properties, URLs, JSON and XML.
+    assignment: Regex,
+    /// The value there: in escaped quotes, in quotes, or bare.
+    assigned: Regex,
+    name: Regex,
+}
+
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
+    let compile = |pattern: &str| Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid");
+    Patterns {
+        shapes: SHAPES.iter().map(|&(kind, pattern)| (kind, compile(pattern))).collect(),
+        assignment: compile(r#"[A-Za-z][\w.-]*\\?["']?[ \t]*[=:>][ \t]*"#),
+        assigned: compile(
+            r#"\A(?:\\"(.*?)(?:\\"|\z)|"((?:\\.|[^"\\])*)|'([^']*)|(?:Bearer |Basic )?([^\s,;&"'<{\[]+))"#,
+        ),
+        name: compile(r"[A-Za-z][\w.-]{2,}"),
+    }
+});
+
+/// The kind of secret that a field with this name holds.
+pub fn by_name(name: &str) -> Option<SecretKind> {
+    let spaced = words_of(name);
+    let mut words: Vec<_> = spaced.split_whitespace().collect();
+    words.pop_if(|last| QUALIFIERS.contains(last));
+    let last = words.last()?.trim_end_matches(char::is_numeric);
+    let joined = words[..words.len() - 1].concat() + last;
+    let by_ending = NAME_ENDINGS.iter().find(|(_, ends)| ends.iter().any(|end| joined.ends_with(end)));
+    by_ending.or_else(|| LAST_WORDS.iter().find(|(_, words)| words.contains(&last))).map(|(kind, _)| *kind)
+}
+
+/// `x api key` from `X-ApiKey`.
+fn words_of(name: &str) -> String {
+    let (mut words, mut previous) = (String::with_capacity(name.len() + 4), ' ');
+    for character in name.chars() {
+        if character.is_uppercase() && previous.is_lowercase() {
+            words.push(' ');
+        }
+        words.push(if character.is_alphanumeric() { character.to_ascii_lowercase() } else { ' ' });
+        previous = character;
+    }
+    words
+}
+
+/// The kind of the first secret whose name occurs in a schema, or in bytes that were not read.
+pub fn named_in(text: &[u8]) -> Option<SecretKind> {
+    PATTERNS.name.find_iter(text).find_map(|name| by_name(str::from_utf8(name.as_bytes()).ok()?))
+}
+
+/// Where secrets lie inside a text, such as the password of a JDBC URL.
+pub fn inside(text: &[u8]) -> Vec<(SecretKind, Range<usize>)> {
+    let mut found: Vec<_> = assignments(text).collect();
+    for (kind, shape) in &PATTERNS.shapes {
+        let secrets = shape.captures_iter(text).filter_map(|groups| groups.get(1));
+        let is_real = |secret: &[u8]| *kind != CardNumber || passes_luhn(secret);
+        found.extend(secrets.filter(|it| is_real(it.as_bytes())).map(|secret| (*kind, secret.range())));
+    }
+    found
+}
+
+fn assignments(text: &[u8]) -> impl Iterator<Item = (SecretKind, Range<usize>)> {
+    let mut end_of_last = 0;
+    PATTERNS.assignment.find_iter(text).filter_map(move |assignment| {
+        let start = assignment.end();
+        if start < end_of_last {
+            return None;
+        }
+        let kind = by_name(str::from_utf8(assignment.as_bytes()).ok()?)?;
+        let value = PATTERNS.assigned.captures(&text[start..])?.iter().skip(1).flatten().next()?;
+        end_of_last = start + value.end();
+        (!is_empty_or_keyword(value.as_bytes())).then_some((kind, start + value.start()..end_of_last))
+    })
+}
+
+/// Whether a value gives nothing away, whatever its name. Stars are what masking leaves.
+pub fn is_empty_or_keyword(value: &[u8]) -> bool {
+    matches!(value, b"null" | b"true" | b"false") || value.iter().all(|&byte| byte == b'*')
+}
+
+/// The check digit of ISO/IEC 7812.
+fn passes_luhn(number: &[u8]) -> bool {
+    let digits = number.iter().rev().filter_map(|&byte| char::from(byte).to_digit(10));
+    let weighted = digits.zip([1, 2].iter().cycle()).map(|(digit, weight)| digit * weight);
+    weighted.map(|product| product / 10 + product % 10).sum::<u32>().is_multiple_of(10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_count_by_how_they_end() {
+        let secret = "connection.password X-Api-Key refreshToken DB_PWD password_hash sasl.jaas.config cvv2";
+        let harmless = "key key.converter max_tokens token_type password_changed_at shipping bypass author";
+        secret.split(' ').for_each(|name| assert!(by_name(name).is_some(), "{name}"));
+        harmless.split(' ').for_each(|name| assert_eq!(by_name(name), None, "{name}"));
+    }
+
+    #[test]
+    fn secrets_are_found_inside_text() {
+        let samples: [(&str, &[&str]); 9] = [
+            ("url=jdbc:mysql://db/shop?password=tiger&user=scott", &["tiger"]),
+            ("mongodb://scott:t@iger@db:27017/shop", &["t@iger"]),
+            (r#"PlainLoginModule required username="a" password="b \" c";"#, &[r#"b \" c"#]),
+            (r#"{\"apiKey\": \"abc\", \"token\": null}"#, &["abc"]),
+            (r#"{"secret":"cut sho"#, &["cut sho"]),
+            ("<password>tiger</password>", &["tiger"]),
+            // The card networks' test numbers.
+            (
+                "paid with 4111 1111 1111 1111 and 378282246310005.",
+                &["4111 1111 1111 1111", "378282246310005"],
+            ),
+            ("4111111111111112, 0.4111111111111111, 1790000000000000", &[]),
+            ("https://example.com:8443/a@b", &[]),
+        ];
+        for (text, expected) in samples {
+            let found: Vec<_> = inside(text.as_bytes()).into_iter().map(|(_, range)| &text[range]).collect();
+            assert_eq!(found, expected, "{text}");
+        }
+    }
+}

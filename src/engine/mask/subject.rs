@@ -1,0 +1,126 @@
+//! The things in a record that can be masked: its key, its value and each header's value.
+
+use super::secrets;
+use crate::decode::{NodeKind, Sink, Tree, json_text};
+use crate::decoder::{Decoder, PartExplanation};
+use crate::kafka::headers::known::{self, Fact, Layout, Meaning};
+use crate::kafka::headers::trace::Trace;
+use crate::kafka::record::{Header, Record};
+use crate::protocol::mask::SecretKind;
+use crate::protocol::{Finding, Reading, Role, Severity, Side, Span};
+use crate::schema::Schema;
+
+/// Where a subject's bytes go back to.
+pub enum Home {
+    /// With how it was read, and what that found.
+    Part(Side, Reading, Vec<Finding>),
+    Header(usize),
+}
+
+/// Some bytes of a record, explained.
+pub struct Subject {
+    pub home: Home,
+    /// How the paths of its fields start.
+    pub root: String,
+    pub tree: Tree,
+    pub format: String,
+    /// Whether masking all text leaves it alone, as a header that only tells how to read or route the record.
+    pub is_plumbing: bool,
+    /// A secret that its schema names, and so may lie in bytes that were not read.
+    pub unread_secret: Option<SecretKind>,
+    /// Whether a schema failed on it, and so may have taken its text for numbers.
+    pub is_misread: bool,
+    /// The bytes at which decoding stopped.
+    pub fault: Option<Span>,
+}
+
+/// All the subjects of a record.
+pub fn of(record: &Record, decoder: &Decoder) -> Vec<Subject> {
+    let parts = [Side::Key, Side::Value].into_iter().filter_map(|side| of_part(record, side, decoder));
+    let headers = record.headers().iter().enumerate();
+    parts.chain(headers.filter_map(|(position, header)| of_header(position, header, decoder))).collect()
+}
+
+fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
+    let PartExplanation { summary, tree, findings } = decoder.explain_part(record, side, None)?;
+    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+    let schema = summary.schema.as_ref().filter(|_| has_error || tree.is_cut).and_then(|used| {
+        let carried = Schema::carried_by(record).filter(|carried| carried.summary == *used);
+        carried.or_else(|| decoder.library().by_label(&used.label))
+    });
+    Some(Subject {
+        home: Home::Part(side, summary.reading(), findings),
+        root: side.name().to_owned(),
+        tree,
+        format: summary.format,
+        is_plumbing: false,
+        unread_secret: schema.and_then(|schema| secrets::named_in(schema.text.as_bytes())),
+        is_misread: has_error && schema.is_some(),
+        fault: summary.failure,
+    })
+}
+
+fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subject> {
+    let (value, known) = (header.value.as_deref()?, known::lookup(&header.key).map(|(_, known)| known));
+    let (format, tree) = match known.map(|known| known.layout) {
+        Some(Layout::Payload(format)) => (format, decoder.explain_bytes(value, Some(format)).tree),
+        Some(Layout::Trace(Trace::Baggage | Trace::State | Trace::DatadogTags)) => ("", list_of_pairs(value)),
+        _ => ("", as_text(value)),
+    };
+    let key = String::from_utf8_lossy(&header.key);
+    Some(Subject {
+        home: Home::Header(position),
+        root: ["headers.", &key].concat(),
+        tree,
+        format: format.to_owned(),
+        is_plumbing: known.is_some_and(|known| is_plumbing(&key, known.layout, known.meaning)),
+        unread_secret: None,
+        is_misread: false,
+        fault: None,
+    })
+}
+
+fn is_plumbing(key: &str, layout: Layout, meaning: Meaning) -> bool {
+    match (layout, meaning) {
+        (_, Meaning::Failure(fact)) => !matches!(fact, Fact::Message | Fact::StackTrace),
+        (_, Meaning::ContentType) => true,
+        (Layout::Text, _) => {
+            key.ends_with("_schema_id") || key.ends_with("TypeId__") || key == "ce_specversion"
+        }
+        (Layout::Trace(trace), _) => !matches!(trace, Trace::Baggage | Trace::State | Trace::DatadogTags),
+        (Layout::Payload(_) | Layout::Amqp, _) => false,
+        _ => true,
+    }
+}
+
+fn write_text(source: &[u8], start: usize, length: usize, sink: &mut Sink) {
+    let text = String::from_utf8_lossy(&source[start..start + length]);
+    sink.scalar(Role::Text, start..start + length, |out| json_text::string(out, &text));
+}
+
+fn as_text(value: &[u8]) -> Tree {
+    let mut sink = Sink::explaining("header", value);
+    write_text(value, 0, value.len(), &mut sink);
+    sink.into_tree()
+}
+
+/// `a=1,b=2`, which stays valid when only its values are masked.
+fn list_of_pairs(value: &[u8]) -> Tree {
+    let (mut sink, mut start) = (Sink::explaining("header", value), 0_usize);
+    _ = sink.begin_object();
+    for pair in value.split(|&byte| byte == b',') {
+        let name_length = memchr::memchr(b'=', pair).map_or(0, |equals| equals + 1);
+        sink.key(String::from_utf8_lossy(&pair[..name_length]).trim_matches([' ', '=']));
+        sink.mark(Role::Tag, start.saturating_sub(1)..start + name_length, String::new);
+        write_text(value, start + name_length, pair.len() - name_length, &mut sink);
+        start += pair.len() + 1;
+    }
+    sink.end();
+    sink.into_tree()
+}
+
+/// Why decoding stopped.
+pub fn failure(tree: &Tree) -> Option<&str> {
+    let node = tree.nodes.iter().rfind(|node| node.kind == NodeKind::Failure)?;
+    Some(tree.value(node))
+}

@@ -1,0 +1,151 @@
+//! Makes a link of the input as it was given, or of some of its records.
+
+use std::sync::Arc;
+
+use super::document::{Document, Stored, too_large};
+use super::needs;
+use crate::decode::limits::MAX_SHARED_BYTES;
+use crate::decode::plural;
+use crate::decoder::Decoder;
+use crate::engine::Session;
+use crate::engine::mask::{self, Listing, Masker};
+use crate::engine::view::select;
+use crate::kafka::record::Record;
+use crate::protocol::mask::Mask;
+use crate::protocol::records::{Phase, RecordId};
+use crate::protocol::session::{Input, InputFile};
+use crate::protocol::share::{Pack, Packed, Scene, ShareScope};
+use crate::protocol::{Finding, PinnedReading, SchemaSource, Side};
+use crate::schema::Library;
+use crate::sources::text::shared;
+
+/// What a link holds, before it is compressed.
+struct Contents {
+    view: Scene,
+    schemas: Vec<SchemaSource>,
+    files: Vec<SchemaSource>,
+    /// How many of its records are masked.
+    masked: u32,
+}
+
+pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> Result<Packed, String> {
+    let ids = in_scope(session, &scene, scope)?;
+    let (mut masker, mut listing, mut is_masked) = (Masker::new(mask.clone()), Listing::default(), false);
+    session
+        .visit(&ids, &mut |_, record, decoder| is_masked |= masker.learn(record, decoder, &mut listing))?;
+    masker.finish_learning();
+
+    // A secret that is in no record, as in the log line around some bytes, cannot be masked where it is.
+    let has_stray_secret =
+        listing.fields.iter().all(|field| field.secret.is_none()) && mask::holds_secret(&scene.input.text);
+    let may_go_as_given =
+        scope == ShareScope::Input && !is_masked && !has_stray_secret && !mask.has_choices();
+    let as_given = if may_go_as_given { of_input(session, scene.clone())? } else { None };
+    let Contents { view, schemas, files, masked } = match (as_given, scope) {
+        (Some(contents), _) => contents,
+        (None, ShareScope::Input) => {
+            let (ids, findings) = (listed(session), session.status().findings);
+            let findings = findings.iter().map(mask::without_quotes).collect();
+            of_records(session, for_all_records(scene, &mask), &ids, findings, &masker)?
+        }
+        (None, _) => of_records(session, without_the_rest(scene), &ids, Vec::new(), &masker)?,
+    };
+    let labels = Library::load(&schemas).schemas().iter().map(|it| it.summary.label.clone()).collect();
+    let stored = |sources: Vec<SchemaSource>| sources.into_iter().map(Stored::new).collect();
+    let code = Document { view, schemas: stored(schemas), files: stored(files) }.to_code()?;
+    Ok(Packed { code, schemas: labels, masked, fields: listing.fields })
+}
+
+/// The records that a link gives away. The whole input has those that are hidden, too.
+fn in_scope(session: &mut Session, scene: &Scene, scope: ShareScope) -> Result<Vec<RecordId>, String> {
+    let is_searching = scope == ShareScope::Matches && session.status().phase == Phase::Searching;
+    let index = &session.input.index;
+    let ids: Vec<_> = match scope {
+        ShareScope::Record => return Ok(scene.record.into_iter().collect()),
+        _ if !session.is_indexed() || is_searching => {
+            return Err("The input is still being read. It can be shared in a moment.".into());
+        }
+        ShareScope::Matches => session.input.view.rows.clone(),
+        ShareScope::Input => (0..index.count()).collect(),
+    };
+    let of_input =
+        || scene.input.files.iter().map(|file| file.size).sum::<u64>() + scene.input.text.len() as u64;
+    let of_records = || ids.iter().map(|&id| u64::from(index.entry(id).size)).sum();
+    let size = if scope == ShareScope::Input { of_input() } else { of_records() };
+    if size > MAX_SHARED_BYTES as u64 { Err(too_large()) } else { Ok(ids) }
+}
+
+/// The rows that there are without a filter.
+fn listed(session: &Session) -> Vec<RecordId> {
+    let (index, view) = (&session.input.index, &session.input.view);
+    select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown))
+}
+
+/// The input as it was given, unless it is one record that would then read differently.
+fn of_input(session: &mut Session, mut view: Scene) -> Result<Option<Contents>, String> {
+    let read = |InputFile { id, path, size }| {
+        let mut bytes = vec![0; size as usize];
+        session.files().read(id, 0, &mut bytes).map(|()| SchemaSource { id: None, name: path, bytes })
+    };
+    let files = std::mem::take(&mut view.input.files).into_iter().map(read).collect::<Result<_, _>>()?;
+    // The browser remembers formats for other topics too, and their names are nobody else's business.
+    let partitions = session.status().partitions;
+    view.options.topics.retain(|(topic, _)| partitions.iter().any(|it| it.topic.as_ref() == Some(topic)));
+    let schemas = needs::of_input(session, view.record)?;
+    let is_alike = session.input.index.count() != 1 || needs::is_enough_for_findings(session, &schemas, 0)?;
+    Ok(is_alike.then_some(Contents { view, schemas, files, masked: 0 }))
+}
+
+/// The scene of a link that has only some records. The filter picked them, and may tell of others.
+fn without_the_rest(scene: Scene) -> Scene {
+    let Scene { options, record, pane, selection, folding, header, as_table, .. } = scene;
+    Scene { options, record, pane, selection, folding, header, as_table, ..Scene::default() }
+}
+
+/// The scene of a masked input, without what may repeat a masked value.
+fn for_all_records(mut scene: Scene, mask: &Mask) -> Scene {
+    scene.find.filter.search = Default::default();
+    scene.group.take_if(|_| mask.has_choices());
+    scene
+}
+
+/// Records that are taken out of their input. Each keeps its reading and its findings.
+fn of_records(
+    session: &mut Session,
+    mut view: Scene,
+    ids: &[RecordId],
+    findings: Vec<Finding>,
+    masker: &Masker,
+) -> Result<Contents, String> {
+    let (mut records, mut masked, mut size) = (Vec::new(), 0, 0);
+    session.visit(ids, &mut |_, record, decoder| {
+        size += crate::kafka::size::record(record).batch();
+        if size <= MAX_SHARED_BYTES as u64 {
+            let changed = masker.apply(record, decoder).inspect(|_| masked += 1);
+            records.push(changed.unwrap_or_else(|| pinned(record, decoder)));
+        }
+    })?;
+    if records.len() < ids.len() {
+        return Err(too_large());
+    }
+    view.record = ids.iter().position(|&id| Some(id) == view.record).map(|position| position as RecordId);
+    view.input = Input { form: Some(shared::FORM.into()), ..Input::default() };
+    // The pins hold what was chosen.
+    (view.options.choices, view.options.topics) = Default::default();
+    let schemas = needs::of_records(session, &view.options, &records)?;
+    let checksum = Library::load(&schemas).checksum();
+    let pins = records.iter_mut().flat_map(|record| &mut record.pinned).flat_map(Arc::make_mut).flatten();
+    pins.for_each(|pin| pin.schemas = Some(checksum));
+    let name = plural(records.len(), "shared record");
+    let files = vec![SchemaSource { id: None, name, bytes: shared::write(&records, findings) }];
+    Ok(Contents { view, schemas, files, masked })
+}
+
+/// A copy of a record that reads as it does here, whatever other records and schemas it is opened with.
+pub(super) fn pinned(record: &Record, decoder: &Decoder) -> Record<'static> {
+    let pin = |side| {
+        let part = decoder.explain_part(record, side, None)?;
+        Some(PinnedReading { reading: part.summary.reading(), findings: part.findings, schemas: None })
+    };
+    Record { pinned: Some(Arc::new([Side::Key, Side::Value].map(pin))), ..record.clone().into_owned() }
+}
