@@ -17,7 +17,9 @@ pub mod share;
 mod span;
 
 pub use finding::{Action, Code, Finding, Place, Severity};
-pub use options::{BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Control, Declaration, Isolation, Options};
+pub use options::{
+    BROKER_MAX_MESSAGE_BYTES, Choice, Choices, Declaration, DialogControl, Isolation, Options,
+};
 pub use part::{Basis, Candidate, PartSummary, PinnedReading, Reading, Side};
 pub use queries::Query;
 pub use schema::{SchemaError, SchemaKind, SchemaSource, SchemaSummary};

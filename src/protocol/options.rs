@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::DialogControl::{Charset, Checkbox, InverseCheckbox, Number};
 use super::Side;
 
 /// Kafka's default for `message.max.bytes`.
@@ -66,7 +67,7 @@ pub enum Lifetime {
 
 /// An option's control in the Options dialog.
 #[derive(Clone, Copy)]
-pub enum Control {
+pub enum DialogControl {
     Checkbox(&'static str),
     /// Ticked while the option is off.
     InverseCheckbox(&'static str),
@@ -81,7 +82,7 @@ pub struct Declaration {
     pub help: &'static str,
     pub lifetime: Lifetime,
     /// The control, after the title of its group.
-    pub control: Option<(&'static str, Control)>,
+    pub control: Option<(&'static str, DialogControl)>,
     pub get: fn(&Options) -> Value,
     /// Fails for a value of the wrong type.
     pub set: fn(&mut Options, Value) -> serde_json::Result<()>,
@@ -124,18 +125,18 @@ macro_rules! options {
 // Links and stored settings hold these names, so rename none.
 options! {
     /// Leave out Avro fields that are null
-    avro_omit_nulls: bool = false, Remembered, Some(("Avro as JSON", Control::InverseCheckbox("Show null fields")));
+    avro_omit_nulls: bool = false, Remembered, Some(("Avro as JSON", InverseCheckbox("Show null fields")));
     /// Name Avro union branches without their namespace
     avro_short_names: bool = false, Remembered,
-        Some(("Avro as JSON", Control::Checkbox("Short branch names, unless they clash")));
+        Some(("Avro as JSON", Checkbox("Short branch names, unless they clash")));
     /// Do not wrap Avro union values in their branch's name
     avro_plain_unions: bool = false, Remembered,
-        Some(("Avro as JSON", Control::Checkbox("Plain unions, without the branch's name")));
+        Some(("Avro as JSON", Checkbox("Plain unions, without the branch's name")));
     /// The character set of text, if it is not UTF-8
-    charset: Option<String> = None, OneInput, Some(("Text of this input", Control::Charset));
+    charset: Option<String> = None, OneInput, Some(("Text of this input", Charset));
     /// The topic's size limit
     max_message_bytes: u64 = BROKER_MAX_MESSAGE_BYTES, Remembered,
-        Some(("Size", Control::Number("The topic's limit in bytes")));
+        Some(("Size", Number("The topic's limit in bytes")));
     /// read_committed or read_uncommitted
     isolation: Isolation = Isolation::ReadCommitted, OneInput, None;
     /// Also records below the log start offset, and in -delete, -stray and -future folders

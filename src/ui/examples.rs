@@ -10,7 +10,7 @@ use crate::protocol::SchemaSource;
 use crate::protocol::intake::ReadExamples;
 
 /// A schema's id and file.
-type Schema = (&'static str, &'static str);
+type ExampleSchema = (&'static str, &'static str);
 
 /// An input that shows one thing.
 #[derive(Clone, Copy)]
@@ -18,19 +18,19 @@ pub struct Example {
     pub title: &'static str,
     pub about: &'static str,
     file: &'static str,
-    schemas: &'static [Schema],
+    schemas: &'static [ExampleSchema],
     /// The format that the value is read as, where the example is about reading it wrongly.
     format: Option<&'static str>,
     pane: Pane,
-    shows_groups: bool,
+    view: Option<&'static str>,
 }
 
 const fn example(title: &'static str, about: &'static str, file: &'static str) -> Example {
-    Example { title, about, file, schemas: &[], format: None, pane: Pane::Tree, shows_groups: false }
+    Example { title, about, file, schemas: &[], format: None, pane: Pane::Tree, view: None }
 }
 
 impl Example {
-    const fn with(self, schemas: &'static [Schema]) -> Self {
+    const fn with(self, schemas: &'static [ExampleSchema]) -> Self {
         Self { schemas, ..self }
     }
 
@@ -42,8 +42,8 @@ impl Example {
         Self { pane, ..self }
     }
 
-    const fn on_groups(self) -> Self {
-        Self { shows_groups: true, ..self }
+    const fn in_view(self, name: &'static str) -> Self {
+        Self { view: Some(name), ..self }
     }
 
     /// The callback that loads it.
@@ -58,7 +58,7 @@ impl Example {
     fn load(&self, state: &mut State, mut texts: Vec<String>) {
         state.replace_input(texts.pop().unwrap_or_default().trim_end().to_owned(), Vec::new());
         state.is_example = true;
-        (state.view.pane, state.view.shows_groups) = (self.pane, self.shows_groups);
+        (state.view.pane, state.view.name) = (self.pane, self.view.map(String::from));
         state.options_mut().choices.value.format = self.format.map(str::to_owned);
         let schemas = self.schemas.iter().zip(texts).map(|(&(id, name), text)| SchemaSource {
             id: Some(id.to_owned()),
@@ -69,9 +69,9 @@ impl Example {
     }
 }
 
-const PARCEL_V1: Schema = ("9001", "parcel-v1.avsc");
-const PARCEL: Schema = ("9002", "parcel.avsc");
-const ORDER: Schema = ("9003", "order.proto");
+const PARCEL_V1: ExampleSchema = ("9001", "parcel-v1.avsc");
+const PARCEL: ExampleSchema = ("9002", "parcel.avsc");
+const ORDER: ExampleSchema = ("9003", "order.proto");
 
 /// In the order shown.
 pub const EXAMPLES: &[Example] = &[
@@ -95,7 +95,7 @@ pub const EXAMPLES: &[Example] = &[
     example("Many small headers", "They cost far more than the value.", "many-headers.txt").on(Pane::Size),
     example("A duplicate header key", "Which value does each client see?", "duplicate-header.txt"),
     example("Null against empty", "Two header values that look alike.", "null-header.txt"),
-    example("A group's rewind", "Why were these orders billed twice?", "rewind.txt").on_groups(),
+    example("A group's rewind", "Why were these orders billed twice?", "rewind.txt").in_view("groups"),
     example("A stuck consumer", "A log with an open transaction.", "transactions.txt"),
 ];
 

@@ -3,6 +3,7 @@
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::masking::Masking;
 use super::state::App;
 use super::widgets::copy_text;
 use crate::protocol::inspect::Extract;
@@ -23,7 +24,7 @@ pub fn hand_over(
 }
 
 async fn deliver(app: App, what: Extract, file_name: Option<String>, on_done: Callback<bool>) {
-    let (bytes, file_name) = match app.masking.in_force() {
+    let (bytes, file_name) = match app.local::<Masking>().in_force() {
         Some(mask) => (app.ask(&ExtractMasked(what, mask)).await, file_name.as_deref().map(masked_name)),
         None => (app.ask(&what).await, file_name),
     };

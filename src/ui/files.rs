@@ -11,7 +11,6 @@ use super::host::Attached;
 use super::state::{App, Modal, PASTED, State};
 use super::{paste, share};
 use crate::protocol::intake::{FindSchemas, FoundSchema};
-use crate::protocol::session::InputFile;
 
 /// What the user means files to be.
 #[derive(Clone)]
@@ -20,11 +19,6 @@ pub enum Purpose {
     Any,
     /// Schemas. A single one gets the id.
     Schemas { id: Option<String> },
-}
-
-/// A file as the engine knows it.
-pub fn describe(file: &Attached) -> InputFile {
-    InputFile { id: file.id(), path: file.path(), size: file.size() }
 }
 
 /// The callback for a `file_button`.
@@ -43,7 +37,7 @@ fn take(app: &App, files: Vec<Attached>, purpose: Purpose) {
         Purpose::Any => (None, false),
         Purpose::Schemas { id } => (id.filter(|_| files.len() == 1), true),
     };
-    let query = FindSchemas { files: files.iter().map(describe).collect(), meant_as_schemas };
+    let query = FindSchemas { files: files.iter().map(Attached::describe).collect(), meant_as_schemas };
     app.ask_then(&query, move |state, found| {
         let data = files.iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
         let data: Vec<_> = data.map(|(file, _)| file.clone()).collect();
@@ -111,7 +105,7 @@ pub fn schema_or(app: &App, slot: Option<Slot>, otherwise: Callback<String>) -> 
     let Some(Slot { id }) = slot else { return otherwise };
     let app = app.clone();
     Callback::from(move |text: String| {
-        let files = vec![describe(&app.host.attach_bytes(PASTED, text.as_bytes()))];
+        let files = vec![app.host.attach_bytes(PASTED, text.as_bytes()).describe()];
         let found = app.ask(&FindSchemas { files, meant_as_schemas: false });
         let (app, id, otherwise) = (app.clone(), id.clone(), otherwise.clone());
         spawn_local(async move {

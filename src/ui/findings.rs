@@ -7,7 +7,8 @@ use yew::prelude::*;
 
 use super::display::{count, plural};
 use super::extract;
-use super::schemas::SchemaSlot;
+use super::masking::Masking;
+use super::schema_slot::SchemaSlot;
 use super::state::{App, use_app};
 use super::widgets::{
     Icon, aria, button, command, icon_button, paragraph, prose, search_field, use_flash, visible,
@@ -136,7 +137,11 @@ struct CopyFindingProps {
 #[component]
 fn CopyFinding(CopyFindingProps { finding, record }: &CopyFindingProps) -> Html {
     let (app, (copied, on_copied)) = (use_app(), use_flash());
-    let query = DescribeFinding { finding: finding.clone(), record: *record, mask: app.masking.mask.clone() };
+    let query = DescribeFinding {
+        finding: finding.clone(),
+        record: *record,
+        mask: app.local::<Masking>().mask.clone(),
+    };
     let onclick = Callback::from(move |_| {
         let (app, on_copied, markdown) = (app.clone(), on_copied.clone(), app.ask(&query));
         spawn_local(async move {

@@ -6,6 +6,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, FileList};
 
+use crate::protocol::session::InputFile;
+
 #[wasm_bindgen]
 extern "C" {
     /// One instance's surroundings. A clone is another handle on the same object.
@@ -106,7 +108,7 @@ extern "C" {
 }
 
 /// What an awaited call to the host gives: its answer, or a sentence for the user.
-pub type Outcome<T> = Result<T, String>;
+pub type PageResult<T> = Result<T, String>;
 
 impl Host {
     /// Asks the given worker, which starts when first asked. Each worker has a session of its own for this
@@ -117,7 +119,7 @@ impl Host {
         worker: u32,
         name: &str,
         body: &[u8],
-    ) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+    ) -> impl Future<Output = PageResult<Vec<u8>>> + use<> {
         let answer = self.send(worker, name, body);
         async { Ok(settled(answer).await?.unchecked_into::<Uint8Array>().to_vec()) }
     }
@@ -127,7 +129,7 @@ impl Host {
     pub fn attach_dropped(
         &self,
         transfer: &DataTransfer,
-    ) -> impl Future<Output = Outcome<Vec<Attached>>> + use<> {
+    ) -> impl Future<Output = PageResult<Vec<Attached>>> + use<> {
         let files = self.collect(transfer);
         async {
             let files: js_sys::Array = settled(files).await?.unchecked_into();
@@ -137,7 +139,7 @@ impl Host {
 
     /// Starts a file of roughly `expected_size` bytes. A large one is streamed to a place that the user
     /// picks, where the browser allows, so call this soon after a click. `None` if the user declines.
-    pub async fn download(&self, name: &str, expected_size: u64) -> Outcome<Option<Download>> {
+    pub async fn download(&self, name: &str, expected_size: u64) -> PageResult<Option<Download>> {
         let download = settled(self.open_download(name, expected_size as f64)).await?;
         Ok((!download.is_undefined()).then(|| download.unchecked_into()))
     }
@@ -156,13 +158,18 @@ impl Host {
 }
 
 impl Attached {
+    /// The file as the engine knows it.
+    pub fn describe(&self) -> InputFile {
+        InputFile { id: self.id(), path: self.path(), size: self.size() }
+    }
+
     /// The file's length in bytes.
     pub fn size(&self) -> u64 {
         self.file().size() as u64
     }
 
     /// The whole file as UTF-8 text, for small files such as schemas.
-    pub async fn text(&self) -> Outcome<String> {
+    pub async fn text(&self) -> PageResult<String> {
         let text = gloo_file::futures::read_as_text(&self.file().into()).await;
         text.map_err(|error| format!("`{}` cannot be read: {error}.", self.path()))
     }
@@ -170,17 +177,17 @@ impl Attached {
 
 impl Download {
     /// Appends a chunk. Fails when the disk is full, or past the size of a download that is not streamed.
-    pub async fn write(&self, chunk: &[u8]) -> Outcome<()> {
+    pub async fn write(&self, chunk: &[u8]) -> PageResult<()> {
         settled(self.append(chunk)).await.map(drop)
     }
 
     /// Saves what was written.
-    pub async fn finish(self) -> Outcome<()> {
+    pub async fn finish(self) -> PageResult<()> {
         settled(self.close()).await.map(drop)
     }
 }
 
 /// Awaits a promise that rejects with an `Error`.
-pub(crate) async fn settled(promise: Promise) -> Outcome<JsValue> {
+pub(crate) async fn settled(promise: Promise) -> PageResult<JsValue> {
     JsFuture::from(promise).await.map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
 }

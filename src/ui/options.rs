@@ -4,10 +4,9 @@ use serde_json::Value;
 use yew::prelude::*;
 
 use super::display::{count, plural};
-use super::state::{App, Theme, use_app};
-use super::storage;
+use super::state::{App, Theme, storage, use_app};
 use super::widgets::{Icon, NumberField, button, checkbox, once, select};
-use crate::protocol::{Control, Declaration, Options};
+use crate::protocol::{Declaration, DialogControl, Options};
 
 /// WHATWG labels. The first is the default.
 const CHARSETS: &[&str] = &[
@@ -59,17 +58,17 @@ fn group(title: &'static str, content: Html) -> Html {
     html! { <fieldset class="stack option-group"><legend>{title}</legend>{content}</fieldset> }
 }
 
-fn control(app: &App, option: &'static Declaration, kind: Control) -> Html {
+fn control(app: &App, option: &'static Declaration, kind: DialogControl) -> Html {
     let value = (option.get)(&app.view.options);
     let set = app
         .on(|state, value| (option.set)(state.options_mut(), value).expect("the control suits the option"));
     match kind {
-        Control::Checkbox(label) => checkbox(label, value == true, set.reform(Value::from)),
-        Control::InverseCheckbox(label) => {
+        DialogControl::Checkbox(label) => checkbox(label, value == true, set.reform(Value::from)),
+        DialogControl::InverseCheckbox(label) => {
             checkbox(label, value == false, set.reform(|is_ticked: bool| (!is_ticked).into()))
         }
-        Control::Charset => charset_menu(value.as_str(), set.reform(Value::from)),
-        Control::Number(label) => html! {
+        DialogControl::Charset => charset_menu(value.as_str(), set.reform(Value::from)),
+        DialogControl::Number(label) => html! {
             <div class="row">
                 <label class="labelled">
                     <span>{label}</span>

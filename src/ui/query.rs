@@ -7,7 +7,7 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::host::Outcome;
+use super::host::PageResult;
 use super::state::{App, State, use_app};
 use crate::protocol::Query;
 
@@ -15,7 +15,7 @@ const MISMATCH: &str = "The page and its engine are of different versions. Reloa
 
 impl App {
     /// Asks once. The query is sent at once, and queries are answered in the order sent.
-    pub fn ask<Q: Query>(&self, query: &Q) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
+    pub fn ask<Q: Query>(&self, query: &Q) -> impl Future<Output = PageResult<Q::Reply>> + use<Q> {
         self.ask_worker(0, query)
     }
 
@@ -24,7 +24,7 @@ impl App {
         &self,
         worker: u32,
         query: &Q,
-    ) -> impl Future<Output = Outcome<Q::Reply>> + use<Q> {
+    ) -> impl Future<Output = PageResult<Q::Reply>> + use<Q> {
         let reply = self.send(worker, Q::NAME, &encode(query));
         async { decode::<Q>(&reply.await?) }
     }
@@ -60,7 +60,12 @@ impl App {
         });
     }
 
-    fn send(&self, worker: u32, name: &str, body: &[u8]) -> impl Future<Output = Outcome<Vec<u8>>> + use<> {
+    fn send(
+        &self,
+        worker: u32,
+        name: &str,
+        body: &[u8],
+    ) -> impl Future<Output = PageResult<Vec<u8>>> + use<> {
         let (reply, waiting) = (self.host.ask_worker(worker, name, body), self.busy.start());
         async move {
             let _waiting = waiting;
@@ -73,12 +78,12 @@ fn encode<Q: Query>(query: &Q) -> Vec<u8> {
     postcard::to_allocvec(query).unwrap_or_default()
 }
 
-fn decode<Q: Query>(reply: &[u8]) -> Outcome<Q::Reply> {
+fn decode<Q: Query>(reply: &[u8]) -> PageResult<Q::Reply> {
     postcard::from_bytes(reply).map_err(|_| MISMATCH.to_owned())
 }
 
 /// What to do with an encoded reply. Through it, waiting is compiled once rather than for each query.
-type Then = Rc<dyn Fn(&mut State, &[u8]) -> Outcome<()>>;
+type Then = Rc<dyn Fn(&mut State, &[u8]) -> PageResult<()>>;
 
 fn decoding<Q: Query>(then: impl Fn(&mut State, Q::Reply) + 'static) -> Then {
     Rc::new(move |state, reply| decode::<Q>(reply).map(|reply| then(state, reply)))
@@ -112,19 +117,19 @@ where
     }
 }
 
-type Decode = fn(&[u8]) -> Outcome<Rc<dyn Any>>;
+type Decode = fn(&[u8]) -> PageResult<Rc<dyn Any>>;
 
 #[derive(Clone, PartialEq)]
-struct Request {
+struct EncodedQuery {
     revision: u32,
     body: Vec<u8>,
 }
 
 #[derive(Default)]
-struct Exchange {
-    wanted: Option<Request>,
-    answered: Option<Request>,
-    outcome: Option<Outcome<Rc<dyn Any>>>,
+struct QueryState {
+    wanted: Option<EncodedQuery>,
+    answered: Option<EncodedQuery>,
+    outcome: Option<PageResult<Rc<dyn Any>>>,
     is_under_way: bool,
 }
 
@@ -135,43 +140,44 @@ fn use_encoded_query(
     may_ask_ahead: bool,
     body: Option<Vec<u8>>,
     decode: Decode,
-) -> (Option<Outcome<Rc<dyn Any>>>, bool) {
+) -> (Option<PageResult<Rc<dyn Any>>>, bool) {
     let (app, redraw) = (use_app(), use_force_update());
-    let shared = use_mut_ref(Exchange::default);
-    let mut exchange = shared.borrow_mut();
+    let shared = use_mut_ref(QueryState::default);
+    let mut state = shared.borrow_mut();
     if body.is_none() {
-        (exchange.outcome, exchange.answered) = (None, None);
+        (state.outcome, state.answered) = (None, None);
     }
     // While the engine is being given new input, a question about the old one has no answer.
     let revision = match app.is_sent {
         true => may_ask_ahead.then_some(app.revision + 1),
         false => app.is_applied().then_some(app.revision),
     };
-    exchange.wanted = body.zip(revision).map(|(body, revision)| Request { revision, body });
-    let is_fresh = exchange.wanted.is_some() && exchange.wanted == exchange.answered;
-    if exchange.wanted.is_some() && !is_fresh && !exchange.is_under_way {
-        exchange.is_under_way = true;
-        spawn_local(converse(app, name, decode, shared.clone(), redraw));
+    state.wanted = body.zip(revision).map(|(body, revision)| EncodedQuery { revision, body });
+    let is_fresh = state.wanted.is_some() && state.wanted == state.answered;
+    if state.wanted.is_some() && !is_fresh && !state.is_under_way {
+        state.is_under_way = true;
+        spawn_local(fetch_answer(app, name, decode, shared.clone(), redraw));
     }
-    (exchange.outcome.clone(), is_fresh)
+    (state.outcome.clone(), is_fresh)
 }
 
-async fn converse(
+async fn fetch_answer(
     app: App,
     name: &'static str,
     decode: Decode,
-    shared: Rc<RefCell<Exchange>>,
+    shared: Rc<RefCell<QueryState>>,
     redraw: UseForceUpdateHandle,
 ) {
     let request = shared.borrow().wanted.clone();
     if let Some(request) = request {
         let reply = app.send(0, name, &request.body).await;
-        let mut exchange = shared.borrow_mut();
-        let is_of_use =
-            |wanted: &Request| *wanted == request || (wanted.revision == request.revision && reply.is_ok());
-        if exchange.wanted.as_ref().is_some_and(is_of_use) {
-            exchange.outcome = Some(reply.and_then(|bytes| decode(&bytes)));
-            exchange.answered = Some(request);
+        let mut state = shared.borrow_mut();
+        let is_usable = |wanted: &EncodedQuery| {
+            *wanted == request || (wanted.revision == request.revision && reply.is_ok())
+        };
+        if state.wanted.as_ref().is_some_and(is_usable) {
+            state.outcome = Some(reply.and_then(|bytes| decode(&bytes)));
+            state.answered = Some(request);
         }
     }
     shared.borrow_mut().is_under_way = false;

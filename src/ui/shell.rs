@@ -10,12 +10,12 @@ use super::host::Host;
 use super::input::{InputFields, Toolbar};
 use super::inspector::Inspector;
 use super::query::use_query;
-use super::records::{Compare, Records};
-use super::state::{App, Modal, State, Store, use_app};
+use super::records::Compare;
+use super::state::{App, Modal, State, Store, storage, use_app};
+use super::views::use_views;
 use super::widgets::{Dialog, Icon, focus, icon_button, message, notice, paragraph, safe_text};
-use super::{examples, files, findings, groups, options, schemas, share, storage, sync, undo, welcome};
+use super::{examples, files, findings, masking, options, schemas, share, sync, undo, welcome};
 use crate::protocol::Finding;
-use crate::protocol::groups::HasGroups;
 use crate::protocol::inspect::Inspect;
 
 #[derive(Properties, PartialEq)]
@@ -134,7 +134,7 @@ fn modal(app: &App) -> Html {
     let tools = (modal == Modal::Schemas).then(|| undo::buttons(app)).unwrap_or_default();
     let (title, wide, content) = match modal {
         Modal::Schemas => ("Schemas", true, schemas::dialog(app)),
-        Modal::Mask => ("Mask values", false, html! { <share::MaskDialog /> }),
+        Modal::Mask => ("Mask values", false, html! { <masking::MaskDialog /> }),
         Modal::Share => ("Share", false, html! { <share::ShareDialog /> }),
         Modal::Encode => ("Encode a record", true, html! { <EncodeDialog /> }),
         Modal::Options => ("Options", false, options::dialog(app)),
@@ -154,9 +154,8 @@ fn alert(app: &App) -> Html {
 fn Workspace() -> Html {
     let app = use_app();
     let is_many = app.is_many();
-    let has_groups = use_query(is_many.then_some(HasGroups)).value.is_some_and(|answer| *answer);
-    let shows_groups = has_groups && app.view.shows_groups;
-    let overview = use_query(app.record().filter(|_| !shows_groups).map(Inspect));
+    let views = use_views(&app);
+    let overview = use_query(app.record().filter(|_| views.has_inspector()).map(Inspect));
     let of_input = app.status().filter(|_| !is_many).into_iter().flat_map(|status| &status.findings);
     let general: Vec<Finding> = of_input.chain(&app.library.findings).cloned().collect();
     let is_welcome = app.setup().is_empty() && !app.host.embedded();
@@ -166,9 +165,8 @@ fn Workspace() -> Html {
             <InputFields />
             <Toolbar overview={overview.value.clone()} />
             if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {message("error", problem)} }
-            if has_groups { {groups::switch(&app)} }
-            if is_many { <Records hidden={shows_groups} /> }
-            if shows_groups { <groups::Groups /> } else { <Compare /> }
+            {views.draw(&app)}
+            if views.has_inspector() { <Compare /> }
             if let Some(overview) = overview.value {
                 <Inspector {overview} {general} />
             } else {

@@ -1,34 +1,31 @@
-//! Everything that one instance of the page knows, and the handle through which views read and change it.
+//! Everything that one instance of the page knows.
 
-pub mod merge;
+pub mod storage;
 
+mod app;
 mod history;
+mod locals;
+mod merge;
 mod schemas;
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use web_sys::{Element, EventTarget};
-use yew::prelude::*;
 
-pub use self::history::History;
+pub(super) use self::app::Store;
+pub use self::app::{App, use_app};
+pub use self::history::UndoHistory;
+pub use self::locals::{Local, Locals, ResetBy};
 pub use self::schemas::{EXAMPLE_FOLDER, PASTED, SetChange, is_example_schema};
-use super::busy::Busy;
-use super::encode::Drafts;
-use super::headers::Cluster;
-use super::host::{Attached, Host};
-use super::records::Browsing;
-use super::share::Masking;
-use super::storage;
-use crate::protocol::groups::TopicPartition;
+use super::host::Attached;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
 use crate::protocol::records::{Fields, Status};
-use crate::protocol::session::{LoadedSchemas, Opened};
+use crate::protocol::session::{Input, LoadedSchemas, Opened};
 use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
 
 /// What was typed or pasted. A field that is `None` is not on screen.
 #[derive(Clone, Default, PartialEq)]
-pub struct Typed {
+pub struct TypedInput {
     pub text: Rc<String>,
     pub key: Option<Rc<String>>,
     pub headers: Option<Rc<String>>,
@@ -52,17 +49,14 @@ pub enum Pane {
 
 /// What is on screen. Cloning it copies no payload.
 #[derive(Clone, Default)]
-pub struct View {
-    pub typed: Typed,
+pub struct ViewState {
+    pub typed: TypedInput,
     pub schemas: Rc<Vec<SchemaSource>>,
     pub options: Rc<Options>,
     /// The record that the user picked. Until then the first one is shown.
     pub record: Option<RecordId>,
-    /// Whether the groups view takes the place of the records.
-    pub shows_groups: bool,
-    /// The group that the user picked there, and the partition to plot.
-    pub group: Option<String>,
-    pub plotted: Option<TopicPartition>,
+    /// The name of the view that the user picked. Until then the first one is shown.
+    pub name: Option<String>,
     pub pane: Pane,
     pub selection: Option<Selection>,
     pub folding: Folding,
@@ -72,8 +66,8 @@ pub struct View {
 
 /// What the engine's session is set up with.
 #[derive(Clone, Default, PartialEq)]
-pub struct Setup {
-    pub typed: Typed,
+pub struct EngineSetup {
+    pub typed: TypedInput,
     pub files: Rc<Vec<Attached>>,
     pub schemas: Rc<Vec<SchemaSource>>,
     pub options: Rc<Options>,
@@ -111,18 +105,14 @@ pub struct SetAside {
 /// The whole state. Records are not in it: they stay in the worker.
 #[derive(Clone, Default)]
 pub struct State {
-    pub view: View,
+    pub view: ViewState,
     /// Dropped data files. While there are any, they are the input.
     pub files: Rc<Vec<Attached>>,
-    pub cluster: Cluster,
-    /// What the Encode dialog holds.
-    pub drafts: Drafts,
-    pub browsing: Rc<Browsing>,
+    pub locals: Locals,
     /// The records that are kept side by side.
     pub compared: Vec<Rc<Fields>>,
     /// Whether the input is an example, or an edit of one.
     pub is_example: bool,
-    pub masking: Rc<Masking>,
     pub modal: Option<Modal>,
     pub theme: Theme,
     /// The name under which the schemas are kept in this browser.
@@ -134,15 +124,15 @@ pub struct State {
     /// The options that an embed's author gave, which every input there starts with.
     pub preset: Option<Rc<Options>>,
     /// `None` where nothing is stored.
-    pub seen: Option<Rc<storage::Seen>>,
-    pub history: History,
+    pub last_read: Option<Rc<storage::LastRead>>,
+    pub history: UndoHistory,
     /// A selector for the element that gets the focus, and so comes into view, once the change is drawn.
     pub focus: Option<&'static str>,
     /// A problem that belongs to no view. It stays until it is dismissed.
     pub alert: Option<String>,
 
     /// What the engine has been given. `None` while it has nothing.
-    pub applied: Option<Setup>,
+    pub applied: Option<EngineSetup>,
     /// Changes whenever the engine's answers may have changed. Every `use_query` then asks again.
     pub revision: u32,
     /// What the engine made of the input. `None` without input.
@@ -154,9 +144,9 @@ pub struct State {
 
 impl State {
     /// What the engine should be set up with.
-    pub fn setup(&self) -> Setup {
-        let View { typed, schemas, options, .. } = &self.view;
-        Setup {
+    pub fn setup(&self) -> EngineSetup {
+        let ViewState { typed, schemas, options, .. } = &self.view;
+        EngineSetup {
             typed: typed.clone(),
             files: self.files.clone(),
             schemas: schemas.clone(),
@@ -184,6 +174,16 @@ impl State {
         self.view.record.or(self.status()?.first)
     }
 
+    /// A view's own state.
+    pub fn local<T: Local>(&self) -> Rc<T> {
+        self.locals.get()
+    }
+
+    /// The same, to change it.
+    pub fn local_mut<T: Local>(&mut self) -> &mut T {
+        self.locals.get_mut()
+    }
+
     /// Shows another record in the inspector.
     pub fn select_record(&mut self, record: Option<RecordId>) {
         let view = &mut self.view;
@@ -192,9 +192,9 @@ impl State {
     }
 
     /// Changes what was typed. What was selected in the old input means nothing in the new one.
-    pub fn edit(&mut self, change: impl FnOnce(&mut Typed)) {
+    pub fn edit(&mut self, change: impl FnOnce(&mut TypedInput)) {
         change(&mut self.view.typed);
-        self.browsing = Rc::default();
+        self.locals.reset(ResetBy::Edit);
         self.select_record(None);
     }
 
@@ -206,20 +206,14 @@ impl State {
             self.leave_link();
             self.view.options = self.preset.clone().unwrap_or_else(|| self.view.options.lasting().into());
         }
-        self.leave_input();
-        self.edit(|typed| *typed = Typed { text: text.into(), ..Typed::default() });
+        self.locals.reset(ResetBy::NewInput);
+        self.edit(|typed| *typed = TypedInput { text: text.into(), ..TypedInput::default() });
         (self.files, self.view.pane, self.is_example) = (files.into(), Pane::Tree, false);
         // An example's schemas must not be mistaken for the user's own.
         if self.view.schemas.iter().any(is_example_schema) {
             Rc::make_mut(&mut self.view.schemas).retain(|source| !is_example_schema(source));
         }
-        (self.view.shows_groups, self.view.group, self.view.plotted) = (false, None, None);
-    }
-
-    /// Drops what belongs to the input and is not in the history. Undo calls it too.
-    fn leave_input(&mut self) {
-        self.masking = Rc::default();
-        self.alert = None;
+        (self.view.name, self.alert) = (None, None);
     }
 
     /// Replaces the value with a text or a file. The key, the headers and the topic beside it stay.
@@ -228,13 +222,13 @@ impl State {
             self.files = files.into();
             return self.edit(|typed| (typed.text, typed.form) = (text.into(), None));
         }
-        let (View { typed, pane, options, .. }, was_example) = (self.view.clone(), self.is_example);
+        let (ViewState { typed, pane, options, .. }, was_example) = (self.view.clone(), self.is_example);
         self.replace_input(text, files);
         if !was_example {
             if typed.key.is_some() {
                 self.options_mut().choices.key = options.choices.key.clone();
             }
-            self.view.typed = Typed { text: self.view.typed.text.clone(), form: None, ..typed };
+            self.view.typed = TypedInput { text: self.view.typed.text.clone(), form: None, ..typed };
             self.view.pane = pane;
         }
     }
@@ -244,7 +238,7 @@ impl State {
     pub fn open_shared(&mut self, files: Vec<Attached>, schemas: Vec<SchemaSource>, options: Options) {
         let is_loss = !self.setup().is_empty() || !self.view.schemas.is_empty();
         self.replace_input(String::new(), files);
-        let View { options: own_options, schemas: own_schemas, .. } = self.view.clone();
+        let ViewState { options: own_options, schemas: own_schemas, .. } = self.view.clone();
         let own = SetAside {
             options: own_options.lasting().into(),
             schemas: own_schemas,
@@ -313,93 +307,26 @@ impl State {
     }
 }
 
-impl Setup {
+impl EngineSetup {
+    /// The input as the engine takes it.
+    pub fn input(&self) -> Input {
+        let Self { typed, files, .. } = self;
+        let given = |text: &Option<Rc<String>>| text.as_deref().filter(|text| !text.is_empty()).cloned();
+        Input {
+            text: typed.text.to_string(),
+            key: given(&typed.key),
+            headers: given(&typed.headers),
+            topic: given(&typed.topic).map(|topic| topic.trim().to_owned()),
+            form: typed.form.clone(),
+            key_form: typed.key_form.clone(),
+            files: files.iter().map(Attached::describe).collect(),
+        }
+    }
+
     /// Whether there is nothing to decode.
     pub fn is_empty(&self) -> bool {
-        let Typed { text, key, headers, .. } = &self.typed;
+        let TypedInput { text, key, headers, .. } = &self.typed;
         let mut texts = [Some(text), key.as_ref(), headers.as_ref()].into_iter().flatten();
         self.files.is_empty() && texts.all(|text| text.is_empty())
     }
-}
-
-/// Yew's handle always reads the newest value. Through this, each render can keep the state that it drew.
-pub(super) struct Store(pub Rc<State>);
-
-impl Reducible for Store {
-    type Action = Box<dyn FnOnce(&mut State)>;
-
-    fn reduce(self: Rc<Self>, change: Self::Action) -> Rc<Self> {
-        let mut state = State::clone(&self.0);
-        change(&mut state);
-        if storage::is_affected(&self.0, &state) {
-            storage::merge_with_storage(&mut state);
-        }
-        state.record_change(&self.0);
-        Rc::new(Self(state.into()))
-    }
-}
-
-type Change<T> = Rc<dyn Fn(&mut State, T)>;
-
-/// What every view gets from [`use_app`]: the state as it is in this render, and the way to the engine.
-#[derive(Clone)]
-pub struct App {
-    pub host: Host,
-    pub(super) root: Element,
-    pub(super) state: Rc<State>,
-    pub(super) dispatcher: UseReducerDispatcher<Store>,
-    /// Whether the present setup is on its way to the engine, ahead of any query asked now.
-    pub(super) is_sent: bool,
-    pub(super) busy: Rc<Busy>,
-}
-
-impl PartialEq for App {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.state, &other.state)
-    }
-}
-
-impl std::ops::Deref for App {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        &self.state
-    }
-}
-
-impl App {
-    /// Changes the state, and so draws the page again.
-    pub fn update(&self, change: impl FnOnce(&mut State) + 'static) {
-        self.dispatcher.dispatch(Box::new(change));
-    }
-
-    /// A callback that changes the state with what it is given: `app.on(|state, _| state.modal = None)`.
-    pub fn on<T: 'static>(&self, change: impl Fn(&mut State, T) + 'static) -> Callback<T> {
-        self.on_shared(Rc::new(change))
-    }
-
-    /// Compiled once for each `T`, rather than for each closure.
-    fn on_shared<T: 'static>(&self, change: Change<T>) -> Callback<T> {
-        let dispatcher = self.dispatcher.clone();
-        Callback::from(move |value| {
-            let change = change.clone();
-            dispatcher.dispatch(Box::new(move |state| change(state, value)));
-        })
-    }
-
-    /// Where keys, pastes and drops arrive: the whole document on the site, and the element in an embed.
-    pub fn event_target(&self) -> EventTarget {
-        if self.host.embedded() { self.root.clone().into() } else { gloo::utils::document().into() }
-    }
-
-    /// Tells the user of a problem, above everything else.
-    pub fn alert(&self, problem: String) {
-        self.update(|state| state.alert = Some(problem));
-    }
-}
-
-/// The instance that this component belongs to.
-#[hook]
-pub fn use_app() -> App {
-    use_context().expect("every view is inside the shell")
 }

@@ -6,46 +6,45 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::files::describe;
-use super::state::{App, Setup, State};
-use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
+use super::state::{App, EngineSetup, State};
+use crate::protocol::session::{Configure, LoadSchemas, Open};
 
 /// One change is under way at a time, so a burst of keystrokes costs two readings of the input at most.
 /// Says whether that change is the present one.
 #[hook]
 pub fn use_sync(app: &App) -> bool {
-    let link = use_mut_ref(Link::default);
-    let (restarted, watched) = (app.clone(), link.clone());
+    let sync = use_mut_ref(SyncState::default);
+    let (restarted, watched) = (app.clone(), sync.clone());
     use_effect_with((), move |()| {
         let host = restarted.host.clone();
         host.on_restart(move |worker, problem| {
             if worker == 0 {
-                let link = watched.clone();
-                restarted.update(move |state| recover(state, &mut link.borrow_mut(), &problem));
+                let sync = watched.clone();
+                restarted.update(move |state| recover(state, &mut sync.borrow_mut(), &problem));
             }
         });
     });
-    if !app.is_applied() && link.borrow().under_way.is_none() {
-        link.borrow_mut().under_way = Some(app.setup());
-        spawn_local(apply(app.clone(), link.clone()));
+    if !app.is_applied() && sync.borrow().under_way.is_none() {
+        sync.borrow_mut().under_way = Some(app.setup());
+        spawn_local(apply(app.clone(), sync.clone()));
     }
-    link.borrow().under_way == Some(app.setup())
+    sync.borrow().under_way == Some(app.setup())
 }
 
 #[derive(Default)]
-struct Link {
-    under_way: Option<Setup>,
+struct SyncState {
+    under_way: Option<EngineSetup>,
     /// What the worker had been given when it last died.
-    fatal: Option<Setup>,
+    crashed_with: Option<EngineSetup>,
     /// Whether the worker has lost what it was given.
     is_blank: bool,
-    deaths: u32,
+    restarts: u32,
 }
 
 /// Sends the input once more. If the worker dies of it again, waits until the user changes something.
-fn recover(state: &mut State, link: &mut Link, problem: &str) {
-    (link.is_blank, link.deaths) = (true, link.deaths + 1);
-    if link.fatal.replace(state.setup()) == Some(state.setup()) {
+fn recover(state: &mut State, sync: &mut SyncState, problem: &str) {
+    (sync.is_blank, sync.restarts) = (true, sync.restarts + 1);
+    if sync.crashed_with.replace(state.setup()) == Some(state.setup()) {
         (state.applied, state.opened, state.alert) = (Some(state.setup()), None, None);
         state.refusal = Some(format!("{problem} It happened again with this input, which is kept as it is."));
     } else {
@@ -54,9 +53,9 @@ fn recover(state: &mut State, link: &mut Link, problem: &str) {
     }
 }
 
-async fn apply(app: App, link: Rc<RefCell<Link>>) {
-    let (setup, deaths) = (app.setup(), link.borrow().deaths);
-    let is_blank = std::mem::take(&mut link.borrow_mut().is_blank);
+async fn apply(app: App, sync: Rc<RefCell<SyncState>>) {
+    let (setup, restarts) = (app.setup(), sync.borrow().restarts);
+    let is_blank = std::mem::take(&mut sync.borrow_mut().is_blank);
     let had = app.applied.as_ref().filter(|_| !is_blank && app.refusal.is_none());
     let has_new_input = had.is_none_or(|had| had.typed != setup.typed || had.files != setup.files);
 
@@ -64,13 +63,13 @@ async fn apply(app: App, link: Rc<RefCell<Link>>) {
     let library = library.then(|| app.ask(&LoadSchemas(setup.schemas.to_vec())));
     let configured = had.is_none_or(|had| had.options != setup.options);
     let configured = configured.then(|| app.ask(&Configure((*setup.options).clone())));
-    let opened = has_new_input.then(|| app.ask(&Open(input(&setup))));
+    let opened = has_new_input.then(|| app.ask(&Open(setup.input())));
 
     let (library, configured, opened) =
         (settle(library).await, settle(configured).await, settle(opened).await);
     app.update(move |state| {
-        link.borrow_mut().under_way = None;
-        if link.borrow().deaths != deaths {
+        sync.borrow_mut().under_way = None;
+        if sync.borrow().restarts != restarts {
             return;
         }
         let problems = [library.as_ref().err(), configured.as_ref().err(), opened.as_ref().err()];
@@ -90,19 +89,5 @@ async fn settle<T>(answer: Option<impl Future<Output = Result<T, String>>>) -> R
     match answer {
         Some(answer) => answer.await.map(Some),
         None => Ok(None),
-    }
-}
-
-/// The input as the engine takes it.
-pub fn input(Setup { typed, files, .. }: &Setup) -> Input {
-    let given = |text: &Option<Rc<String>>| text.as_deref().filter(|text| !text.is_empty()).cloned();
-    Input {
-        text: typed.text.to_string(),
-        key: given(&typed.key),
-        headers: given(&typed.headers),
-        topic: given(&typed.topic).map(|topic| topic.trim().to_owned()),
-        form: typed.form.clone(),
-        key_form: typed.key_form.clone(),
-        files: files.iter().map(describe).collect(),
     }
 }

@@ -94,6 +94,7 @@ test("editing under a filter changes only the schema that was opened", async ({ 
   await expect(dialog.getByLabel("The schema's text")).toHaveValue('"string"');
   const set = (await stored(page))["magicbyte.schemas.staging"];
   for (const text of ['"string"', THREE["b.avsc"], THREE["c.avsc"]]) expect(set).toContain(text);
+  await expect(dialog.getByRole("button", { name: "Undo" })).toBeVisible();
 });
 
 test("removing takes only what is shown, once, and can be undone", async ({ page }) => {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::protocol::encode::{Draft, PartText};
+use crate::ui::state::{Local, ResetBy};
 
 /// A draft as it was opened, and as it is now.
 #[derive(Clone)]
@@ -36,9 +37,13 @@ pub struct Drafts {
     earlier: Vec<Entry>,
 }
 
+impl Local for Drafts {
+    const RESET_BY: ResetBy = ResetBy::Nothing;
+}
+
 impl Drafts {
-    pub(super) fn shown(&self) -> &Rc<Draft> {
-        &self.shown.now
+    pub(super) fn shown(&self) -> Rc<Draft> {
+        self.shown.now.clone()
     }
 
     pub(super) fn shown_mut(&mut self) -> &mut Draft {

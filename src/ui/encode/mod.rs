@@ -2,11 +2,10 @@
 
 mod drafts;
 mod part;
-mod schema;
 
 use yew::prelude::*;
 
-pub use self::drafts::Drafts;
+use self::drafts::Drafts;
 use self::part::Part;
 use super::display::plural;
 use super::query::use_query;
@@ -19,7 +18,7 @@ use crate::protocol::inspect::RecordId;
 /// The inspector's button that opens its record in the dialog.
 pub fn edit_button(app: &App, record: RecordId) -> Html {
     let onclick = app.on_click_ask(&Edit(record), |state, draft| {
-        state.drafts.open(draft);
+        state.local_mut::<Drafts>().open(draft);
         state.modal = Some(Modal::Encode);
     });
     html! {
@@ -31,14 +30,14 @@ pub fn edit_button(app: &App, record: RecordId) -> Html {
 
 /// A callback that changes the draft.
 fn on_draft<T: 'static>(app: &App, change: impl Fn(&mut Draft, T) + 'static) -> Callback<T> {
-    app.on(move |state, value| change(state.drafts.shown_mut(), value))
+    app.on(move |state, value| change(state.local_mut::<Drafts>().shown_mut(), value))
 }
 
 /// The dialog's content.
 #[component]
 pub fn EncodeDialog() -> Html {
     let app = use_app();
-    let draft = app.drafts.shown();
+    let draft = &app.local::<Drafts>().shown();
     let answer = use_query(Some((**draft).clone()));
     let encoded = answer.value.as_deref();
     let formats = use_query(Some(ListWritable)).value.unwrap_or_default();
@@ -80,15 +79,16 @@ fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
     let partition = encoded.map(|encoded| &encoded.partition);
     let own_partition = || partition?.as_ref().ok()?.map(|number| number.to_string());
     let is_dropped = draft.partition.is_none() && partition == Some(&Ok(None)) && draft.key.unknown.is_none();
-    let outcome =
-        match (partition, encoded.filter(|_| !app.drafts.is_blank()).and_then(|it| it.command.as_ref())) {
-            (Some(Err(problem)), _) => message("error", problem),
-            (_, None) => paragraph("muted", "A kcat command appears here when every part encodes."),
-            (_, Some(Err(why))) => {
-                message("warning", &format!("{why} Send the bytes with a client library instead."))
-            }
-            (_, Some(Ok(text))) => command(text),
-        };
+    let drafts = app.local::<Drafts>();
+    let encoded = encoded.filter(|_| !drafts.is_blank());
+    let outcome = match (partition, encoded.and_then(|it| it.command.as_ref())) {
+        (Some(Err(problem)), _) => message("error", problem),
+        (_, None) => paragraph("muted", "A kcat command appears here when every part encodes."),
+        (_, Some(Err(why))) => {
+            message("warning", &format!("{why} Send the bytes with a client library instead."))
+        }
+        (_, Some(Ok(text))) => command(text),
+    };
     html! {
         <div class="stack draft-part" role="group" aria-label="Produce">
             <div class="row">
@@ -101,10 +101,10 @@ fn produce(app: &App, draft: &Draft, encoded: Option<&Encoded>) -> Html {
                         aria-invalid={matches!(partition, Some(Err(_))).then_some("true")} />
                 </label>
                 <span class="row push">
-                    if app.drafts.has_earlier() {
-                        {button("quiet", Some(Icon::UNDO), "Earlier draft", app.on(|state, _| state.drafts.go_back()))}
+                    if drafts.has_earlier() {
+                        {button("quiet", Some(Icon::UNDO), "Earlier draft", app.on(|state, _| state.local_mut::<Drafts>().go_back()))}
                     }
-                    {button("quiet", Some(Icon::TRASH), "Start over", app.on(|state, _| state.drafts.start_over()))}
+                    {button("quiet", Some(Icon::TRASH), "Start over", app.on(|state, _| state.local_mut::<Drafts>().start_over()))}
                 </span>
             </div>
             if let Some(place) = draft.place.as_ref().filter(|_| is_dropped) {

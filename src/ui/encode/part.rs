@@ -1,10 +1,13 @@
 //! The key or the value in the Encode dialog: its format, its text and its bytes.
 
+mod schema;
+
 use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::schema::{AddSchema, use_schema};
+use self::schema::{AddSchema, use_schema};
+use super::drafts::Drafts;
 use super::{on_draft, rows};
 use crate::protocol::encode::{
     EncodedPart, PartDraft, PartText, SuggestSchema, Template, UnknownPart, WritableFormat,
@@ -31,7 +34,7 @@ pub struct PartProps {
 #[component]
 pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
     let (app, side) = (use_app(), *side);
-    let draft = app.drafts.shown();
+    let draft = &app.local::<Drafts>().shown();
     let part = draft.part(side);
     let (input, editor) = (&part.input, PartEditor { app: &app, side, part, formats });
     let is_adding = use_state_eq(|| false);
@@ -97,7 +100,7 @@ fn use_suggested_schema(query: Option<SuggestSchema>) {
         app.update(move |state| {
             let has_id =
                 state.library.schemas.iter().any(|schema| schema.label == label && schema.id.is_some());
-            let input = &mut state.drafts.shown_mut().part_mut(side).input;
+            let input = &mut state.local_mut::<Drafts>().shown_mut().part_mut(side).input;
             let is_json = input.format.as_deref() == Some("json");
             use_schema(input, &label, has_id || is_json);
             input.message = message;
@@ -241,7 +244,7 @@ impl<'a> PartEditor<'a> {
         self.chosen_schema().filter(|schema| schema.kind != SchemaKind::Json && input.text.is_empty())?;
         let side = self.side;
         let onclick = self.app.on_click_ask(&Template(input.clone()), move |state, template| {
-            let part = state.drafts.shown_mut().part_mut(side);
+            let part = state.local_mut::<Drafts>().shown_mut().part_mut(side);
             // From an empty object, the errors name the fields one by one.
             (part.input.text, part.unknown) = (template.unwrap_or_else(|| "{}".to_owned()), None);
         });

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::plot::Plot;
-use super::{caveats, filter_field, left_out, on_view, record_link, rewinds_badge, tables};
+use super::{GroupsView, caveats, filter_field, left_out, on_view, record_link, rewinds_badge, tables};
 use crate::protocol::groups::{DescribeGroup, GroupDetail, PartitionHistory, Rewind};
 use crate::ui::display::{count, plural, time};
 use crate::ui::query::use_query;
@@ -33,11 +33,11 @@ pub struct DetailProps {
 #[component]
 pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
     let app = use_app();
-    let DetailView { filter, tab, .. } = &app.browsing.groups.detail;
+    let DetailView { filter, tab, .. } = &app.local::<GroupsView>().detail;
     let answer = use_query(Some(DescribeGroup {
         id: id.clone(),
         filter: filter.clone(),
-        plotted: app.view.plotted.clone(),
+        plotted: app.local::<GroupsView>().plotted.clone(),
     }));
     let Some(Some(group)) = answer.value.as_deref() else {
         return answer.error.map(|problem| message("error", &problem)).unwrap_or_default();
@@ -49,7 +49,7 @@ pub fn Detail(DetailProps { id }: &DetailProps) -> Html {
         ("Members", group.members.total),
         ("Rebalances", group.rebalances.total),
     ];
-    let on_plot = app.on(|state, name| state.view.plotted = Some(name));
+    let on_plot = app.on(|state, name| state.local_mut::<GroupsView>().plotted = Some(name));
     let table = match selected {
         0 => tables::offsets(&app, group, on_plot),
         1 => tables::members(&app, group),
@@ -94,7 +94,7 @@ fn heading(GroupDetail { summary, facts, .. }: &GroupDetail) -> Html {
 fn figure(app: &App, group: &GroupDetail, history: &PartitionHistory) -> Html {
     let rebalances: Vec<_> =
         group.rebalances.items.iter().filter_map(|rebalance| rebalance.epoch.and(rebalance.time)).collect();
-    let (all, lists_all) = (&history.rewinds.items, app.browsing.groups.detail.lists_all_rewinds);
+    let (all, lists_all) = (&history.rewinds.items, app.local::<GroupsView>().detail.lists_all_rewinds);
     let rewinds = if lists_all { all } else { &all[..all.len().min(LISTED_REWINDS)] };
     let label = match lists_all {
         true => format!("Show the {LISTED_REWINDS} largest"),

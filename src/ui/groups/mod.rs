@@ -11,23 +11,52 @@ use yew::prelude::*;
 use super::display::{count, plural};
 use super::findings::Findings;
 use super::query::use_query;
-use super::state::{App, State, use_app};
-use super::widgets::{Row, Tabs, VirtualList, message, paragraph, safe_text, value_of};
+use super::state::{App, Local, ResetBy, State, use_app};
+use super::view::{InputView, engine_says};
+use super::widgets::{Row, VirtualList, message, paragraph, safe_text, value_of};
 use crate::protocol::Severity;
-use crate::protocol::groups::{Excerpt, GroupList, GroupSummary, GroupsProgress, ListGroups, ReadGroups};
+use crate::protocol::groups::{
+    Excerpt, GroupList, GroupSummary, GroupsProgress, HasGroups, ListGroups, ReadGroups, TopicPartition,
+};
+use crate::protocol::share::Scene;
 use detail::{Detail, DetailView};
+
+/// The Groups tab.
+pub const VIEW: InputView = InputView {
+    name: "groups",
+    title: "Groups",
+    hint: Some("history and rewinds"),
+    is_offered: |app, hooks| engine_says(app.is_many().then_some(HasGroups), hooks),
+    draw: |is_chosen| html! { if is_chosen { <Groups /> } },
+    has_inspector: false,
+};
 
 /// How the user looks at the groups. It lasts while a link leads to the records and back.
 #[derive(Clone, Default, PartialEq)]
-pub struct GroupsView {
+struct GroupsView {
+    /// The group that the user picked, and the partition to plot.
+    group: Option<String>,
+    plotted: Option<TopicPartition>,
     /// What the list is narrowed to.
     filter: String,
     detail: DetailView,
 }
 
+impl Local for GroupsView {
+    const RESET_BY: ResetBy = ResetBy::Edit;
+
+    fn from_link(scene: &Scene) -> Self {
+        Self { group: scene.group.clone(), plotted: scene.plotted.clone(), ..Self::default() }
+    }
+
+    fn to_link(&self, scene: &mut Scene) {
+        (scene.group, scene.plotted) = (self.group.clone(), self.plotted.clone());
+    }
+}
+
 /// A callback that changes how the groups are looked at.
 fn on_view<T: 'static>(app: &App, change: impl Fn(&mut GroupsView, T) + 'static) -> Callback<T> {
-    app.on(move |state, value| change(&mut Rc::make_mut(&mut state.browsing).groups, value))
+    app.on(move |state, value| change(state.local_mut(), value))
 }
 
 /// A field whose text narrows a list, and is kept in the state.
@@ -37,32 +66,22 @@ fn filter_field(label: &'static str, class: &'static str, text: &str, on_change:
 }
 
 fn choose_group(state: &mut State, id: Option<String>) {
-    if state.view.group != id {
-        (state.view.group, state.view.plotted) = (id, None);
-        Rc::make_mut(&mut state.browsing).groups.detail = DetailView::default();
+    let view = state.local_mut::<GroupsView>();
+    if view.group != id {
+        (view.group, view.plotted, view.detail) = (id, None, DetailView::default());
     }
-}
-
-/// The choice between the records and the groups that they describe.
-pub fn switch(app: &App) -> Html {
-    let on_select = app.on(|state, tab: usize| state.view.shows_groups = tab == 1);
-    let (tabs, selected) = (
-        vec![("Records", None), ("Groups", Some("history and rewinds".into()))],
-        usize::from(app.view.shows_groups),
-    );
-    html! { <Tabs label="View" {tabs} {selected} {on_select} /> }
 }
 
 /// The list of groups, beside the chosen one.
 #[component]
-pub fn Groups() -> Html {
+fn Groups() -> Html {
     let (app, progress) = (use_app(), use_progress());
-    let filter = &app.browsing.groups.filter;
+    let filter = &app.local::<GroupsView>().filter;
     let is_complete = progress.as_ref().is_ok_and(GroupsProgress::is_complete);
     let answer = use_query(is_complete.then(|| ListGroups(filter.clone())));
     // The first match of a search becomes the chosen group, so that a link or a return finds it again.
     let list = answer.value.as_ref().filter(|_| answer.is_fresh).map(|list| &list.groups);
-    let first = list.filter(|Excerpt { items, total }| match &app.view.group {
+    let first = list.filter(|Excerpt { items, total }| match &app.local::<GroupsView>().group {
         Some(_) if filter.is_empty() && items.len() < *total as usize => false,
         chosen => !items.iter().any(|group| Some(&group.id) == chosen.as_ref()),
     });
@@ -75,7 +94,8 @@ pub fn Groups() -> Html {
         (Ok(progress), None) => reading(progress),
         (Ok(_), Some(list)) => {
             let groups = &list.groups.items;
-            let selected = groups.iter().position(|group| Some(&group.id) == app.view.group.as_ref());
+            let selected =
+                groups.iter().position(|group| Some(&group.id) == app.local::<GroupsView>().group.as_ref());
             let listed = list.clone();
             let on_select = app.on(move |state, row: u32| {
                 choose_group(state, listed.groups.items.get(row as usize).map(|group| group.id.clone()));
@@ -89,7 +109,7 @@ pub fn Groups() -> Html {
                             <div class="panel-head">{filter_field("Find a group or topic", "grow", filter, on_filter)}</div>
                             {group_list(&list, selected, on_select)}
                         </div>
-                        if let Some(id) = app.view.group.as_ref().filter(|_| !groups.is_empty()) {
+                        if let Some(id) = app.local::<GroupsView>().group.as_ref().filter(|_| !groups.is_empty()) {
                             <Detail key={id.clone()} id={id.clone()} />
                         }
                     </div>
@@ -180,7 +200,7 @@ fn left_out(shown: usize, total: u32, noun: &str) -> Html {
 fn record_link(app: &App, record: u32, label: Html) -> Html {
     let onclick = app.on(move |state, _| {
         state.select_record(Some(record));
-        state.view.shows_groups = false;
+        state.view.name = None;
     });
     html! { <button type="button" class="link" title="Open its record" {onclick}>{label}</button> }
 }

@@ -8,7 +8,7 @@ mod size;
 pub use dead_letter::DeadLetterSummary;
 pub use detail::HeaderPane;
 pub use list::HeadersTab;
-pub use size::{Cluster, SizeTab};
+pub use size::SizeTab;
 use yew::prelude::*;
 
 use super::state::App;

@@ -11,17 +11,21 @@ use crate::protocol::headers::{
 use crate::protocol::inspect::{Overview, PartState};
 use crate::ui::display::{count, percent, plural, size};
 use crate::ui::query::use_query;
-use crate::ui::state::{App, use_app};
+use crate::ui::state::{App, Local, ResetBy, use_app};
 use crate::ui::widgets::{Icon, NumberField, safe_text};
 
 /// The figures that the user can change to match their cluster. They stay from record to record.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Cluster {
+struct Cluster {
     java_limit: u64,
     librdkafka_limit: u64,
     records: u64,
     replicas: u64,
     partitions: u64,
+}
+
+impl Local for Cluster {
+    const RESET_BY: ResetBy = ResetBy::Nothing;
 }
 
 impl Default for Cluster {
@@ -39,7 +43,7 @@ impl Default for Cluster {
 #[component]
 pub fn SizeTab(HeadersProps { overview }: &HeadersProps) -> Html {
     let app = use_app();
-    let partitions = app.cluster.partitions.try_into().unwrap_or(u32::MAX);
+    let partitions = app.local::<Cluster>().partitions.try_into().unwrap_or(u32::MAX);
     let Some(weight) = use_query(Some(Weigh { record: overview.record, partitions })).value else {
         return Html::default();
     };
@@ -58,8 +62,8 @@ fn section(class: &'static str, title: &'static str, content: Html) -> Html {
 }
 
 fn field(app: &App, label: &'static str, class: &'static str, figure: fn(&mut Cluster) -> &mut u64) -> Html {
-    let on_change = app.on(move |state, number| *figure(&mut state.cluster) = number);
-    html! { <NumberField {label} {class} value={*figure(&mut { app.cluster })} {on_change} /> }
+    let on_change = app.on(move |state, number| *figure(state.local_mut::<Cluster>()) = number);
+    html! { <NumberField {label} {class} value={*figure(&mut { *app.local::<Cluster>() })} {on_change} /> }
 }
 
 fn split(cost: &Cost, overview: &Overview) -> Html {
@@ -95,7 +99,7 @@ fn split(cost: &Cost, overview: &Overview) -> Html {
 }
 
 fn limits(app: &App, weight: &Weight, overview: &Overview) -> Html {
-    let (cost, cluster) = (weight.cost, app.cluster);
+    let (cost, cluster) = (weight.cost, app.local::<Cluster>());
     let (batch, how) = match &weight.stored {
         Some((size, batch)) => (*size, format!("Its {batch}, as stored.")),
         None => (
@@ -150,7 +154,7 @@ fn verdict(
 }
 
 fn fleet(app: &App, cost: &Cost) -> Html {
-    let once = cost.headers.saturating_mul(app.cluster.records);
+    let once = cost.headers.saturating_mul(app.local::<Cluster>().records);
     html! {
         <>
             <div class="row">
@@ -159,7 +163,7 @@ fn fleet(app: &App, cost: &Cost) -> Html {
             </div>
             <p role="status">
                 {"At "}{plural(cost.headers, "byte")}{" a record, headers take "}
-                <strong>{size(once.saturating_mul(app.cluster.replicas))}</strong>
+                <strong>{size(once.saturating_mul(app.local::<Cluster>().replicas))}</strong>
                 {format!(" on the brokers' disks, and {} for each consumer group to read. ", size(once))}
                 <span class="muted">{"That is before compression."}</span>
             </p>

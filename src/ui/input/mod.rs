@@ -10,10 +10,11 @@ use yew::prelude::*;
 
 pub use self::toolbar::Toolbar;
 use super::display::{count, size};
-use super::files::{describe, schema_or, waiting_slot};
+use super::files::{schema_or, waiting_slot};
+use super::host::Attached;
 use super::paste;
-use super::state::{App, State, Typed, use_app};
-use super::widgets::{Icon, focus, icon_button, safe_text, value_of};
+use super::state::{App, State, TypedInput, use_app};
+use super::widgets::{Icon, focus, icon_button, replaces_all, safe_text, value_of};
 use crate::protocol::session::InputFile;
 
 /// A longer text is held outside its field: laying it out there would take longer than decoding it.
@@ -36,7 +37,7 @@ impl Extra {
         ["Key", "Headers", "Topic"][self as usize]
     }
 
-    fn of(self, typed: &Typed) -> Option<&Rc<String>> {
+    fn of(self, typed: &TypedInput) -> Option<&Rc<String>> {
         [&typed.key, &typed.headers, &typed.topic][self as usize].as_ref()
     }
 
@@ -89,7 +90,7 @@ fn is_holding(state: &State) -> bool {
 }
 
 fn paste_box(app: &App, node: NodeRef) -> Html {
-    let Typed { text, key, headers, .. } = &app.view.typed;
+    let TypedInput { text, key, headers, .. } = &app.view.typed;
     let is_holding = is_holding(app);
     let (label, placeholder) = match () {
         () if is_holding => ("Input", "Paste or drop to replace"),
@@ -113,13 +114,13 @@ fn paste_box(app: &App, node: NodeRef) -> Html {
 }
 
 /// A field's new text.
-struct Edit {
+struct TextChange {
     text: String,
     /// Whether nothing of the old text is left in it.
     is_new: bool,
 }
 
-fn change_text(state: &mut State, Edit { text, is_new }: Edit) {
+fn change_text(state: &mut State, TextChange { text, is_new }: TextChange) {
     match (is_holding(state), is_new) {
         // A stray key, since the field is empty.
         (true, _) if text.chars().nth(1).is_none() => {}
@@ -129,9 +130,8 @@ fn change_text(state: &mut State, Edit { text, is_new }: Edit) {
     }
 }
 
-fn edit_of(event: InputEvent) -> Edit {
-    let text = value_of(&event);
-    Edit { is_new: event.data().unwrap_or_default().trim().len() >= text.trim().len(), text }
+fn change_of(event: InputEvent) -> TextChange {
+    TextChange { text: value_of(&event), is_new: replaces_all(&event) }
 }
 
 fn text_field(
@@ -140,7 +140,7 @@ fn text_field(
     label: &'static str,
     placeholder: &'static str,
     text: &str,
-    on_text: Callback<Edit>,
+    on_text: Callback<TextChange>,
 ) -> Html {
     let (pasted_into, on_paste) = (app.clone(), on_text.clone());
     let onpaste = Callback::from(move |event: Event| {
@@ -154,8 +154,8 @@ fn text_field(
         let (before, after) = if is_long { Default::default() } else { paste::around_selection(&event) };
         let is_new = before.trim().is_empty() && after.trim().is_empty();
         let on_text = on_paste.reform(move |text| match is_new {
-            true => Edit { text, is_new },
-            false => Edit { text: format!("{before}{text}{after}"), is_new },
+            true => TextChange { text, is_new },
+            false => TextChange { text: format!("{before}{text}{after}"), is_new },
         });
         paste::deliver(&pasted_into, pasted, schema_or(&pasted_into, slot, on_text));
     });
@@ -164,7 +164,7 @@ fn text_field(
     html! {
         <textarea ref={node} aria-label={label} {placeholder} value={text.to_owned()} rows={rows.to_string()}
             readonly={!is_editable} spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off"
-            oninput={on_text.reform(edit_of)} onpaste={is_editable.then_some(onpaste)} />
+            oninput={on_text.reform(change_of)} onpaste={is_editable.then_some(onpaste)} />
     }
 }
 
@@ -179,7 +179,7 @@ fn chip(icon: Icon, name: &str, bytes: u64) -> Html {
 /// A chip for each folder and for each loose file.
 fn held(app: &App) -> Html {
     let mut entries: Vec<(Icon, String, u64)> = Vec::new();
-    for InputFile { path, size, .. } in app.files.iter().map(describe) {
+    for InputFile { path, size, .. } in app.files.iter().map(Attached::describe) {
         let (icon, name) =
             path.split_once('/').map_or((Icon::FILE, &*path), |(folder, _)| (Icon::FOLDER, folder));
         match entries.last_mut() {
@@ -210,7 +210,7 @@ struct ExtraProps {
 #[component]
 fn ExtraField(ExtraProps { extra, text }: &ExtraProps) -> Html {
     let (app, node, extra) = (use_app(), use_node_ref(), *extra);
-    let on_text = app.on(move |state, Edit { text, is_new }| match is_new {
+    let on_text = app.on(move |state, TextChange { text, is_new }| match is_new {
         true => extra.replace(state, Some(text), "Replaced"),
         false => extra.set(state, Some(text)),
     });
@@ -224,7 +224,7 @@ fn ExtraField(ExtraProps { extra, text }: &ExtraProps) -> Html {
         }
         Extra::Topic => html! {
             <input ref={node} aria-label="Topic" placeholder="The topic's name" value={text.to_string()} spellcheck="false"
-                readonly={app.host.read_only()} oninput={on_text.reform(edit_of)} />
+                readonly={app.host.read_only()} oninput={on_text.reform(change_of)} />
         },
     };
     let remove = ["Remove the ", &extra.name().to_ascii_lowercase()].concat();

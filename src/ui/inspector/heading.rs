@@ -10,8 +10,8 @@ use crate::ui::display::time;
 use crate::ui::encode::edit_button;
 use crate::ui::extract::{file_stem, hand_over};
 use crate::ui::input::guess_menu;
+use crate::ui::masking::{MaskItem, masking_badge};
 use crate::ui::records::compare_button;
-use crate::ui::share::{MaskItem, masking_badge};
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, copy_label, menu_heading, menu_item, safe_text, use_flash};
 

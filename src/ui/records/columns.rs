@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::Browsing;
 use super::on_browse;
 use crate::ui::display::count;
 use crate::ui::state::use_app;
@@ -40,7 +41,7 @@ pub struct ColumnsProps {
 pub fn ColumnsButton(ColumnsProps { paths }: &ColumnsProps) -> Html {
     let app = use_app();
     let (is_open, words) = (use_state_eq(|| false), use_state_eq(String::new));
-    let choice = &app.browsing.columns;
+    let choice = &app.local::<Browsing>().columns;
     let shown = paths.iter().enumerate().filter(|(position, path)| choice.shows(*position, path)).count();
     let label = match shown < paths.len() {
         true => format!("Columns: {} of {}", count(shown as u64), count(paths.len() as u64)),

@@ -8,9 +8,10 @@ use js_sys::{Date, Promise};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use super::Browsing;
 use crate::protocol::records::{Find, Help, Lend, Phase, Status, Step};
-use crate::ui::host::Outcome;
-use crate::ui::state::{App, Setup};
+use crate::ui::host::PageResult;
+use crate::ui::state::{App, EngineSetup};
 
 /// The page is redrawn at most this often while work goes on, in milliseconds.
 const REDRAW_EVERY: f64 = 100.0;
@@ -22,7 +23,7 @@ const REQUESTS_PER_WORKER: u32 = 2;
 /// What the engine is asked to do.
 #[derive(Clone, PartialEq)]
 struct Request {
-    setup: Setup,
+    setup: EngineSetup,
     find: Find,
     is_stopped: bool,
 }
@@ -64,8 +65,8 @@ pub fn use_driver(app: &App) -> Run {
     let run = use_state_eq(Run::default);
     let wanted = app.is_applied().then(|| Request {
         setup: app.setup(),
-        find: app.browsing.find.clone(),
-        is_stopped: app.browsing.is_stopped,
+        find: app.local::<Browsing>().find.clone(),
+        is_stopped: app.local::<Browsing>().is_stopped,
     });
     let is_current = wanted.is_some() && wanted == run.answered;
     let (app, setter) = (app.clone(), run.setter());
@@ -95,7 +96,7 @@ struct Driver {
 }
 
 impl Driver {
-    async fn drive(&self, request: &Request, start: &Run, run: &UseStateSetter<Run>) -> Outcome<()> {
+    async fn drive(&self, request: &Request, start: &Run, run: &UseStateSetter<Run>) -> PageResult<()> {
         let started = Date::now();
         // Queries are answered in order, so this counts what earlier steps have found too.
         let (mut status, problem) = match self.app.ask(&request.find).await {

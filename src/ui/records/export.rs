@@ -6,11 +6,13 @@ use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::Browsing;
 use crate::protocol::records::{Export, ExportFormat, ExportPlan, Exported, Phase};
 use crate::ui::display::{count, plural};
 use crate::ui::extract::file_stem;
-use crate::ui::host::{Download, Outcome};
-use crate::ui::share::MaskItem;
+use crate::ui::host::{Download, PageResult};
+use crate::ui::masking::MaskItem;
+use crate::ui::masking::Masking;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, button, menu_heading, menu_item};
 
@@ -33,7 +35,7 @@ impl Saving {
         self.progress.set(None);
     }
 
-    async fn save(&self, plan: ExportPlan) -> Outcome<()> {
+    async fn save(&self, plan: ExportPlan) -> PageResult<()> {
         let first = self.app.ask(&Export(Some(plan.clone()))).await?;
         let name = file_name(&self.app, &plan, first.is_partial);
         let expected_size = first.bytes.len() as u64 * u64::from(first.total) / u64::from(first.done.max(1));
@@ -46,7 +48,7 @@ impl Saving {
         written
     }
 
-    async fn write(&self, mut chunk: Exported, download: &Download) -> Outcome<()> {
+    async fn write(&self, mut chunk: Exported, download: &Download) -> PageResult<()> {
         while !self.is_cancelled.get() {
             // The next chunk is decoded while this one is written.
             let next = (chunk.done < chunk.total).then(|| self.app.ask(&Export(None)));
@@ -98,12 +100,12 @@ pub fn ExportMenu(&ExportProps { has_matches }: &ExportProps) -> Html {
         (&opened.status, Saving { app: app.clone(), is_cancelled, progress: progress.setter() });
     let items = |only_matches: bool, what: &str, heading: String| {
         let item = |format, kind: &str, detail: &str| {
-            let (saving, columns) = (saving.clone(), app.browsing.columns.0.clone());
-            let plan = ExportPlan { format, only_matches, columns, mask: app.masking.in_force() };
+            let (saving, columns) = (saving.clone(), app.local::<Browsing>().columns.0.clone());
+            let plan = ExportPlan { format, only_matches, columns, mask: app.local::<Masking>().in_force() };
             let onclick = Callback::from(move |_| spawn_local(saving.clone().run(plan.clone())));
             menu_item(&format!("{what} as {kind}"), detail, onclick)
         };
-        let columns = match &app.browsing.columns.0 {
+        let columns = match &app.local::<Browsing>().columns.0 {
             None => "A column for each field".to_owned(),
             Some(chosen) => format!("Only the {} that you chose", plural(chosen.len() as u64, "column")),
         };

@@ -12,7 +12,7 @@ use crate::ui::widgets::{Icon, aria, button, checkbox, select, value_of, visible
 
 /// `paths` are the table's columns, which can be searched one at a time.
 pub fn bar(app: &App, status: &Status, paths: &[String]) -> Html {
-    let filter = &app.browsing.find.filter;
+    let filter = &app.local::<Browsing>().find.filter;
     let toggle = |symbol: &'static str,
                   name: &'static str,
                   is_on: bool,
@@ -114,7 +114,7 @@ fn place_menus(app: &App, status: &Status, filter: &Filter) -> Html {
 
 /// Each finding that records have, once, as a switch that keeps only those; then the records that are hidden.
 pub fn repeated(app: &App, status: &Status) -> Html {
-    let filter = &app.browsing.find.filter;
+    let filter = &app.local::<Browsing>().find.filter;
     let chip = |Repeated { finding, records }: &Repeated| {
         let (code, (icon, noun)) = (finding.code.name(), look(finding.severity));
         let is_on = filter.finding.as_deref() == Some(code);
@@ -157,7 +157,7 @@ fn switch(app: &App, status: &Status, &Switch { shows, records, hidden_matches }
         }
         Hideable::Markers => (
             "markers",
-            app.browsing.find.filter.control_records,
+            app.local::<Browsing>().find.filter.control_records,
             on_find(app, |find, is_on| find.filter.control_records = is_on),
         ),
     };

@@ -4,6 +4,7 @@ use std::{ops::Range, rc::Rc};
 
 use yew::prelude::*;
 
+use super::Browsing;
 use crate::protocol::records::{FindRow, Phase, Row, Rows, TransactionStatus};
 use crate::ui::display::{ratio, size, time};
 use crate::ui::findings::{look, tone};
@@ -97,11 +98,10 @@ struct Column {
 
 /// The columns for these rows. `widths` only grow, so that columns neither vanish nor jitter while scrolling.
 fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<Column> {
-    let shown = rows
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(position, path)| !rows.is_table || app.browsing.columns.shows(*position, path));
+    let shown =
+        rows.columns.iter().enumerate().filter(|(position, path)| {
+            !rows.is_table || app.local::<Browsing>().columns.shows(*position, path)
+        });
     let fields =
         FIXED.into_iter().chain(shown.map(|(position, path)| (Field::Cell(position), path.as_str())));
     let column = |(field, name): (Field, &str)| {
@@ -218,12 +218,12 @@ pub fn Grid(GridProps { rows, is_fresh, blank, on_range }: &GridProps) -> Html {
     let app = use_app();
     let cursor = use_cursor(&app, rows, *is_fresh);
     let widths = use_memo((app.files.clone(), app.view.typed.clone()), |_| std::cell::RefCell::default());
-    let columns = use_memo((rows.clone(), app.browsing.columns.clone()), |_| {
+    let columns = use_memo((rows.clone(), app.local::<Browsing>().columns.clone()), |_| {
         columns(&app, rows, &mut widths.borrow_mut())
     });
     // Another filter or order is another list, which starts at its top.
     let lists = use_mut_ref(|| 0_u32);
-    let key = *use_memo(app.browsing.find.clone(), |_| lists.replace_with(|count| *count + 1));
+    let key = *use_memo(app.local::<Browsing>().find.clone(), |_| lists.replace_with(|count| *count + 1));
 
     let count = app.status().map_or(0, |status| status.rows);
     let (header, rows, setter) = (header(&columns), rows.clone(), cursor.setter());

@@ -11,8 +11,6 @@ mod grid;
 mod histogram;
 mod progress;
 
-use std::rc::Rc;
-
 use yew::prelude::*;
 
 use self::columns::{ColumnChoice, ColumnsButton};
@@ -23,33 +21,55 @@ use self::grid::Grid;
 use self::histogram::TimeChart;
 use super::display::count;
 use super::findings::Findings;
-use super::groups::GroupsView;
 use super::query::use_query;
-use super::state::{App, use_app};
+use super::state::{App, Local, ResetBy, use_app};
+use super::view::InputView;
 use super::widgets::{VirtualList, message, segmented, select, setting};
 use crate::protocol::records::{Find, GetRows, Order, Phase, Status};
+use crate::protocol::share::Scene;
 use crate::protocol::{Code, Severity};
+
+/// The Records tab. While another is chosen, it goes on indexing.
+pub const VIEW: InputView = InputView {
+    name: "records",
+    title: "Records",
+    hint: None,
+    is_offered: |app, _| app.is_many(),
+    draw: |is_chosen| html! { <Records hidden={!is_chosen} /> },
+    has_inspector: true,
+};
 
 /// How the user looks at one input's records.
 #[derive(Clone, Default, PartialEq)]
 pub struct Browsing {
     pub find: Find,
     pub as_table: bool,
-    pub groups: GroupsView,
     columns: ColumnChoice,
     /// Whether the user cancelled the work in progress.
     is_stopped: bool,
 }
 
+impl Local for Browsing {
+    const RESET_BY: ResetBy = ResetBy::Edit;
+
+    fn from_link(scene: &Scene) -> Self {
+        Self { find: scene.find.clone(), as_table: scene.as_table, ..Self::default() }
+    }
+
+    fn to_link(&self, scene: &mut Scene) {
+        (scene.find, scene.as_table) = (self.find.clone(), self.as_table);
+    }
+}
+
 /// A callback that changes how the records are looked at.
 fn on_browse<T: 'static>(app: &App, change: impl Fn(&mut Browsing, T) + 'static) -> Callback<T> {
-    app.on(move |state, value| change(Rc::make_mut(&mut state.browsing), value))
+    app.on(move |state, value| change(state.local_mut::<Browsing>(), value))
 }
 
 /// A callback that changes the filter or the order. The inspector moves to the new first row.
 fn on_find<T: 'static>(app: &App, change: impl Fn(&mut Find, T) + 'static) -> Callback<T> {
     app.on(move |state, value| {
-        let browsing = Rc::make_mut(&mut state.browsing);
+        let browsing = state.local_mut::<Browsing>();
         change(&mut browsing.find, value);
         browsing.is_stopped = false;
         state.select_record(None);
@@ -57,18 +77,17 @@ fn on_find<T: 'static>(app: &App, change: impl Fn(&mut Find, T) + 'static) -> Ca
 }
 
 #[derive(Properties, PartialEq)]
-pub struct RecordsProps {
-    /// While another view takes its place, it goes on indexing.
+struct RecordsProps {
     pub hidden: bool,
 }
 
 /// Everything between the input and the inspector, when there is more than one record.
 #[component]
-pub fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
+fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
     let app = use_app();
     let run = driver::use_driver(&app);
     let range = use_state_eq(|| VirtualList::FIRST_RANGE);
-    let (browsing, opened) = (&app.browsing, app.opened.clone().unwrap_or_default());
+    let (browsing, opened) = (&app.local::<Browsing>(), app.opened.clone().unwrap_or_default());
     let status = &opened.status;
     let (start, count, as_table) = (range.start, range.len() as u32, browsing.as_table);
     let answer = use_query(Some(GetRows { start, count, as_table, revision: status.revision }));
@@ -149,12 +168,12 @@ fn order_menu(app: &App, status: &Status) -> Html {
         .iter()
         .copied()
         .unzip();
-    let current = app.browsing.find.order.unwrap_or(status.order);
+    let current = app.local::<Browsing>().find.order.unwrap_or(status.order);
     let chosen = orders.iter().position(|&order| order == current).unwrap_or(0);
     select("Order", &names, chosen, on_find(app, move |find, index: usize| find.order = Some(orders[index])))
 }
 
 fn layout_switch(app: &App) -> Html {
     let on_change = on_browse(app, |browsing, index| browsing.as_table = index == 1);
-    segmented("Layout", "", &["List", "Table"], app.browsing.as_table.into(), on_change)
+    segmented("Layout", "", &["List", "Table"], app.local::<Browsing>().as_table.into(), on_change)
 }

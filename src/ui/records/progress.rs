@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::Browsing;
 use super::{driver::Run, on_browse};
 use crate::protocol::records::{Phase, Progress, Status};
 use crate::ui::display::{count, duration, plural, size};
@@ -28,7 +29,7 @@ pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
         Phase::Indexing => "Indexing",
         Phase::Searching => "Searching",
         Phase::Checking => "Counting findings",
-        Phase::Done if app.browsing.find.filter.search.text.is_empty() => "Read all",
+        Phase::Done if app.local::<Browsing>().find.filter.search.text.is_empty() => "Read all",
         Phase::Done => "Searched all",
     };
     let (bytes, is_done) = (status.bytes(), phase == Phase::Done);

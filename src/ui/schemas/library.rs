@@ -12,7 +12,9 @@ use crate::protocol::{SchemaKind, SchemaSource, SchemaSummary};
 use crate::ui::findings::Findings;
 use crate::ui::lines::LinesView;
 use crate::ui::state::{App, State, use_app};
-use crate::ui::widgets::{Icon, VirtualList, button, notice, once, prose, safe_text, search_field, value_of};
+use crate::ui::widgets::{
+    Icon, VirtualList, button, notice, once, prose, replaces_all, safe_text, search_field, value_of,
+};
 
 /// A larger file is not offered for editing: its text field would be slow.
 const MAX_EDITABLE_BYTES: usize = 200 << 10;
@@ -164,7 +166,10 @@ fn detail(
         });
     });
     let on_text = app.on(move |state, event: InputEvent| {
-        edit(state, index, |source| source.bytes = value_of(&event).into())
+        if replaces_all(&event) {
+            state.history.describe("Replaced a schema's text");
+        }
+        edit(state, index, |source| source.bytes = value_of(&event).into());
     });
     let remove = if siblings > 1 { format!("Remove its file's {siblings}") } else { "Remove".into() };
     let error = schema.error.as_ref().map(|error| {

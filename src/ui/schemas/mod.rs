@@ -2,14 +2,13 @@
 
 mod library;
 mod sets;
-mod slot;
 mod verdict;
 
 use yew::prelude::*;
 
 use self::library::Library;
 use self::sets::Sets;
-pub use self::slot::SchemaSlot;
+use super::schema_slot::SchemaSlot;
 use super::state::App;
 use super::widgets::paragraph;
 use crate::protocol::SchemaSummary;

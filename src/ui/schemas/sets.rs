@@ -2,8 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::ui::state::use_app;
-use crate::ui::storage;
+use crate::ui::state::{storage, use_app};
 use crate::ui::widgets::{Icon, Menu, button, menu_choice, menu_heading, menu_item, safe_text, value_of};
 
 #[component]

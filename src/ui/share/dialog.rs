@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::mask::MaskChoices;
 use super::{FILE_EXTENSION, scene};
 use crate::protocol::share::{Pack, Packed, ShareScope};
 use crate::ui::display::{count, plural, size};
+use crate::ui::masking::MaskChoices;
+use crate::ui::masking::Masking;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{
@@ -29,7 +30,7 @@ pub fn ShareDialog() -> Html {
     let (scopes, chosen) = (scopes(&app), use_state_eq(|| None));
     // The whole of an input with many records is never the default.
     let scope = chosen.or(Some(scopes[0].0).filter(|&first| first != ShareScope::Input || !app.is_many()));
-    let pack = |scope| Pack { scene: scene(&app), scope, mask: app.masking.mask.clone() };
+    let pack = |scope| Pack { scene: scene(&app), scope, mask: app.local::<Masking>().mask.clone() };
     let answer = use_query(scope.map(pack));
     // An earlier answer may hold more than the user now means to give.
     let packed = answer.value.as_deref().filter(|_| answer.is_fresh);
@@ -76,8 +77,8 @@ pub fn ShareDialog() -> Html {
 
 /// What can be shared now, least first.
 fn scopes(app: &App) -> Vec<(ShareScope, String)> {
-    let has_rows = app.is_many() && !app.view.shows_groups;
-    let matches = app.status().filter(|_| app.browsing.find.filter.narrows()).map_or(0, |status| status.rows);
+    let has_rows = app.is_many() && app.view.name.is_none();
+    let matches = app.status().filter(|_| scene(&app).find.filter.narrows()).map_or(0, |status| status.rows);
     let offered = [
         (has_rows && app.record().is_some(), ShareScope::Record, "This record".to_owned()),
         (has_rows && matches > 0, ShareScope::Matches, format!("{} matching", count(matches.into()))),

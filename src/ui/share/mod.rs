@@ -1,26 +1,20 @@
 //! Share links and share files: making them of the state, and opening them into it.
 
 mod dialog;
-mod mask;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
 
 pub use dialog::ShareDialog;
-pub use mask::{MaskDialog, MaskItem, Masking, masking_badge};
 
 use super::host::Attached;
-use super::state::{App, State, Typed};
-use super::sync;
+use super::state::{App, State, TypedInput};
 use crate::protocol::share::{Scene, Unpack, Unpacked};
 
 const FILE_EXTENSION: &str = ".magicbyte";
 /// Above the engine's limit on the content, in base64.
 const MAX_FILE_BYTES: u64 = 100 << 20;
-
-/// Stands in a scene for the groups view, in place of a tab of the inspector.
-const GROUPS_TAB: &str = "groups";
 
 /// Opens what the instance was started with, if anything, and each link that is followed from the open tab.
 /// A link leaves the address bar together with its input.
@@ -72,9 +66,10 @@ fn open(app: &App, code: String) {
     });
 }
 
-fn show(state: &mut State, scene: Scene) {
-    let (view, input) = (&mut state.view, scene.input);
-    view.typed = Typed {
+/// A scene's `pane` names a tab of the inspector, or else a view.
+fn show(state: &mut State, mut scene: Scene) {
+    let (view, input) = (&mut state.view, std::mem::take(&mut scene.input));
+    view.typed = TypedInput {
         text: input.text.into(),
         key: input.key.map(Rc::new),
         headers: input.headers.map(Rc::new),
@@ -82,27 +77,25 @@ fn show(state: &mut State, scene: Scene) {
         form: input.form,
         key_form: input.key_form,
     };
-    view.record = scene.record;
-    (view.shows_groups, view.group, view.plotted) = (scene.pane == GROUPS_TAB, scene.group, scene.plotted);
-    view.pane = scene.pane.parse().unwrap_or_default();
-    (view.selection, view.folding, view.header) = (scene.selection, scene.folding, scene.header);
-    let browsing = Rc::make_mut(&mut state.browsing);
-    (browsing.find, browsing.as_table) = (scene.find, scene.as_table);
+    match scene.pane.parse() {
+        Ok(pane) => view.pane = pane,
+        Err(_) => view.name = Some(scene.pane.clone()).filter(|name| !name.is_empty()),
+    }
+    (view.record, view.selection, view.header) = (scene.record, scene.selection, scene.header);
+    view.folding = scene.folding.clone();
+    state.locals.start_from(scene);
 }
 
 fn scene(state: &State) -> Scene {
     let view = &state.view;
     Scene {
-        input: sync::input(&state.setup()),
+        input: state.setup().input(),
         options: (*view.options).clone(),
         record: state.record(),
-        pane: if view.shows_groups { GROUPS_TAB } else { view.pane.into() }.into(),
+        pane: view.name.as_deref().unwrap_or(view.pane.into()).into(),
         selection: view.selection,
         folding: view.folding.clone(),
         header: view.header,
-        find: state.browsing.find.clone(),
-        as_table: state.browsing.as_table,
-        group: view.group.clone(),
-        plotted: view.plotted.clone(),
+        ..state.locals.to_link()
     }
 }

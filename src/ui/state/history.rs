@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Browsing, SetAside, SetChange, State, View, merge};
+use super::{Locals, SetAside, SetChange, State, ViewState, merge};
 use crate::protocol::Options;
 use crate::ui::host::Attached;
 
@@ -14,9 +14,9 @@ const PAUSE_MILLIS: f64 = 1000.0;
 
 /// What can be undone and redone.
 #[derive(Clone, Default)]
-pub struct History {
-    past: Vec<Rc<Step>>,
-    future: Vec<Rc<Step>>,
+pub struct UndoHistory {
+    past: Vec<Rc<UndoStep>>,
+    future: Vec<Rc<UndoStep>>,
     /// When the newest step last grew.
     grown_at: f64,
     /// What the change under way takes away.
@@ -26,18 +26,18 @@ pub struct History {
 }
 
 #[derive(Clone)]
-struct Step {
-    before: Snapshot,
-    after: Snapshot,
+struct UndoStep {
+    before: StateSnapshot,
+    after: StateSnapshot,
     loss: Option<Rc<str>>,
     set_change: Option<SetChange>,
 }
 
 #[derive(Clone)]
-struct Snapshot {
-    view: View,
+struct StateSnapshot {
+    view: ViewState,
     files: Rc<Vec<Attached>>,
-    browsing: Rc<Browsing>,
+    locals: Locals,
     is_example: bool,
     schema_set: Option<String>,
     set_aside: Option<Rc<SetAside>>,
@@ -52,7 +52,7 @@ struct Difference {
     set: bool,
 }
 
-impl History {
+impl UndoHistory {
     /// Makes the change under way a step of its own, and says what it takes away: "Cleared the input".
     pub fn describe(&mut self, loss: &str) {
         self.loss = Some(loss.into());
@@ -83,7 +83,7 @@ impl History {
         !self.future.is_empty()
     }
 
-    fn push(&mut self, step: Step) {
+    fn push(&mut self, step: UndoStep) {
         let now = js_sys::Date::now();
         let is_soon = now - std::mem::replace(&mut self.grown_at, now) < PAUSE_MILLIS;
         let is_plain = step.loss.is_none() && step.set_change.is_none();
@@ -95,7 +95,7 @@ impl History {
         }
         self.future.clear();
         let mut bytes = 0;
-        let fits = |step: &&Rc<Step>| {
+        let fits = |step: &&Rc<UndoStep>| {
             let had_room = bytes <= MAX_BYTES;
             bytes += step.bytes();
             had_room
@@ -105,7 +105,7 @@ impl History {
     }
 }
 
-impl Step {
+impl UndoStep {
     fn difference(&self) -> Difference {
         let Self { before, after, .. } = self;
         Difference {
@@ -127,12 +127,12 @@ impl Step {
     }
 }
 
-impl Snapshot {
+impl StateSnapshot {
     fn of(state: &State) -> Self {
         Self {
             view: state.view.clone(),
             files: state.files.clone(),
-            browsing: state.browsing.clone(),
+            locals: state.locals.clone(),
             is_example: state.is_example,
             schema_set: state.schema_set.clone(),
             set_aside: state.set_aside.clone(),
@@ -148,7 +148,8 @@ impl State {
     /// Ends the change that led here from `earlier`, and records it if it is a step.
     pub(super) fn record_change(&mut self, earlier: &State) {
         let (loss, set_change) = (self.history.loss.take(), self.set_change.take());
-        let step = Step { before: Snapshot::of(earlier), after: Snapshot::of(self), loss, set_change };
+        let step =
+            UndoStep { before: StateSnapshot::of(earlier), after: StateSnapshot::of(self), loss, set_change };
         if !std::mem::take(&mut self.history.is_skipped) && step.difference() != Difference::default() {
             self.history.push(step);
         }
@@ -167,12 +168,13 @@ impl State {
     }
 
     /// Reverts what the step changed, and leaves what other tabs have changed since. Returns the step back.
-    fn revert(&mut self, step: &Step) -> Rc<Step> {
-        let (now, difference, Step { before, after, .. }) = (Snapshot::of(self), step.difference(), step);
+    fn revert(&mut self, step: &UndoStep) -> Rc<UndoStep> {
+        let (now, difference, UndoStep { before, after, .. }) =
+            (StateSnapshot::of(self), step.difference(), step);
         if difference.input {
-            self.leave_input();
+            self.locals.restore(&before.locals);
             (self.view, self.files) = (before.view.clone(), before.files.clone());
-            (self.browsing, self.is_example) = (before.browsing.clone(), before.is_example);
+            (self.is_example, self.alert) = (before.is_example, None);
         } else {
             self.select_record(self.view.record);
         }
@@ -187,9 +189,9 @@ impl State {
         }
         self.set_change = step.set_change.map(SetChange::opposite);
         (self.history.is_skipped, self.history.grown_at) = (true, 0.0);
-        Rc::new(Step {
+        Rc::new(UndoStep {
             before: now,
-            after: Snapshot::of(self),
+            after: StateSnapshot::of(self),
             loss: step.loss.clone(),
             set_change: self.set_change,
         })

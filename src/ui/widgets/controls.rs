@@ -11,6 +11,11 @@ pub fn value_of(event: &Event) -> String {
     event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
+/// Whether nothing of the field's old text is left after this change.
+pub fn replaces_all(event: &InputEvent) -> bool {
+    event.data().unwrap_or_default().trim().len() >= value_of(event).trim().len()
+}
+
 /// A button with an icon and a label. `class` adds `quiet`, `primary` or `small`.
 pub fn button(class: &'static str, icon: Option<Icon>, label: &str, onclick: Callback<MouseEvent>) -> Html {
     html! {

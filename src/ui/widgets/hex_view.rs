@@ -51,7 +51,7 @@ pub fn HexView(props: &HexViewProps) -> Html {
         let start = row * columns;
         let within = start.checked_sub(window.start)? as usize;
         let within = within..within + columns.min(size - start) as usize;
-        let cell = |(at, (&byte, &paint)): (u32, (&u8, &Paint))| Cell {
+        let cell = |(at, (&byte, &paint)): (u32, (&u8, &Paint))| HexCell {
             byte,
             paint,
             selected: selected.contains(&at),
@@ -93,7 +93,7 @@ pub fn HexView(props: &HexViewProps) -> Html {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Cell {
+struct HexCell {
     byte: u8,
     paint: Paint,
     selected: bool,
@@ -105,14 +105,14 @@ struct Cell {
 struct HexRowProps {
     start: u32,
     digits: usize,
-    cells: Vec<Cell>,
+    cells: Vec<HexCell>,
 }
 
 /// A component, so that a row whose bytes have not changed is not drawn again.
 #[component]
 fn HexRow(props: &HexRowProps) -> Html {
     let spans = |text: fn(u8) -> String| {
-        let span = |(at, cell): (u32, &Cell)| {
+        let span = |(at, cell): (u32, &HexCell)| {
             let mut class = ["paint-", cell.paint.name()].concat();
             class.extend(
                 [(cell.selected, " selected"), (cell.hinted, " hinted"), (cell.cursor, " cursor")]

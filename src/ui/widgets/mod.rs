@@ -16,8 +16,8 @@ mod text;
 mod virtual_list;
 
 pub use controls::{
-    button, checkbox, file_button, icon_button, message, notice, once, paragraph, search_field, segmented,
-    select, setting, value_of,
+    button, checkbox, file_button, icon_button, message, notice, once, paragraph, replaces_all, search_field,
+    segmented, select, setting, value_of,
 };
 pub use copy::{CopyButton, command, copy_label, copy_text, use_flash};
 pub use dialog::Dialog;

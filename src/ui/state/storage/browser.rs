@@ -5,7 +5,7 @@ use serde_bytes::{ByteBuf, Bytes};
 
 use super::settings::Settings;
 use crate::protocol::SchemaSource;
-use crate::ui::host::Outcome;
+use crate::ui::host::PageResult;
 
 /// Starts every stored value. The browser tests hold samples of it, which must always open.
 const VERSION: &str = "1:";
@@ -25,13 +25,13 @@ const UNREADABLE: &str =
 /// that of version 1 for good.
 type StoredSchema = (Option<String>, String, ByteBuf);
 
-pub fn read_settings() -> Outcome<Settings> {
+pub fn read_settings() -> PageResult<Settings> {
     let Some(json) = read(SETTINGS)? else { return Ok(Settings::default()) };
     Ok(Settings::from_json(&json).ok_or(UNREADABLE)?)
 }
 
 /// Defaults leave no trace.
-pub fn write_settings(settings: &Settings) -> Outcome<()> {
+pub fn write_settings(settings: &Settings) -> PageResult<()> {
     if *settings != Settings::default() {
         return write(SETTINGS, &settings.to_json());
     }
@@ -40,7 +40,7 @@ pub fn write_settings(settings: &Settings) -> Outcome<()> {
 }
 
 /// `None` if there is no such set.
-pub fn read_set(name: &str) -> Outcome<Option<Vec<SchemaSource>>> {
+pub fn read_set(name: &str) -> PageResult<Option<Vec<SchemaSource>>> {
     let Some(text) = read(&[SCHEMA_SET, name].concat())? else { return Ok(None) };
     let bytes: Vec<u8> = text.chars().map(|c| c as u8).collect();
     let stored: Vec<StoredSchema> = postcard::from_bytes(&bytes).map_err(|_| UNREADABLE)?;
@@ -49,7 +49,7 @@ pub fn read_set(name: &str) -> Outcome<Option<Vec<SchemaSource>>> {
 }
 
 /// Writes one character for each byte, because the browser's quota counts characters.
-pub fn write_set(name: &str, schemas: &[SchemaSource]) -> Outcome<()> {
+pub fn write_set(name: &str, schemas: &[SchemaSource]) -> PageResult<()> {
     let stored: Vec<_> = schemas.iter().map(|it| (&it.id, &it.name, Bytes::new(&it.bytes))).collect();
     let text: String =
         postcard::to_allocvec(&stored).unwrap_or_default().into_iter().map(char::from).collect();
@@ -100,14 +100,14 @@ fn delete(key: &str) {
 }
 
 /// Blocked storage is no problem until there is something to keep.
-fn read(key: &str) -> Outcome<Option<String>> {
+fn read(key: &str) -> PageResult<Option<String>> {
     let Some(Ok(Some(text))) = is_allowed().then(|| LocalStorage::raw().get_item(key)) else {
         return Ok(None);
     };
     Ok(Some(text.strip_prefix(VERSION).ok_or(UNREADABLE)?.to_owned()))
 }
 
-fn write(key: &str, text: &str) -> Outcome<()> {
+fn write(key: &str, text: &str) -> PageResult<()> {
     let storage = is_allowed().then(LocalStorage::raw).ok_or(BLOCKED)?;
     storage.set_item(key, &[VERSION, text].concat()).map_err(|_| FULL.to_owned())
 }

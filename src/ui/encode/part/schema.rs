@@ -2,10 +2,10 @@
 
 use yew::prelude::*;
 
-use super::part::PartEditor;
+use super::{Drafts, PartEditor};
 use crate::protocol::encode::{FramingChoice, PartText, WritableFormat};
 use crate::protocol::{SchemaKind, SchemaSummary, Side};
-use crate::ui::schemas::SchemaSlot;
+use crate::ui::schema_slot::SchemaSlot;
 use crate::ui::state::use_app;
 use crate::ui::widgets::{select, value_of};
 
@@ -143,7 +143,7 @@ pub fn AddSchema(props: &AddSchemaProps) -> Html {
         let Some(added) = added.clone() else { return };
         on_added.emit(());
         handle.update(move |state| {
-            let input = &mut state.drafts.shown_mut().part_mut(side).input;
+            let input = &mut state.local_mut::<Drafts>().shown_mut().part_mut(side).input;
             match &added[..] {
                 [] => {}
                 [schema] => {

@@ -8,7 +8,7 @@ use crate::protocol::inspect::{Document, Extract};
 use crate::protocol::mask::{ExtractMasked, ListMaskable, Mask, MaskableField};
 use crate::ui::display::plural;
 use crate::ui::query::use_query;
-use crate::ui::state::{App, Modal, State, use_app};
+use crate::ui::state::{App, Local, Modal, ResetBy, use_app};
 use crate::ui::widgets::{
     Icon, button, checkbox, menu_item, message, paragraph, safe_lines, safe_text, search_field,
 };
@@ -28,15 +28,15 @@ pub struct Masking {
     pub is_on: bool,
 }
 
+impl Local for Masking {
+    const RESET_BY: ResetBy = ResetBy::NewInput;
+}
+
 impl Masking {
     /// The mask for a copy, a download or an export.
     pub fn in_force(&self) -> Option<Mask> {
         self.is_on.then(|| self.mask.clone())
     }
-}
-
-fn masking_of(state: &mut State) -> &mut Masking {
-    Rc::make_mut(&mut state.masking)
 }
 
 /// The item of a Copy, Download or Export menu that leads to the Mask dialog.
@@ -46,20 +46,21 @@ pub fn MaskItem() -> Html {
     let fields = use_query(Some(ListMaskable { record: app.record(), and_others: app.is_many() })).value;
     let secrets =
         fields.iter().flat_map(|fields| fields.iter()).filter(|field| field.secret.is_some()).count();
-    let detail = match (app.masking.is_on, secrets) {
+    let detail = match (app.local::<Masking>().is_on, secrets) {
         (true, _) => "On, for all of these".to_owned(),
         (false, 0) => String::new(),
         (false, 1) => "1 field looks like a secret".to_owned(),
         (false, _) => format!("{secrets} fields look like secrets"),
     };
-    let open = app.on(|state, _| (state.modal, masking_of(state).is_on) = (Some(Modal::Mask), true));
+    let open =
+        app.on(|state, _| (state.modal, state.local_mut::<Masking>().is_on) = (Some(Modal::Mask), true));
     html! { <><hr class="menu-rule" />{menu_item("Mask values…", &detail, open)}</> }
 }
 
 /// A badge that shows while copies are masked, and leads back to the dialog.
 pub fn masking_badge(app: &App) -> Html {
     html! {
-        if app.masking.is_on {
+        if app.local::<Masking>().is_on {
             <button type="button" class="badge tone-info" title="Copies, downloads and exports are masked"
                 onclick={app.on(|state, _| state.modal = Some(Modal::Mask))}>{"Copies masked"}</button>
         }
@@ -71,12 +72,14 @@ pub fn masking_badge(app: &App) -> Html {
 pub fn MaskDialog() -> Html {
     let app = use_app();
     let fields = use_query(Some(ListMaskable { record: app.record(), and_others: app.is_many() }));
-    let masked = |id| ExtractMasked(Extract::Document(Document::Record(id)), app.masking.mask.clone());
+    let masked =
+        |id| ExtractMasked(Extract::Document(Document::Record(id)), app.local::<Masking>().mask.clone());
     let preview = use_query(app.record().map(masked)).value.map(|json| {
         let start = String::from_utf8_lossy(&json[..json.len().min(PREVIEW_BYTES)]).into_owned();
         if json.len() > PREVIEW_BYTES { start + "…" } else { start }
     });
-    let close = |is_on| app.on(move |state, _| (state.modal, masking_of(state).is_on) = (None, is_on));
+    let close =
+        |is_on| app.on(move |state, _| (state.modal, state.local_mut::<Masking>().is_on) = (None, is_on));
     html! {
         <>
             {paragraph("", "Copies, downloads and exports of this input get stars for text and zero for numbers. \
@@ -95,15 +98,16 @@ pub fn MaskDialog() -> Html {
 }
 
 #[derive(Properties, PartialEq)]
-pub(super) struct MaskChoicesProps {
+pub struct MaskChoicesProps {
     pub fields: Rc<Vec<MaskableField>>,
 }
 
 /// The secrets, which are masked unless they are unticked, and on request the other fields.
 #[component]
-pub(super) fn MaskChoices(MaskChoicesProps { fields }: &MaskChoicesProps) -> Html {
+pub fn MaskChoices(MaskChoicesProps { fields }: &MaskChoicesProps) -> Html {
     let app = use_app();
-    let (is_open, words) = (use_state_eq(|| !app.masking.mask.fields.is_empty()), use_state_eq(String::new));
+    let (is_open, words) =
+        (use_state_eq(|| !app.local::<Masking>().mask.fields.is_empty()), use_state_eq(String::new));
     let (secrets, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.secret.is_some());
     let needle = words.trim().to_lowercase();
     let shown: Vec<_> = others.iter().filter(|field| field.path.to_lowercase().contains(&needle)).collect();
@@ -121,12 +125,12 @@ pub(super) fn MaskChoices(MaskChoicesProps { fields }: &MaskChoicesProps) -> Htm
                 <ul class="mask-fields">{for secrets.iter().map(|field| choice(&app, field))}</ul>
             }
             <div class="row share-flags">
-                {checkbox("Mask all text", app.masking.mask.all_text, app.on(|state, on| masking_of(state).mask.all_text = on))}
+                {checkbox("Mask all text", app.local::<Masking>().mask.all_text, app.on(|state, on| state.local_mut::<Masking>().mask.all_text = on))}
                 if !others.is_empty() {
                     <button type="button" class="button quiet small" aria-expanded={was_open.to_string()}
                         onclick={move |_| setter.set(!was_open)}>
                         {if was_open { Icon::DOWN } else { Icon::RIGHT }.view()}{"Choose fields to mask"}
-                        if !app.masking.mask.fields.is_empty() { <span class="badge">{app.masking.mask.fields.len()}</span> }
+                        if !app.local::<Masking>().mask.fields.is_empty() { <span class="badge">{app.local::<Masking>().mask.fields.len()}</span> }
                     </button>
                 }
             </div>
@@ -142,11 +146,11 @@ pub(super) fn MaskChoices(MaskChoicesProps { fields }: &MaskChoicesProps) -> Htm
 }
 
 fn choice(app: &App, MaskableField { path, example, is_text, secret }: &MaskableField) -> Html {
-    let (mask, is_secret, own) = (&app.masking.mask, secret.is_some(), path.clone());
+    let (mask, is_secret, own) = (&app.local::<Masking>().mask, secret.is_some(), path.clone());
     let is_settled = mask.all_text && *is_text;
     let is_ticked = if is_secret { !mask.spares(path) } else { mask.covers(path) };
     let onchange = app.on(move |state, _| {
-        let mask = &mut masking_of(state).mask;
+        let mask = &mut state.local_mut::<Masking>().mask;
         // A field is listed as chosen when it is ticked, and a secret as spared when it is not.
         [&mut mask.fields, &mut mask.spared].into_iter().for_each(|list| list.retain(|path| *path != own));
         match (is_secret, is_ticked) {

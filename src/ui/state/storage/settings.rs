@@ -17,11 +17,11 @@ pub struct Settings {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Json {
+struct StoredSettings {
     /// Its own `topics` give way to those below.
     #[serde(flatten)]
     options: Options,
-    topics: Vec<Topic>,
+    topics: Vec<StoredTopic>,
     theme: Theme,
     schema_set: Option<String>,
     #[serde(skip_serializing)]
@@ -29,7 +29,7 @@ struct Json {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Topic {
+struct StoredTopic {
     name: String,
     #[serde(flatten)]
     choices: Choices,
@@ -39,13 +39,15 @@ impl Settings {
     /// The text to store.
     pub fn to_json(&self) -> String {
         let Self { options, theme, schema_set } = self.clone();
-        let topics = options.topics.iter().cloned().map(|(name, choices)| Topic { name, choices }).collect();
-        serde_json::json!(Json { options, topics, theme, schema_set, read_uncommitted: false }).to_string()
+        let topics =
+            options.topics.iter().cloned().map(|(name, choices)| StoredTopic { name, choices }).collect();
+        serde_json::json!(StoredSettings { options, topics, theme, schema_set, read_uncommitted: false })
+            .to_string()
     }
 
     /// `None` if the text is damaged. Release 0.1.0 also stored options that now last for one input.
     pub fn from_json(text: &str) -> Option<Self> {
-        let Json { mut options, topics, theme, schema_set, read_uncommitted } =
+        let StoredSettings { mut options, topics, theme, schema_set, read_uncommitted } =
             serde_json::from_str(text).ok()?;
         options.topics = topics.into_iter().map(|topic| (topic.name, topic.choices)).collect();
         if read_uncommitted {

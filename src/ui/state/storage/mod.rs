@@ -4,20 +4,20 @@
 //! Tabs share the storage, so none overwrites it. Each merges what it changed since it last looked with what is
 //! there now, and takes the result itself.
 
-mod local;
+mod browser;
 mod settings;
 
 use std::rc::Rc;
 
-pub use self::local::set_names;
+pub use self::browser::set_names;
 use self::settings::Settings;
-use super::host::Outcome;
-use super::state::{SetChange, State, is_example_schema, merge};
+use super::{SetChange, State, is_example_schema, merge};
 use crate::protocol::SchemaSource;
+use crate::ui::host::PageResult;
 
 /// What the storage held when this tab last looked.
 #[derive(Clone, Default)]
-pub struct Seen {
+pub struct LastRead {
     settings: Settings,
     /// The set in use, and its schemas.
     set: Option<(String, Vec<SchemaSource>)>,
@@ -28,13 +28,13 @@ pub struct Seen {
 /// The state that a tab starts with.
 pub fn restore() -> State {
     let mut state = State::default();
-    let settings = local::read_settings().unwrap_or_else(|problem| {
+    let settings = browser::read_settings().unwrap_or_else(|problem| {
         state.alert = Some(problem);
         Settings::default()
     });
     (state.view.options, state.theme) = (settings.options.clone().into(), settings.theme);
-    state.schema_set = local::read_tab_set().unwrap_or_else(|| settings.schema_set.clone());
-    state.seen = Some(Seen { settings, set: None, own_set: state.schema_set.clone() }.into());
+    state.schema_set = browser::read_tab_set().unwrap_or_else(|| settings.schema_set.clone());
+    state.last_read = Some(LastRead { settings, set: None, own_set: state.schema_set.clone() }.into());
     merge_with_storage(&mut state);
     state
 }
@@ -47,33 +47,33 @@ pub fn is_affected(earlier: &State, state: &State) -> bool {
 
 /// Stores this tab's changes, and takes those of other tabs.
 pub fn merge_with_storage(state: &mut State) {
-    let Some(mut seen) = state.seen.take() else { return };
-    let outcome = merge_all(state, Rc::make_mut(&mut seen));
-    state.seen = Some(seen);
+    let Some(mut last_read) = state.last_read.take() else { return };
+    let outcome = merge_all(state, Rc::make_mut(&mut last_read));
+    state.last_read = Some(last_read);
     state.alert = outcome.err().or(state.alert.take());
 }
 
-fn merge_all(state: &mut State, seen: &mut Seen) -> Outcome<()> {
-    let has_chosen_set = state.own_set() != seen.own_set.as_deref();
-    let of_set = merge_set(state, seen);
-    seen.own_set = state.own_set().map(String::from);
-    local::write_tab_set(state.own_set());
-    of_set.and(merge_settings(state, seen, has_chosen_set))
+fn merge_all(state: &mut State, last_read: &mut LastRead) -> PageResult<()> {
+    let has_chosen_set = state.own_set() != last_read.own_set.as_deref();
+    let of_set = merge_set(state, last_read);
+    last_read.own_set = state.own_set().map(String::from);
+    browser::write_tab_set(state.own_set());
+    of_set.and(merge_settings(state, last_read, has_chosen_set))
 }
 
 /// If the set is gone, or cannot be read or made, its schemas stay until the tab closes.
-fn merge_set(state: &mut State, seen: &mut Seen) -> Outcome<()> {
-    let earlier = seen.set.take();
+fn merge_set(state: &mut State, last_read: &mut LastRead) -> PageResult<()> {
+    let earlier = last_read.set.take();
     if let (Some(SetChange::Delete), Some((name, _))) = (state.set_change, &earlier) {
-        local::delete_set(name);
+        browser::delete_set(name);
     }
     let Some(name) = state.schema_set.take() else { return Ok(()) };
     let (of_examples, ours): (Vec<_>, Vec<_>) =
         state.view.schemas.iter().cloned().partition(is_example_schema);
-    let theirs = match local::read_set(&name)? {
+    let theirs = match browser::read_set(&name)? {
         Some(theirs) => theirs,
         None if state.set_change == Some(SetChange::Create) => {
-            local::write_set(&name, &ours).map(|()| ours.clone())?
+            browser::write_set(&name, &ours).map(|()| ours.clone())?
         }
         None => return Ok(()),
     };
@@ -82,33 +82,33 @@ fn merge_set(state: &mut State, seen: &mut Seen) -> Outcome<()> {
         _ if state.set_change == Some(SetChange::Create) => merge::schemas(&[], &ours, &theirs),
         _ => theirs.clone(),
     };
-    let outcome = if merged == theirs { Ok(()) } else { local::write_set(&name, &merged) };
+    let outcome = if merged == theirs { Ok(()) } else { browser::write_set(&name, &merged) };
     if merged != ours {
         state.view.schemas = Rc::new([&merged[..], &of_examples].concat());
     }
     state.schema_set = Some(name.clone());
-    seen.set = Some((name, if outcome.is_ok() { merged } else { theirs }));
+    last_read.set = Some((name, if outcome.is_ok() { merged } else { theirs }));
     outcome
 }
 
-fn merge_settings(state: &mut State, seen: &mut Seen, has_chosen_set: bool) -> Outcome<()> {
-    let (base, theirs) = (&seen.settings, local::read_settings().unwrap_or_default());
+fn merge_settings(state: &mut State, last_read: &mut LastRead, has_chosen_set: bool) -> PageResult<()> {
+    let (base, theirs) = (&last_read.settings, browser::read_settings().unwrap_or_default());
     let ours = state.own_options().lasting();
     let merged = Settings {
         options: merge::options(&base.options.lasting(), &ours, &theirs.options.lasting()),
         theme: merge::value(&base.theme, &state.theme, &theirs.theme),
-        schema_set: if has_chosen_set { &seen.own_set } else { &theirs.schema_set }.clone(),
+        schema_set: if has_chosen_set { &last_read.own_set } else { &theirs.schema_set }.clone(),
     };
     *state.own_options_mut() = merge::options(&ours, state.own_options(), &merged.options).into();
     state.theme = merged.theme;
-    let outcome = if merged == theirs { Ok(()) } else { local::write_settings(&merged) };
-    seen.settings = if outcome.is_ok() { merged } else { theirs };
+    let outcome = if merged == theirs { Ok(()) } else { browser::write_settings(&merged) };
+    last_read.settings = if outcome.is_ok() { merged } else { theirs };
     outcome
 }
 
 /// Deletes everything that is kept, and resets the options. Schemas stay until the tab closes.
 pub fn forget_everything(state: &mut State) {
-    local::delete_everything();
+    browser::delete_everything();
     (*state.own_options_mut(), state.theme, state.schema_set) = Default::default();
     state.history.skip();
     merge_with_storage(state);
