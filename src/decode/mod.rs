@@ -6,6 +6,7 @@ pub mod json_cursor;
 pub mod json_text;
 pub mod layout;
 pub mod limits;
+mod printable;
 mod reader;
 mod repeats;
 mod sink;
@@ -13,6 +14,7 @@ mod tree;
 pub mod values;
 
 pub use error::{Error, Result};
+pub use printable::{count_controls, has_controls, is_printable};
 pub use reader::{Reader, unzigzag, zigzag_note};
 pub use repeats::find_repeats;
 pub use sink::{Checkpoint, Key, Sink};

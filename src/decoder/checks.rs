@@ -7,9 +7,8 @@ use memchr::memmem;
 use super::part::{Decoded, Outcome, PartDecoder};
 use super::profile::TopicProfile;
 use super::setup::SideSetup;
-use crate::decode::Sink;
+use crate::decode::{Sink, is_printable};
 use crate::findings;
-use crate::formats::is_printable;
 use crate::kafka::framing::{Frame, Framing};
 use crate::protocol::{Action, Code, Finding, Place, Severity, Side};
 

@@ -1,10 +1,9 @@
 //! Findings about the content of a key or a value.
 
-use super::commands::offer_capture;
 use crate::decode::{Error, plural};
+use crate::kafka::commands::offer_capture;
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding, Severity, Span};
-use crate::schema::protobuf::Field;
 
 /// Decoding stopped at `span`. `path` names the field, if it was inside one.
 pub fn stopped(error: &Error, span: Span, path: &str, advice: &str) -> Finding {
@@ -63,63 +62,4 @@ pub fn utf8_damage(count: usize, first: usize, record: &Record) -> Finding {
         "Capture the record into a file, and drop that file here:",
     );
     offer_capture(finding, record.topic.as_deref(), record.partition, record.offset)
-}
-
-/// A Protobuf field that the schema lacks or, if `declared`, gives a type that is stored differently.
-pub fn unknown_field(
-    message: &str,
-    number: u32,
-    declared: Option<&Field>,
-    written_as: &str,
-    value: &str,
-) -> Finding {
-    let problem = match declared {
-        Some(Field { name, label, .. }) => format!(
-            "Field {number} of `{message}` is `{label} {name}`, but holds the {written_as} value {value}."
-        ),
-        None => format!("`{message}` has no field {number}, which holds {value}."),
-    };
-    let advice =
-        "It was written with a newer or a different schema. Consumers with this one pass over the field.";
-    Finding::new(Code::UnknownField, Severity::Warning, problem, advice)
-}
-
-/// A proto2 message lacks a required field.
-pub fn required_field_missing(message: &str, field: &str) -> Finding {
-    let problem = format!("The required field `{field}` of `{message}` is absent.");
-    Finding::new(
-        Code::RequiredFieldMissing,
-        Severity::Warning,
-        problem,
-        "Most parsers reject such a message. Check that this is its schema.",
-    )
-}
-
-/// A JSON object has a key twice.
-pub fn duplicate_json_key(key: &str) -> Finding {
-    let problem = format!("The key \"{key}\" occurs more than once in one object.");
-    let advice = "All are shown. Most parsers keep the last, some the first, and some fail, so have the producer write it once.";
-    Finding::new(Code::DuplicateJsonKey, Severity::Warning, problem, advice)
-}
-
-/// JSON holds `NaN` or an infinity without quotes.
-pub fn not_a_json_number(word: &str) -> Finding {
-    let advice = "It is shown as a string. Most parsers reject it; in Python, pass `allow_nan=False` to find its source.";
-    Finding::new(
-        Code::NonFiniteJsonNumber,
-        Severity::Warning,
-        format!("`{word}` is not a number that JSON has."),
-        advice,
-    )
-}
-
-/// A top-level `bytes` value starts with its own length.
-pub fn bytes_with_length() -> Finding {
-    let problem = "The first bytes equal the length of the rest. They are shown as data, as Java's deserializer would give them.";
-    Finding::new(
-        Code::BytesWithLength,
-        Severity::Info,
-        problem,
-        "confluent-kafka-python wrote such a length before 2.13.",
-    )
 }

@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::commands::shell_word;
+use crate::kafka::commands::shell_word;
 use crate::protocol::{Action, Code, Finding, Severity};
 use crate::schema::{Reference, Schema, SchemaId};
 

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::encoding::{EncodeResult, JsonValue, scalars};
-use super::{Encode, Evidence, Fit, Format, Payload};
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Result, Sink, plural};
 use crate::protocol::Role;
 

@@ -4,9 +4,9 @@ mod tags;
 
 use std::ops::Range;
 
+use super::format::{Evidence, Fit, Format, Payload};
 use super::self_describing::{any_key, container_fit};
-use super::{Evidence, Fit, Format, Payload, is_printable};
-use crate::decode::{Error, Reader, Result, Sink, json_text, plural};
+use crate::decode::{Error, Reader, Result, Sink, is_printable, json_text, plural};
 use crate::protocol::Role;
 
 const BREAK: u8 = 0xff;
@@ -25,14 +25,14 @@ impl Format for Cbor {
 
     fn fit(&self, payload: &Payload) -> Fit {
         let mut reader = Reader::new(payload.bytes);
-        let Ok(head) = Head::read(&mut reader) else {
+        let Ok(head) = ItemHead::read(&mut reader) else {
             return Fit::refused("does not start with a CBOR item");
         };
         let text_follows = |length: Option<u64>, reader: &mut Reader| {
             length.is_some_and(|length| length > 0 && reader.take(length).is_ok_and(is_printable))
         };
         let mut starts_with_name = || {
-            Head::read(&mut reader)
+            ItemHead::read(&mut reader)
                 .is_ok_and(|key| key.major == Major::Text && text_follows(key.argument, &mut reader))
         };
         match (head.major, head.argument) {
@@ -80,14 +80,14 @@ enum Major {
 }
 
 /// An item's first byte and the number that follows it.
-struct Head {
+struct ItemHead {
     major: Major,
     /// `None` for an indefinite length.
     argument: Option<u64>,
     bytes: Range<usize>,
 }
 
-impl Head {
+impl ItemHead {
     #[inline(always)]
     fn read(reader: &mut Reader) -> Result<Self> {
         use Major::*;
@@ -129,10 +129,10 @@ impl Head {
 
 /// Reads one item, which is inside `key_depth` map keys.
 fn item(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
-    let mut head = Head::read(reader)?;
+    let mut head = ItemHead::read(reader)?;
     while (head.major, head.argument) == (Major::Tag, Some(SELF_DESCRIBED)) {
         sink.mark(Role::Framing, head.bytes, || "CBOR's magic number".into());
-        head = Head::read(reader)?;
+        head = ItemHead::read(reader)?;
     }
     let number = head.argument.unwrap_or_default();
     match head.major {
@@ -145,7 +145,7 @@ fn item(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     Ok(())
 }
 
-fn integer(head: &Head, number: u64, sink: &mut Sink) {
+fn integer(head: &ItemHead, number: u64, sink: &mut Sink) {
     let bytes = head.bytes.clone();
     match (head.major, i64::try_from(number)) {
         (Major::Unsigned, _) => sink.uint(number, bytes),
@@ -155,7 +155,7 @@ fn integer(head: &Head, number: u64, sink: &mut Sink) {
     sink.describe("integer", String::new);
 }
 
-fn container(head: &Head, reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
+fn container(head: &ItemHead, reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let is_map = head.major == Major::Map;
     let (kind, unit) = if is_map { ("map", "pair") } else { ("array", "item") };
     head.mark(sink, kind, unit);
@@ -177,7 +177,7 @@ fn container(head: &Head, reader: &mut Reader, sink: &mut Sink, key_depth: u8) -
 
 fn key(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     let mut ahead = *reader;
-    let head = Head::read(&mut ahead)?;
+    let head = ItemHead::read(&mut ahead)?;
     let (Major::Text, Some(length)) = (head.major, head.argument) else {
         return any_key(item, reader, sink, key_depth);
     };
@@ -186,7 +186,7 @@ fn key(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
     sink.utf8_key(reader.bytes(), reader.skip(length)?)
 }
 
-fn string(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+fn string(head: &ItemHead, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let kind = if head.major == Major::Text { "text" } else { "bytes" };
     head.mark(sink, kind, "byte");
     match (head.argument, head.major) {
@@ -199,10 +199,10 @@ fn string(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
 }
 
 #[cold]
-fn chunked(head: &Head, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
+fn chunked(head: &ItemHead, reader: &mut Reader, sink: &mut Sink) -> Result<()> {
     let mut joined = Vec::new();
     while head.continues(0, reader, sink) {
-        let chunk = Head::read(reader)?;
+        let chunk = ItemHead::read(reader)?;
         let Some(length) = chunk.argument.filter(|_| chunk.major == head.major) else {
             return Err(Error::new(chunk.bytes, "a chunk must be a string of the same kind, with a length"));
         };

@@ -6,13 +6,13 @@ mod shape;
 
 use std::ops::Range;
 
-use cells::Cells;
+use cells::CsvCells;
 pub use cells::rows;
-use shape::Shape;
+use shape::TableShape;
 
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use super::text::in_utf8;
-use super::{Encode, Evidence, Fit, Format, Payload, is_printable};
-use crate::decode::{Error, Result, Sink, find_repeats, json_text};
+use crate::decode::{Error, Result, Sink, find_repeats, is_printable, json_text};
 use crate::protocol::Role;
 
 pub struct Csv {
@@ -38,7 +38,7 @@ impl Format for Csv {
         {
             return Fit::refused("does not start as a table does");
         }
-        let Some(shape) = Shape::best(bytes).filter(|_| is_printable(bytes)) else {
+        let Some(shape) = TableShape::best(bytes).filter(|_| is_printable(bytes)) else {
             return Fit::refused("is not text with the same separators on each line");
         };
         let is_table = match shape.rows {
@@ -69,7 +69,7 @@ impl Format for Csv {
 impl Csv {
     fn table(&self, bytes: &[u8], sink: &mut Sink) -> Result<usize> {
         let separator = shape::separator(bytes);
-        let mut cells = Cells::new(bytes, separator);
+        let mut cells = CsvCells::new(bytes, separator);
         sink.mark(Role::Framing, 0..cells.at, || "byte-order mark".into());
         sink.begin_array()?;
         sink.describe("rows", || format!("separated by {:?}", char::from(separator)));
@@ -97,7 +97,7 @@ struct Names {
 
 impl Names {
     /// Reads the header row. Empty and repeated names get their column's number, so that no cell hides another.
-    fn read(cells: &mut Cells, sink: &mut Sink) -> Result<Self> {
+    fn read(cells: &mut CsvCells, sink: &mut Sink) -> Result<Self> {
         let mut names = Self { json: Vec::with_capacity(256), columns: Vec::with_capacity(16) };
         loop {
             let (cell, start) = (cells.cell()?, names.json.len());
@@ -146,7 +146,7 @@ fn end_with_number(name: &mut Vec<u8>, column: usize) {
     name.push(b'"');
 }
 
-fn row(cells: &mut Cells, names: Option<&Names>, sink: &mut Sink) -> Result<()> {
+fn row(cells: &mut CsvCells, names: Option<&Names>, sink: &mut Sink) -> Result<()> {
     if names.is_some() { sink.begin_object() } else { sink.begin_array() }?;
     for column in 0.. {
         if let Some(names) = names {

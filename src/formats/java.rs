@@ -10,7 +10,7 @@ mod parser;
 mod time;
 mod writer;
 
-use super::{Evidence, Fit, Format, Payload};
+use super::format::{Evidence, Fit, Format, Payload};
 use crate::decode::{Result, Sink};
 
 const MAGIC: [u8; 4] = [0xac, 0xed, 0x00, 0x05];

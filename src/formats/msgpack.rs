@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rmp::Marker;
 
+use super::format::{Evidence, Fit, Format, Payload};
 use super::self_describing::{any_key, container_fit};
-use super::{Evidence, Fit, Format, Payload, is_printable};
 use crate::decode::values::{self, TimeUnit};
-use crate::decode::{Error, Reader, Result, Sink, plural};
+use crate::decode::{Error, Reader, Result, Sink, is_printable, plural};
 use crate::protocol::Role;
 
 const TIMESTAMP_TYPE: i8 = -1;

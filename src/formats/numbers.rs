@@ -2,7 +2,7 @@
 
 use super::encoding::scalars::{self, signed, unsigned};
 use super::encoding::{EncodeResult, JsonValue};
-use super::{Encode, Evidence, Fit, Format, Payload};
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink, plural, values};
 use crate::protocol::Role;
 
@@ -123,7 +123,8 @@ impl Format for FixedWidth {
             }
         };
         // Four printable characters often make an everyday float; eight hardly ever make a double with few digits.
-        if *self == Self::Float && float.evidence >= Evidence::Plausible && super::is_printable(bytes) {
+        if *self == Self::Float && float.evidence >= Evidence::Plausible && crate::decode::is_printable(bytes)
+        {
             Fit { evidence: if is_word(bytes) { Evidence::Plausible } else { Evidence::Likely }, ..float }
         } else {
             float

@@ -1,6 +1,6 @@
 //! What MessagePack and CBOR share: keys that are not text, and the evidence that a container gives.
 
-use super::{Evidence, Fit};
+use super::format::{Evidence, Fit};
 use crate::decode::limits::MAX_KEY_DEPTH;
 use crate::decode::{Error, Reader, Result, Sink};
 use crate::protocol::Role;

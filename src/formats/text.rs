@@ -1,11 +1,10 @@
 //! Text in the chosen character set.
 
 use encoding_rs::{Encoding, UTF_8};
-use wide::u8x16;
 
 use super::encoding::{EncodeError, EncodeResult};
-use super::{Encode, Evidence, Fit, Format, Payload};
-use crate::decode::{Error, Result, Sink, charset, plural};
+use super::format::{Encode, Evidence, Fit, Format, Payload};
+use crate::decode::{Error, Result, Sink, charset, count_controls, is_printable, plural};
 use crate::protocol::Role;
 
 pub struct Text;
@@ -69,35 +68,6 @@ impl Encode for Text {
     }
 }
 
-/// Whether bytes are UTF-8 with no control characters but tabs and line ends.
-pub fn is_printable(bytes: &[u8]) -> bool {
-    !has_controls(bytes) && simdutf8::basic::from_utf8(bytes).is_ok()
-}
-
-/// Whether there is a control character other than a tab or a line ending.
-#[inline(never)]
-pub fn has_controls(bytes: &[u8]) -> bool {
-    let (blocks, rest) = bytes.as_chunks();
-    for &block in blocks {
-        let lanes = u8x16::from_array(block);
-        let is = |byte| lanes.simd_eq(u8x16::splat(byte));
-        let is_low = lanes.min(u8x16::splat(0x1f)).simd_eq(lanes);
-        if (is_low & !(is(b'\t') | is(b'\n') | is(b'\r')) | is(0x7f)).any() {
-            return true;
-        }
-    }
-    rest.iter().any(|&byte| is_control(byte))
-}
-
-#[inline(always)]
-fn is_control(byte: u8) -> bool {
-    (byte < 0x20 && !matches!(byte, b'\t' | b'\n' | b'\r')) || byte == 0x7f
-}
-
-fn count_controls(bytes: &[u8]) -> usize {
-    if has_controls(bytes) { bytes.iter().filter(|&&byte| is_control(byte)).count() } else { 0 }
-}
-
 fn readability(text: &str) -> Fit {
     match count_controls(text.as_bytes()) {
         0 if text.starts_with(['{', '[', '<']) => {
@@ -134,17 +104,4 @@ fn transcode(&Payload { bytes, charset, .. }: &Payload) -> Result<String> {
         Error::new(at..at + 1, format!("the text is not valid {}", charset.name()))
             .shifted(bytes.len() - rest.len())
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_byte_is_judged_alike_in_a_block_and_after_one() {
-        for byte in 0..=u8::MAX {
-            let expected = byte.is_ascii_control() && !b"\t\n\r".contains(&byte);
-            assert_eq!([has_controls(&[byte; 16]), has_controls(&[byte])], [expected; 2], "{byte}");
-        }
-    }
 }

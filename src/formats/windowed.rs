@@ -1,15 +1,15 @@
 //! Kafka Streams' window and session keys. The inner key has no length, so they are cut from the end.
 
+use super::format::{Evidence, Fit, Format, Payload};
 use super::numbers::USUAL_MILLIS;
-use super::{Evidence, Fit, Format, Payload, is_printable};
 use crate::decode::values::millis_as_text;
-use crate::decode::{Error, Reader, Result, Sink};
+use crate::decode::{Error, Reader, Result, Sink, is_printable};
 use crate::protocol::Side;
 
 pub struct Windowed;
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum WindowKind {
     /// The key, the session's end and then its start.
     Session,
     /// The key and the window's start.
@@ -18,7 +18,7 @@ enum Kind {
     Changelog,
 }
 
-impl Kind {
+impl WindowKind {
     fn suffix_length(self) -> usize {
         match self {
             Self::Session => 16,
@@ -52,7 +52,7 @@ impl Format for Windowed {
     }
 
     fn fit(&self, payload: &Payload) -> Fit {
-        let Some(kind) = Kind::of(payload.bytes) else {
+        let Some(kind) = WindowKind::of(payload.bytes) else {
             return Fit::refused("does not end in a window's time");
         };
         match &payload.bytes[..payload.bytes.len() - kind.suffix_length()] {
@@ -66,18 +66,21 @@ impl Format for Windowed {
     }
 
     fn decode(&self, &Payload { bytes, .. }: &Payload, sink: &mut Sink) -> Result<usize> {
-        let kind = Kind::of(bytes).unwrap_or(Kind::Time);
+        let kind = WindowKind::of(bytes).unwrap_or(WindowKind::Time);
         let too_short = || Error::new(0..bytes.len(), "a windowed key ends in a time of 8 bytes");
         let key_length = bytes.len().checked_sub(kind.suffix_length()).ok_or_else(too_short)?;
         let mut reader = Reader::over(bytes, key_length..bytes.len());
         sink.begin_object()?;
-        sink.describe(if matches!(kind, Kind::Session) { "session key" } else { "window key" }, String::new);
+        sink.describe(
+            if matches!(kind, WindowKind::Session) { "session key" } else { "window key" },
+            String::new,
+        );
         inner_key(&bytes[..key_length], sink)?;
-        if matches!(kind, Kind::Session) {
+        if matches!(kind, WindowKind::Session) {
             time("window_end", &mut reader, sink)?;
         }
         time("window_start", &mut reader, sink)?;
-        if matches!(kind, Kind::Changelog) {
+        if matches!(kind, WindowKind::Changelog) {
             sink.key("sequence");
             sink.int(reader.i32()?.into(), bytes.len() - 4..bytes.len());
             sink.describe("int32", || "0 unless the store keeps duplicates".into());

@@ -3,11 +3,11 @@
 mod document;
 mod encode;
 
-use document::{Document, Item, Kind};
+use document::{Item, ItemKind, XmlDocument};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use super::text::in_utf8;
-use super::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Result, Sink, json_text};
 use crate::protocol::{Code, Finding, Role, Severity};
 
@@ -63,7 +63,7 @@ fn encoding(&Payload { bytes, charset, .. }: &Payload) -> &'static Encoding {
 }
 
 fn write_document(bytes: &[u8], sink: &mut Sink) -> Result<usize> {
-    let (document, outcome) = Document::parse(bytes);
+    let (document, outcome) = XmlDocument::parse(bytes);
     if let Some(entity) = document.first_entity.clone() {
         let problem = "The XML uses an entity of its own, and those are never expanded.";
         sink.report(
@@ -73,19 +73,19 @@ fn write_document(bytes: &[u8], sink: &mut Sink) -> Result<usize> {
     }
     sink.begin_object()?;
     sink.describe("document", String::new);
-    Writer { document: &document, sink }.members(&document.items[0])?;
+    XmlToJson { document: &document, sink }.members(&document.items[0])?;
     let length = outcome?;
     sink.mark(Role::Tag, document.items[0].closing.clone(), || "markup".into());
     sink.end();
     Ok(length)
 }
 
-struct Writer<'a> {
-    document: &'a Document<'a>,
+struct XmlToJson<'a> {
+    document: &'a XmlDocument<'a>,
     sink: &'a mut Sink,
 }
 
-impl Writer<'_> {
+impl XmlToJson<'_> {
     /// Writes members in the order in which their names first occur.
     fn members(&mut self, parent: &Item) -> Result<()> {
         let document = self.document;
@@ -104,14 +104,14 @@ impl Writer<'_> {
     }
 
     fn key(&mut self, item: &Item) {
-        if item.kind == Kind::Text {
+        if item.kind == ItemKind::Text {
             return self.sink.key("#text");
         }
         self.sink.key_with(|out| {
             let start = out.len();
             // It is text, so this cannot fail.
             _ = json_text::utf8(out, self.document.source.as_bytes(), item.name.clone());
-            if item.kind == Kind::Attribute {
+            if item.kind == ItemKind::Attribute {
                 out.insert(start + 1, b'@');
             }
         });
@@ -123,8 +123,8 @@ impl Writer<'_> {
         self.sink.mark(Role::Tag, item.closing.clone(), || "markup".into());
         let mut children = self.document.children(item);
         match (item.kind, children.next(), children.next()) {
-            (Kind::Element, Some(only), None) if only.kind == Kind::Text => self.value(only)?,
-            (Kind::Element, Some(_), _) => {
+            (ItemKind::Element, Some(only), None) if only.kind == ItemKind::Text => self.value(only)?,
+            (ItemKind::Element, Some(_), _) => {
                 self.sink.begin_object()?;
                 self.sink.describe("element", String::new);
                 self.members(item)?;
@@ -135,7 +135,8 @@ impl Writer<'_> {
                     Some(text) => self.sink.string(&self.document.meant[text.clone()], item.bytes.clone()),
                     None => self.sink.utf8(self.document.source.as_bytes(), item.bytes.clone())?,
                 }
-                self.sink.describe(if kind == Kind::Attribute { "attribute" } else { "text" }, String::new);
+                self.sink
+                    .describe(if kind == ItemKind::Attribute { "attribute" } else { "text" }, String::new);
             }
         }
         Ok(())

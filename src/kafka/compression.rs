@@ -94,14 +94,14 @@ impl DecompressError {
 
 /// Tables and windows that cost more to build than a small batch costs to decompress.
 #[derive(Default)]
-struct State {
+struct Decompressors {
     inflater: Option<Decompress>,
     zstd: Option<FrameDecoder>,
     lz4_block: Vec<u8>,
 }
 
 thread_local! {
-    static STATE: RefCell<State> = RefCell::default();
+    static STATE: RefCell<Decompressors> = RefCell::default();
 }
 
 /// Replaces the contents of `out` with the decompressed `bytes`.
@@ -186,7 +186,7 @@ fn drain(reader: &mut dyn Read, out: &mut Vec<u8>) -> Result<(), Fault> {
 
 /// Inflates one stream and returns the bytes after it.
 fn inflate<'a>(
-    state: &mut State,
+    state: &mut Decompressors,
     zlib: bool,
     mut bytes: &'a [u8],
     out: &mut Vec<u8>,
@@ -225,7 +225,7 @@ fn each_stream<'a>(
     }
 }
 
-fn gunzip(state: &mut State, bytes: &mut &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+fn gunzip(state: &mut Decompressors, bytes: &mut &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
     // Kafka's clients write the bare ten-byte header. The library's reader takes any other,
     // but builds a new inflater each time.
     let [0x1f, 0x8b, 0x08, 0, _, _, _, _, _, _, body @ ..] = *bytes else {

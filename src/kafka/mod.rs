@@ -1,6 +1,7 @@
 //! Kafka's own structures: records, headers and logs.
 
 pub mod checksum;
+pub mod commands;
 pub mod compression;
 pub mod framing;
 pub mod headers;

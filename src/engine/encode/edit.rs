@@ -3,7 +3,7 @@
 use super::{Encoder, schemas};
 use crate::decode::{Tree, is_padding, plural};
 use crate::decoder::{Decoder, PartExplanation};
-use crate::formats::encoding::Decoded;
+use crate::formats::encoding::DecodedValue;
 use crate::formats::{Encode, Payload};
 use crate::kafka::framing::{Frame, Framing};
 use crate::kafka::headers::text;
@@ -31,7 +31,7 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
         (Part::Bytes(bytes), Some(shown)) => {
             let charset = decoder.options().charset.as_deref();
             let original =
-                PartEditor { encoder: &encoder, record, side, shown, charset }.open(bytes, &headers);
+                PartOpener { encoder: &encoder, record, side, shown, charset }.open(bytes, &headers);
             PartDraft { input: original.input.clone(), original: Some(original), unknown: None }
         }
         (Part::Absent | Part::Bytes(_), _) => unknown(UnknownPart::Absent),
@@ -73,7 +73,7 @@ fn with_prefixes(mut record: Record) -> Record {
     record
 }
 
-struct PartEditor<'a> {
+struct PartOpener<'a> {
     encoder: &'a Encoder<'a>,
     record: &'a Record<'a>,
     side: Side,
@@ -81,7 +81,7 @@ struct PartEditor<'a> {
     charset: Option<&'a str>,
 }
 
-impl PartEditor<'_> {
+impl PartOpener<'_> {
     /// In its own format if that gives it back, or else as plain text, or else as hex.
     fn open(&self, bytes: &[u8], headers: &str) -> OriginalPart {
         let summary = &self.shown.summary;
@@ -184,7 +184,7 @@ impl PartEditor<'_> {
             is_confluent: original.is_confluent,
             ..self.encoder.payload(&input, schema).ok()?
         };
-        let decoded = Decoded::by(|sink| format.decode(&payload, sink));
+        let decoded = DecodedValue::by(|sink| format.decode(&payload, sink));
         let (value, tail) = body.split_at(*decoded.length.as_ref().unwrap_or(&body.len()));
         let payload = Payload { bytes: value, ..payload };
         input.text = format.text_of(&payload, decoded.json).filter(|text| has_one_line_end(text))?;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use memchr::memmem;
 
-use crate::findings::commands::shell_word;
+use crate::kafka::commands::shell_word;
 use crate::kafka::headers::excerpt;
 use crate::kafka::record::{Header, Record};
 use crate::kafka::size;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Encoder;
-use crate::formats::encoding::{Decoded, EncodeError, EncodeResult, JsonValue, listed};
+use crate::formats::encoding::{DecodedValue, EncodeError, EncodeResult, JsonValue, listed};
 use crate::formats::{Encode, Payload};
 use crate::kafka::varint::zigzag;
 use crate::protocol::SchemaKind;
@@ -25,7 +25,7 @@ impl<'a> Encoder<'a> {
         let zeros = vec![0; if schema.avro().is_some() { TEMPLATE_ZEROS } else { 0 }];
         let options = &Default::default();
         let payload = Payload { bytes: &zeros, options, ..self.payload(input, Some(schema)).ok()? };
-        let decoded = Decoded::by(|sink| format.decode(&payload, sink));
+        let decoded = DecodedValue::by(|sink| format.decode(&payload, sink));
         decoded.length.ok().and_then(|_| format.text_of(&payload, decoded.json))
     }
 

@@ -3,9 +3,8 @@
 use super::choose::{Fill, Targets, is_data};
 use super::fields::{self, Content, bytes_of};
 use super::subject::{Subject, failure};
-use crate::decode::{Mark, Node, NodeKind, Tree, charset, is_padding};
+use crate::decode::{Mark, Node, NodeKind, Tree, charset, is_padding, is_printable};
 use crate::decoder::Decoder;
-use crate::formats::is_printable;
 use crate::kafka::layers::Layer;
 use crate::protocol::{Role, Span};
 

@@ -4,10 +4,9 @@ use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr2};
 
 use super::pattern::{Pattern, as_compact_json};
-use crate::decode::{charset, json_cursor};
+use crate::decode::{charset, is_printable, json_cursor};
 use crate::decoder::Written;
 use crate::engine::output::fields;
-use crate::formats::is_printable;
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{Scope, Search};
 use crate::protocol::{Code, Finding, Options, Place, Side};

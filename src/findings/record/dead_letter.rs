@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::findings::commands::offer_capture;
+use crate::kafka::commands::offer_capture;
 use crate::kafka::headers::dead_letter::DeadLetter;
 use crate::kafka::headers::excerpt;
 use crate::kafka::headers::known::{CONNECT, Fact};

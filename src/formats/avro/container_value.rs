@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], options: &Options, sink: &mut Sink) -> Result<usize> {
     let schema = schema(&container, bytes)?;
     let plan = schema.avro().ok_or_else(|| no_schema(Some(&schema)))?;
     let (mut reader, mut scratch) = (Reader::over(bytes, container.length..bytes.len()), Vec::new());
-    let mut rows = Rows { plan, options, empty: 0, size: 0 };
+    let mut rows = BlockRows { plan, options, empty: 0, size: 0 };
     sink.begin_array()?;
     sink.describe("container", String::new);
     while !reader.is_empty() {
@@ -59,14 +59,14 @@ pub fn read(bytes: &[u8], options: &Options, sink: &mut Sink) -> Result<usize> {
 }
 
 /// Reads rows, and keeps the limits over all the blocks together.
-struct Rows<'r> {
+struct BlockRows<'r> {
     plan: &'r Plan,
     options: &'r Options,
     empty: u64,
     size: usize,
 }
 
-impl Rows<'_> {
+impl BlockRows<'_> {
     fn read(
         &mut self,
         block: &DataBlock,

@@ -10,7 +10,7 @@ use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId};
 
 const FLOAT_NOTE: &str = "IEEE 754, little-endian";
 
-struct Walker<'a> {
+struct DatumWalker<'a> {
     types: &'a [Type],
     options: &'a Options,
     reader: Reader<'a>,
@@ -33,7 +33,7 @@ pub fn read_type(
     sink: &mut Sink,
 ) -> Result<usize> {
     let reader = Reader::over(bytes, start..bytes.len());
-    let mut walker = Walker { types: &plan.types, options, reader, sink, empty_items: 0 };
+    let mut walker = DatumWalker { types: &plan.types, options, reader, sink, empty_items: 0 };
     let result = walker.value(&plan.types[id]);
     result.map(|()| walker.reader.position()).map_err(|error| error.or_at(walker.reader.position()))
 }
@@ -89,7 +89,7 @@ fn length_prefixed(reader: &mut Reader, sink: &mut Sink) -> Result<Range<usize>>
     reader.skip(length as u64)
 }
 
-impl<'a> Walker<'a> {
+impl<'a> DatumWalker<'a> {
     /// Handles what most fields are in line, and leaves the rest to `compound`.
     #[inline(always)]
     fn value(&mut self, found: &'a Type) -> Result<()> {

@@ -10,7 +10,7 @@ use crate::decode::limits::{MAX_DECOMPRESSED_BYTES, MAX_DEPTH, MAX_EMPTY_ITEMS};
 use crate::decode::{Reader, plural};
 use crate::formats::encoding::scalars::{self, Decimal, signed, unsigned};
 use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue, counterparts};
-use crate::formats::{Encode, Payload};
+use crate::formats::format::{Encode, Payload};
 use crate::kafka::varint::{measured, zigzag};
 use crate::protocol::SchemaKind;
 use crate::schema::avro::{Field, Kind, Plan, Type, TypeId};
@@ -28,7 +28,8 @@ impl Encode for Avro {
     fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>> {
         let plan =
             payload.schema.and_then(Schema::avro).ok_or_else(|| EncodeError::new("Avro needs a schema"))?;
-        let mut writer = Writer { omits_nulls: payload.options.avro_omit_nulls, ..Writer::new(plan) };
+        let mut writer =
+            DatumWriter { omits_nulls: payload.options.avro_omit_nulls, ..DatumWriter::new(plan) };
         writer.value(
             plan.root,
             &JsonValue::parse(text)?,
@@ -51,7 +52,7 @@ impl Encode for Avro {
 /// The bytes that a value had before an edit, and any that follow them.
 type Original<'a> = Option<&'a [u8]>;
 
-struct Writer<'a> {
+struct DatumWriter<'a> {
     plan: &'a Plan,
     /// Whether a missing field that can be null is null, whatever its default.
     omits_nulls: bool,
@@ -63,7 +64,7 @@ struct Writer<'a> {
     values_tried: u64,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> DatumWriter<'a> {
     fn new(plan: &'a Plan) -> Self {
         Self {
             plan,

@@ -6,9 +6,9 @@ mod datum;
 mod encode;
 mod skip;
 
-use super::{Encode, Evidence, Fit, Format, Payload};
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Reader, Result, Sink};
-use crate::findings;
+use crate::protocol::{Code, Finding, Severity};
 use crate::schema::Schema;
 use crate::schema::avro::Kind;
 
@@ -27,7 +27,7 @@ impl Format for Avro {
         if payload.bytes.starts_with(container::MAGIC) {
             return Fit::new(Evidence::Certain, "starts with an Avro container's signature");
         }
-        super::lacks_schema(payload)
+        super::format::lacks_schema(payload)
     }
 
     fn decode(
@@ -44,7 +44,7 @@ impl Format for Avro {
         if is_confluent && matches!(root.kind, Kind::Bytes) {
             let mut reader = Reader::new(bytes);
             if reader.varlong().is_ok_and(|length| length > 0 && length == reader.remaining() as i64) {
-                sink.report(findings::payload::bytes_with_length(), reader.since(0));
+                sink.report(bytes_with_length(), reader.since(0));
             }
             return datum::write_bytes(root, bytes, 0..bytes.len(), sink).map(|()| bytes.len());
         }
@@ -66,5 +66,17 @@ fn no_schema(schema: Option<&Schema>) -> Error {
     Error::new(
         0..0,
         if schema.is_some() { "the schema has an error" } else { "Avro cannot be read without its schema" },
+    )
+}
+
+/// A top-level `bytes` value starts with its own length.
+#[cold]
+fn bytes_with_length() -> Finding {
+    let problem = "The first bytes equal the length of the rest. They are shown as data, as Java's deserializer would give them.";
+    Finding::new(
+        Code::BytesWithLength,
+        Severity::Info,
+        problem,
+        "confluent-kafka-python wrote such a length before 2.13.",
     )
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::{Head, Major, item};
+use super::{ItemHead, Major, item};
 use crate::decode::limits::{MAX_DECIMAL_BYTES, MAX_DECIMAL_SCALE};
 use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Reader, Result, Sink, json_text};
@@ -72,7 +72,7 @@ fn well_known(tag: u64, reader: &mut Reader, out: &mut Vec<u8>) -> Option<&'stat
     })
 }
 
-fn small_integer(head: &Head) -> Option<i64> {
+fn small_integer(head: &ItemHead) -> Option<i64> {
     let number = i64::try_from(head.argument?).ok()?;
     match head.major {
         Major::Unsigned => Some(number),
@@ -101,6 +101,6 @@ fn mantissa(reader: &mut Reader) -> Option<BigInt> {
 }
 
 #[inline(never)]
-fn read_head(reader: &mut Reader) -> Option<Head> {
-    Head::read(reader).ok()
+fn read_head(reader: &mut Reader) -> Option<ItemHead> {
+    ItemHead::read(reader).ok()
 }

@@ -11,14 +11,14 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Where each row starts, and its cells. An error ends them.
 pub fn rows(bytes: &[u8], separator: u8) -> impl Iterator<Item = (usize, Result<Vec<Cow<'_, [u8]>>>)> {
-    let mut cells = Cells::new(bytes, separator);
+    let mut cells = CsvCells::new(bytes, separator);
     std::iter::from_fn(move || {
         Some((cells.next_row()?.end, cells.row().inspect_err(|_| cells.at = bytes.len())))
     })
 }
 
 /// Where one cell lies.
-pub struct Cell {
+pub struct CsvCell {
     /// With its quotes and the separator or line ending after it.
     pub all: Range<usize>,
     pub text: Range<usize>,
@@ -26,7 +26,7 @@ pub struct Cell {
     pub ends_row: bool,
 }
 
-impl Cell {
+impl CsvCell {
     /// What it holds, with one quote for each two.
     fn content<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
         let text = &bytes[self.text.clone()];
@@ -58,13 +58,13 @@ impl Cell {
 }
 
 /// Splits cells and tells where they lie, which CSV libraries do not.
-pub struct Cells<'a> {
+pub struct CsvCells<'a> {
     pub bytes: &'a [u8],
     pub at: usize,
     separator: u8,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CsvCells<'a> {
     pub fn new(bytes: &'a [u8], separator: u8) -> Self {
         Self { bytes, at: if bytes.starts_with(BOM) { BOM.len() } else { 0 }, separator }
     }
@@ -90,7 +90,7 @@ impl<'a> Cells<'a> {
 
     /// Reads the next cell of the row.
     #[inline(always)]
-    pub fn cell(&mut self) -> Result<Cell> {
+    pub fn cell(&mut self) -> Result<CsvCell> {
         let start = self.at;
         let (text, after, has_doubled_quotes) = if self.bytes.get(start) == Some(&b'"') {
             self.quoted(start)?
@@ -106,7 +106,7 @@ impl<'a> Cells<'a> {
             _ => return Err(Error::new(after..after + 1, "a quoted cell goes on after its closing quote")),
         };
         self.at = after + length;
-        Ok(Cell { all: start..self.at, text, has_doubled_quotes, ends_row })
+        Ok(CsvCell { all: start..self.at, text, has_doubled_quotes, ends_row })
     }
 
     /// Where the cell ends that starts at `at` without a quote. Most end too soon for `memchr` to pay.

@@ -1,9 +1,9 @@
 //! CSV from its own text, or from the JSON that we show for it.
 
 use super::Csv;
-use crate::formats::encoding::{Decoded, EncodeError, EncodeResult, JsonValue};
+use crate::formats::encoding::{DecodedValue, EncodeError, EncodeResult, JsonValue};
+use crate::formats::format::{Encode, Payload};
 use crate::formats::text::Text;
-use crate::formats::{Encode, Payload};
 
 impl Encode for Csv {
     fn example(&self) -> &str {
@@ -25,7 +25,7 @@ impl Encode for Csv {
         } else {
             text
         };
-        Decoded::by(|sink| self.table(text.as_bytes(), sink)).require_whole(text.trim_end().len())?;
+        DecodedValue::by(|sink| self.table(text.as_bytes(), sink)).require_whole(text.trim_end().len())?;
         Text.encode(text, payload)
     }
 

@@ -1,6 +1,6 @@
 //! Which separator a text has, and how much it looks like a table.
 
-use super::cells::Cells;
+use super::cells::CsvCells;
 
 /// Rows that detection and the choice of separator look at.
 const SAMPLED_ROWS: usize = 20;
@@ -13,7 +13,7 @@ pub fn separator(bytes: &[u8]) -> u8 {
     }
     let count = |separator: &u8| memchr::memchr_iter(*separator, bytes).count();
     let commonest = || b"\t;,".iter().copied().max_by_key(count).unwrap_or(b',');
-    Shape::best(bytes).map_or_else(commonest, |shape| shape.separator)
+    TableShape::best(bytes).map_or_else(commonest, |shape| shape.separator)
 }
 
 /// The separators that the first row may have.
@@ -26,7 +26,7 @@ fn candidates(bytes: &[u8]) -> impl Iterator<Item = u8> {
 
 /// What the first rows look like with one separator.
 #[derive(Default)]
-pub struct Shape {
+pub struct TableShape {
     separator: u8,
     pub rows: usize,
     pub columns: usize,
@@ -38,7 +38,7 @@ pub struct Shape {
     numbers: usize,
 }
 
-impl Shape {
+impl TableShape {
     /// The separator that gives each row the same number of cells, and the most of them.
     pub fn best(bytes: &[u8]) -> Option<Self> {
         candidates(bytes).filter_map(|separator| Self::of(bytes, separator)).max_by_key(|shape| {
@@ -52,7 +52,7 @@ impl Shape {
 
     #[inline(never)]
     fn of(bytes: &[u8], separator: u8) -> Option<Self> {
-        let (mut shape, mut cells) = (Self { separator, ..Self::default() }, Cells::new(bytes, separator));
+        let (mut shape, mut cells) = (Self { separator, ..Self::default() }, CsvCells::new(bytes, separator));
         while shape.rows < SAMPLED_ROWS && cells.next_row().is_some() {
             let mut columns = 0;
             loop {

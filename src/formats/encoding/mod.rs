@@ -17,7 +17,7 @@ use crate::decode::{Result, Sink};
 use crate::protocol::{Finding, Severity};
 
 /// A value decoded by itself, with no decoder around it.
-pub(crate) struct Decoded {
+pub(crate) struct DecodedValue {
     /// After a failure, what decoded before it. Empty if nothing did.
     pub json: String,
     /// How many bytes it took, or else the path of the field at which it failed.
@@ -26,7 +26,7 @@ pub(crate) struct Decoded {
     pub findings: Vec<Finding>,
 }
 
-impl Decoded {
+impl DecodedValue {
     /// Runs `decode` with a sink of its own.
     pub fn by(decode: impl FnOnce(&mut Sink) -> Result<usize>) -> Self {
         let mut sink = Sink::default();

@@ -3,10 +3,10 @@
 use super::layout::Type::{
     Array, Bytes, Embedded, Int16, Int32, Int64, Millis, Protocol, State, Struct, Text, UInt16, Uuid,
 };
-use super::layout::{Field, GROUP, INT32S, Kind, PARTITION, TEXTS, TOPIC, Type, Versions, field};
+use super::layout::{Field, GROUP, INT32S, PARTITION, RecordType, TEXTS, TOPIC, Type, Versions, field};
 
 /// Every record type through Kafka 4.4. Type 18 was never released.
-pub(super) const KINDS: &[Kind] = &[
+pub(super) const RECORD_TYPES: &[RecordType] = &[
     classic(1, "OffsetCommit", &[GROUP, TOPIC, PARTITION], &[OFFSET_COMMIT]),
     classic(0, "LegacyOffsetCommit", &[GROUP, TOPIC, PARTITION], &[OFFSET_COMMIT]),
     classic(2, "GroupMetadata", &[GROUP], &[GROUP_METADATA]),
@@ -34,12 +34,12 @@ pub(super) const KINDS: &[Kind] = &[
 
 type Fields = &'static [Field];
 
-const fn classic(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> Kind {
-    Kind { name, id: Some(id), key, versions: Some(Versions { latest: 4, flexible_from: 4 }), layouts }
+const fn classic(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> RecordType {
+    RecordType { name, id: Some(id), key, versions: Some(Versions { latest: 4, flexible_from: 4 }), layouts }
 }
 
-const fn modern(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> Kind {
-    Kind { name, id: Some(id), key, versions: Some(Versions { latest: 0, flexible_from: 0 }), layouts }
+const fn modern(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> RecordType {
+    RecordType { name, id: Some(id), key, versions: Some(Versions { latest: 0, flexible_from: 0 }), layouts }
 }
 
 // Fields that several records share.

@@ -1,10 +1,10 @@
 //! Control records, after Kafka's `ControlRecordType`, `EndTxnMarker.json` and the messages of KRaft's quorum.
 
 use super::layout::Type::{Array, Int16, Int32, Millis, Struct, Text, UInt16, Uuid};
-use super::layout::{Field, Kind, Versions, field};
+use super::layout::{Field, RecordType, Versions, field};
 use super::{begin, read_value, unreadable};
 use crate::decode::{Reader, Result, Sink};
-use crate::formats::{Evidence, Fit, Format, Payload};
+use crate::formats::format::{Evidence, Fit, Format, Payload};
 use crate::kafka::log::Control;
 use crate::protocol::{Role, Side};
 
@@ -68,13 +68,14 @@ const fn kind(
     id: Option<i16>,
     versions: Versions,
     layouts: &'static [&'static [Field]],
-) -> Kind {
-    Kind { name, id, key: &[], versions: Some(versions), layouts }
+) -> RecordType {
+    RecordType { name, id, key: &[], versions: Some(versions), layouts }
 }
 
-const MARKER: Kind = kind("EndTxnMarker", None, NEVER_FLEXIBLE, &[&[field("coordinator_epoch", Int32)]]);
+const MARKER: RecordType =
+    kind("EndTxnMarker", None, NEVER_FLEXIBLE, &[&[field("coordinator_epoch", Int32)]]);
 
-const QUORUM: &[Kind] = &[
+const QUORUM: &[RecordType] = &[
     kind("LeaderChangeMessage", Some(2), Versions { latest: 1, ..FLEXIBLE }, &[LEADER_CHANGE]),
     kind("SnapshotHeaderRecord", Some(3), FLEXIBLE, &[&[field("last_contained_log_timestamp", Millis)]]),
     kind("SnapshotFooterRecord", Some(4), FLEXIBLE, &[&[]]),

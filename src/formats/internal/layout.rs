@@ -73,7 +73,7 @@ pub(super) struct Versions {
 
 /// One type of record.
 #[derive(Debug)]
-pub(super) struct Kind {
+pub(super) struct RecordType {
     /// Kafka's name for it.
     pub name: &'static str,
     /// The number that its key starts with, if it has one.

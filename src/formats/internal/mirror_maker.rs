@@ -1,28 +1,28 @@
 //! MirrorMaker 2's records, after its `Heartbeat`, `Checkpoint` and `OffsetSync` classes.
 
 use super::layout::Type::{Int64, Millis, Text};
-use super::layout::{Field, Kind, PARTITION, TOPIC, Versions, field};
+use super::layout::{Field, PARTITION, RecordType, TOPIC, Versions, field};
 
 const ONE_VERSION: Option<Versions> = Some(Versions { latest: 0, flexible_from: i16::MAX });
 const UPSTREAM: Field = field("upstream_offset", Int64);
 const DOWNSTREAM: Field = field("downstream_offset", Int64);
 
-pub(super) const KINDS: &[Kind] = &[
-    Kind {
+pub(super) const RECORD_TYPES: &[RecordType] = &[
+    RecordType {
         name: "Heartbeat",
         id: None,
         key: &[field("source_cluster_alias", Text), field("target_cluster_alias", Text)],
         versions: ONE_VERSION,
         layouts: &[&[field("timestamp", Millis)]],
     },
-    Kind {
+    RecordType {
         name: "Checkpoint",
         id: None,
         key: &[field("group", Text), TOPIC, PARTITION],
         versions: ONE_VERSION,
         layouts: &[&[UPSTREAM, DOWNSTREAM, field("metadata", Text)]],
     },
-    Kind {
+    RecordType {
         name: "OffsetSync",
         id: None,
         key: &[TOPIC, PARTITION],
@@ -32,8 +32,8 @@ pub(super) const KINDS: &[Kind] = &[
 ];
 
 /// The record type that a topic of this name holds. The separator in these names can be configured.
-pub(super) fn kind_on(topic: &str) -> Option<&'static Kind> {
-    let [heartbeat, checkpoint, offset_sync] = KINDS else { return None };
+pub(super) fn kind_on(topic: &str) -> Option<&'static RecordType> {
+    let [heartbeat, checkpoint, offset_sync] = RECORD_TYPES else { return None };
     let Some(stem) = topic.strip_suffix("internal") else {
         return topic.ends_with("heartbeats").then_some(heartbeat);
     };

@@ -4,6 +4,7 @@
 
 mod consumer_offsets;
 mod control;
+mod findings;
 mod layout;
 mod mirror_maker;
 mod recognise;
@@ -11,12 +12,11 @@ mod transaction_state;
 mod walker;
 
 pub use control::ControlRecord;
-use layout::{Field, Kind};
-use walker::Walker;
+use layout::{Field, RecordType};
+use walker::LayoutWalker;
 
-use super::{Evidence, Fit, Format, Payload, is_printable};
-use crate::decode::{Error, Reader, Result, Sink};
-use crate::findings::internal as findings;
+use super::format::{Evidence, Fit, Format, Payload};
+use crate::decode::{Error, Reader, Result, Sink, is_printable};
 use crate::protocol::{Role, Side};
 
 /// The name of the topic in which brokers keep groups and their offsets.
@@ -29,7 +29,7 @@ pub struct Internal {
     title: &'static str,
     /// The topic's name, where it has only one.
     topic: Option<&'static str>,
-    kinds: &'static [Kind],
+    record_types: &'static [RecordType],
     /// How much a well-formed key says. The simpler ones could be anybody's.
     key_evidence: Evidence,
 }
@@ -39,7 +39,7 @@ pub const CONSUMER_OFFSETS: Internal = Internal {
     name: "consumer-offsets",
     title: "Consumer offsets and groups",
     topic: Some(OFFSETS_TOPIC),
-    kinds: consumer_offsets::KINDS,
+    record_types: consumer_offsets::RECORD_TYPES,
     key_evidence: Evidence::Certain,
 };
 
@@ -48,7 +48,7 @@ pub const TRANSACTION_STATE: Internal = Internal {
     name: "transaction-state",
     title: "Transaction state",
     topic: Some("__transaction_state"),
-    kinds: transaction_state::KINDS,
+    record_types: transaction_state::RECORD_TYPES,
     key_evidence: Evidence::Strong,
 };
 
@@ -57,7 +57,7 @@ pub const MIRROR_MAKER: Internal = Internal {
     name: "mirror-maker",
     title: "MirrorMaker 2",
     topic: None,
-    kinds: mirror_maker::KINDS,
+    record_types: mirror_maker::RECORD_TYPES,
     key_evidence: Evidence::Likely,
 };
 
@@ -114,7 +114,7 @@ impl Format for Internal {
 impl Internal {
     /// Whether bytes are a well-formed key of one of its record types.
     pub fn is_key(&self, bytes: &[u8]) -> bool {
-        bytes.first() == Some(&0) && self.kinds.iter().any(|kind| recognise::is_key(kind, bytes))
+        bytes.first() == Some(&0) && self.record_types.iter().any(|kind| recognise::is_key(kind, bytes))
     }
 
     /// Reads a key, and says how many bytes it took.
@@ -131,7 +131,7 @@ impl Internal {
             sink.beside_int("recordTypeId", id.into());
             sink.detail("record type", Role::Framing, reader.skip(2)?, || format!("{id}, {}", kind.name));
         }
-        Walker::new(reader, sink, 0, false).finish(kind.key)
+        LayoutWalker::new(reader, sink, 0, false).finish(kind.key)
     }
 
     /// Reads the value that belongs to `key`, and says how many bytes it took.
@@ -170,22 +170,22 @@ impl Internal {
         if is_known_key && recognise::starts_like_key(bytes) {
             return self.read_key(bytes, topic, sink);
         }
-        let reach = |kind: &&Kind| {
+        let reach = |kind: &&RecordType| {
             read_value(kind, bytes, &mut Sink::default()).unwrap_or_else(|error| error.bytes().start)
         };
-        match self.kinds.iter().filter(|kind| knows_version(kind, bytes)).rev().max_by_key(reach) {
+        match self.record_types.iter().filter(|kind| knows_version(kind, bytes)).rev().max_by_key(reach) {
             Some(kind) => read_value(kind, bytes, sink),
             None => Err(Error::new(0..bytes.len().min(2), "these bytes start no known key or value")),
         }
     }
 
     /// `None` for a record type that a later Kafka added.
-    fn kind_of_key(&self, key: &[u8], topic: Option<&str>) -> Result<Option<&'static Kind>> {
+    fn kind_of_key(&self, key: &[u8], topic: Option<&str>) -> Result<Option<&'static RecordType>> {
         if self.topic.is_some() {
             let id = Reader::new(key).i16()?;
-            return Ok(self.kinds.iter().find(|kind| kind.id == Some(id)));
+            return Ok(self.record_types.iter().find(|kind| kind.id == Some(id)));
         }
-        let by_shape = self.kinds.iter().find(|kind| recognise::is_key(kind, key));
+        let by_shape = self.record_types.iter().find(|kind| recognise::is_key(kind, key));
         match by_shape.or_else(|| mirror_maker::kind_on(topic?)) {
             None => Err(Error::new(
                 0..key.len(),
@@ -196,9 +196,9 @@ impl Internal {
     }
 
     /// The record types whose value would take exactly these bytes.
-    fn kinds_of_value(&self, value: &[u8]) -> impl Iterator<Item = &'static Kind> {
+    fn kinds_of_value(&self, value: &[u8]) -> impl Iterator<Item = &'static RecordType> {
         let mut scratch = Sink::default();
-        self.kinds.iter().filter(move |kind| {
+        self.record_types.iter().filter(move |kind| {
             scratch.clear();
             knows_version(kind, value)
                 && read_value(kind, value, &mut scratch).is_ok_and(|used| used == value.len())
@@ -206,12 +206,12 @@ impl Internal {
     }
 }
 
-fn knows_version(kind: &Kind, value: &[u8]) -> bool {
+fn knows_version(kind: &RecordType, value: &[u8]) -> bool {
     let version = value.first_chunk().map_or(0, |&bytes| i16::from_be_bytes(bytes));
     kind.versions.is_none_or(|versions| (0..=versions.latest).contains(&version))
 }
 
-fn read_value(kind: &Kind, value: &[u8], sink: &mut Sink) -> Result<usize> {
+fn read_value(kind: &RecordType, value: &[u8], sink: &mut Sink) -> Result<usize> {
     if !knows_version(kind, value) {
         let version = Reader::new(value).i16()?;
         sink.report(findings::unknown_version(kind.name, version), 0..2);
@@ -230,7 +230,7 @@ fn read_value(kind: &Kind, value: &[u8], sink: &mut Sink) -> Result<usize> {
     read_layout(kind, kind.layouts[0], value, sink)
 }
 
-fn read_layout(kind: &Kind, layout: &[Field], value: &[u8], sink: &mut Sink) -> Result<usize> {
+fn read_layout(kind: &RecordType, layout: &[Field], value: &[u8], sink: &mut Sink) -> Result<usize> {
     let mut reader = Reader::new(value);
     let version = if kind.versions.is_some() { reader.i16()? } else { 0 };
     begin(kind, sink)?;
@@ -239,10 +239,10 @@ fn read_layout(kind: &Kind, layout: &[Field], value: &[u8], sink: &mut Sink) -> 
         sink.detail("version", Role::Framing, 0..2, || version.to_string());
     }
     let is_flexible = kind.versions.is_some_and(|versions| version >= versions.flexible_from);
-    Walker::new(reader, sink, version, is_flexible).finish(layout)
+    LayoutWalker::new(reader, sink, version, is_flexible).finish(layout)
 }
 
-fn begin(kind: &Kind, sink: &mut Sink) -> Result<()> {
+fn begin(kind: &RecordType, sink: &mut Sink) -> Result<()> {
     sink.beside_text("recordType", kind.name);
     sink.begin_object()?;
     sink.describe(kind.name, String::new);

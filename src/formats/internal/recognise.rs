@@ -1,7 +1,7 @@
 //! Tells internal records from other bytes when no topic name does.
 
-use super::layout::{Kind, Type};
-use crate::formats::is_printable;
+use super::layout::{RecordType, Type};
+use crate::decode::is_printable;
 use crate::formats::numbers::USUAL_MILLIS;
 
 /// More partitions than any topic has.
@@ -11,7 +11,7 @@ const MAX_PARTITIONS: u32 = 1 << 20;
 const NEAR_AN_END: usize = 160;
 
 /// Whether `bytes` are exactly a key of this kind, with readable names. It allocates nothing.
-pub(super) fn is_key(kind: &Kind, bytes: &[u8]) -> bool {
+pub(super) fn is_key(kind: &RecordType, bytes: &[u8]) -> bool {
     let fields = kind.id.map_or(Some(bytes), |id| bytes.strip_prefix(&id.to_be_bytes()));
     let rest = fields.and_then(|fields| {
         kind.key.iter().try_fold(fields, |rest, field| match field.stored_as {

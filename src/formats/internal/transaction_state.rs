@@ -1,9 +1,9 @@
 //! The record of `__transaction_state`, after Kafka's `TransactionLogKey.json` and `TransactionLogValue.json`.
 
 use super::layout::Type::{Array, Int16, Int32, Int64, Millis, Owner, State, Struct};
-use super::layout::{Field, INT32S, Kind, TOPIC, Type, Versions, field};
+use super::layout::{Field, INT32S, RecordType, TOPIC, Type, Versions, field};
 
-pub(super) const KINDS: &[Kind] = &[Kind {
+pub(super) const RECORD_TYPES: &[RecordType] = &[RecordType {
     name: "TransactionLog",
     id: Some(0),
     key: &[field("transactional_id", Owner)],

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
+use super::findings;
 use super::layout::{Field, Type};
 use crate::decode::values::millis_as_text;
 use crate::decode::{Error, Reader, Result, Sink, plural};
-use crate::findings::internal as findings;
 use crate::kafka::partitioner::{COORDINATOR_PARTITIONS, coordinator};
 use crate::protocol::Role;
 
@@ -15,7 +15,7 @@ use crate::protocol::Role;
 const LATEST_EMBEDDED: i16 = 3;
 
 /// Reads one key or value of one version.
-pub(super) struct Walker<'a, 's> {
+pub(super) struct LayoutWalker<'a, 's> {
     reader: Reader<'a>,
     sink: &'s mut Sink,
     version: i16,
@@ -23,7 +23,7 @@ pub(super) struct Walker<'a, 's> {
     has_consumers: bool,
 }
 
-impl<'a, 's> Walker<'a, 's> {
+impl<'a, 's> LayoutWalker<'a, 's> {
     pub fn new(reader: Reader<'a>, sink: &'s mut Sink, version: i16, is_flexible: bool) -> Self {
         Self { reader, sink, version, is_flexible, has_consumers: false }
     }
@@ -235,7 +235,7 @@ fn read_embedded(fields: &[Field], mut reader: Reader, sink: &mut Sink) -> Resul
     sink.begin_object()?;
     sink.detail("version", Role::Framing, reader.since(start), || version.to_string());
     // Clients read a later version as the latest that they know, and ignore what follows.
-    let mut walker = Walker::new(reader, sink, version.clamp(0, LATEST_EMBEDDED), false);
+    let mut walker = LayoutWalker::new(reader, sink, version.clamp(0, LATEST_EMBEDDED), false);
     walker.fields(fields)?;
     if !walker.reader.is_empty() {
         walker.unknown("further data", walker.reader);

@@ -11,31 +11,31 @@ use crate::schema::Meaning;
 use crate::schema::avro::short_name;
 
 /// The parts of a Connect schema that lead to a logical type.
-pub(super) enum Shape {
+pub(super) enum ConnectShape {
     Logical(Meaning, String),
-    Struct(Vec<(String, Shape)>),
-    Array(Box<Shape>),
-    Map(Box<Shape>),
+    Struct(Vec<(String, ConnectShape)>),
+    Array(Box<ConnectShape>),
+    Map(Box<ConnectShape>),
 }
 
 /// A topic repeats its schema in every record, so the last one is kept.
 #[derive(Default)]
 pub(super) struct LastSchema {
     text: Vec<u8>,
-    shape: Option<Rc<Shape>>,
+    shape: Option<Rc<ConnectShape>>,
 }
 
 impl LastSchema {
-    pub fn shape_of(&mut self, text: &[u8]) -> Option<Rc<Shape>> {
+    pub fn shape_of(&mut self, text: &[u8]) -> Option<Rc<ConnectShape>> {
         if self.text != text {
             self.text = text.to_vec();
-            self.shape = serde_json::from_slice(text).ok().as_ref().and_then(Shape::of).map(Rc::new);
+            self.shape = serde_json::from_slice(text).ok().as_ref().and_then(ConnectShape::of).map(Rc::new);
         }
         self.shape.clone()
     }
 }
 
-impl Shape {
+impl ConnectShape {
     fn of(schema: &Value) -> Option<Self> {
         let name = schema["name"].as_str().filter(|name| name.contains('.')).unwrap_or_default();
         let logical = |meaning| Some(Self::Logical(meaning, short_name(name).to_owned()));

@@ -7,7 +7,7 @@ mod walker;
 use std::cell::RefCell;
 
 use super::encoding::{EncodeResult, compact};
-use super::{Encode, Evidence, Fit, Format, Payload};
+use super::format::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::layout::laid_out;
 use crate::decode::{Result, Sink};
 use crate::protocol::SchemaKind;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::decode::{Error, Result, json_text};
 
 /// A string's place in the text, without its quotes.
-pub(super) struct Quoted {
+pub(super) struct QuotedString {
     pub inside: Range<usize>,
     pub spelling: Spelling,
 }
@@ -21,15 +21,16 @@ pub(super) enum Spelling {
 
 /// Finds the end of the string whose opening quote is at `start`.
 #[inline(always)]
-pub(super) fn string(bytes: &[u8], start: usize) -> Result<Quoted> {
+pub(super) fn string(bytes: &[u8], start: usize) -> Result<QuotedString> {
     let (at, is_ascii) = json_text::find_special(bytes, start + 1);
     if bytes.get(at) == Some(&b'"') {
-        return Ok(Quoted {
+        return Ok(QuotedString {
             inside: start + 1..at,
             spelling: if is_ascii { Spelling::Ascii } else { Spelling::Unicode },
         });
     }
-    escaped_string(bytes, start, at).map(|end| Quoted { inside: start + 1..end, spelling: Spelling::Escaped })
+    escaped_string(bytes, start, at)
+        .map(|end| QuotedString { inside: start + 1..end, spelling: Spelling::Escaped })
 }
 
 fn escaped_string(bytes: &[u8], start: usize, mut at: usize) -> Result<usize> {

@@ -2,11 +2,10 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::connect::{self, Shape};
-use super::token::{self, Quoted, Spelling, unexpected};
+use super::connect::{self, ConnectShape};
+use super::token::{self, QuotedString, Spelling, unexpected};
 use crate::decode::{Result, Sink, find_repeats};
-use crate::findings;
-use crate::protocol::Role;
+use crate::protocol::{Code, Finding, Role, Severity};
 
 /// What is kept from one payload to the next, to save allocating and parsing again.
 #[derive(Default)]
@@ -17,7 +16,7 @@ pub(super) struct Memory {
     envelope: connect::LastSchema,
 }
 
-struct Walker<'a> {
+struct JsonWalker<'a> {
     bytes: &'a [u8],
     at: usize,
     /// Bytes before this have a mark.
@@ -29,7 +28,7 @@ struct Walker<'a> {
 pub(super) fn read(bytes: &[u8], start: usize, memory: &mut Memory, sink: &mut Sink) -> Result<usize> {
     memory.written_keys.clear();
     memory.read_keys.clear();
-    let mut walker = Walker { bytes, at: start, marked: 0, memory, sink };
+    let mut walker = JsonWalker { bytes, at: start, marked: 0, memory, sink };
     let result = match walker.peek() {
         Some(b'{') => walker.object(None, true),
         _ => walker.value(None),
@@ -39,7 +38,7 @@ pub(super) fn read(bytes: &[u8], start: usize, memory: &mut Memory, sink: &mut S
     result.map(|()| walker.at).map_err(|error| error.or_at(walker.at))
 }
 
-impl Walker<'_> {
+impl JsonWalker<'_> {
     /// Skips white space, and looks at the next byte.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
@@ -75,7 +74,7 @@ impl Walker<'_> {
     }
 
     #[inline(always)]
-    fn quoted(&mut self) -> Result<Quoted> {
+    fn quoted(&mut self) -> Result<QuotedString> {
         let quoted = token::string(self.bytes, self.at)?;
         self.token(quoted.inside.clone());
         self.at += 1;
@@ -83,7 +82,7 @@ impl Walker<'_> {
     }
 
     #[inline(always)]
-    fn value(&mut self, shape: Option<&Shape>) -> Result<()> {
+    fn value(&mut self, shape: Option<&ConnectShape>) -> Result<()> {
         let next = self.peek();
         if let Some(shape) = shape
             && let Some(end) = self.logical(shape)
@@ -114,13 +113,13 @@ impl Walker<'_> {
             .find(|word| self.bytes[self.at..].starts_with(word.as_bytes()));
         let word = word.ok_or_else(|| unexpected(self.bytes, self.at, "a value"))?;
         let range = self.token(self.at..self.at + word.len());
-        self.sink.report(findings::payload::not_a_json_number(word), range.clone());
+        self.sink.report(not_a_json_number(word), range.clone());
         self.sink.symbol(word, range);
         Ok(())
     }
 
     #[inline(never)]
-    fn logical(&mut self, shape: &Shape) -> Option<usize> {
+    fn logical(&mut self, shape: &ConnectShape) -> Option<usize> {
         let (json, end) = shape.read(self.bytes, self.at)?;
         self.mark_syntax();
         self.sink.scalar(Role::Value, self.at..end, |out| out.extend_from_slice(&json));
@@ -130,7 +129,7 @@ impl Walker<'_> {
 
     #[inline(always)]
     fn string(&mut self) -> Result<()> {
-        let Quoted { inside, spelling } = self.quoted()?;
+        let QuotedString { inside, spelling } = self.quoted()?;
         let whole = inside.start - 1..inside.end + 1;
         match spelling {
             Spelling::Ascii => self.sink.verbatim(Role::Text, inside, self.bytes, whole),
@@ -147,13 +146,13 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn array(&mut self, shape: Option<&Shape>) -> Result<()> {
+    fn array(&mut self, shape: Option<&ConnectShape>) -> Result<()> {
         self.at += 1;
         self.mark_syntax();
         self.sink.begin_array()?;
         let mut has_more = !self.eat(b']');
         while has_more {
-            self.value(shape.and_then(Shape::items))?;
+            self.value(shape.and_then(ConnectShape::items))?;
             has_more = self.separator(b']', "`,` or `]`")?;
         }
         self.mark_syntax();
@@ -175,12 +174,12 @@ impl Walker<'_> {
         Ok(has_more)
     }
 
-    fn object(&mut self, shape: Option<&Shape>, is_root: bool) -> Result<()> {
+    fn object(&mut self, shape: Option<&ConnectShape>, is_root: bool) -> Result<()> {
         self.at += 1;
         self.mark_syntax();
         self.sink.begin_object()?;
         let first_key = self.memory.written_keys.len();
-        let mut payload_shape: Option<Rc<Shape>> = None;
+        let mut payload_shape: Option<Rc<ConnectShape>> = None;
         let mut has_more = !self.eat(b'}');
         while has_more {
             let name = &self.bytes[self.key()?];
@@ -205,7 +204,7 @@ impl Walker<'_> {
         if self.peek() != Some(b'"') {
             return Err(unexpected(self.bytes, self.at, "a key in double quotes"));
         }
-        let Quoted { inside, spelling } = self.quoted()?;
+        let QuotedString { inside, spelling } = self.quoted()?;
         let start = self.sink.json.len();
         if let Spelling::Ascii = spelling {
             self.sink.verbatim_key(self.bytes, inside.start - 1..inside.end + 1);
@@ -224,10 +223,29 @@ impl Walker<'_> {
         let Memory { written_keys, read_keys, .. } = self.memory;
         for (_, later) in find_repeats(&self.sink.json, &written_keys[first_key..]) {
             let name = String::from_utf8_lossy(&self.sink.json[written_keys[first_key + later].clone()]);
-            self.sink
-                .report(findings::payload::duplicate_json_key(&name), read_keys[first_key + later].clone());
+            self.sink.report(duplicate_json_key(&name), read_keys[first_key + later].clone());
         }
         written_keys.truncate(first_key);
         read_keys.truncate(first_key);
     }
+}
+
+/// A JSON object has a key twice.
+#[cold]
+fn duplicate_json_key(key: &str) -> Finding {
+    let problem = format!("The key \"{key}\" occurs more than once in one object.");
+    let advice = "All are shown. Most parsers keep the last, some the first, and some fail, so have the producer write it once.";
+    Finding::new(Code::DuplicateJsonKey, Severity::Warning, problem, advice)
+}
+
+/// JSON holds `NaN` or an infinity without quotes.
+#[cold]
+fn not_a_json_number(word: &str) -> Finding {
+    let advice = "It is shown as a string. Most parsers reject it; in Python, pass `allow_nan=False` to find its source.";
+    Finding::new(
+        Code::NonFiniteJsonNumber,
+        Severity::Warning,
+        format!("`{word}` is not a number that JSON has."),
+        advice,
+    )
 }

@@ -3,22 +3,21 @@
 use std::{cell::Cell, ops::Range};
 
 use super::scalar;
-use super::scan::{NO_FIELD, Seen, Status, arrange, check_closed_enums, scan};
+use super::scan::{Occurrence, OccurrenceStatus, arrange, check_closed_enums, scan};
 use super::wire::WireField;
 use crate::decode::{Error, Reader, Result, Sink, find_repeats, is_padding};
-use crate::findings;
 use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special, WireType};
 
 /// Positions in the walker's stack of occurrences.
-pub(super) type Run = Range<usize>;
+pub(super) type Occurrences = Range<usize>;
 
-pub(super) struct Walker<'a> {
+pub(super) struct MessageWalker<'a> {
     pub file: &'a File,
     pub bytes: &'a [u8],
     pub sink: &'a mut Sink,
     /// The occurrences of every message being read, outermost first.
-    pub seen: Vec<Seen>,
+    pub seen: Vec<Occurrence>,
     /// Map keys, while they are compared.
     keys: Vec<Range<usize>>,
     /// Why the innermost `Broken` occurrence is broken.
@@ -27,7 +26,7 @@ pub(super) struct Walker<'a> {
 
 thread_local! {
     /// Kept from one message to the next, so that decoding does not allocate.
-    static SCRATCH: Cell<(Vec<Seen>, Vec<Range<usize>>)> = const { Cell::new((Vec::new(), Vec::new())) };
+    static SCRATCH: Cell<(Vec<Occurrence>, Vec<Range<usize>>)> = const { Cell::new((Vec::new(), Vec::new())) };
 }
 
 /// Reads `bytes` as one message, and says how many of them it took: all, but for padding.
@@ -36,26 +35,27 @@ pub fn read(file: &File, id: MessageId, bytes: &[u8], sink: &mut Sink) -> Result
     seen.clear();
     let message = &file.pool.messages[id];
     let mut stop = scan(message, bytes, 0..bytes.len(), &mut seen);
-    let padding =
-        seen.pop_if(|last| last.status == Status::Broken && is_padding(&bytes[last.wire.start as usize..]));
+    let padding = seen.pop_if(|last| {
+        last.status == OccurrenceStatus::Broken && is_padding(&bytes[last.wire.start as usize..])
+    });
     stop.take_if(|_| padding.is_some());
 
-    let mut walker = Walker { file, bytes, sink, seen, keys, stop };
+    let mut walker = MessageWalker { file, bytes, sink, seen, keys, stop };
     let result = walker.scanned(message, 0, false);
     SCRATCH.set((walker.seen, walker.keys));
     result.map(|()| padding.map_or(bytes.len(), |padding| padding.wire.start as usize))
 }
 
-impl<'a> Walker<'a> {
+impl<'a> MessageWalker<'a> {
     /// Scans the bodies of `run` as one message, since a message that comes twice is merged.
     /// Gives where its occurrences start, and whether it is known to be incomplete.
     #[inline(always)]
-    pub fn gather(&mut self, message: &Message, run: Run) -> (usize, bool) {
+    pub fn gather(&mut self, message: &Message, run: Occurrences) -> (usize, bool) {
         let (first, mut is_cut) = (self.seen.len(), false);
         for index in run {
-            let Seen { wire, status, .. } = self.seen[index];
+            let Occurrence { wire, status, .. } = self.seen[index];
             wire.mark(self.sink);
-            is_cut |= status == Status::Broken;
+            is_cut |= status == OccurrenceStatus::Broken;
             if let Some(error) = scan(message, self.bytes, wire.body(), &mut self.seen) {
                 self.stop = Some(error);
                 break;
@@ -65,7 +65,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(never)]
-    fn nested(&mut self, id: MessageId, run: Run) -> Result<()> {
+    fn nested(&mut self, id: MessageId, run: Occurrences) -> Result<()> {
         let message = &self.file.pool.messages[id];
         let (first, is_cut) = self.gather(message, run);
         self.scanned(message, first, is_cut)
@@ -86,9 +86,9 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    pub fn arranged(&mut self, message: &Message, first: usize, is_cut: bool) -> (Run, bool) {
+    pub fn arranged(&mut self, message: &Message, first: usize, is_cut: bool) -> (Occurrences, bool) {
         let seen = &mut self.seen[first..];
-        let is_cut = is_cut || seen.last().is_some_and(|last| last.status == Status::Broken);
+        let is_cut = is_cut || seen.last().is_some_and(|last| last.status == OccurrenceStatus::Broken);
         if message.has_closed_enum {
             check_closed_enums(&self.file.pool, message, self.bytes, seen);
         }
@@ -98,7 +98,7 @@ impl<'a> Walker<'a> {
 
     /// Splits off the occurrences of the field at `position` from the front of `run`.
     #[inline(always)]
-    pub fn take_field(&self, run: &mut Run, position: usize) -> Run {
+    pub fn take_field(&self, run: &mut Occurrences, position: usize) -> Occurrences {
         let first = run.start;
         run.start +=
             self.seen[run.clone()].iter().take_while(|seen| seen.position == position as u32).count();
@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Defaults are not shown in a message that is cut, as the missing bytes may set those fields.
-    pub fn fields(&mut self, message: &'a Message, mut run: Run, is_cut: bool) -> Result<()> {
+    pub fn fields(&mut self, message: &'a Message, mut run: Occurrences, is_cut: bool) -> Result<()> {
         for (position, field) in message.fields.iter().enumerate() {
             let own = self.take_field(&mut run, position);
             match field.cardinality {
@@ -114,8 +114,7 @@ impl<'a> Walker<'a> {
                 _ if is_cut => continue,
                 Cardinality::Optional => continue,
                 Cardinality::Required => {
-                    self.sink
-                        .report(findings::payload::required_field_missing(&message.name, &field.name), 0..0);
+                    self.sink.report(required_field_missing(&message.name, &field.name), 0..0);
                     continue;
                 }
                 _ => {}
@@ -128,7 +127,7 @@ impl<'a> Walker<'a> {
     }
 
     #[cold]
-    fn stopped(&mut self) -> Error {
+    pub fn stopped(&mut self) -> Error {
         self.stop
             .take()
             .unwrap_or_else(|| Error::new(self.bytes.len()..self.bytes.len(), "the message is cut short"))
@@ -136,7 +135,7 @@ impl<'a> Walker<'a> {
 
     /// Writes a field's value; its default if `run` is empty.
     #[inline(always)]
-    pub fn field(&mut self, field: &'a Field, run: Run) -> Result<()> {
+    pub fn field(&mut self, field: &'a Field, run: Occurrences) -> Result<()> {
         match (field.cardinality, field.kind) {
             (Cardinality::Map, Kind::Message(entry)) => self.map(&self.file.pool.messages[entry], run),
             (Cardinality::Repeated { .. }, _) => self.repeated(field, run),
@@ -145,7 +144,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn single(&mut self, field: &Field, run: Run) -> Result<()> {
+    fn single(&mut self, field: &Field, run: Occurrences) -> Result<()> {
         if let Kind::Message(id) | Kind::Group(id) = field.kind {
             return self.nested(id, run);
         }
@@ -157,22 +156,22 @@ impl<'a> Walker<'a> {
 
     /// The occurrence of a singular field that counts, with its surroundings and the others marked.
     #[inline(always)]
-    pub fn last_of(&mut self, run: Run) -> Result<Option<WireField>> {
+    pub fn last_of(&mut self, run: Occurrences) -> Result<Option<WireField>> {
         let Some((last, earlier)) = self.seen[run].split_last() else { return Ok(None) };
-        for Seen { wire, .. } in earlier {
+        for Occurrence { wire, .. } in earlier {
             self.sink
                 .mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
         }
         last.wire.mark(self.sink);
-        if last.status == Status::Broken { Err(self.stopped()) } else { Ok(Some(last.wire)) }
+        if last.status == OccurrenceStatus::Broken { Err(self.stopped()) } else { Ok(Some(last.wire)) }
     }
 
     #[inline(never)]
-    fn repeated(&mut self, field: &Field, run: Run) -> Result<()> {
+    fn repeated(&mut self, field: &Field, run: Occurrences) -> Result<()> {
         self.sink.begin_array()?;
         self.sink.describe("repeated", || format!("of {}", field.label));
         for index in run {
-            let Seen { wire, status, .. } = self.seen[index];
+            let Occurrence { wire, status, .. } = self.seen[index];
             match field.kind.wire_type() {
                 Some(item_type) if item_type != wire.wire_type => {
                     self.packed(field, item_type, &wire, status)?
@@ -185,7 +184,13 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn packed(&mut self, field: &Field, item_type: WireType, wire: &WireField, status: Status) -> Result<()> {
+    fn packed(
+        &mut self,
+        field: &Field,
+        item_type: WireType,
+        wire: &WireField,
+        status: OccurrenceStatus,
+    ) -> Result<()> {
         wire.mark(self.sink);
         self.sink.settle_marks();
         let mut reader = Reader::over(self.bytes, wire.body());
@@ -199,11 +204,11 @@ impl<'a> Walker<'a> {
             scalar::write(&self.file.pool, field, self.bytes, &item, self.sink)?;
             self.sink.check_size()?;
         }
-        if status == Status::Broken { Err(self.stopped()) } else { Ok(()) }
+        if status == OccurrenceStatus::Broken { Err(self.stopped()) } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn map(&mut self, entry: &'a Message, run: Run) -> Result<()> {
+    fn map(&mut self, entry: &'a Message, run: Occurrences) -> Result<()> {
         let [key, value] = &entry.fields[..] else {
             return Err(Error::new(0..0, "the map's entry type is not a pair"));
         };
@@ -211,7 +216,7 @@ impl<'a> Walker<'a> {
         self.sink.describe("map", || format!("of {} to {}", key.label, value.label));
         self.replace_repeated_keys(run.clone());
         for index in run {
-            if self.seen[index].status == Status::Replaced {
+            if self.seen[index].status == OccurrenceStatus::Replaced {
                 self.leftovers(entry, index..index + 1)?;
                 continue;
             }
@@ -233,74 +238,33 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn replace_repeated_keys(&mut self, run: Run) {
+    fn replace_repeated_keys(&mut self, run: Occurrences) {
         if run.len() < 2 {
             return;
         }
         self.keys.clear();
-        for Seen { wire, .. } in self.seen[run.clone()].iter().filter(|seen| seen.status != Status::Broken) {
+        for Occurrence { wire, .. } in
+            self.seen[run.clone()].iter().filter(|seen| seen.status != OccurrenceStatus::Broken)
+        {
             let fields = WireField::all(self.bytes, wire.body());
             // A key of zero or no characters may as well be left out.
             let key = fields.filter(|field| field.number == 1).last().filter(|key| key.bits != 0);
             self.keys.push(key.map_or(0..0, |key| key.body()));
         }
         for (earlier, _) in find_repeats(self.bytes, &self.keys) {
-            self.seen[run.start + earlier].status = Status::Replaced;
+            self.seen[run.start + earlier].status = OccurrenceStatus::Replaced;
         }
     }
+}
 
-    /// Accounts for the occurrences that are not in the JSON.
-    #[inline]
-    pub fn leftovers(&mut self, message: &Message, run: Run) -> Result<()> {
-        run.into_iter().try_for_each(|index| self.leftover(message, self.seen[index]))
-    }
-
-    #[cold]
-    fn not_in_enum(&mut self, field: &Field, wire: &WireField) {
-        let in_entry = WireField::all(self.bytes, wire.body()).filter(|inner| inner.number == 2);
-        let value = if field.cardinality == Cardinality::Map { in_entry.last() } else { None };
-        let number = value.unwrap_or(*wire).bits as i32;
-        self.sink.detail(&field.name, Role::Value, wire.body(), || number.to_string());
-        self.sink.describe("unknown", || "not in the enum, and so not in the JSON".into());
-        let problem = format!("`{}` holds {number}, which its enum does not have.", field.name);
-        let advice = "A proto2 enum is closed: consumers with this schema treat the value as an unknown field. It was probably written with a newer schema.";
-        self.sink.report(Finding::new(Code::UnknownField, Severity::Warning, problem, advice), wire.whole());
-    }
-
-    #[cold]
-    fn leftover(&mut self, message: &Message, Seen { wire, status, position }: Seen) -> Result<()> {
-        wire.mark(self.sink);
-        let declared = message
-            .position_of(wire.number)
-            .filter(|_| position == NO_FIELD)
-            .map(|position| &message.fields[position]);
-        let value = || scalar::unknown_value(self.bytes, &wire);
-        match status {
-            Status::Broken => return Err(self.stopped()),
-            Status::Unknown => {
-                self.sink.detail(&format!("field {}", wire.number), Role::Value, wire.body(), value);
-                self.sink.describe("unknown", || "not in the schema, and so not in the JSON".into());
-                let written_as = wire.wire_type.title();
-                let finding = findings::payload::unknown_field(
-                    &message.name,
-                    wire.number,
-                    declared,
-                    written_as,
-                    &value(),
-                );
-                self.sink.report(finding, wire.whole());
-            }
-            Status::NotInEnum => declared.into_iter().for_each(|field| self.not_in_enum(field, &wire)),
-            Status::Replaced | Status::Counts => {
-                self.sink.detail(
-                    declared.map_or("entry", |field| &field.name),
-                    Role::Value,
-                    wire.body(),
-                    value,
-                );
-                self.sink.describe("replaced", || "a later value takes its place".into());
-            }
-        }
-        Ok(())
-    }
+/// A proto2 message lacks a required field.
+#[cold]
+fn required_field_missing(message: &str, field: &str) -> Finding {
+    let problem = format!("The required field `{field}` of `{message}` is absent.");
+    Finding::new(
+        Code::RequiredFieldMissing,
+        Severity::Warning,
+        problem,
+        "Most parsers reject such a message. Check that this is its schema.",
+    )
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "engine")]
 mod encode;
+mod leftovers;
 mod message;
 mod raw;
 mod scalar;
@@ -9,7 +10,7 @@ mod scan;
 mod well_known;
 pub mod wire;
 
-use super::{Fit, Format, Payload};
+use super::format::{Fit, Format, Payload};
 use crate::decode::{Error, Result, Sink};
 use crate::schema::Schema;
 
@@ -27,7 +28,7 @@ impl Format for Protobuf {
     }
 
     fn fit(&self, payload: &Payload) -> Fit {
-        super::lacks_schema(payload)
+        super::format::lacks_schema(payload)
     }
 
     fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize> {
@@ -42,7 +43,7 @@ impl Format for Protobuf {
     }
 
     #[cfg(feature = "engine")]
-    fn encoder(&self) -> Option<&dyn super::Encode> {
+    fn encoder(&self) -> Option<&dyn super::format::Encode> {
         Some(self)
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::wire::WireField;
-use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag};
-use crate::formats::{Evidence, Fit, Format, Payload, is_printable};
+use crate::decode::{Error, Reader, Result, Sink, is_printable, plural, unzigzag};
+use crate::formats::format::{Evidence, Fit, Format, Payload};
 use crate::schema::protobuf::WireType;
 
 /// Real schemas seldom number their fields higher, while random bytes often do.

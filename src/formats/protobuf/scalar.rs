@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::wire::WireField;
 use crate::decode::json_text::{self, Start, Token};
-use crate::decode::{Error, Result, Sink, plural, unzigzag, zigzag_note};
+use crate::decode::{Error, Result, Sink, is_printable, plural, unzigzag, zigzag_note};
 use crate::formats::bytes::write_base64;
-use crate::formats::is_printable;
 use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::Meaning;
 use crate::schema::protobuf::{Field, Kind, Pool, Scalar, WireType};

@@ -14,7 +14,7 @@ use crate::schema::protobuf::{Cardinality, Kind, Message, Pool, WireType};
 pub(super) const NO_FIELD: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Status {
+pub(super) enum OccurrenceStatus {
     Counts,
     /// The schema has no such field, or gives it another wire type.
     Unknown,
@@ -27,11 +27,11 @@ pub(super) enum Status {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct Occurrence {
     pub wire: WireField,
     /// Its field's position in the message.
     pub position: u32,
-    pub status: Status,
+    pub status: OccurrenceStatus,
 }
 
 /// Appends the fields in `range`. If reading stops, the last one is `Broken` and the error says why.
@@ -40,7 +40,7 @@ pub(super) fn scan(
     message: &Message,
     bytes: &[u8],
     range: Range<usize>,
-    seen: &mut Vec<Seen>,
+    seen: &mut Vec<Occurrence>,
 ) -> Option<Error> {
     let mut reader = Reader::over(bytes, range);
     while !reader.is_empty() {
@@ -48,10 +48,10 @@ pub(super) fn scan(
         let mut wire = match WireField::read_tag(&mut reader) {
             Ok(wire) => wire,
             Err(error) => {
-                seen.push(Seen {
+                seen.push(Occurrence {
                     wire: WireField::untagged(WireType::Varint, start),
                     position: NO_FIELD,
-                    status: Status::Broken,
+                    status: OccurrenceStatus::Broken,
                 });
                 return Some(error);
             }
@@ -59,21 +59,22 @@ pub(super) fn scan(
         let known = message
             .position_of(wire.number)
             .filter(|&position| message.fields[position].wire_types.contains(wire.wire_type));
-        let (position, status) =
-            known.map_or((NO_FIELD, Status::Unknown), |position| (position as u32, Status::Counts));
+        let (position, status) = known.map_or((NO_FIELD, OccurrenceStatus::Unknown), |position| {
+            (position as u32, OccurrenceStatus::Counts)
+        });
         if let Err(error) = wire.read_value(&mut reader) {
-            seen.push(Seen { wire, position, status: Status::Broken });
+            seen.push(Occurrence { wire, position, status: OccurrenceStatus::Broken });
             return Some(error);
         }
-        seen.push(Seen { wire, position, status });
+        seen.push(Occurrence { wire, position, status });
     }
     None
 }
 
 /// A number that a closed enum lacks is an unknown field, and so is a map's entry that has one as its value.
 #[inline(never)]
-pub(super) fn check_closed_enums(pool: &Pool, message: &Message, bytes: &[u8], seen: &mut [Seen]) {
-    for seen in seen.iter_mut().filter(|seen| seen.status == Status::Counts) {
+pub(super) fn check_closed_enums(pool: &Pool, message: &Message, bytes: &[u8], seen: &mut [Occurrence]) {
+    for seen in seen.iter_mut().filter(|seen| seen.status == OccurrenceStatus::Counts) {
         let field = &message.fields[seen.position as usize];
         let value = match (field.cardinality, field.kind) {
             (Cardinality::Map, Kind::Message(entry)) => {
@@ -85,14 +86,14 @@ pub(super) fn check_closed_enums(pool: &Pool, message: &Message, bytes: &[u8], s
         if value.is_some_and(|(field, wire)| {
             wire.wire_type == WireType::Varint && pool.rejects(field, wire.bits as i32)
         }) {
-            (seen.position, seen.status) = (NO_FIELD, Status::NotInEnum);
+            (seen.position, seen.status) = (NO_FIELD, OccurrenceStatus::NotInEnum);
         }
     }
 }
 
 /// Puts occurrences in the order of their fields, and those that do not count at the end.
 #[inline(always)]
-pub(super) fn arrange(message: &Message, seen: &mut [Seen]) {
+pub(super) fn arrange(message: &Message, seen: &mut [Occurrence]) {
     if message.has_oneof {
         settle_oneofs(message, seen);
     }
@@ -102,14 +103,14 @@ pub(super) fn arrange(message: &Message, seen: &mut [Seen]) {
 }
 
 #[inline(never)]
-fn sort(seen: &mut [Seen]) {
+fn sort(seen: &mut [Occurrence]) {
     seen.sort_by_key(|seen| seen.position);
 }
 
 /// Setting a member of a oneof clears the member that was set before.
 #[inline(never)]
-fn settle_oneofs(message: &Message, seen: &mut [Seen]) {
-    let oneof_of = |seen: &Seen| message.fields.get(seen.position as usize)?.oneof;
+fn settle_oneofs(message: &Message, seen: &mut [Occurrence]) {
+    let oneof_of = |seen: &Occurrence| message.fields.get(seen.position as usize)?.oneof;
     let add =
         |met: u64, oneof: i32| Some(1 << (oneof & 63)).filter(|bit| met & bit == 0).map(|bit| met | bit);
     let is_each_set_once = seen.iter().filter_map(oneof_of).try_fold(0, add).is_some();
@@ -122,7 +123,7 @@ fn settle_oneofs(message: &Message, seen: &mut [Seen]) {
         let winner = winners.entry(oneof).or_insert(seen.position);
         if *winner != seen.position {
             *winner = NO_FIELD;
-            (seen.position, seen.status) = (NO_FIELD, Status::Replaced);
+            (seen.position, seen.status) = (NO_FIELD, OccurrenceStatus::Replaced);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Messages that JSON writes as something other than an object of their fields.
 
-use super::message::{Run, Walker};
-use super::scan::{NO_FIELD, Seen};
+use super::message::{MessageWalker, Occurrences};
+use super::scan::{NO_FIELD, Occurrence};
 use super::wire::WireField;
 use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Result, json_text};
@@ -44,10 +44,10 @@ pub(super) fn camel_case(path: &str) -> String {
     })
 }
 
-impl<'a> Walker<'a> {
+impl<'a> MessageWalker<'a> {
     /// Writes the message in its own form. Gives `false`, having written nothing, if its values have no such form.
     #[inline(never)]
-    pub(super) fn well_known(&mut self, message: &'a Message, run: Run) -> Result<bool> {
+    pub(super) fn well_known(&mut self, message: &'a Message, run: Occurrences) -> Result<bool> {
         let bits = |position| self.last_at(&run, position).map_or(0, |wire| wire.bits);
         let (seconds, nanos) = (bits(0) as i64, bits(1) as i32);
         match message.special {
@@ -83,13 +83,18 @@ impl<'a> Walker<'a> {
         Ok(true)
     }
 
-    fn last_at(&self, run: &Run, position: usize) -> Option<WireField> {
+    fn last_at(&self, run: &Occurrences, position: usize) -> Option<WireField> {
         self.seen[run.clone()].iter().rfind(|seen| seen.position == position as u32).map(|seen| seen.wire)
     }
 
-    fn as_scalar(&mut self, message: &Message, run: Run, write: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
+    fn as_scalar(
+        &mut self,
+        message: &Message,
+        run: Occurrences,
+        write: impl FnOnce(&mut Vec<u8>),
+    ) -> Result<()> {
         let mut known = run.start;
-        for Seen { wire, position, .. } in &self.seen[run.clone()] {
+        for Occurrence { wire, position, .. } in &self.seen[run.clone()] {
             let Some(field) = message.fields.get(*position as usize) else { break };
             wire.mark(self.sink);
             self.sink.mark(Role::Value, wire.body(), || {
@@ -102,7 +107,7 @@ impl<'a> Walker<'a> {
         self.leftovers(message, known..run.end)
     }
 
-    fn as_its_field(&mut self, message: &'a Message, mut run: Run) -> Result<()> {
+    fn as_its_field(&mut self, message: &'a Message, mut run: Occurrences) -> Result<()> {
         let set =
             self.seen[run.clone()].first().map(|seen| seen.position).filter(|&position| position != NO_FIELD);
         // The first field of a `Value` is its null.
@@ -115,7 +120,7 @@ impl<'a> Walker<'a> {
         self.leftovers(message, run)
     }
 
-    fn any(&mut self, message: &Message, mut run: Run) -> Result<bool> {
+    fn any(&mut self, message: &Message, mut run: Occurrences) -> Result<bool> {
         let url = self.last_at(&run, 0).and_then(|wire| str::from_utf8(&self.bytes[wire.body()]).ok());
         let id = url.and_then(|url| self.file.any_named(url.rsplit_once('/').map_or(url, |(_, name)| name)));
         let Some(content) = id.map(|id| &self.file.pool.messages[id]) else {
@@ -134,7 +139,7 @@ impl<'a> Walker<'a> {
         self.sink.utf8(self.bytes, url)?;
 
         let last = values.end.saturating_sub(1).max(values.start);
-        for Seen { wire, .. } in &self.seen[values.start..last] {
+        for Occurrence { wire, .. } in &self.seen[values.start..last] {
             self.sink
                 .mark(Role::Value, wire.whole(), || "an earlier value, which the last one replaces".into());
         }

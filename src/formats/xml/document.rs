@@ -12,7 +12,7 @@ use crate::decode::{Error, Result, find_repeats};
 const USUAL_TEXT: usize = 128;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Kind {
+pub enum ItemKind {
     #[default]
     Element,
     Attribute,
@@ -22,7 +22,7 @@ pub enum Kind {
 /// An element, an attribute or a run of text. Together the items' ranges cover the document once.
 #[derive(Default)]
 pub struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     /// The markup since the item before: brackets, space, comments and declarations.
     pub opening: Range<usize>,
     pub name: Range<usize>,
@@ -41,7 +41,7 @@ pub struct Item {
     next: Option<usize>,
 }
 
-pub struct Document<'a> {
+pub struct XmlDocument<'a> {
     pub source: &'a str,
     /// The texts that differ from how they are written, one after another.
     pub meant: String,
@@ -60,7 +60,7 @@ pub struct Document<'a> {
     names: Vec<Range<usize>>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> XmlDocument<'a> {
     /// What could be read, and either the length of the document or why reading stopped.
     pub fn parse(bytes: &'a [u8]) -> (Self, Result<usize>) {
         let source = simdutf8::basic::from_utf8(bytes)
@@ -161,7 +161,7 @@ impl<'a> Document<'a> {
                 self.meant += &text;
                 start..self.meant.len()
             });
-            self.add(Item { kind: Kind::Attribute, closing, name, bytes, text, ..Item::default() });
+            self.add(Item { kind: ItemKind::Attribute, closing, name, bytes, text, ..Item::default() });
         }
         Ok(())
     }
@@ -184,7 +184,7 @@ impl<'a> Document<'a> {
         let mut names = std::mem::take(&mut self.names);
         names.clear();
         // An element's name is taken with its bracket, so that it differs from an attribute's.
-        let key = |item: &Item| item.name.start - usize::from(item.kind == Kind::Element)..item.name.end;
+        let key = |item: &Item| item.name.start - usize::from(item.kind == ItemKind::Element)..item.name.end;
         names.extend(self.children(&self.items[self.open]).map(key));
         let repeats = find_repeats(self.source.as_bytes(), &names);
         self.names = names;
@@ -224,7 +224,7 @@ impl<'a> Document<'a> {
             start.map_or(&self.source.as_bytes()[bytes.clone()], |start| &self.meant.as_bytes()[start..]);
         if keep_space || !meant.trim_ascii_start().is_empty() {
             self.add(Item {
-                kind: Kind::Text,
+                kind: ItemKind::Text,
                 name: bytes.start..bytes.start,
                 bytes,
                 text,

@@ -3,9 +3,9 @@
 use quick_xml::escape::escape;
 
 use super::{Xml, write_document};
-use crate::formats::encoding::{Decoded, EncodeError, EncodeResult, JsonValue};
+use crate::formats::encoding::{DecodedValue, EncodeError, EncodeResult, JsonValue};
+use crate::formats::format::{Encode, Payload};
 use crate::formats::text::Text;
-use crate::formats::{Encode, Payload};
 
 impl Encode for Xml {
     fn example(&self) -> &str {
@@ -20,7 +20,8 @@ impl Encode for Xml {
     fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>> {
         let text =
             if text.trim_start().starts_with('{') { &from_json(&JsonValue::parse(text)?)? } else { text };
-        Decoded::by(|sink| write_document(text.as_bytes(), sink)).require_whole(text.trim_end().len())?;
+        DecodedValue::by(|sink| write_document(text.as_bytes(), sink))
+            .require_whole(text.trim_end().len())?;
         Text.encode(text, payload)
     }
 

@@ -85,7 +85,7 @@ pub fn big_endian(bytes: &[u8]) -> Option<i64> {
 /// Bytes as text if they are printable and otherwise as `0x` and hex, cut after about `most` bytes.
 pub fn excerpt(bytes: &[u8], most: usize) -> String {
     let (shown, is_cut) = match str::from_utf8(bytes) {
-        Ok(text) if crate::formats::is_printable(bytes) => {
+        Ok(text) if crate::decode::is_printable(bytes) => {
             (text[..text.floor_char_boundary(most)].to_owned(), text.len() > most)
         }
         _ => (format!("0x{}", hex::encode(&bytes[..bytes.len().min(most / 2)])), bytes.len() > most / 2),

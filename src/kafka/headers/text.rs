@@ -1,7 +1,6 @@
 //! Headers as text that pastes back to the same bytes.
 
-use crate::decode::json_text;
-use crate::formats::is_printable;
+use crate::decode::{is_printable, json_text};
 use crate::kafka::record::Header;
 use crate::sources::text::{self, Content};
 

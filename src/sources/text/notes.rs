@@ -6,7 +6,7 @@ use super::source::{Origin, Source};
 use super::{FORMS, Form};
 use crate::decode::limits::{MAX_HELD_RECORDS, MAX_PASTE_BYTES};
 use crate::decode::plural;
-use crate::findings::commands::offer_capture;
+use crate::kafka::commands::offer_capture;
 use crate::kafka::headers::excerpt;
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding, Severity};

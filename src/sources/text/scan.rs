@@ -1,7 +1,7 @@
 //! Searching and splitting bytes. `str`'s own searches are slower, and are compiled anew wherever they are used.
 
+pub use crate::decode::has_controls;
 use crate::decode::json_text;
-pub use crate::formats::has_controls;
 
 /// Up to this length, preparing a search for several bytes costs more than it saves.
 const SHORT: usize = 512;

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::scan::{self, rsplit_once, split_line, split_once, unindented};
-use crate::decode::charset;
-use crate::formats::is_printable;
+use crate::decode::{charset, is_printable};
 
 /// A prompt is told from this much of its line.
 const PROMPT_BYTES: usize = 160;

@@ -7,19 +7,19 @@ use crate::ui::state::{Local, ResetBy};
 
 /// A draft as it was opened, and as it is now.
 #[derive(Clone)]
-struct Entry {
+struct OpenDraft {
     opened: Rc<Draft>,
     now: Rc<Draft>,
 }
 
-impl Entry {
+impl OpenDraft {
     fn new(draft: Draft) -> Self {
         let opened = Rc::new(draft);
         Self { now: opened.clone(), opened }
     }
 }
 
-impl Default for Entry {
+impl Default for OpenDraft {
     fn default() -> Self {
         Self::new(blank())
     }
@@ -32,9 +32,9 @@ fn blank() -> Draft {
 /// The draft that the dialog shows, and the changed ones that it showed before.
 #[derive(Clone, Default)]
 pub struct Drafts {
-    shown: Entry,
+    shown: OpenDraft,
     /// Oldest first.
-    earlier: Vec<Entry>,
+    earlier: Vec<OpenDraft>,
 }
 
 impl Local for Drafts {
@@ -62,14 +62,14 @@ impl Drafts {
     pub(super) fn open(&mut self, draft: Draft) {
         if *self.shown.opened != draft {
             let known = self.earlier.iter().rposition(|entry| *entry.opened == draft);
-            let entry = known.map_or_else(|| Entry::new(draft), |position| self.earlier.remove(position));
+            let entry = known.map_or_else(|| OpenDraft::new(draft), |position| self.earlier.remove(position));
             self.show(entry, self.earlier.len());
         }
     }
 
     /// Shows a blank draft.
     pub(super) fn start_over(&mut self) {
-        self.show(Entry::default(), self.earlier.len());
+        self.show(OpenDraft::default(), self.earlier.len());
     }
 
     /// Shows the draft before this one. Doing so again goes through all of them.
@@ -79,7 +79,7 @@ impl Drafts {
         }
     }
 
-    fn show(&mut self, entry: Entry, keep_at: usize) {
+    fn show(&mut self, entry: OpenDraft, keep_at: usize) {
         let left = std::mem::replace(&mut self.shown, entry);
         if left.now != left.opened {
             self.earlier.insert(keep_at, left);

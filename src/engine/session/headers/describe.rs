@@ -1,11 +1,11 @@
 //! All there is to say about one header: its parts, its value in any format, and what clients see if it repeats.
 
 use super::{Table, detail};
+use crate::decode::is_printable;
 use crate::decode::layout::laid_out;
 use crate::decode::values::millis_as_text;
 use crate::decoder::Decoder;
 use crate::engine::session::inspect::cut;
-use crate::formats::is_printable;
 use crate::kafka::headers::amqp::{self, Amqp};
 use crate::kafka::headers::keys::Group;
 use crate::kafka::headers::known::{self, Layout};

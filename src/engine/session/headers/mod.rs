@@ -9,8 +9,7 @@ use std::num::NonZeroU32;
 pub(super) use table::Table;
 
 use super::{Router, Session};
-use crate::decode::plural;
-use crate::formats::is_printable;
+use crate::decode::{is_printable, plural};
 use crate::kafka::headers::{excerpt, text};
 use crate::kafka::{partitioner, size};
 use crate::protocol::headers::{

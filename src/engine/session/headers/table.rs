@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use crate::decode::is_printable;
 use crate::engine::session::inspect::{hex_range, window};
-use crate::formats::is_printable;
 use crate::kafka::headers::keys::{self, Group};
 use crate::kafka::headers::known::{self, Layout};
 use crate::kafka::headers::{self, excerpt};

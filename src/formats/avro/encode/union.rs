@@ -1,6 +1,6 @@
 //! Finds the branch of a union that a value means, whether it names the branch or not.
 
-use super::{Original, Writer, original, values_of};
+use super::{DatumWriter, Original, original, values_of};
 use crate::formats::encoding::scalars::Decimal;
 use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
 use crate::kafka::varint::zigzag;
@@ -12,7 +12,7 @@ const MAX_VALUES_TRIED: u64 = 200_000;
 
 const WORST_RANK: u8 = 3;
 
-impl Writer<'_> {
+impl DatumWriter<'_> {
     /// Tries each branch that the value may mean, and complains as the likeliest one does.
     pub(super) fn union(
         &mut self,
@@ -93,7 +93,7 @@ impl Writer<'_> {
             (Kind::Record(_), _) => (of_type.meaning == Meaning::VariableDecimal
                 && Decimal::parse(json).is_ok())
             .then_some(WORST_RANK),
-            _ if (Writer { in_default: self.in_default, ..Writer::new(self.plan) })
+            _ if (DatumWriter { in_default: self.in_default, ..DatumWriter::new(self.plan) })
                 .scalar(of_type, json)
                 .is_err() =>
             {

@@ -10,7 +10,7 @@ use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, Special};
 
 /// One thing in three versions.
 #[derive(Clone, Copy)]
-pub struct Versions<T> {
+pub struct ThreeWay<T> {
     pub original: T,
     pub before: T,
     pub after: T,
@@ -18,16 +18,16 @@ pub struct Versions<T> {
 
 /// One occurrence of a field.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Occurrence<'a> {
+struct FieldBytes<'a> {
     whole: &'a [u8],
     body: &'a [u8],
     wire_type: u8,
 }
 
-fn by_number(bytes: &[u8]) -> BTreeMap<u32, Vec<Occurrence<'_>>> {
+fn by_number(bytes: &[u8]) -> BTreeMap<u32, Vec<FieldBytes<'_>>> {
     let mut fields = BTreeMap::<_, Vec<_>>::new();
     for wire in WireField::all(bytes, 0..bytes.len()) {
-        let occurrence = Occurrence {
+        let occurrence = FieldBytes {
             whole: &bytes[wire.whole()],
             body: &bytes[wire.body()],
             wire_type: wire.wire_type as u8,
@@ -38,12 +38,12 @@ fn by_number(bytes: &[u8]) -> BTreeMap<u32, Vec<Occurrence<'_>>> {
 }
 
 /// The original message with the changes from `before` to `after`.
-pub fn message(file: &File, message: &Message, bytes: Versions<&[u8]>) -> Vec<u8> {
+pub fn message(file: &File, message: &Message, bytes: ThreeWay<&[u8]>) -> Vec<u8> {
     let grouped = [bytes.original, bytes.before, bytes.after].map(by_number);
     let versions = |number: u32| {
         let [original, before, after] =
             grouped.each_ref().map(|fields| fields.get(&number).map_or(&[][..], Vec::as_slice));
-        Versions { original, before, after }
+        ThreeWay { original, before, after }
     };
     let is_changed = |field: &Field| versions(field.number).before != versions(field.number).after;
     // A member of a oneof that a later one had replaced must not come back.
@@ -79,7 +79,7 @@ fn content_of<'a>(
     file: &'a File,
     owner: &Message,
     field: &Field,
-    first: Versions<&[Occurrence]>,
+    first: ThreeWay<&[FieldBytes]>,
 ) -> Option<&'a Message> {
     let id = match field.kind {
         Kind::Message(id) | Kind::Group(id) => id,
@@ -96,7 +96,7 @@ fn occurrences(
     file: &File,
     field: &Field,
     content: Option<&Message>,
-    all: Versions<&[Occurrence]>,
+    all: ThreeWay<&[FieldBytes]>,
 ) -> Vec<u8> {
     let is_packed = field.cardinality == Cardinality::Repeated { is_packed: true };
     let is_one_to_one =
@@ -109,7 +109,7 @@ fn occurrences(
                 let body = message(
                     file,
                     content,
-                    Versions { original: original.body, before: before.body, after: after.body },
+                    ThreeWay { original: original.body, before: before.body, after: after.body },
                 );
                 write_nested(field, &body, &mut out);
             }

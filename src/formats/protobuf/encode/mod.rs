@@ -7,11 +7,11 @@ mod descriptor;
 mod merge;
 mod plain;
 
-use self::merge::Versions;
+use self::merge::ThreeWay;
 use super::wire::WireField;
 use super::{Protobuf, message};
-use crate::formats::encoding::{Decoded, EncodeError, EncodeResult, JsonValue};
-use crate::formats::{Encode, Payload};
+use crate::formats::encoding::{DecodedValue, EncodeError, EncodeResult, JsonValue};
+use crate::formats::format::{Encode, Payload};
 use crate::protocol::{Code, SchemaKind};
 use crate::schema::Schema;
 
@@ -30,7 +30,7 @@ impl Encode for Protobuf {
             .ok_or_else(|| EncodeError::new("Protobuf needs a schema"))?;
         let whole_fields = WireField::all(payload.bytes, 0..payload.bytes.len());
         let original = &payload.bytes[..whole_fields.last().map_or(0, |last| last.end as usize)];
-        let decoded = Decoded::by(|sink| message::read(file, id, original, sink));
+        let decoded = DecodedValue::by(|sink| message::read(file, id, original, sink));
         let is_edit = !original.is_empty() && decoded.length.is_ok();
         let lacked_required =
             is_edit && decoded.findings.iter().any(|finding| finding.code == Code::RequiredFieldMissing);
@@ -43,7 +43,7 @@ impl Encode for Protobuf {
         Ok(merge::message(
             file,
             &file.pool.messages[id],
-            Versions { original, before: &write(&decoded.json)?, after: &after },
+            ThreeWay { original, before: &write(&decoded.json)?, after: &after },
         ))
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Output;
-use crate::formats::is_printable;
+use crate::decode::is_printable;
 use crate::kafka::record::Header;
 use crate::protocol::Severity;
 use crate::sources::text::attempt::Confidence;

@@ -5,7 +5,7 @@ use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Cut, FilledLines, Literal, each_line, found, unquoted, without_ellipsis};
-use crate::formats::is_printable;
+use crate::decode::is_printable;
 use crate::sources::text::attempt::{Attempt, Confidence, Refusal};
 use crate::sources::text::scan::contains;
 use crate::sources::text::source::Source;

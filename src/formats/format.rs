@@ -1,0 +1,137 @@
+//! What a format is: how it judges, reads and writes a payload.
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+
+use super::encoding::EncodeResult;
+use crate::decode::layout::laid_out;
+use crate::decode::{Result, Sink};
+use crate::kafka::record::Record;
+use crate::protocol::{Options, SchemaKind, Side};
+use crate::schema::protobuf::MessageId;
+use crate::schema::{Library, Schema};
+
+/// A way to read a key or a value.
+pub trait Format {
+    /// Its name in options and in the JSON, such as `msgpack`.
+    fn name(&self) -> &str;
+
+    /// Its name in menus, such as `MessagePack`.
+    fn title(&self) -> &str;
+
+    /// How likely it is that the payload was written in this format, supposing that `decode` reads every byte.
+    ///
+    /// Detection asks every format, so refuse cheaply. It then tries `decode` from the best evidence down.
+    fn fit(&self, payload: &Payload) -> Fit;
+
+    /// Tells `sink` of one value, and returns how many bytes it took. The caller reports any that are left.
+    /// After a failure the caller closes what is open and keeps it.
+    fn decode(&self, payload: &Payload, sink: &mut Sink) -> Result<usize>;
+
+    /// `Some(self)`, for a format that also implements [`Encode`].
+    fn encoder(&self) -> Option<&dyn Encode> {
+        None
+    }
+}
+
+/// The way back from text to bytes. It refuses what does not fit, and never rounds.
+pub trait Encode: Format {
+    /// What one might type.
+    fn example(&self) -> &str;
+
+    /// The kind of schema that a registry keeps for it.
+    fn schema_kind(&self) -> Option<SchemaKind> {
+        None
+    }
+
+    /// Whether it is text in a character set of the user's choice.
+    fn has_charset(&self) -> bool {
+        false
+    }
+
+    /// The bytes of `text`, without any framing, such that `decode` reads them in a payload like `payload`.
+    ///
+    /// When a value is edited, `payload.bytes` are the old ones: keep those of whatever did not change.
+    fn encode(&self, text: &str, payload: &Payload) -> EncodeResult<Vec<u8>>;
+
+    /// The text with which a payload is edited. `json` is what `decode` made of it, up to any failure.
+    fn text_of(&self, _: &Payload, json: String) -> Option<String> {
+        let text =
+            if self.schema_kind().is_some() { laid_out(json) } else { json.trim_matches('"').to_owned() };
+        Some(text).filter(|text| !text.is_empty())
+    }
+}
+
+/// The bytes to read, after any framing and layers, and what is known around them.
+#[derive(Clone, Copy)]
+pub struct Payload<'a> {
+    pub bytes: &'a [u8],
+    pub side: Side,
+    /// For the topic, the headers and the other side.
+    pub record: &'a Record<'a>,
+    pub options: &'a Options,
+    pub charset: &'static Encoding,
+    pub library: &'a Library,
+    /// The schema to read with, for formats that need one.
+    pub schema: Option<&'a Schema>,
+    /// Which message of a Protobuf schema.
+    pub message: Option<MessageId>,
+    /// Whether Confluent's framing named the schema.
+    pub is_confluent: bool,
+}
+
+/// How much speaks for a format, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// It cannot be this.
+    Refused,
+    /// It would read, but nothing speaks for it. Offered, and never chosen.
+    Possible,
+    /// Better than nothing: plain bytes.
+    Fallback,
+    /// It reads, as many unrelated payloads would.
+    Weak,
+    /// The value looks like what people store, as a small number does.
+    Plausible,
+    /// Chance would rarely give this. Printable text stands here.
+    Likely,
+    /// Structure that beats being printable text.
+    Strong,
+    /// A magic number. If decoding then fails, that failure is the answer.
+    Certain,
+    /// The topic's name or a header says so. A failure is the answer here too.
+    Declared,
+}
+
+/// A format's judgement of a payload.
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub evidence: Evidence,
+    /// A short phrase without capital or full stop: `starts with a map marker`, `needs exactly 8 bytes`.
+    pub reason: Cow<'static, str>,
+}
+
+impl Fit {
+    /// A judgement with its reason.
+    #[inline]
+    pub fn new(evidence: Evidence, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { evidence, reason: reason.into() }
+    }
+
+    /// It cannot be this format.
+    #[inline]
+    pub fn refused(reason: impl Into<Cow<'static, str>>) -> Self {
+        Self::new(Evidence::Refused, reason)
+    }
+}
+
+/// The judgement of a format that needs a schema, when none reads the payload.
+pub fn lacks_schema(payload: &Payload) -> Fit {
+    Fit::refused(match payload.bytes.first() {
+        Some(0) | None => "needs a schema, and no loaded one reads it",
+        Some(_) => {
+            "has no magic byte 0x00 and schema id (\"Unknown magic byte!\"), and no loaded schema reads it"
+        }
+    })
+}
