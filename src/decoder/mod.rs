@@ -26,7 +26,7 @@ use crate::decode::{Sink, Tree};
 use crate::formats::Format;
 use crate::kafka::record::Record;
 use crate::kafka::topic;
-use crate::protocol::{Choice, Finding, Options, PartSummary, Reading, Side};
+use crate::protocol::{Choice, Finding, Options, PartSummary, PinnedReading, Reading, Side};
 use crate::schema::Library;
 use cache::CachedPlan;
 use part::PartDecoder;
@@ -179,6 +179,15 @@ impl Decoder {
     ) -> Option<PartExplanation> {
         let (bytes, known) = (record.part(side).bytes()?, &self.setup.for_record(record)[side as usize]);
         PartDecoder::new(&self.setup, record, side, known, bytes).explain_briefly(bytes, reading)
+    }
+
+    /// A copy of a record that reads as it does here, whatever other records it is opened with.
+    pub(crate) fn pin(&self, record: &Record) -> Record<'static> {
+        let pin = |side| {
+            let part = self.explain_part(record, side, None)?;
+            Some(PinnedReading { reading: part.summary.reading(), findings: part.findings, schemas: None })
+        };
+        Record { pinned: Some(Arc::new([Side::Key, Side::Value].map(pin))), ..record.clone().into_owned() }
     }
 
     /// Whether a consumer may expect a registry's prefix on this value, although no other record shows that.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::fields::{self, Content, Field, bytes_of};
+use super::fields::{Content, Field, bytes_of};
 use super::secrets;
 use super::subject::Subject;
 use crate::decode::Tree;
@@ -102,7 +102,7 @@ pub fn is_text(subject: &Subject, field: &Field) -> bool {
         }
         Content::Text | Content::Bytes | Content::Unread => true,
         Content::Number => {
-            subject.is_misread && field.runs.iter().any(|run| is_in_word(&subject.tree, run.0))
+            subject.may_be_misread && field.runs.iter().any(|run| is_in_word(&subject.tree, run.0))
         }
         Content::Container => false,
     }
@@ -120,7 +120,7 @@ fn is_in_word(tree: &Tree, span: Span) -> bool {
 pub fn covered(subject: &Subject, mask: &Mask, values: &mut Vec<Vec<u8>>) -> Targets {
     let (tree, mut targets) = (&subject.tree, Targets::new());
     let has_chosen_field = mask.fields.iter().any(|field| is_within(field, &subject.root));
-    fields::visit(&subject.root, tree, &mut |field| {
+    subject.visit(&mut |field| {
         // A chosen field may lie anywhere in what was not read.
         let is_chosen = mask.covers(field.path) || has_chosen_field && field.content == Content::Unread;
         let secret = secret_in(subject, field).filter(|_| !mask.spares(field.path));
@@ -167,7 +167,7 @@ fn values_of(tree: &Tree, field: &Field) -> Vec<Vec<u8>> {
 /// The bytes that repeat a masked value.
 pub fn copied(subject: &Subject, copies: &Copies) -> Targets {
     let (tree, mut targets) = (&subject.tree, Targets::new());
-    fields::visit(&subject.root, tree, &mut |field| {
+    subject.visit(&mut |field| {
         let text = field.text.as_bytes();
         match field.content {
             Content::Text => add_pieces(tree, field, copies.find(text), &mut targets),

@@ -53,8 +53,8 @@ pub fn bytes_of(tree: &Tree, span: Span) -> &[u8] {
     tree.buffers[span.buffer as usize].bytes.get(span.range()).unwrap_or_default()
 }
 
-/// Visits every field of a tree whose path starts with `root`, and then its unread bytes.
-pub fn visit(root: &str, tree: &Tree, each: &mut dyn FnMut(&Field)) {
+/// Visits every field of a tree, and then its unread bytes. Paths start with `root`, which may be a secret.
+pub fn visit(root: &str, root_secret: Option<SecretKind>, tree: &Tree, each: &mut dyn FnMut(&Field)) {
     let mut marks: Vec<&Mark> = tree.marks.iter().collect();
     marks.sort_by_key(|mark| mark.node);
     let (mut marks, pairs) = (&marks[..], secret_pairs(tree));
@@ -73,7 +73,7 @@ pub fn visit(root: &str, tree: &Tree, each: &mut dyn FnMut(&Field)) {
         let own_secret = match (name.as_deref(), node.parent) {
             (Some("value"), Some(parent)) => pairs.get(&parent).copied(),
             (Some(name), _) => secrets::by_name(name),
-            (None, None) => secrets::by_name(root),
+            (None, None) => root_secret,
             (None, Some(_)) => None,
         };
         let inherited = own_secret.or(open.last().and_then(|parent| parent.secret));
@@ -155,8 +155,7 @@ fn text_of<'t>(tree: &'t Tree, node: &'t Node) -> Cow<'t, str> {
 fn secret_pairs(tree: &Tree) -> FxHashMap<u32, SecretKind> {
     let pair = |node: &Node| {
         let is_label = node.kind == NodeKind::Scalar && matches!(&*tree.name(node)?, "name" | "key");
-        let label = Some(tree.value(node)).filter(|label| is_label && !label.contains(' '))?;
-        Some((node.parent?, secrets::by_name(label)?))
+        Some((node.parent.filter(|_| is_label)?, secrets::by_label(tree.value(node))?))
     };
     tree.nodes.iter().filter_map(pair).collect()
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::choose;
-use super::fields::{self, Content};
+use super::fields::Content;
 use super::subject::{self, Subject};
 use crate::decoder::Decoder;
 use crate::kafka::record::Record;
@@ -27,7 +27,7 @@ impl Listing {
     }
 
     pub(super) fn add_subject(&mut self, subject: &Subject) {
-        fields::visit(&subject.root, &subject.tree, &mut |field| {
+        subject.visit(&mut |field| {
             let secret = choose::secret_in(subject, field).map(|(kind, _)| kind);
             let room = if secret.is_some() { 2 * MAX_FIELDS } else { MAX_FIELDS };
             let position = match self.positions.get(field.path) {

@@ -138,7 +138,7 @@ fn blank_message(bytes: &mut [u8], is_entry: bool, decoder: &Decoder) {
     if failure(&tree).is_some() || tree.buffers.len() > 1 {
         return bytes.fill(STAR);
     }
-    fields::visit("", &tree, &mut |field| {
+    fields::visit("", None, &tree, &mut |field| {
         let is_key = is_entry && field.path == ".1" && !is_data(field.text.as_bytes());
         for (span, _) in field.runs.iter().filter(|_| !is_key) {
             match field.content {

@@ -15,6 +15,8 @@ const NAME_ENDINGS: &[(SecretKind, &[&str])] = &[
     (Token, &["token", "authorization", "cookie"]),
     (Key, &["secret", "secrets", "secretkey", "apikey", "accesskey", "privatekey", "accountkey"]),
     (Key, &["signingkey", "encryptionkey", "masterkey", "licensekey", "keystorekey"]),
+    // Kafka Connect's key for its own requests, and SCRAM's two.
+    (Key, &["sessionkey", "storedkey", "serverkey"]),
     (CardNumber, &["cardnumber", "cardno", "ccnumber"]),
 ];
 
@@ -40,6 +42,8 @@ const SHAPES: &[(SecretKind, &str)] = &[
 
 struct Patterns {
     shapes: Vec<(SecretKind, Regex)>,
+    /// Most text has none of them, which one pass shows.
+    any_shape: Regex,
     /// A name and what stands between it and its value: in properties, URLs, JSON and XML.
     assignment: Regex,
     /// The value there: in escaped quotes, in quotes, or bare.
@@ -51,6 +55,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
     let compile = |pattern: &str| Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid");
     Patterns {
         shapes: SHAPES.iter().map(|&(kind, pattern)| (kind, compile(pattern))).collect(),
+        any_shape: compile(&SHAPES.iter().map(|(_, pattern)| *pattern).collect::<Vec<_>>().join("|")),
         assignment: compile(r#"[A-Za-z][\w.-]*\\?["']?[ \t]*[=:>][ \t]*"#),
         assigned: compile(
             r#"\A(?:\\"(.*?)(?:\\"|\z)|"((?:\\.|[^"\\])*)|'([^']*)|(?:Bearer |Basic )?([^\s,;&"'<{\[]+))"#,
@@ -68,6 +73,11 @@ pub fn by_name(name: &str) -> Option<SecretKind> {
     let joined = words[..words.len() - 1].concat() + last;
     let by_ending = NAME_ENDINGS.iter().find(|(_, ends)| ends.iter().any(|end| joined.ends_with(end)));
     by_ending.or_else(|| LAST_WORDS.iter().find(|(_, words)| words.contains(&last))).map(|(kind, _)| *kind)
+}
+
+/// The same for a name that is itself a value, such as a record's key. A sentence is no name.
+pub fn by_label(json: &str) -> Option<SecretKind> {
+    by_name(Some(json).filter(|json| json.starts_with('"') && !json.contains(' '))?)
 }
 
 /// `x api key` from `X-ApiKey`.
@@ -91,6 +101,9 @@ pub fn named_in(text: &[u8]) -> Option<SecretKind> {
 /// Where secrets lie inside a text, such as the password of a JDBC URL.
 pub fn inside(text: &[u8]) -> Vec<(SecretKind, Range<usize>)> {
     let mut found: Vec<_> = assignments(text).collect();
+    if !PATTERNS.any_shape.is_match(text) {
+        return found;
+    }
     for (kind, shape) in &PATTERNS.shapes {
         let secrets = shape.captures_iter(text).filter_map(|groups| groups.get(1));
         let is_real = |secret: &[u8]| *kind != CardNumber || passes_luhn(secret);

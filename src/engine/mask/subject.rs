@@ -1,5 +1,6 @@
 //! The things in a record that can be masked: its key, its value and each header's value.
 
+use super::fields::{self, Field};
 use super::secrets;
 use crate::decode::{NodeKind, Sink, Tree, json_text};
 use crate::decoder::{Decoder, PartExplanation};
@@ -7,7 +8,7 @@ use crate::kafka::headers::known::{self, Fact, Layout, Meaning};
 use crate::kafka::headers::trace::Trace;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::mask::SecretKind;
-use crate::protocol::{Finding, Reading, Role, Severity, Side, Span};
+use crate::protocol::{Basis, Finding, Reading, Role, Severity, Side, Span};
 use crate::schema::Schema;
 
 /// Where a subject's bytes go back to.
@@ -22,23 +23,35 @@ pub struct Subject {
     pub home: Home,
     /// How the paths of its fields start.
     pub root: String,
+    /// What a header's key says of its value, or a record's key of the record's.
+    pub secret: Option<SecretKind>,
     pub tree: Tree,
     pub format: String,
     /// Whether masking all text leaves it alone, as a header that only tells how to read or route the record.
     pub is_plumbing: bool,
     /// A secret that its schema names, and so may lie in bytes that were not read.
     pub unread_secret: Option<SecretKind>,
-    /// Whether a schema failed on it, and so may have taken its text for numbers.
-    pub is_misread: bool,
+    /// Whether its reading failed or is a guess, and so may have taken text for numbers.
+    pub may_be_misread: bool,
     /// The bytes at which decoding stopped.
     pub fault: Option<Span>,
 }
 
+impl Subject {
+    /// Visits its fields, and then its unread bytes.
+    pub fn visit(&self, each: &mut dyn FnMut(&Field)) {
+        fields::visit(&self.root, self.secret, &self.tree, each);
+    }
+}
+
 /// All the subjects of a record.
 pub fn of(record: &Record, decoder: &Decoder) -> Vec<Subject> {
-    let parts = [Side::Key, Side::Value].into_iter().filter_map(|side| of_part(record, side, decoder));
+    let key = of_part(record, Side::Key, decoder);
+    let secret = key.as_ref().and_then(|key| secrets::by_label(&key.tree.json));
+    let value = of_part(record, Side::Value, decoder).map(|value| Subject { secret, ..value });
     let headers = record.headers().iter().enumerate();
-    parts.chain(headers.filter_map(|(position, header)| of_header(position, header, decoder))).collect()
+    let headers = headers.filter_map(|(position, header)| of_header(position, header, decoder));
+    key.into_iter().chain(value).chain(headers).collect()
 }
 
 fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
@@ -48,14 +61,16 @@ fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
         let carried = Schema::carried_by(record).filter(|carried| carried.summary == *used);
         carried.or_else(|| decoder.library().by_label(&used.label))
     });
+    let is_binary_guess = summary.basis == Basis::Guessed && summary.format != "json";
     Some(Subject {
         home: Home::Part(side, summary.reading(), findings),
         root: side.name().to_owned(),
+        secret: None,
         tree,
         format: summary.format,
         is_plumbing: false,
         unread_secret: schema.and_then(|schema| secrets::named_in(schema.text.as_bytes())),
-        is_misread: has_error && schema.is_some(),
+        may_be_misread: has_error && schema.is_some() || is_binary_guess,
         fault: summary.failure,
     })
 }
@@ -71,11 +86,12 @@ fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subj
     Some(Subject {
         home: Home::Header(position),
         root: ["headers.", &key].concat(),
+        secret: secrets::by_name(&key),
         tree,
         format: format.to_owned(),
         is_plumbing: known.is_some_and(|known| is_plumbing(&key, known.layout, known.meaning)),
         unread_secret: None,
-        is_misread: false,
+        may_be_misread: false,
         fault: None,
     })
 }

@@ -229,3 +229,25 @@ fn a_finding_as_markdown_names_its_record_and_quotes_no_secret() {
     assert!(markdown.contains("- Record: topic `my_topic`, partition 2, offset 17\n"), "{markdown}");
     assert!(!markdown.contains(SECRET) && !markdown.contains("0ther"), "{markdown}");
 }
+
+#[test]
+fn a_value_is_a_secret_if_its_key_says_so() {
+    let value = json!({"key": SECRET, "algorithm": "HmacSHA256"}).to_string();
+    let record = json!({"topic": "connect-configs", "partition": 0, "offset": 1, "key": "session-key", "value": value});
+    let line =
+        shared_without(SECRET, &mut Tab::pasted(&record.to_string(), Vec::new()), Mask::default()).line(0);
+    assert_eq!(line["key"]["data"], "session-key");
+}
+
+#[test]
+fn a_checksum_finding_survives_masking_and_the_batch_stays_behind() {
+    let mut log = Log::of(&[entry(0, json!({"pin": SECRET}))], 1);
+    log.bytes[17] ^= 1;
+    let checksum = log.bytes[17..21].to_vec();
+    let mut receiver =
+        shared_without(SECRET, &mut Tab::pasted(&hex::encode(log.bytes), Vec::new()), Mask::default());
+    assert_eq!(codes(&receiver.line(0)), ["crc-mismatch"]);
+    let everything = receiver.everything(0);
+    assert!(!holds(&everything, hex::encode(&checksum)) && !holds(&everything, checksum));
+    assert!(receiver.session.explain_batch(0).unwrap().is_none());
+}

@@ -6,13 +6,13 @@ mod tab;
 
 use std::rc::Rc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use magicbyte::engine::{Router, Session};
 use magicbyte::protocol::inspect::{Document, Extract, Notation, Selection};
 use magicbyte::protocol::mask::Mask;
 use magicbyte::protocol::session::{Input, LoadSchemas, Open};
 use magicbyte::protocol::share::{Pack, Packed, Scene, ShareScope, Unpack, Unpacked};
-use magicbyte::protocol::{Choices, SchemaSource, Side};
+use magicbyte::protocol::{Choices, Isolation, Options, SchemaSource, Side};
 use serde_json::json;
 
 use self::tab::Tab;
@@ -230,4 +230,42 @@ fn a_link_of_the_matches_holds_neither_the_other_records_nor_the_filter() {
         (receiver.status.records, &receiver.line(shown)["value"]["data"]["id"]),
         (2, &json!("kept-2"))
     );
+}
+
+fn link_of(version: u32, document: serde_json::Value) -> String {
+    let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    serde_json::to_writer(&mut packed, &document).unwrap();
+    format!("{version}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed.finish().unwrap()))
+}
+
+#[test]
+fn one_record_of_format_1_opens_with_its_options() {
+    let text =
+        r#"{"topic":"t","partition":2,"offset":7,"key":null,"value":{"type":"Buffer","data":[0,255]}}"#;
+    let options = json!({"topics": [["t", {"value": {"format": "int16"}}]], "isolation": "read_uncommitted",
+        "max_message_bytes": 2000, "charset": null});
+    let view = json!({"input": {"text": text, "form": "json-records", "files": []}, "options": options});
+    let mut receiver = Tab::of_link(&link_of(1, json!({"view": view, "schemas": [], "files": []})));
+    let Options { isolation, max_message_bytes, .. } = receiver.scene.options;
+    assert_eq!((isolation, max_message_bytes), (Isolation::ReadUncommitted, 2000));
+    assert_eq!(receiver.line(0)["value"]["data"], 255);
+}
+
+/// Links hold readings and findings under these names. If one changes, old links need a migration.
+#[test]
+fn records_of_format_2_open_with_their_readings_and_findings() {
+    let actions = json!([{"Command": "kcat"}, {"AddSchema": {"id": "7"}}, {"UseFormat": {"side": "Value", "format": "string"}},
+        {"UseSchema": {"side": "Value", "label": "schema 7", "message": null}}]);
+    let finding = json!({"code": "ReadingGuessed", "severity": "Warning", "problem": "A guess.", "advice": "",
+        "place": {"Part": ["Value", {"buffer": 0, "start": 0, "end": 8}]}, "actions": actions});
+    let reading = json!({"layers": [], "is_framed": false, "format": "double", "basis": "Inferred"});
+    let record = json!({"topic": "t", "key": {"nullOr": "null"}, "value": {"text": "@5333333"},
+        "headers": [[{"text": "h"}, {"base64": "/w=="}], [{"text": "n"}, "null"]], "source": "broker-1",
+        "readings": [null, {"reading": reading, "findings": [finding]}]});
+    let file = json!({"name": "1 shared record", "text": json!({"sharedRecords": [record]}).to_string()});
+    let document = json!({"view": {"input": {"form": "shared-records"}}, "schemas": [], "files": [file]});
+    let line = Tab::of_link(&link_of(2, document)).line(0);
+    assert_eq!([&line["value"]["data"], &line["source"]], [&json!(21.2), &json!("broker-1")]);
+    assert_eq!((line.get("key"), &line["headers"][0]["data"]), (None, &json!("0xff")));
+    assert_eq!(line["findings"][0]["message"], "A guess. kcat");
 }

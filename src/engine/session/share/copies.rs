@@ -19,6 +19,7 @@ use crate::sources::text::shared;
 
 /// How many records, spread over the rows, the fields of an input are learned from.
 const SAMPLE_SIZE: usize = 200;
+const SAMPLE_BYTES: u64 = 1 << 20;
 
 pub(super) fn list_maskable(
     session: &mut Session,
@@ -26,7 +27,11 @@ pub(super) fn list_maskable(
 ) -> Result<Vec<MaskableField>, String> {
     let rows = if query.and_others { &session.input.view.rows[..] } else { &[] };
     let others = rows.iter().step_by(rows.len().div_ceil(SAMPLE_SIZE).max(1));
-    let others = others.copied().filter(|&id| Some(id) != query.record);
+    let mut bytes = 0;
+    let others = others.copied().filter(|&id| Some(id) != query.record).take_while(|&id| {
+        bytes += u64::from(session.input.index.entry(id).size);
+        bytes <= SAMPLE_BYTES
+    });
     let (ids, mut listing) = (query.record.into_iter().chain(others).collect::<Vec<_>>(), Listing::default());
     session.visit(&ids, &mut |_, record, decoder| listing.add(record, decoder))?;
     Ok(listing.fields)

@@ -1,5 +1,6 @@
 //! What leaves the page: share links, masked copies, and findings for a ticket.
 
+mod code;
 mod copies;
 mod document;
 mod needs;
@@ -21,7 +22,9 @@ pub(super) fn routes(router: &mut Router) {
 fn unpack(_: &mut Session, Unpack(text): Unpack) -> Result<Unpacked, String> {
     let read = if text.starts_with('{') { Document::from_json } else { Document::from_code };
     let Document { view, schemas, files } = read(&text)?;
-    let open = |stored: Vec<Stored>| stored.into_iter().map(Stored::open).collect::<Result<Vec<_>, _>>();
+    let open = |stored: Vec<Stored>| {
+        stored.into_iter().map(Stored::open).collect::<Option<Vec<_>>>().ok_or(code::DAMAGED)
+    };
     let files = open(files)?.into_iter().map(|file| (file.name, file.bytes.into())).collect();
     Ok(Unpacked { scene: view, schemas: open(schemas)?, files })
 }

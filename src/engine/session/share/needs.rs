@@ -71,7 +71,7 @@ fn reduced(session: &Session, options: &Options, sources: &[SchemaSource]) -> Re
 
 fn labels_of(session: &mut Session, id: RecordId) -> Result<Vec<String>, String> {
     let record = session.record(id)?;
-    Ok(pinned_labels(&super::pack::pinned(&record, session.decoder())))
+    Ok(pinned_labels(&session.decoder().pin(&record)))
 }
 
 /// The schemas that a record was read with, and those that its findings offer instead.

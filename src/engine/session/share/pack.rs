@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use super::document::{Document, Stored, too_large};
+use super::code::too_large;
+use super::document::{Document, Stored};
 use super::needs;
 use crate::decode::limits::MAX_SHARED_BYTES;
 use crate::decode::plural;
-use crate::decoder::Decoder;
 use crate::engine::Session;
 use crate::engine::mask::{self, Listing, Masker};
 use crate::engine::view::select;
-use crate::kafka::record::Record;
 use crate::protocol::mask::Mask;
 use crate::protocol::records::{Phase, RecordId};
 use crate::protocol::session::{Input, InputFile};
 use crate::protocol::share::{Pack, Packed, Scene, ShareScope};
-use crate::protocol::{Finding, PinnedReading, SchemaSource, Side};
+use crate::protocol::{Finding, SchemaSource};
 use crate::schema::Library;
 use crate::sources::text::shared;
 
@@ -122,7 +121,7 @@ fn of_records(
         size += crate::kafka::size::record(record).batch();
         if size <= MAX_SHARED_BYTES as u64 {
             let changed = masker.apply(record, decoder).inspect(|_| masked += 1);
-            records.push(changed.unwrap_or_else(|| pinned(record, decoder)));
+            records.push(changed.unwrap_or_else(|| decoder.pin(record)));
         }
     })?;
     if records.len() < ids.len() {
@@ -139,13 +138,4 @@ fn of_records(
     let name = plural(records.len(), "shared record");
     let files = vec![SchemaSource { id: None, name, bytes: shared::write(&records, findings) }];
     Ok(Contents { view, schemas, files, masked })
-}
-
-/// A copy of a record that reads as it does here, whatever other records and schemas it is opened with.
-pub(super) fn pinned(record: &Record, decoder: &Decoder) -> Record<'static> {
-    let pin = |side| {
-        let part = decoder.explain_part(record, side, None)?;
-        Some(PinnedReading { reading: part.summary.reading(), findings: part.findings, schemas: None })
-    };
-    Record { pinned: Some(Arc::new([Side::Key, Side::Value].map(pin))), ..record.clone().into_owned() }
 }
