@@ -1,13 +1,21 @@
-//! From files to answers. `store` numbers the records, `view` picks and orders them, and `output` writes them.
+//! From files to answers. Each module imports only those before it here:
 //!
-//! `batch` does all of that in one call, for the command line and the JavaScript API. A `session` does it step by
-//! step, and answers the page's queries.
+//! `store` numbers the records, `reader` reads them again, `fields` names their fields, and `order` and `filter` sort and
+//! choose them. An `analysis` folds them into an answer, `view` keeps the page's rows, and `output` writes them.
+//!
+//! `batch` runs those in one call, for the command line and the JavaScript API. A `session` runs them step by step, and
+//! answers the page's queries.
 
+mod analysis;
 pub mod batch;
 mod decoders;
 pub mod encode;
+mod fields;
+mod filter;
 mod mask;
+mod order;
 mod output;
+mod reader;
 mod session;
 mod store;
 mod view;

@@ -49,8 +49,8 @@ queries! {
 
     "step": records::Step => records::Status,
     "find": records::Find => records::Status,
-    "lend": records::Lend => Option<records::Parcel>,
-    "help": records::Help => records::Parcel,
+    "next-tasks": records::NextTasks => Vec<(u32, records::RunTask)>,
+    "run-task": records::RunTask => records::TaskData,
     "rows": records::GetRows => records::Rows,
     "find-row": records::FindRow => Option<u32>,
     "histogram": records::GetHistogram => records::Histogram,

@@ -105,7 +105,7 @@ pub enum Phase {
     /// Order and transactions are provisional.
     Indexing,
     Searching,
-    /// The rows are final, and the findings are still being counted.
+    /// The rows are final, and an analysis such as the count of findings goes on.
     Checking,
     #[default]
     Done,
@@ -177,8 +177,6 @@ pub struct Status {
     pub filter_findings: Vec<Finding>,
     /// Whether records have offsets or times.
     pub has_positions: bool,
-    /// Whether the input is large enough for other workers to help with.
-    pub is_worth_sharing: bool,
     pub progress: Vec<Progress>,
     /// Sorted.
     pub partitions: Vec<Partition>,
@@ -206,22 +204,22 @@ impl Status {
     }
 }
 
-/// Work or its result, on its way between two workers. The page only carries it.
+/// A task or its result, on its way between two workers. The page only carries it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Parcel(#[serde(with = "serde_bytes")] pub Vec<u8>);
+pub struct TaskData(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
-/// Hands in another worker's result, and asks for work for it. There may be none for now.
+/// Asks which tasks to carry to which other workers now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lend {
-    pub worker: u32,
-    pub result: Option<Parcel>,
-    /// Whether that worker may know nothing of this input.
-    pub is_first: bool,
+pub struct NextTasks {
+    /// How many workers there may be, this one included.
+    pub workers: u32,
+    /// The result of an earlier task.
+    pub result: Option<TaskData>,
 }
 
-/// Asks another worker to do lent work.
+/// Asks another worker to do a task.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Help(pub Parcel);
+pub struct RunTask(pub TaskData);
 
 /// Asks for the rows in view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

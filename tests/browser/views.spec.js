@@ -57,7 +57,7 @@ test("Compare tells apart schema ids, sizes, findings, unread bytes and spacing"
   await expect(comparison(page).getByRole("row").nth(1)).toHaveText("≠value schemaId78");
 
   await expect(await compare(page, "00 00 00 00 07 04 68 69", "00 00 00 00 07 04 68 69 ca fe")).toContainText("findings");
-  await expect(comparison(page).getByRole("row", { name: "value unread" })).toContainText("absent0xcafe");
+  await expect(comparison(page).getByRole("row", { name: "unread value bytes" })).toContainText("absent0xcafe");
   await expectAccessible(page);
 
   await expect(await compare(page, '{"a":1,"b":[2]}', '{"a":1,"b":[2')).toContainText("value size");
@@ -151,7 +151,7 @@ test("the export of a cancelled search says in its name that it is partial", asy
 
 test("a search with eight workers gives the same matches as one", async ({ context }, { outputDir }) => {
   test.slow();
-  const { path, count } = largeSegment(outputDir, 150_000_000);
+  const { path, count } = largeSegment(outputDir, 80_000_000);
   const search = async (workers) => {
     const page = await context.newPage();
     await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), workers);

@@ -1,7 +1,7 @@
 //! Whole inputs to JSON Lines or CSV in one call, for the command line and the JavaScript API.
 
 mod arguments;
-mod crew;
+mod parallel;
 
 use std::{rc::Rc, sync::Arc};
 
@@ -9,9 +9,11 @@ pub use arguments::Arguments;
 
 use super::Files;
 use super::decoders::Decoders;
-use super::output::{Columns, Outcome, Reading, Sieve, next_window};
+use super::filter::{Criteria, Matcher, notes};
+use super::order::select;
+use super::output::{Columns, RecordFilter, WriteSummary};
+use super::reader::{RecordReader, next_window};
 use super::store::{Catalog, Chunker, Index, Loader, Shown, measure};
-use super::view::{Criteria, Matcher, notes, select};
 use crate::decoder::SURVEY_SIZE;
 use crate::formats::Format;
 use crate::protocol::records::{Order, Scope};
@@ -67,7 +69,8 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let (options, filter) = (arguments.options(), arguments.filter());
     // A wrong filter is refused before any file is read.
     Criteria::new(&filter, &options, &Index::default())?;
-    let matcher = Matcher::new(&filter.search, &options)?;
+    let matcher =
+        (!filter.search.text.is_empty()).then(|| Matcher::new(&filter.search, &options)).transpose()?;
 
     let library = arguments.library(schemas)?;
     let catalog = Catalog::new(Input { files: inputs, form: arguments.form()?, ..Input::default() }, files);
@@ -87,9 +90,10 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     };
     let is_searched = |id| !index.marks.hides(id, searched) && criteria.admits(&index, id);
     let ids = select(&index, arguments.order.unwrap_or(natural), &is_searched);
-    let sieve = Sieve { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
+    let record_filter =
+        RecordFilter { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
     let (index, catalog) = (&index, &catalog);
-    let mut reading = Reading {
+    let mut reader = RecordReader {
         index,
         catalog,
         files,
@@ -97,32 +101,33 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
         decoders: &mut first_decoders,
         masker: None,
     };
-    let (layout, mut start) = (&reading.plan(arguments.output.unwrap_or_default(), &ids, None)?, Vec::new());
+    let (layout, mut start) = (&reader.plan(arguments.output.unwrap_or_default(), &ids, None)?, Vec::new());
     layout.write_start(&mut start);
     write(&start)?;
 
-    let mut all = Outcome::default();
+    let mut all = WriteSummary::default();
     let (mut rest, window_weight) = (&ids[..], if threads == 1 { CACHED_WINDOW } else { SHARED_WINDOW });
-    crew::in_order(
+    parallel::in_order(
         threads,
         || rest.split_off(..next_window(rest, index, window_weight)).filter(|window| !window.is_empty()),
         || {
-            let (mut decoders, mut loader, mut sieve, mut room) =
-                (decoders(), Loader::default(), sieve.clone(), 0);
+            let (mut decoders, mut loader, mut record_filter, mut room) =
+                (decoders(), Loader::default(), record_filter.clone(), 0);
             move |window| -> Result<_, String> {
                 let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
                 let mut out = Vec::with_capacity(room);
-                let outcome = Reading { index, catalog, files, loader: &mut loader, decoders, masker: None }
-                    .write(window, layout, &mut sieve, &mut out)?;
+                let summary =
+                    RecordReader { index, catalog, files, loader: &mut loader, decoders, masker: None }
+                        .write(window, layout, &mut record_filter, &mut out)?;
                 room = out.len() + out.len() / 8;
-                Ok((out, outcome))
+                Ok((out, summary))
             }
         },
         |written| {
-            let (out, outcome) = written?;
-            all.has_error |= outcome.has_error;
-            all.has_met_column |= outcome.has_met_column;
-            all.hidden_matches += outcome.hidden_matches;
+            let (out, summary) = written?;
+            all.has_error |= summary.has_error;
+            all.has_met_column |= summary.has_met_column;
+            all.hidden_matches += summary.hidden_matches;
             write(&out)
         },
     )?;
@@ -131,12 +136,12 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     #[cfg(feature = "engine")]
     findings.extend(library.strict_verdicts());
     findings.extend((all.hidden_matches > 0).then(|| notes::hidden_matches(all.hidden_matches)));
-    if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &sieve.matcher)
+    if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &record_filter.matcher)
         && !all.has_met_column
         && !ids.is_empty()
     {
         let mut columns = Columns::default();
-        reading.learn_columns(&ids[..ids.len().min(SURVEY_SIZE)], &mut columns)?;
+        reader.learn_columns(&ids[..ids.len().min(SURVEY_SIZE)], &mut columns)?;
         findings.push(notes::unknown_column(column, &columns.paths()));
     }
     let has_errors = all.has_error || findings.iter().any(|finding| finding.severity == Severity::Error);
@@ -145,7 +150,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
 
 fn index(catalog: &Catalog, files: &(dyn Files + Sync), threads: usize) -> Result<Index, String> {
     let (mut chunker, mut index) = (Chunker::new(catalog), Index::new(catalog));
-    crew::in_order(
+    parallel::in_order(
         threads,
         || chunker.next(catalog, files),
         || {

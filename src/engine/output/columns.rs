@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fields::{self, Arrays};
 use crate::decoder::Written;
+use crate::engine::fields::{self, Arrays};
 
 /// Fields beyond these get no column of their own.
 const MAX_COLUMNS: usize = 1000;

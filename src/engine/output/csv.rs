@@ -1,13 +1,12 @@
 //! Records as rows of a CSV file that a spreadsheet opens safely.
 
-use std::{borrow::Cow, io::Write};
+use std::{borrow::Cow, fmt::Write};
 
 use rustc_hash::FxHashMap;
 
-use super::fields::{self, Arrays};
-use crate::decode::json_text::{self, Start};
-use crate::decode::{json_cursor::text, values};
+use crate::decode::{json_cursor::text, json_text, values};
 use crate::decoder::Written;
+use crate::engine::fields::{self, Arrays};
 use crate::kafka::record::Record;
 
 /// The columns of one CSV file.
@@ -119,40 +118,43 @@ fn is_formula(text: &str) -> bool {
     starts && !text.strip_prefix('-').is_some_and(is_negative_number)
 }
 
+/// Anything but a plain word is quoted, so that no locale's separator splits a formula off it.
 fn text_cell(out: &mut Vec<u8>, bytes: &[u8]) {
-    let is_printable_ascii = bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
-    if is_printable_ascii
-        && bytes.first().is_none_or(|first| first.is_ascii_alphanumeric() || b"[{".contains(first))
-    {
-        return plain_cell(out, bytes);
-    }
-    let text = String::from_utf8_lossy(bytes);
-    out.extend_from_slice(if is_formula(&text) { b"\"'" } else { b"\"" });
-    for character in text.chars() {
-        match character {
-            '"' => out.extend_from_slice(b"\"\""),
-            ' '..='~' | '\t' | '\r' | '\n' => out.push(character as u8),
-            '\0'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                _ = write!(out, "\\u{:04x}", character as u32)
-            }
-            _ => out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-        }
-    }
-    out.extend_from_slice(b"\",");
-}
-
-/// Printable ASCII that is no formula.
-fn plain_cell(out: &mut Vec<u8>, bytes: &[u8]) {
-    if bytes
-        .iter()
-        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'_' | b'-' | b':' | b'/'))
+    let starts_plainly = bytes.first().is_none_or(u8::is_ascii_alphanumeric);
+    if starts_plainly
+        && bytes.iter().all(|byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'_' | b'-' | b':' | b'/')
+        })
     {
         json_text::append(out, bytes);
         return out.push(b',');
     }
-    out.push(b'"');
-    for &byte in bytes {
-        json_text::put(out, Start(&[byte; 2], 1 + usize::from(byte == b'"')));
-    }
+    let (text, start) = (harmless(bytes), out.len() + 1);
+    // The csv crate's writer has one way of quoting for a whole file, and could not tell null from empty text.
+    out.resize(start + 2 * text.len(), b'"');
+    let (.., length) = csv_core::quote(&text, &mut out[start..], b'"', b'"', true);
+    out.truncate(start + length);
     json_text::put(out, b"\",");
+}
+
+/// The text as no spreadsheet runs it, with control characters and direction overrides spelled out.
+fn harmless(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let is_printable_ascii = bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_printable_ascii
+        && bytes.first().is_some_and(|first| first.is_ascii_alphanumeric() || b"[{".contains(first))
+    {
+        return bytes.into();
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let mut safe = String::from(if is_formula(&text) { "'" } else { "" });
+    for character in text.chars() {
+        match character {
+            ' '..='~' | '\t' | '\r' | '\n' => safe.push(character),
+            '\0'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                _ = write!(safe, "\\u{:04x}", character as u32)
+            }
+            _ => safe.push(character),
+        }
+    }
+    safe.into_bytes().into()
 }

@@ -1,9 +1,8 @@
-//! Decoded records as fields, columns and files.
+//! Decoded records as columns and files.
 
 mod columns;
 mod csv;
 mod export;
-pub mod fields;
 
 pub use columns::Columns;
-pub use export::{Layout, Outcome, Reading, Sieve, next_window};
+pub use export::{FileLayout, RecordFilter, WriteSummary};

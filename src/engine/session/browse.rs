@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use super::{Router, Session};
 use crate::decode::json_cursor::text;
 use crate::decoder::{SURVEY_SIZE, Written};
+use crate::engine::fields::{self, Arrays};
 use crate::engine::mask::Masker;
-use crate::engine::output::fields::{self, Arrays};
-use crate::engine::output::{Layout, Reading, Sieve, next_window};
+use crate::engine::order::select;
+use crate::engine::output::{FileLayout, RecordFilter};
+use crate::engine::reader::{RecordReader, next_window};
 use crate::engine::store::{Index, IndexEntry};
-use crate::engine::view::select;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::records::{
@@ -26,7 +27,7 @@ const MAX_ROWS: usize = 1000;
 /// An export in progress.
 pub(super) struct Exporting {
     ids: Vec<RecordId>,
-    layout: Layout,
+    layout: FileLayout,
     done: usize,
     is_partial: bool,
     masker: Option<Masker>,
@@ -81,7 +82,7 @@ impl Session {
         let ids: Vec<_> =
             (0..index.count()).filter(|&id| !index.marks.control.has(id)).take(SURVEY_SIZE).collect();
         let mut columns = std::mem::take(&mut self.input.columns);
-        self.reading().learn_columns(&ids, &mut columns)?;
+        self.reader().learn_columns(&ids, &mut columns)?;
         self.input.columns = columns;
         Ok(())
     }
@@ -94,9 +95,9 @@ impl Session {
         let ids: Vec<RecordId> = ids.copied().collect();
         let (mut rows, mut found) = (vec![Row::default(); ids.len()], vec![FxHashMap::default(); ids.len()]);
         let (mut columns, mut line) = (std::mem::take(&mut self.input.columns), Vec::new());
-        let mut reading = self.reading();
-        let index = reading.index;
-        reading.visit(&ids, &mut |at, record, storage, decoders| {
+        let mut reader = self.reader();
+        let index = reader.index;
+        reader.visit(&ids, &mut |at, record, storage, decoders| {
             line.clear();
             let written = decoders.get(as_table).write_record(record, &mut line);
             rows[at] = row(ids[at], storage, written, index);
@@ -152,9 +153,9 @@ impl Session {
             } else {
                 select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown))
             };
-            let is_partial = plan.only_matches && view.is_searching();
+            let is_partial = plan.only_matches && self.is_searching();
             let masker = plan.mask.map(Masker::new);
-            let layout = Reading { masker: masker.as_ref(), ..self.reading() }.plan(
+            let layout = RecordReader { masker: masker.as_ref(), ..self.reader() }.plan(
                 plan.format,
                 &ids,
                 plan.columns,
@@ -172,10 +173,10 @@ impl Session {
             .take()
             .ok_or("The input, the options or the schemas changed during the export.")?;
         let end = done + next_window(&ids[done..], &self.input.index, EXPORT_STEP_WEIGHT);
-        Reading { masker: masker.as_ref(), ..self.reading() }.write(
+        RecordReader { masker: masker.as_ref(), ..self.reader() }.write(
             &ids[done..end],
             &layout,
-            &mut Sieve::default(),
+            &mut RecordFilter::default(),
             &mut bytes,
         )?;
         let total = ids.len();

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::{Router, Session};
 use crate::decode::{json_cursor, values::millis_as_text};
 use crate::decoder::{Explanation, PartExplanation};
-use crate::engine::output::fields::{self, Arrays};
+use crate::engine::fields::{self, Arrays};
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{Fields, GetFields};
 use crate::protocol::{Code, Place, Side};
@@ -64,7 +64,8 @@ fn about(Explanation { json, key, value, findings }: &Explanation) -> Vec<(Strin
         }
         let unread = part.iter().flat_map(unread_bytes);
         about.extend(
-            unread.map(|bytes| (format!("{} unread", side.name()), headers::excerpt(bytes, usize::MAX))),
+            unread
+                .map(|bytes| (format!("unread {} bytes", side.name()), headers::excerpt(bytes, usize::MAX))),
         );
     }
     about.extend(findings.iter().map(|it| (format!("finding {}", it.code.name()), it.problem.clone())));

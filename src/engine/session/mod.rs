@@ -11,26 +11,29 @@ mod intake;
 mod router;
 mod share;
 mod steps;
+mod workers;
 
 use std::{rc::Rc, sync::Arc};
 
 use crate::decode::Tree;
 use crate::decoder::Decoder;
 use crate::engine::Files;
+use crate::engine::analysis::Analyses;
 use crate::engine::decoders::Decoders;
-use crate::engine::output::{Columns, Reading};
+use crate::engine::output::Columns;
+use crate::engine::reader::RecordReader;
 use crate::engine::store::{Catalog, Chunker, Index, Loader};
-use crate::engine::view::{View, select};
+use crate::engine::view::RowList;
 use crate::formats::Format;
 use crate::kafka::{log, record::Record};
-use crate::protocol::records::{Find, Order, RecordId};
+use crate::protocol::records::{Find, RecordId};
 use crate::protocol::session::{Configure, LoadSchemas, LoadedSchemas, Open, Opened};
 use crate::protocol::{Options, SchemaSource};
 use crate::schema::Library;
 use browse::Exporting;
-use groups::Replay;
 use inspect::Inspection;
 pub use router::Router;
+use workers::Workers;
 
 /// How much of a new input is indexed before its first rows are shown.
 const FIRST_STEP_WEIGHT: u64 = 100 << 10;
@@ -43,11 +46,8 @@ pub struct Session {
     decoders: Decoders,
     loader: Loader,
     input: OpenInput,
-    /// Changes with the input, the options, the schemas and the search, so that a late result of other work is recognised.
-    ticket: u32,
     rows_revision: u32,
-    /// The other workers that have this input, these options and these schemas.
-    helpers: Vec<u32>,
+    workers: Workers,
 }
 
 /// What lasts as long as one input.
@@ -57,11 +57,11 @@ struct OpenInput {
     chunker: Chunker,
     index: Index,
     find: Find,
-    view: View,
+    view: RowList,
+    analyses: Analyses,
     columns: Columns,
     exporting: Option<Exporting>,
     inspection: Inspection,
-    replay: Option<Replay>,
 }
 
 impl Session {
@@ -83,9 +83,8 @@ impl Session {
             decoders,
             loader,
             input,
-            ticket: 0,
             rows_revision: 0,
-            helpers: Vec::new(),
+            workers: Workers::default(),
         }
     }
 
@@ -99,21 +98,18 @@ impl Session {
         self.decoders.shown()
     }
 
-    /// Whether every record has its number and every transaction its outcome.
+    /// Whether every record has its number and every transaction its summary.
     pub fn is_indexed(&self) -> bool {
         self.input.chunker.is_done()
     }
 
-    fn reading(&mut self) -> Reading<'_> {
-        let Self { files, decoders, loader, input, .. } = self;
-        Reading {
-            index: &input.index,
-            catalog: &input.catalog,
-            files: &**files,
-            loader,
-            decoders,
-            masker: None,
-        }
+    fn reader(&mut self) -> RecordReader<'_> {
+        self.reader_and_analyses().0
+    }
+
+    fn reader_and_analyses(&mut self) -> (RecordReader<'_>, &mut Analyses) {
+        let Self { files, decoders, loader, input: OpenInput { index, catalog, analyses, .. }, .. } = self;
+        (RecordReader { index, catalog, files: &**files, loader, decoders, masker: None }, analyses)
     }
 
     /// One record, with a finding if its transaction did not commit.
@@ -125,21 +121,9 @@ impl Session {
     /// The batch that a record was stored in, explained, if it came from one.
     pub fn explain_batch(&mut self, id: RecordId) -> Result<Option<Tree>, String> {
         let mut tree = None;
-        self.reading()
+        self.reader()
             .visit(&[id], &mut |_, _, storage, _| tree = storage.batch.map(log::explain))
             .map(|()| tree)
-    }
-
-    /// The records of the topics that `wanted` picks, by partition and offset, whatever the filter and the
-    /// isolation. Aborted, deleted and control records are left out.
-    pub fn records_in_offset_order(&self, wanted: &dyn Fn(Option<&str>) -> bool) -> Vec<RecordId> {
-        let index = &self.input.index;
-        let left_out = [&index.marks.aborted, &index.marks.control, &index.marks.deleted];
-        let picked: Vec<bool> =
-            index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
-        select(index, Order::Offset, &|id| {
-            picked[index.entry(id).partition as usize] && !left_out.iter().any(|records| records.has(id))
-        })
     }
 
     /// Gives `each` the records with these numbers, in that order. One whose transaction has no marker has
@@ -149,23 +133,13 @@ impl Session {
         ids: &[RecordId],
         each: &mut dyn FnMut(RecordId, &Record, &mut Decoder),
     ) -> Result<(), String> {
-        if ids.is_sorted() {
-            return self
-                .reading()
-                .visit(ids, &mut |at, record, _, decoders| each(ids[at], record, decoders.shown()));
-        }
-        let mut records = vec![Record::default(); ids.len()];
-        self.reading().visit(ids, &mut |at, record, _, _| records[at] = record.clone().into_owned())?;
-        ids.iter().zip(&records).for_each(|(&id, record)| each(id, record, self.decoders.shown()));
-        Ok(())
+        self.reader().visit_in_order(ids, &mut |id, record, decoders| each(id, record, decoders.shown()))
     }
 
     fn decode_anew(&mut self, decoders: Decoders) -> Result<(), String> {
         self.decoders = decoders;
-        self.ticket += 1;
-        self.helpers.clear();
         (self.input.columns, self.input.exporting, self.input.inspection) = Default::default();
-        self.input.view.forget_decoding(&self.input.index);
+        self.input.analyses.forget_decoding();
         // A wrong filter was refused when it was set.
         _ = self.apply_find(self.input.find.clone());
         Ok(())

@@ -15,6 +15,7 @@ impl Default for Router {
         let mut router = Self { handlers: Vec::new() };
         super::routes(&mut router);
         super::steps::routes(&mut router);
+        super::workers::routes(&mut router);
         super::browse::routes(&mut router);
         super::compare::routes(&mut router);
         super::inspect::routes(&mut router);

@@ -1,46 +1,25 @@
-//! A session's long work, in steps short enough to cancel: indexing, searching and counting findings.
+//! A session's long work, in steps short enough to cancel: indexing, and then each analysis.
 
-use serde::{Deserialize, Serialize};
+use super::{OpenInput, Router, Session};
+use crate::engine::analysis::{Task, TextSearch, fold_task};
+use crate::engine::filter::notes;
+use crate::engine::store::{Bits, IndexEntry, measure};
+use crate::protocol::Finding;
+use crate::protocol::records::{Find, Hideable, Order, Phase, Progress, Scope, Status, Step, Switch};
 
-use super::{Router, Session, router::mismatch};
-use crate::engine::store::{Bits, Block, IndexEntry, measure};
-use crate::engine::view::{Matcher, Scanned, notes, scan};
-use crate::protocol::records::{
-    Find, Help, Hideable, Lend, Order, Parcel, Phase, Progress, Scope, Search, Status, Step, Switch,
-};
-use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
-use crate::protocol::{Options, SchemaSource};
-
-/// What one step indexes, and what one step decodes.
+/// What one step indexes.
 pub(super) const INDEX_WEIGHT: u64 = 9 << 20;
-const SCAN_WEIGHT: u64 = 9 << 20;
-/// Smaller files are done before another worker has started.
-const LEND_FROM_BYTES: u64 = 4 << 20;
-
-/// Blocks for another worker to scan.
-#[derive(Serialize, Deserialize)]
-struct Work {
-    ticket: u32,
-    setup: Option<(Input, Options, Vec<SchemaSource>)>,
-    search: Search,
-    blocks: Vec<Block>,
-}
 
 impl Session {
     pub(super) fn apply_find(&mut self, find: Find) -> Result<(), String> {
-        let input = &mut self.input;
-        let natural = if input.catalog.is_timeline(&*self.files) { Order::Time } else { Order::Input };
-        let is_new_search = find.filter.search != input.view.search;
-        let checked = input.view.set(
-            &find.filter,
-            find.order.unwrap_or(natural),
-            self.decoders.options(),
-            &input.index,
-        );
-        input.find = find;
-        self.ticket += u32::from(is_new_search);
+        let OpenInput { catalog, index, view, analyses, .. } = &mut self.input;
+        let natural = if catalog.is_timeline(&*self.files) { Order::Time } else { Order::Input };
+        view.order = find.order.unwrap_or(natural);
+        let checked = view.set(&find.filter, self.decoders.options(), index, analyses);
+        self.input.find = find;
+        self.workers.give_up();
         self.rows_revision += 1;
-        if matches!(input.find.filter.search.scope, Scope::Column(_)) {
+        if matches!(self.input.find.filter.search.scope, Scope::Column(_)) {
             self.learn_first_columns()?;
         }
         checked
@@ -48,6 +27,7 @@ impl Session {
 
     pub(super) fn index_some(&mut self, mut budget: u64) {
         let (input, files) = (&mut self.input, &*self.files);
+        let first = input.index.count();
         while budget > 0
             && let Some(chunk) = input.chunker.next(&input.catalog, files)
         {
@@ -56,104 +36,76 @@ impl Session {
             budget = budget.saturating_sub(measured.weight);
             input.index.absorb(measured, &input.catalog);
         }
-        input.view.follow(&input.index);
+        input.analyses.follow(&input.index);
         self.rows_revision += 1;
-        if input.chunker.is_done() {
-            input.inspection = Default::default();
-            // Transactions are settled, and all times and offsets known. A wrong filter was refused before.
-            _ = self.apply_find(self.input.find.clone());
+        if !input.chunker.is_done() {
+            input.view.offer(first..input.index.count(), &input.index, &input.analyses);
+            return input.view.sort(&input.index, false);
+        }
+        // Transactions are settled now, and all times and offsets known.
+        input.inspection = Default::default();
+        if input.view.criteria.guesses.is_empty() {
+            input.view.rebuild(&input.index, &input.analyses);
         } else {
-            input.view.tidy(&input.index, false);
+            _ = self.apply_find(self.input.find.clone());
         }
     }
 
-    fn absorb(&mut self, scanned: Scanned) {
-        let (is_indexed, was_searching) = (self.is_indexed(), self.input.view.is_searching());
-        self.input.view.absorb(scanned, &self.input.index);
-        self.input.view.tidy(&self.input.index, is_indexed);
-        self.rows_revision += u32::from(was_searching);
+    /// Whether more rows may come from blocks that are indexed.
+    pub(super) fn is_searching(&self) -> bool {
+        self.input.view.awaited(&self.input.analyses).is_some()
     }
 
+    /// Takes in a task's result, and the rows that follow from it.
+    pub(super) fn merge(&mut self, task: &Task, part: &[u8]) -> Result<(), String> {
+        let was_searching = self.is_searching();
+        self.input.analyses.merge(task, part)?;
+        if was_searching {
+            let is_final = self.is_indexed() && !self.is_searching();
+            let OpenInput { index, view, analyses, .. } = &mut self.input;
+            task.blocks.iter().for_each(|block| view.offer(block.records(), index, analyses));
+            view.sort(index, is_final);
+            self.rows_revision += 1;
+        }
+        Ok(())
+    }
+
+    /// Indexing waits only for what the rows need.
     fn step(&mut self, _: Step) -> Result<Status, String> {
-        let (is_indexed, input) = (self.is_indexed(), &mut self.input);
-        let may_scan = is_indexed || input.view.is_searching();
-        let blocks =
-            if may_scan { input.view.take_blocks(&input.index, SCAN_WEIGHT, is_indexed) } else { Vec::new() };
-        if !blocks.is_empty() {
-            let matcher = input.view.matcher.as_mut();
-            let scanned =
-                scan(&blocks, matcher, &input.catalog, &*self.files, &mut self.loader, &mut self.decoders)?;
-            self.absorb(scanned);
-        } else if !is_indexed {
-            self.index_some(INDEX_WEIGHT);
+        let (is_indexed, is_searching, input) = (self.is_indexed(), self.is_searching(), &mut self.input);
+        match (is_indexed || is_searching)
+            .then(|| input.analyses.next_task(&input.index, is_indexed))
+            .flatten()
+        {
+            Some(task) => {
+                let part = fold_task(&task, &mut self.reader())?;
+                self.merge(&task, &part)?;
+            }
+            None if !is_indexed => self.index_some(INDEX_WEIGHT),
+            None => {}
         }
         Ok(self.status())
     }
 
-    fn lend(&mut self, Lend { worker, result, is_first }: Lend) -> Result<Option<Parcel>, String> {
-        if let Some(Parcel(bytes)) = result {
-            let (ticket, scanned): (u32, Scanned) = postcard::from_bytes(&bytes).map_err(mismatch)?;
-            if ticket == self.ticket {
-                self.absorb(scanned);
-            }
-        }
-        self.helpers.retain(|&helper| helper != worker || !is_first);
-        let input = &mut self.input;
-        let blocks = input.view.take_blocks(&input.index, SCAN_WEIGHT, false);
-        if blocks.is_empty() {
-            return Ok(None);
-        }
-        let setup = (!self.helpers.contains(&worker)).then(|| {
-            self.helpers.push(worker);
-            (input.catalog.input.clone(), self.decoders.options().clone(), self.schemas.clone())
-        });
-        let work = Work { ticket: self.ticket, setup, search: input.view.search.clone(), blocks };
-        postcard::to_allocvec(&work).map(|bytes| Some(Parcel(bytes))).map_err(mismatch)
-    }
-
-    /// The other worker's side of `lend`.
-    fn help(&mut self, Help(Parcel(bytes)): Help) -> Result<Parcel, String> {
-        let Work { ticket, setup, search, blocks } = postcard::from_bytes(&bytes).map_err(mismatch)?;
-        if let Some((input, options, schemas)) = setup {
-            if schemas != self.schemas {
-                self.load_schemas(LoadSchemas(schemas))?;
-            }
-            self.configure(Configure(options))?;
-            if input != self.input.catalog.input {
-                self.open(Open(input))?;
-            }
-        }
-        let input = &mut self.input;
-        if input.catalog.lanes.is_empty() {
-            return Err("A worker has started again, and has no input.".into());
-        }
-        let mut matcher = Matcher::new(&search, self.decoders.options())?;
-        let matcher = matcher.as_mut();
-        let scanned =
-            scan(&blocks, matcher, &input.catalog, &*self.files, &mut self.loader, &mut self.decoders)?;
-        postcard::to_allocvec(&(ticket, scanned)).map(Parcel).map_err(mismatch)
-    }
-
     fn phase(&self) -> Phase {
-        match &self.input.view {
+        match self.input.analyses.first_queue() {
             _ if !self.is_indexed() => Phase::Indexing,
-            view if view.is_searching() => Phase::Searching,
-            view if view.is_checking() && self.input.index.count() > 1 => Phase::Checking,
+            _ if self.is_searching() => Phase::Searching,
+            Some(_) if self.input.index.count() > 1 => Phase::Checking,
             _ => Phase::Done,
         }
     }
 
     fn progress(&self) -> Vec<Progress> {
-        let (index, view, lanes) = (&self.input.index, &self.input.view, &self.input.catalog.lanes);
-        let mut blocks = vec![(0, 0); lanes.len()];
-        if self.is_indexed() || view.is_searching() {
-            let waiting = view.waiting();
+        let OpenInput { catalog, index, view, analyses, .. } = &self.input;
+        let mut blocks = vec![(0, 0); catalog.lanes.len()];
+        if let Some(queue) = view.awaited(analyses).or(analyses.first_queue().filter(|_| self.is_indexed())) {
             for (block, position) in index.blocks.iter().zip(0..) {
                 let (left, all) = &mut blocks[block.lane as usize];
-                (*left, *all) = (*left + u32::from(waiting.has(position)), *all + 1);
+                (*left, *all) = (*left + u32::from(queue.blocks.has(position)), *all + 1);
             }
         }
-        let progress = lanes.iter().zip(blocks).enumerate().map(|(number, (lane, (left, all)))| {
+        let progress = catalog.lanes.iter().zip(blocks).enumerate().map(|(number, (lane, (left, all)))| {
             let indexed =
                 if lane.bytes == 0 { 1.0 } else { index.lane_done(number) as f32 / lane.bytes as f32 };
             Progress {
@@ -163,6 +115,14 @@ impl Session {
             }
         });
         progress.collect()
+    }
+
+    /// For a search that has ended, and met no record with its column.
+    fn unknown_column(&self) -> Option<Finding> {
+        let Scope::Column(column) = &self.input.find.filter.search.scope else { return None };
+        let has_met_column = self.input.analyses.get::<TextSearch>()?.has_met_column?;
+        (!has_met_column && self.is_indexed() && !self.is_searching())
+            .then(|| notes::unknown_column(column, &self.input.columns.paths()))
     }
 
     fn switches(&self) -> Vec<Switch> {
@@ -191,9 +151,6 @@ impl Session {
         let has_position = |id| {
             id < index.count() && index.entry(id).time.max(index.entry(id).offset) != IndexEntry::UNKNOWN
         };
-        let unknown_column = view.unknown_column().filter(|_| self.is_indexed());
-        let unknown_column =
-            unknown_column.map(|column| notes::unknown_column(column, &self.input.columns.paths()));
         Status {
             phase: self.phase(),
             revision: self.rows_revision,
@@ -205,20 +162,17 @@ impl Session {
             switches: self.switches(),
             hidden_matches: view.hidden_matches.count(),
             bounds: view.criteria.bounds.clone(),
-            filter_findings: unknown_column.into_iter().collect(),
+            filter_findings: self.unknown_column().into_iter().collect(),
             has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
-            is_worth_sharing: self.input.catalog.bytes >= LEND_FROM_BYTES,
             progress: self.progress(),
             partitions,
             findings: index.findings(self.decoders.options()),
-            repeated: view.repeated(index),
+            repeated: view.repeated(index, &self.input.analyses),
         }
     }
 }
 
 pub(super) fn routes(router: &mut Router) {
     router.add(Session::step);
-    router.add(Session::lend);
-    router.add(Session::help);
     router.add(|session, find: Find| session.apply_find(find).map(|()| session.status()));
 }

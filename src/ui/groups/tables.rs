@@ -12,7 +12,7 @@ use crate::ui::state::App;
 use crate::ui::widgets::{aria, paragraph, safe_text};
 
 /// A column's title and class.
-type Column = (&'static str, &'static str);
+type ColumnTitle = (&'static str, &'static str);
 
 /// `orders-0`.
 pub fn partition_name(PartitionHistory { name: (topic, partition), .. }: &PartitionHistory) -> Html {
@@ -121,14 +121,14 @@ fn names(Excerpt { items, total }: &Excerpt<String>) -> Html {
     html! { <>{safe_text(&items.join(", "))} if more > 0 { <span class="muted">{" and "}{count(more)}{" more"}</span> }</> }
 }
 
-fn table(columns: &[Column], rows: Vec<Vec<Html>>, (total, noun): (u32, &str), if_empty: &str) -> Html {
+fn table(columns: &[ColumnTitle], rows: Vec<Vec<Html>>, (total, noun): (u32, &str), if_empty: &str) -> Html {
     if rows.is_empty() {
         return paragraph("blank", if_empty);
     }
     let footer = left_out(rows.len(), total, noun);
-    let title = |&(title, class): &Column| html! { <th scope="col" {class}>{title}</th> };
+    let title = |&(title, class): &ColumnTitle| html! { <th scope="col" {class}>{title}</th> };
     let row = |cells: Vec<Html>| {
-        let cell = |(cell, &(_, class)): (Html, &Column)| html! { <td {class}>{cell}</td> };
+        let cell = |(cell, &(_, class)): (Html, &ColumnTitle)| html! { <td {class}>{cell}</td> };
         html! { <tr>{cells.into_iter().zip(columns).map(cell).collect::<Html>()}</tr> }
     };
     html! {

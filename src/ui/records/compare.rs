@@ -26,21 +26,21 @@ pub fn compare_button(app: &App, record: RecordId) -> Html {
 }
 
 /// One path, with each record's value there.
-struct Line<'f> {
+struct ComparedRow<'f> {
     /// Whether it is about the record, and not one of its fields.
     is_about: bool,
     path: &'f str,
     values: Vec<Option<&'f str>>,
 }
 
-impl Line<'_> {
+impl ComparedRow<'_> {
     fn differs(&self) -> bool {
         self.values.iter().any(|value| *value != self.values[0])
     }
 }
 
-fn align(records: &[Rc<Fields>], is_about: bool) -> Vec<Line<'_>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn align(records: &[Rc<Fields>], is_about: bool) -> Vec<ComparedRow<'_>> {
+    let mut lines: Vec<ComparedRow> = Vec::new();
     for (column, record) in records.iter().enumerate() {
         let mut next = 0;
         for (path, value) in if is_about { &record.about } else { &record.fields } {
@@ -48,7 +48,7 @@ fn align(records: &[Rc<Fields>], is_about: bool) -> Vec<Line<'_>> {
             let known =
                 (next..lines.len()).chain(0..next).filter(|_| column > 0).find(|&at| lines[at].path == path);
             let at = known.unwrap_or_else(|| {
-                lines.insert(next, Line { is_about, path, values: vec![None; records.len()] });
+                lines.insert(next, ComparedRow { is_about, path, values: vec![None; records.len()] });
                 next
             });
             (lines[at].values[column], next) = (Some(value.as_str()), at + 1);
@@ -85,7 +85,7 @@ fn view_value(value: &str, other: Option<&str>) -> Html {
     }
 }
 
-fn view_line(line: &Line) -> Html {
+fn view_line(line: &ComparedRow) -> Html {
     let cell = |value: &Option<&str>| {
         let other = line.values.iter().flatten().copied().find(|other| Some(*other) != *value);
         html! {
@@ -105,7 +105,7 @@ fn view_line(line: &Line) -> Html {
     }
 }
 
-fn verdict(records: &[Rc<Fields>], about: &[Line], fields: &[Line]) -> String {
+fn verdict(records: &[Rc<Fields>], about: &[ComparedRow], fields: &[ComparedRow]) -> String {
     if records.len() < 2 {
         return "Pick or paste another record, and choose Compare again.".to_owned();
     }
@@ -136,7 +136,7 @@ pub fn Compare() -> Html {
         let (mut lines, fields) = (align(records, true), align(records, false));
         let verdict = verdict(records, &lines, &fields);
         // How the records were read is news only where it differs.
-        lines.retain(Line::differs);
+        lines.retain(ComparedRow::differs);
         lines.extend(
             fields.into_iter().filter(|line| !only_differences || records.len() < 2 || line.differs()),
         );

@@ -1,28 +1,23 @@
-//! Asks the engine for one short step after another until its work is done, and keeps other workers fed.
+//! Asks the engine for one short step after another until its work is done, and carries its tasks to other workers.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::timers::callback::Timeout;
-use js_sys::{Date, Promise};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use js_sys::Date;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::Browsing;
-use crate::protocol::records::{Find, Help, Lend, Phase, Status, Step};
+use crate::protocol::records::{Find, NextTasks, Phase, Status, Step, TaskData};
 use crate::ui::host::PageResult;
 use crate::ui::state::{App, EngineSetup};
 
 /// The page is redrawn at most this often while work goes on, in milliseconds.
 const REDRAW_EVERY: f64 = 100.0;
-/// How long a worker that got no work waits before it asks again.
-const IDLE_MILLIS: u32 = 20;
-/// With two requests under way, a worker has its next blocks while its last result travels.
-const REQUESTS_PER_WORKER: u32 = 2;
 
 /// What the engine is asked to do.
 #[derive(Clone, PartialEq)]
-struct Request {
+struct WorkRequest {
     setup: EngineSetup,
     find: Find,
     is_stopped: bool,
@@ -30,9 +25,9 @@ struct Request {
 
 /// How the work for a filter is going.
 #[derive(Clone, Default, PartialEq)]
-pub struct Run {
+pub struct WorkStatus {
     /// The request that the state's status answers. It lags behind the controls until the engine replies.
-    answered: Option<Request>,
+    answered: Option<WorkRequest>,
     /// Whether that is the present request. Until it is, the count may still change.
     pub is_current: bool,
     /// In milliseconds.
@@ -42,7 +37,7 @@ pub struct Run {
     pub problem: Option<String>,
 }
 
-impl Run {
+impl WorkStatus {
     /// Whether the status counts the matches of a filter.
     pub fn is_filtered(&self) -> bool {
         self.answered.as_ref().is_some_and(|request| request.find.filter.narrows())
@@ -61,9 +56,9 @@ impl Run {
 
 /// Runs whenever the input, the options or the filter change. Whatever ran before is dropped.
 #[hook]
-pub fn use_driver(app: &App) -> Run {
-    let run = use_state_eq(Run::default);
-    let wanted = app.is_applied().then(|| Request {
+pub fn use_driver(app: &App) -> WorkStatus {
+    let run = use_state_eq(WorkStatus::default);
+    let wanted = app.is_applied().then(|| WorkRequest {
         setup: app.setup(),
         find: app.local::<Browsing>().find.clone(),
         is_stopped: app.local::<Browsing>().is_stopped,
@@ -75,18 +70,18 @@ pub fn use_driver(app: &App) -> Run {
         if let Some(request) = wanted.clone() {
             let driver = Driver { app, is_alive: is_alive.clone() };
             spawn_local(async move {
-                let start = Run { answered: Some(request.clone()), ..Run::default() };
+                let start = WorkStatus { answered: Some(request.clone()), ..WorkStatus::default() };
                 if let Err(problem) = driver.drive(&request, &start, &setter).await
                     && driver.is_alive.get()
                 {
-                    setter.set(Run { problem: Some(problem), ..start });
+                    setter.set(WorkStatus { problem: Some(problem), ..start });
                 }
                 driver.is_alive.set(false);
             });
         }
         move || is_alive.set(false)
     });
-    Run { is_current, ..(*run).clone() }
+    WorkStatus { is_current, ..(*run).clone() }
 }
 
 #[derive(Clone)]
@@ -96,7 +91,12 @@ struct Driver {
 }
 
 impl Driver {
-    async fn drive(&self, request: &Request, start: &Run, run: &UseStateSetter<Run>) -> PageResult<()> {
+    async fn drive(
+        &self,
+        request: &WorkRequest,
+        start: &WorkStatus,
+        run: &UseStateSetter<WorkStatus>,
+    ) -> PageResult<()> {
         let started = Date::now();
         // Queries are answered in order, so this counts what earlier steps have found too.
         let (mut status, problem) = match self.app.ask(&request.find).await {
@@ -104,16 +104,15 @@ impl Driver {
             // A filter that is refused has no matches, and the indexing goes on.
             Err(problem) => (self.app.ask(&Step).await?, Some(problem)),
         };
-        let start = Run { problem, ..start.clone() };
-        let wants_help = !request.is_stopped && status.phase != Phase::Done && status.is_worth_sharing;
-        for worker in (1..self.app.host.workers()).filter(|_| wants_help) {
-            (0..REQUESTS_PER_WORKER).for_each(|nth| spawn_local(self.clone().feed(worker, nth == 0)));
-        }
+        let start = WorkStatus { problem, ..start.clone() };
         let (mut drawn, mut pace) = (0.0, (status.phase, started, status.done()));
         while self.is_alive.get() {
             let (now, done, is_done) = (Date::now(), status.done(), status.phase == Phase::Done);
             // The next step is under way while this one is drawn.
-            let next = (!is_done && !request.is_stopped).then(|| self.app.ask(&Step));
+            let next = (!is_done && !request.is_stopped).then(|| {
+                self.carry_tasks(None);
+                self.app.ask(&Step)
+            });
             let is_news = status.phase != pace.0 || is_done;
             if is_news {
                 pace = (status.phase, now, done);
@@ -122,7 +121,7 @@ impl Driver {
                 let (spent, gained) = (now - pace.1, done - pace.2);
                 let left = (spent > 500.0 && gained > 0.0).then(|| (spent * (1.0 - done) / gained) as u64);
                 self.publish(status);
-                run.set(Run { took: (now - started) as u64, left, ..start.clone() });
+                run.set(WorkStatus { took: (now - started) as u64, left, ..start.clone() });
                 drawn = now;
             }
             let Some(next) = next else { break };
@@ -144,27 +143,21 @@ impl Driver {
         });
     }
 
-    /// Carries work to another worker and its results back. If that fails, the first worker does it all.
-    async fn feed(self, worker: u32, mut is_first: bool) {
-        let mut result = None;
-        while self.is_alive.get() {
-            let lend = Lend { worker, result: result.take(), is_first: std::mem::take(&mut is_first) };
-            match self.app.ask(&lend).await {
-                Ok(Some(work)) if self.is_alive.get() => match self.app.ask_worker(worker, &Help(work)).await
-                {
-                    Ok(parcel) => result = Some(parcel),
-                    Err(_) => return,
-                },
-                Ok(None) => pause(IDLE_MILLIS).await,
-                _ => return,
+    /// Hands in a result, and carries the next tasks to their workers. If one fails, the engine does it itself.
+    fn carry_tasks(&self, result: Option<TaskData>) {
+        let (driver, tasks) =
+            (self.clone(), self.app.ask(&NextTasks { workers: self.app.host.workers(), result }));
+        spawn_local(async move {
+            for (worker, task) in tasks.await.into_iter().flatten().filter(|_| driver.is_alive.get()) {
+                let (driver, result) = (driver.clone(), driver.app.ask_worker(worker, &task));
+                spawn_local(async move {
+                    if let Ok(result) = result.await
+                        && driver.is_alive.get()
+                    {
+                        driver.carry_tasks(Some(result));
+                    }
+                });
             }
-        }
+        });
     }
-}
-
-async fn pause(millis: u32) {
-    let wake = Promise::new(&mut |resolve, _| {
-        Timeout::new(millis, move || drop(resolve.call0(&resolve))).forget();
-    });
-    _ = JsFuture::from(wake).await;
 }

@@ -1,5 +1,7 @@
 //! The controls that choose which records are rows.
 
+use std::collections::BTreeSet;
+
 use yew::prelude::*;
 
 use super::{Browsing, on_find};
@@ -83,14 +85,9 @@ fn scope_menu(app: &App, scope: &Scope, paths: &[String]) -> Html {
 
 /// A menu of topics and one of partitions, each when there is a choice.
 fn place_menus(app: &App, status: &Status, filter: &Filter) -> Html {
-    let (mut topics, mut numbers) = (Vec::<String>::new(), Vec::new());
-    for partition in &status.partitions {
-        topics.extend(partition.topic.clone().filter(|topic| topics.last() != Some(topic)));
-        let number = partition.number.filter(|_| filter.topic.is_none() || filter.topic == partition.topic);
-        if let Some((number, Err(at))) = number.map(|number| (number, numbers.binary_search(&number))) {
-            numbers.insert(at, number);
-        }
-    }
+    let topics: BTreeSet<&String> = status.partitions.iter().filter_map(|it| it.topic.as_ref()).collect();
+    let of_topic = status.partitions.iter().filter(|it| filter.topic.is_none() || filter.topic == it.topic);
+    let numbers: BTreeSet<i32> = of_topic.filter_map(|it| it.number).collect();
     let menu =
         |label, names: Vec<String>, chosen: Option<String>, choose: fn(&mut Filter, Option<&String>)| {
             let index =
@@ -106,7 +103,7 @@ fn place_menus(app: &App, status: &Status, filter: &Filter) -> Html {
         (numbers.iter().map(i32::to_string).collect(), filter.partition.map(|number| number.to_string()));
     html! {
         <>
-            {menu("Topic", topics, filter.topic.clone(), |filter, topic| (filter.topic, filter.partition) = (topic.cloned(), None))}
+            {menu("Topic", topics.into_iter().cloned().collect(), filter.topic.clone(), |filter, topic| (filter.topic, filter.partition) = (topic.cloned(), None))}
             {menu("Partition", numbers, number, |filter, number| filter.partition = number.and_then(|number| number.parse().ok()))}
         </>
     }

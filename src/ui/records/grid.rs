@@ -17,7 +17,7 @@ const MAX_WIDTH: usize = 44;
 
 /// What a column shows.
 #[derive(Clone, Copy, PartialEq)]
-enum Field {
+enum ColumnKind {
     Time,
     Topic,
     Partition,
@@ -31,18 +31,18 @@ enum Field {
     Cell(usize),
 }
 
-const FIXED: [(Field, &str); 8] = [
-    (Field::Time, "time (UTC)"),
-    (Field::Topic, "topic"),
-    (Field::Partition, "partition"),
-    (Field::Source, "source"),
-    (Field::Offset, "offset"),
-    (Field::Size, "size"),
-    (Field::Batch, "batch"),
-    (Field::Status, "status"),
+const FIXED: [(ColumnKind, &str); 8] = [
+    (ColumnKind::Time, "time (UTC)"),
+    (ColumnKind::Topic, "topic"),
+    (ColumnKind::Partition, "partition"),
+    (ColumnKind::Source, "source"),
+    (ColumnKind::Offset, "offset"),
+    (ColumnKind::Size, "size"),
+    (ColumnKind::Batch, "batch"),
+    (ColumnKind::Status, "status"),
 ];
 
-impl Field {
+impl ColumnKind {
     fn text(self, row: &Row) -> Option<String> {
         match self {
             Self::Time => row.timestamp.map(time),
@@ -89,22 +89,22 @@ fn transaction_status(transaction_status: &TransactionStatus) -> Option<(&str, &
     })
 }
 
-struct Column {
-    field: Field,
+struct GridColumn {
+    field: ColumnKind,
     name: String,
     class: Classes,
     style: String,
 }
 
 /// The columns for these rows. `widths` only grow, so that columns neither vanish nor jitter while scrolling.
-fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<Column> {
+fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<GridColumn> {
     let shown =
         rows.columns.iter().enumerate().filter(|(position, path)| {
             !rows.is_table || app.local::<Browsing>().columns.shows(*position, path)
         });
     let fields =
-        FIXED.into_iter().chain(shown.map(|(position, path)| (Field::Cell(position), path.as_str())));
-    let column = |(field, name): (Field, &str)| {
+        FIXED.into_iter().chain(shown.map(|(position, path)| (ColumnKind::Cell(position), path.as_str())));
+    let column = |(field, name): (ColumnKind, &str)| {
         let known = widths.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
             widths.push((name.to_owned(), 0));
             widths.len() - 1
@@ -116,7 +116,7 @@ fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<Col
         let name = name.strip_prefix("value.").unwrap_or(name);
         let stretches = !rows.is_table && name == "value";
         let characters = (*width).min(if rows.is_table { MAX_WIDTH } else { 28 }).max(width_of(name));
-        (*width > 0 || rows.is_table && matches!(field, Field::Cell(_))).then(|| Column {
+        (*width > 0 || rows.is_table && matches!(field, ColumnKind::Cell(_))).then(|| GridColumn {
             field,
             name: name.to_owned(),
             class: classes!(field.class(), stretches.then_some("stretches")),
@@ -131,23 +131,24 @@ fn width_of(text: &str) -> usize {
     text.chars().take(MAX_WIDTH).map(|character| if character < '\u{2e80}' { 1 } else { 2 }).sum()
 }
 
-fn header(columns: &[Column]) -> Html {
-    let cell = |Column { name, class, style, .. }: &Column| {
+fn header(columns: &[GridColumn]) -> Html {
+    let cell = |GridColumn { name, class, style, .. }: &GridColumn| {
         html! { <span role="columnheader" class={class.clone()} ~style={style.as_str()} title={visible(name)}>{safe_text(name)}</span> }
     };
     html! { <><span role="columnheader" class="flag"><span class="unseen">{"findings"}</span></span>{for columns.iter().map(cell)}</> }
 }
 
-fn cells(columns: &[Column], row: &Row) -> Html {
-    let cell = |Column { field, class, style, .. }: &Column| {
+fn cells(columns: &[GridColumn], row: &Row) -> Html {
+    let cell = |GridColumn { field, class, style, .. }: &GridColumn| {
         let text = field.text(row).unwrap_or_default();
-        let content = match transaction_status(&row.transaction_status).filter(|_| *field == Field::Status) {
-            Some((_, tone, title)) => {
-                html! { <span class={classes!("badge", tone)} {title}>{text.clone()}</span> }
-            }
-            None => safe_text(&text),
-        };
-        let is_null = text == "null" && matches!(field, Field::Cell(_));
+        let content =
+            match transaction_status(&row.transaction_status).filter(|_| *field == ColumnKind::Status) {
+                Some((_, tone, title)) => {
+                    html! { <span class={classes!("badge", tone)} {title}>{text.clone()}</span> }
+                }
+                None => safe_text(&text),
+            };
+        let is_null = text == "null" && matches!(field, ColumnKind::Cell(_));
         html! { <span role="gridcell" class={classes!(class.clone(), is_null.then_some("muted"))} ~style={style.as_str()}>{content}</span> }
     };
     let flag = row.severity.map(|severity| {
@@ -159,16 +160,16 @@ fn cells(columns: &[Column], row: &Row) -> Html {
 
 /// The selected row. A key may move it to a row that has not arrived yet.
 #[derive(Clone, Copy, PartialEq)]
-struct Cursor {
+struct SelectedRow {
     position: Option<u32>,
     awaits_row: bool,
 }
 
-const AT_TOP: Cursor = Cursor { position: Some(0), awaits_row: false };
+const AT_TOP: SelectedRow = SelectedRow { position: Some(0), awaits_row: false };
 
 /// Keeps the cursor and the inspector's record the same, also when sorting moves the record.
 #[hook]
-fn use_cursor(app: &App, rows: &Rows, is_fresh: bool) -> UseStateHandle<Cursor> {
+fn use_cursor(app: &App, rows: &Rows, is_fresh: bool) -> UseStateHandle<SelectedRow> {
     let cursor = use_state_eq(|| AT_TOP);
     let under = cursor.position.and_then(|position| rows.at(position)).map(|row| row.id);
     let found =
@@ -184,12 +185,12 @@ fn use_cursor(app: &App, rows: &Rows, is_fresh: bool) -> UseStateHandle<Cursor> 
         match under {
             Some(id) if cursor.awaits_row => {
                 app.update(move |state| state.select_record(Some(id)));
-                setter.set(Cursor { awaits_row: false, ..cursor });
+                setter.set(SelectedRow { awaits_row: false, ..cursor });
             }
             _ if cursor.awaits_row => {}
             _ if !is_picked => setter.set(AT_TOP),
             _ if is_fresh && (under.is_some() || found.is_some()) => {
-                setter.set(Cursor { position: found, ..cursor })
+                setter.set(SelectedRow { position: found, ..cursor })
             }
             _ => {}
         }
@@ -228,7 +229,7 @@ pub fn Grid(GridProps { rows, is_fresh, blank, on_range }: &GridProps) -> Html {
     let count = app.status().map_or(0, |status| status.rows);
     let (header, rows, setter) = (header(&columns), rows.clone(), cursor.setter());
     let row = move |position| Some(cells(&columns, rows.at(position)?).into());
-    let on_select = move |position| setter.set(Cursor { position: Some(position), awaits_row: true });
+    let on_select = move |position| setter.set(SelectedRow { position: Some(position), awaits_row: true });
     html! {
         <div class="records-grid">
             if count == 0 {

@@ -15,7 +15,7 @@ use yew::prelude::*;
 
 use self::columns::{ColumnChoice, ColumnsButton};
 pub use self::compare::{Compare, compare_button};
-use self::driver::Run;
+use self::driver::WorkStatus;
 use self::export::ExportMenu;
 use self::grid::Grid;
 use self::histogram::TimeChart;
@@ -143,7 +143,7 @@ fn findings(status: &Status) -> Html {
 }
 
 /// What stands in place of an empty list. An error says more by itself.
-fn blank(status: &Status, run: &Run) -> Option<String> {
+fn blank(status: &Status, run: &WorkStatus) -> Option<String> {
     let text = match (status.phase, status.hidden_matches) {
         (Phase::Indexing | Phase::Searching, _) => "Nothing so far.".into(),
         (_, 1) => "Only 1 hidden record matches. A switch above shows it.".into(),

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::Browsing;
-use super::{driver::Run, on_browse};
+use super::{driver::WorkStatus, on_browse};
 use crate::protocol::records::{Phase, Progress, Status};
 use crate::ui::display::{count, duration, plural, size};
 use crate::ui::state::App;
@@ -19,7 +19,7 @@ fn bar(name: &str, done: f64) -> Html {
 }
 
 /// The count of rows, and the work in progress with its way out.
-pub fn summary(app: &App, status: &Status, run: &Run) -> Html {
+pub fn summary(app: &App, status: &Status, run: &WorkStatus) -> Html {
     let (is_stopped, is_filtered) = (run.is_stopped(), run.is_filtered());
     let (phase, done) =
         (run.phase(status), if run.phase(status) == status.phase { status.done() } else { 0.0 });

@@ -1,6 +1,6 @@
 //! Filters, searches, counted findings, and sharing a search with another worker.
 
-use magicbyte::protocol::records::{Filter, Find, GetHistogram, Help, Lend, Phase, Scope, Search, Step};
+use magicbyte::protocol::records::{Filter, Find, GetHistogram, NextTasks, Phase, Scope, Search, Step};
 use serde_json::json;
 
 use super::writer::{Entry, Log, START, compress, entry};
@@ -205,14 +205,15 @@ fn a_second_worker_may_help_fall_behind_or_vanish_without_changing_the_result() 
     let entries: Vec<_> = (0..1000).map(|n| entry(n, format!("{} #{n};", "x".repeat(20_000)))).collect();
     let files = segment_file(Log::of(&entries, 2).bytes);
     let (mut page, mut helper) = (Page::begin(&files), Page::beside(&files));
-    let lend = |result, is_first| Lend { worker: 1, result, is_first };
+    let next_tasks = |result| NextTasks { workers: 2, result };
     while page.ask(Step).phase == Phase::Indexing {}
 
     page.ask(searching("#1", "record", false, true));
-    let stale = helper.ask(Help(page.ask(lend(None, true)).unwrap()));
+    let stale = helper.ask(page.ask(next_tasks(None)).remove(0).1);
     page.ask(searching("99;", "record", false, true));
-    let helped = helper.ask(Help(page.ask(lend(Some(stale), false)).unwrap()));
-    let _never_returned = page.ask(lend(Some(helped), false)).unwrap();
+    // Only the first of the worker's two tasks comes back.
+    let helped = helper.ask(page.ask(next_tasks(Some(stale))).remove(0).1);
+    assert!(!page.ask(next_tasks(Some(helped))).is_empty());
     assert_eq!(
         page.rows(false).rows.iter().map(|row| row.offset.unwrap()).collect::<Vec<_>>(),
         [99, 199, 299, 399]
@@ -224,4 +225,36 @@ fn a_second_worker_may_help_fall_behind_or_vanish_without_changing_the_result() 
         page.rows(false).rows.iter().map(|row| row.offset.unwrap()).collect::<Vec<_>>(),
         [99, 199, 299, 399, 499, 599, 699, 799, 899, 999]
     );
+}
+
+#[test]
+fn eight_workers_in_any_order_give_what_one_gives() {
+    let entry = |n| Entry {
+        headers: if n % 70 == 9 {
+            vec![("a", "1"), ("a", ["2", "3"][n as usize % 3 / 2])]
+        } else {
+            Vec::new()
+        },
+        ..entry(n, format!("{} #{n};", "x".repeat(50_000)))
+    };
+    let files = segment_file(Log::of(&(0..1000).map(entry).collect::<Vec<_>>(), 2).bytes);
+    let (mut page, mut random) = (Page::begin(&files), fastrand::Rng::with_seed(8));
+    let (mut helpers, mut under_way): (Vec<_>, _) =
+        ((0..8).map(|_| Page::beside(&files)).collect(), Vec::new());
+    page.status = page.ask(searching("9;", "record", false, true));
+    let mut helped = 0;
+    while page.status.phase != Phase::Done {
+        // A worker does its tasks in order. Their results arrive in any order, some after the task was done again.
+        let result = (!under_way.is_empty()).then(|| under_way.swap_remove(random.usize(..under_way.len())));
+        for (worker, task) in page.ask(NextTasks { workers: 8, result }) {
+            under_way.push(helpers[worker as usize].ask(task));
+            helped += 1;
+        }
+        if random.bool() {
+            page.status = page.ask(Step);
+        }
+    }
+    let offsets: Vec<_> = page.rows(false).rows.iter().map(|row| row.offset.unwrap()).collect();
+    assert!(helped >= 8 && offsets.into_iter().eq((9..1000).step_by(10)));
+    assert_eq!(page.status.repeated, Page::open(&files).status.repeated);
 }

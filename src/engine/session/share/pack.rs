@@ -9,7 +9,7 @@ use crate::decode::limits::MAX_SHARED_BYTES;
 use crate::decode::plural;
 use crate::engine::Session;
 use crate::engine::mask::{self, Listing, Masker};
-use crate::engine::view::select;
+use crate::engine::order::select;
 use crate::protocol::mask::Mask;
 use crate::protocol::records::{Phase, RecordId};
 use crate::protocol::session::{Input, InputFile};

@@ -46,7 +46,7 @@ pub enum Arrays {
 }
 
 /// Gets a field's path and its JSON.
-pub type Each<'j, 'e> = dyn FnMut(&[u8], &'j [u8]) + 'e;
+pub type EachField<'j, 'e> = dyn FnMut(&[u8], &'j [u8]) + 'e;
 
 /// Gives `each` the fields of a record's key, value and headers. `written` says where they are in `line`.
 pub fn flatten<'j>(
@@ -54,7 +54,7 @@ pub fn flatten<'j>(
     written: &Written,
     arrays: Arrays,
     path: &mut Vec<u8>,
-    each: &mut Each<'j, '_>,
+    each: &mut EachField<'j, '_>,
 ) {
     for (name, range) in [("key", &written.key), ("value", &written.value)] {
         if !range.is_empty() {
@@ -84,7 +84,7 @@ struct Flattener<'j, 'f, 'e> {
     arrays: Arrays,
     has_rows: bool,
     path: &'f mut Vec<u8>,
-    each: &'f mut Each<'j, 'e>,
+    each: &'f mut EachField<'j, 'e>,
 }
 
 impl Flattener<'_, '_, '_> {

@@ -26,10 +26,8 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    /// Surveys the records of the topics that `wanted` picks.
-    pub fn new(index: &Index, wanted: &dyn Fn(Option<&str>) -> bool) -> Self {
-        let picked: Vec<_> =
-            index.partitions.iter().map(|(partition, _)| wanted(partition.topic.as_deref())).collect();
+    /// Surveys the records of the partitions that are `picked`.
+    pub fn new(index: &Index, picked: &[bool]) -> Self {
         let mut coverage = Self { partitions: vec![None; picked.len()], ..Self::default() };
         for id in 0..index.count() {
             let IndexEntry { offset, partition, .. } = *index.entry(id);

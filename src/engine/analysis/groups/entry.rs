@@ -11,7 +11,7 @@ use crate::kafka::record::Part;
 
 /// The fields that any key may have.
 #[derive(Deserialize)]
-pub(super) struct Key<'a> {
+pub(super) struct EntryKey<'a> {
     #[serde(borrow)]
     pub group: Cow<'a, str>,
     #[serde(borrow, default)]
@@ -33,7 +33,7 @@ pub(super) struct Commit<'a> {
 }
 
 /// A record's content. `None` is a tombstone.
-pub(super) enum Content<'a> {
+pub(super) enum EntryValue<'a> {
     Commit(Option<Commit<'a>>),
     /// Any other record type, by its number.
     Other(u8, Option<Value>),
@@ -41,7 +41,7 @@ pub(super) enum Content<'a> {
 
 /// How Kafka's tools wrap a key or a value that they decoded.
 #[derive(Deserialize)]
-struct Printed<T> {
+struct PrintedEntry<T> {
     data: T,
 }
 
@@ -54,7 +54,7 @@ pub(super) struct EntryReader {
 
 impl EntryReader {
     /// `None` unless both key and value read completely.
-    pub fn read<'a>(&'a mut self, key: &'a [u8], value: &'a Part) -> Option<(Key<'a>, Content<'a>)> {
+    pub fn read<'a>(&'a mut self, key: &'a [u8], value: &'a Part) -> Option<(EntryKey<'a>, EntryValue<'a>)> {
         if !value.is_known() {
             return None;
         }
@@ -71,8 +71,8 @@ impl EntryReader {
         }
         let json = value.map(|_| self.value.json());
         let content = match record_type {
-            0 | 1 => Content::Commit(parse(json)?),
-            _ => Content::Other(
+            0 | 1 => EntryValue::Commit(parse(json)?),
+            _ => EntryValue::Other(
                 record_type,
                 parse(json).filter(|value| value.as_ref().is_none_or(Value::is_object))?,
             ),
@@ -86,14 +86,15 @@ pub(super) fn is_printed_key(key: &[u8]) -> bool {
     printed_key(key).is_some()
 }
 
-fn printed_key(key: &[u8]) -> Option<Key<'_>> {
-    let Printed::<Key> { data } = key.starts_with(b"{").then(|| serde_json::from_slice(key).ok())??;
+fn printed_key(key: &[u8]) -> Option<EntryKey<'_>> {
+    let PrintedEntry::<EntryKey> { data } =
+        key.starts_with(b"{").then(|| serde_json::from_slice(key).ok())??;
     (!data.topic.is_empty()).then_some(data)
 }
 
-fn read_printed<'a>(key: &'a [u8], value: Option<&'a [u8]>) -> Option<(Key<'a>, Content<'a>)> {
-    let commit = parse::<Printed<Commit>>(value)?.map(|printed| printed.data);
-    Some((printed_key(key)?, Content::Commit(commit)))
+fn read_printed<'a>(key: &'a [u8], value: Option<&'a [u8]>) -> Option<(EntryKey<'a>, EntryValue<'a>)> {
+    let commit = parse::<PrintedEntry<Commit>>(value)?.map(|printed| printed.data);
+    Some((printed_key(key)?, EntryValue::Commit(commit)))
 }
 
 /// The outer `None` is a failure, and the inner a tombstone.

@@ -1,11 +1,11 @@
-//! Turns the ledger into the page's bounded replies.
+//! Turns the groups' states into the page's bounded replies.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::group::{Group, Member, Source};
-use super::history::History;
-use super::ledger::Ledger;
+use super::group::{AssignedFrom, Group, Member};
+use super::history::CommitHistory;
+use super::states::GroupStates;
 use crate::kafka::partitioner::{COORDINATOR_PARTITIONS, coordinator};
 use crate::protocol::groups::{
     Assigned, DescribeGroup, Excerpt, GroupDetail, GroupSummary, MemberSummary, PartitionHistory, Rewind,
@@ -23,28 +23,26 @@ struct Resolution(usize, usize);
 const SPARKLINE: Resolution = Resolution(32, 5);
 const PLOT: Resolution = Resolution(400, usize::MAX);
 
-type Entry<'a> = (&'a str, i32, &'a History);
+type PartitionEntry<'a> = (&'a str, i32, &'a CommitHistory);
 
 /// The groups whose id or topics contain `filter`.
-pub(super) fn list(ledger: &Ledger, filter: &str) -> Excerpt<GroupSummary> {
+pub(super) fn list(states: &GroupStates, filter: &str) -> Excerpt<GroupSummary> {
     let filter = filter.trim().to_lowercase();
-    let mut ranks: [Vec<_>; 3] = Default::default();
-    for (id, group) in &ledger.groups {
+    let has_filter = |(id, group): &(&String, &Group)| {
         let subscribed = group.members.values().flat_map(|member| &member.topics);
-        let mut names = [id].into_iter().chain(group.offsets.keys()).chain(subscribed);
-        if names.any(|name| name.to_lowercase().contains(&filter)) {
-            let rank = if is_gone(group) { 2 } else { usize::from(rewinds(group) == 0) };
-            ranks[rank].push((id, group));
-        }
-    }
-    excerpt(&ranks.concat(), LISTED_GROUPS, |(id, group)| summary(id, group))
+        let mut names = [*id].into_iter().chain(group.offsets.keys()).chain(subscribed);
+        names.any(|name| name.to_lowercase().contains(&filter))
+    };
+    let mut groups: Vec<_> = states.groups.iter().filter(has_filter).collect();
+    groups.sort_by_cached_key(|(_, group)| if is_gone(group) { 2 } else { u8::from(rewinds(group) == 0) });
+    excerpt(&groups, LISTED_GROUPS, |(id, group)| summary(id, group))
 }
 
 /// One group in full, but for the caveats.
-pub(super) fn describe(ledger: &Ledger, group: &Group, query: &DescribeGroup) -> GroupDetail {
-    let names = TopicNames::new(ledger, group);
+pub(super) fn describe(states: &GroupStates, group: &Group, query: &DescribeGroup) -> GroupDetail {
+    let names = TopicNames::new(states, group);
     let filter = query.filter.trim().to_lowercase();
-    let (mut listed, steady): (Vec<Entry>, Vec<Entry>) = group
+    let (mut listed, steady): (Vec<PartitionEntry>, Vec<PartitionEntry>) = group
         .histories()
         .filter(|(topic, partition, _)| format!("{topic}-{partition}").to_lowercase().contains(&filter))
         .partition(|(.., history)| history.rewind_count > 0);
@@ -52,7 +50,7 @@ pub(super) fn describe(ledger: &Ledger, group: &Group, query: &DescribeGroup) ->
     let chosen = query.plotted.as_ref().and_then(|(topic, partition)| {
         Some((topic.as_str(), *partition, group.offsets.get(topic)?.get(partition)?))
     });
-    let largest_rewind = |(.., history): &Entry| {
+    let largest_rewind = |(.., history): &PartitionEntry| {
         Reverse((history.rewinds().first().map(Rewind::distance), history.period().is_some()))
     };
     let plotted = chosen.or_else(|| listed.iter().copied().min_by_key(largest_rewind));
@@ -115,7 +113,7 @@ fn facts(id: &str, group: &Group) -> Vec<(String, String)> {
 }
 
 fn history(
-    (topic, partition, history): Entry,
+    (topic, partition, history): PartitionEntry,
     Resolution(columns, rewinds): Resolution,
     group: &Group,
     names: &TopicNames,
@@ -144,11 +142,13 @@ fn history(
 fn member_summary(id: &str, member: &Member, names: &TopicNames) -> MemberSummary {
     let pattern = member.pattern.iter().map(|pattern| format!("/{pattern}/"));
     let subscription: Vec<_> = pattern.chain(member.topics.iter().cloned()).collect();
-    let assigned = |(source, partitions): &(Source, Vec<i32>)| {
+    let assigned = |(source, partitions): &(AssignedFrom, Vec<i32>)| {
         let name = match source {
-            Source::Topic(name) => name.clone(),
-            Source::TopicId(id) => names.of(source).map_or_else(|| format!("topic id {id}"), str::to_owned),
-            Source::Subtopology { id, role } => format!("subtopology {id}{role}"),
+            AssignedFrom::Topic(name) => name.clone(),
+            AssignedFrom::TopicId(id) => {
+                names.of(source).map_or_else(|| format!("topic id {id}"), str::to_owned)
+            }
+            AssignedFrom::Subtopology { id, role } => format!("subtopology {id}{role}"),
         };
         Assigned { name, partitions: ranges(partitions) }
     };
@@ -182,27 +182,24 @@ struct TopicNames<'a> {
 }
 
 impl<'a> TopicNames<'a> {
-    fn new(ledger: &'a Ledger, group: &'a Group) -> Self {
+    fn new(states: &'a GroupStates, group: &'a Group) -> Self {
         // An up-to-date member that asked for one topic can have been given only that one.
         let current =
             group.members.values().filter(|member| member.epoch == group.epoch && member.pattern.is_none());
         let implied = current.filter_map(|member| match (&member.assigned[..], &member.topics[..]) {
-            ([(Source::TopicId(id), _)], [name]) => Some((id.as_str(), name.as_str())),
+            ([(AssignedFrom::TopicId(id), _)], [name]) => Some((id.as_str(), name.as_str())),
             _ => None,
         });
-        // `collect` would sort first, which costs the download a sort of its own.
-        let mut names = Self { stated: &ledger.topic_names, implied: BTreeMap::new() };
-        names.implied.extend(implied);
-        names
+        Self { stated: &states.topic_names, implied: implied.collect() }
     }
 
-    fn of(&self, source: &'a Source) -> Option<&'a str> {
+    fn of(&self, source: &'a AssignedFrom) -> Option<&'a str> {
         match source {
-            Source::Topic(name) => Some(name),
-            Source::TopicId(id) => {
+            AssignedFrom::Topic(name) => Some(name),
+            AssignedFrom::TopicId(id) => {
                 self.stated.get(id).map(String::as_str).or(self.implied.get(id.as_str()).copied())
             }
-            Source::Subtopology { .. } => None,
+            AssignedFrom::Subtopology { .. } => None,
         }
     }
 }

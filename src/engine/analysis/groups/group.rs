@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::Value;
 
-use super::history::History;
+use super::history::CommitHistory;
 use crate::protocol::groups::{Excerpt, Rebalance};
 
 /// The latest rebalances are kept. The others are only counted.
@@ -15,14 +15,14 @@ const NAMED_CLIENTS: usize = 4;
 
 /// Which record is being applied.
 #[derive(Clone, Copy)]
-pub(super) struct Origin {
+pub(super) struct RecordPlace {
     pub record: u32,
     pub offset: Option<i64>,
     pub time: Option<i64>,
 }
 
 /// What a member's partitions belong to.
-pub(super) enum Source {
+pub(super) enum AssignedFrom {
     Topic(String),
     TopicId(String),
     Subtopology { id: String, role: &'static str },
@@ -35,7 +35,7 @@ pub(super) struct Member {
     pub instance_id: Option<String>,
     pub topics: Vec<String>,
     pub pattern: Option<String>,
-    pub assigned: Vec<(Source, Vec<i32>)>,
+    pub assigned: Vec<(AssignedFrom, Vec<i32>)>,
     pub epoch: Option<i32>,
     pub state: Option<String>,
     pub record: u32,
@@ -50,8 +50,8 @@ pub(super) struct Group {
     pub is_deleted: bool,
     /// The partition of `__consumer_offsets` that its records came from.
     pub home: Option<i32>,
-    pub last: Option<Origin>,
-    pub offsets: BTreeMap<String, BTreeMap<i32, History>>,
+    pub last: Option<RecordPlace>,
+    pub offsets: BTreeMap<String, BTreeMap<i32, CommitHistory>>,
     pub members: BTreeMap<String, Member>,
     pub rebalances: VecDeque<Rebalance>,
     pub rebalance_count: u32,
@@ -61,21 +61,21 @@ pub(super) struct Group {
 
 impl Group {
     /// Every partition on which it has committed.
-    pub fn histories(&self) -> impl Iterator<Item = (&str, i32, &History)> {
+    pub fn histories(&self) -> impl Iterator<Item = (&str, i32, &CommitHistory)> {
         self.offsets.iter().flat_map(|(topic, partitions)| {
             partitions.iter().map(|(&partition, history)| (topic.as_str(), partition, history))
         })
     }
 
     /// Applies a classic group's metadata, which lists all its members.
-    pub fn set_classic(&mut self, value: &Value, origin: Origin) {
-        self.adopt("classic", origin);
+    pub fn set_classic(&mut self, value: &Value, place: RecordPlace) {
+        self.adopt("classic", place);
         self.classic = Some((text(&value["protocol_type"]).unwrap_or_default(), text(&value["protocol"])));
         let mut before = std::mem::take(&mut self.members);
         for listed in items(&value["members"]) {
             let id = text(&listed["member_id"]).unwrap_or_default();
             let mut member = Member { instance_id: text(&listed["group_instance_id"]), ..Member::default() };
-            member.identify(listed, &listed["subscription"]["topics"], origin);
+            member.identify(listed, &listed["subscription"]["topics"], place);
             member.assign(&listed["assignment"]);
             if before.remove(&id).is_none() {
                 name(&mut self.joined, &member.client_id);
@@ -83,22 +83,22 @@ impl Group {
             self.members.insert(id, member);
         }
         before.values().for_each(|member| name(&mut self.left, &member.client_id));
-        let time = value["current_state_timestamp"].as_i64().filter(|&time| time > 0).or(origin.time);
-        self.set_epoch(number(&value["generation"]), Origin { time, ..origin });
+        let time = value["current_state_timestamp"].as_i64().filter(|&time| time > 0).or(place.time);
+        self.set_epoch(number(&value["generation"]), RecordPlace { time, ..place });
     }
 
     /// Applies the metadata of a consumer, share or streams group.
-    pub fn set_modern(&mut self, protocol: &'static str, value: &Value, origin: Origin) {
-        self.adopt(protocol, origin);
-        self.set_epoch(number(&value["epoch"]), origin);
+    pub fn set_modern(&mut self, protocol: &'static str, value: &Value, place: RecordPlace) {
+        self.adopt(protocol, place);
+        self.set_epoch(number(&value["epoch"]), place);
     }
 
     /// Applies a member's metadata.
-    pub fn set_member(&mut self, protocol: &'static str, id: &str, value: &Value, origin: Origin) {
-        self.adopt(protocol, origin);
+    pub fn set_member(&mut self, protocol: &'static str, id: &str, value: &Value, place: RecordPlace) {
+        self.adopt(protocol, place);
         let is_new = !self.members.contains_key(id);
         let member = self.members.entry(id.to_owned()).or_default();
-        member.identify(value, &value["subscribed_topic_names"], origin);
+        member.identify(value, &value["subscribed_topic_names"], place);
         member.instance_id = text(&value["instance_id"]);
         member.pattern = text(&value["subscribed_topic_regex"]).filter(|pattern| !pattern.is_empty());
         if is_new {
@@ -107,12 +107,12 @@ impl Group {
     }
 
     /// Applies a member's current assignment.
-    pub fn set_assignment(&mut self, protocol: &'static str, id: &str, value: &Value, origin: Origin) {
-        self.adopt(protocol, origin);
+    pub fn set_assignment(&mut self, protocol: &'static str, id: &str, value: &Value, place: RecordPlace) {
+        self.adopt(protocol, place);
         let member = self.members.entry(id.to_owned()).or_default();
         member.assign(value);
         (member.epoch, member.state) = (number(&value["member_epoch"]), text(&value["state"]));
-        member.record = origin.record;
+        member.record = place.record;
     }
 
     /// Applies the tombstone of a member's current assignment.
@@ -130,33 +130,33 @@ impl Group {
     }
 
     /// Applies the tombstone of the group's metadata.
-    pub fn delete(&mut self, protocol: &'static str, origin: Origin) {
+    pub fn delete(&mut self, protocol: &'static str, place: RecordPlace) {
         // A group that changed its protocol lives on in the other protocol's records.
         if *self.protocol.get_or_insert(protocol) == protocol {
             (self.is_deleted, self.epoch, self.classic) = (true, None, None);
             self.members.clear();
-            self.log(None, origin);
+            self.log(None, place);
         }
     }
 
-    fn adopt(&mut self, protocol: &'static str, origin: Origin) {
+    fn adopt(&mut self, protocol: &'static str, place: RecordPlace) {
         // The broker converts a group by deleting it and writing it again in one batch.
         let is_converted = self.is_deleted && self.protocol != Some(protocol);
         if is_converted {
-            self.rebalances.pop_back_if(|last| last.epoch.is_none() && last.time == origin.time);
+            self.rebalances.pop_back_if(|last| last.epoch.is_none() && last.time == place.time);
         }
         (self.protocol, self.is_deleted) = (Some(protocol), false);
     }
 
-    fn set_epoch(&mut self, epoch: Option<i32>, origin: Origin) {
+    fn set_epoch(&mut self, epoch: Option<i32>, place: RecordPlace) {
         if epoch != self.epoch && epoch > Some(0) {
             self.rebalance_count += 1;
-            self.log(epoch, origin);
+            self.log(epoch, place);
         }
         (self.epoch, self.joined, self.left) = (epoch, Excerpt::default(), Excerpt::default());
     }
 
-    fn log(&mut self, epoch: Option<i32>, Origin { record, time, .. }: Origin) {
+    fn log(&mut self, epoch: Option<i32>, RecordPlace { record, time, .. }: RecordPlace) {
         if self.rebalances.len() == KEPT_REBALANCES {
             self.rebalances.pop_front();
         }
@@ -182,11 +182,11 @@ impl Group {
 }
 
 impl Member {
-    fn identify(&mut self, value: &Value, topics: &Value, origin: Origin) {
+    fn identify(&mut self, value: &Value, topics: &Value, place: RecordPlace) {
         self.client_id = text(&value["client_id"]).unwrap_or_default();
         self.host = text(&value["client_host"]).unwrap_or_default();
         self.topics = items(topics).iter().filter_map(text).collect();
-        self.record = origin.record;
+        self.record = place.record;
     }
 
     fn assign(&mut self, assignment: &Value) {
@@ -199,9 +199,11 @@ impl Member {
         self.assigned.clear();
         for (list, role) in lists {
             for entry in items(&assignment[list]) {
-                let source = (text(&entry["topic"]).map(Source::Topic))
-                    .or_else(|| text(&entry["topic_id"]).map(Source::TopicId))
-                    .or_else(|| text(&entry["subtopology_id"]).map(|id| Source::Subtopology { id, role }));
+                let source = (text(&entry["topic"]).map(AssignedFrom::Topic))
+                    .or_else(|| text(&entry["topic_id"]).map(AssignedFrom::TopicId))
+                    .or_else(|| {
+                        text(&entry["subtopology_id"]).map(|id| AssignedFrom::Subtopology { id, role })
+                    });
                 let mut partitions: Vec<_> = items(&entry["partitions"]).iter().filter_map(number).collect();
                 partitions.sort_unstable();
                 self.assigned.extend(source.map(|source| (source, partitions)));

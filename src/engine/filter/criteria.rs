@@ -20,6 +20,8 @@ pub struct Criteria {
     pub bounds: [Option<String>; 2],
     /// The same, of those that are bare numbers.
     pub guesses: Vec<Finding>,
+    /// Whether any of the following leaves a record out.
+    has_limits: bool,
     topic: Option<String>,
     partition: Option<i32>,
     times: RangeInclusive<i64>,
@@ -35,6 +37,7 @@ impl Default for Criteria {
             narrows: false,
             bounds: [None, None],
             guesses: Vec::new(),
+            has_limits: false,
             topic: None,
             partition: None,
             times,
@@ -54,12 +57,14 @@ impl Criteria {
             finding: filter.finding.as_deref().map(named).transpose()?,
             shown: Shown::new(options, filter.control_records),
             narrows: filter.narrows(),
+            has_limits: filter.topic.is_some() || filter.partition.is_some(),
             topic: filter.topic.clone(),
             partition: filter.partition,
             ..Self::default()
         };
         for (text, is_end) in [(filter.from.trim(), false), (filter.until.trim(), true)] {
             let Some(bound) = Bound::read(text, index)? else { continue };
+            criteria.has_limits = true;
             criteria.bounds[usize::from(is_end)] = Some(bound.describe(is_end));
             criteria
                 .guesses
@@ -77,12 +82,16 @@ impl Criteria {
 
     /// What stands in for a filter that cannot be read.
     pub fn matching_nothing(shown: Shown) -> Self {
-        Self { shown, narrows: true, offsets: RangeInclusive::new(1, 0), ..Self::default() }
+        Self { shown, narrows: true, has_limits: true, offsets: RangeInclusive::new(1, 0), ..Self::default() }
     }
 
     /// Whether a record passes, its text and its findings aside. It may be hidden all the same.
     #[inline]
     pub fn admits(&self, index: &Index, id: RecordId) -> bool {
+        !self.has_limits || self.is_within_limits(index, id)
+    }
+
+    fn is_within_limits(&self, index: &Index, id: RecordId) -> bool {
         let entry = index.entry(id);
         let (partition, _) = &index.partitions[entry.partition as usize];
         self.times.contains(&entry.time)

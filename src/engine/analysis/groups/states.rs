@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::entry::{Commit, Content, Key};
-use super::group::{Group, Origin, items, text};
+use super::entry::{Commit, EntryKey, EntryValue};
+use super::group::{Group, RecordPlace, items, text};
 use crate::protocol::groups::Point;
 
 /// How Kafka prints the topic id of a commit that has none.
@@ -13,36 +13,42 @@ const NO_TOPIC_ID: &str = "AAAAAAAAAAAAAAAAAAAAAA";
 
 /// Every group, and what its records tell about topics.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct GroupStates {
     pub groups: BTreeMap<String, Group>,
     /// Topic names by id. Any group's records may supply them.
     pub topic_names: BTreeMap<String, String>,
 }
 
-impl Ledger {
+impl GroupStates {
     /// Applies a record from partition `home`, unless its offset was applied before, as a second replica's is.
-    pub fn apply(&mut self, key: &Key, content: Content, home: Option<i32>, origin: Origin) -> bool {
+    pub fn apply(
+        &mut self,
+        key: &EntryKey,
+        content: EntryValue,
+        home: Option<i32>,
+        place: RecordPlace,
+    ) -> bool {
         let group = get_or_add(&mut self.groups, &key.group);
-        if origin.offset.is_some()
+        if place.offset.is_some()
             && group.home == home
-            && group.last.is_some_and(|last| last.offset >= origin.offset)
+            && group.last.is_some_and(|last| last.offset >= place.offset)
         {
             return false;
         }
-        (group.home, group.last) = (home, Some(origin));
+        (group.home, group.last) = (home, Some(place));
         match content {
-            Content::Commit(commit) => {
+            EntryValue::Commit(commit) => {
                 let commit = commit.map(without_empty_id);
                 if let Some(Commit { topic_id, .. }) =
                     commit.as_ref().filter(|commit| !commit.topic_id.is_empty())
                 {
                     (*key.topic).clone_into(get_or_add(&mut self.topic_names, topic_id));
                 }
-                apply_commit(group, key, commit, origin.record);
+                apply_commit(group, key, commit, place.record);
             }
-            Content::Other(record_type, value) => {
+            EntryValue::Other(record_type, value) => {
                 self.topic_names.extend(value.iter().flat_map(named_topics));
-                apply_state(group, record_type, &key.member_id, value.as_ref(), origin);
+                apply_state(group, record_type, &key.member_id, value.as_ref(), place);
             }
         }
         true
@@ -53,7 +59,7 @@ fn without_empty_id(commit: Commit) -> Commit {
     if commit.topic_id == NO_TOPIC_ID { Commit { topic_id: "", ..commit } } else { commit }
 }
 
-fn apply_commit(group: &mut Group, key: &Key, commit: Option<Commit>, record: u32) {
+fn apply_commit(group: &mut Group, key: &EntryKey, commit: Option<Commit>, record: u32) {
     let history = get_or_add(&mut group.offsets, &key.topic).entry(key.partition).or_default();
     let Some(Commit { offset, commit_timestamp: time, topic_id }) = commit else {
         return history.delete(record);
@@ -64,7 +70,7 @@ fn apply_commit(group: &mut Group, key: &Key, commit: Option<Commit>, record: u3
     }
 }
 
-fn apply_state(group: &mut Group, record_type: u8, member: &str, value: Option<&Value>, origin: Origin) {
+fn apply_state(group: &mut Group, record_type: u8, member: &str, value: Option<&Value>, place: RecordPlace) {
     let protocol = match record_type {
         2 => "classic",
         9..=15 => "share",
@@ -72,12 +78,12 @@ fn apply_state(group: &mut Group, record_type: u8, member: &str, value: Option<&
         _ => "consumer",
     };
     match (record_type, value) {
-        (2, Some(value)) => group.set_classic(value, origin),
-        (3 | 11 | 17, Some(value)) => group.set_modern(protocol, value, origin),
-        (2 | 3 | 11 | 17, None) => group.delete(protocol, origin),
-        (5 | 10 | 19, Some(value)) => group.set_member(protocol, member, value, origin),
+        (2, Some(value)) => group.set_classic(value, place),
+        (3 | 11 | 17, Some(value)) => group.set_modern(protocol, value, place),
+        (2 | 3 | 11 | 17, None) => group.delete(protocol, place),
+        (5 | 10 | 19, Some(value)) => group.set_member(protocol, member, value, place),
         (5 | 10 | 19, None) => group.remove_member(member),
-        (8 | 14 | 22, Some(value)) => group.set_assignment(protocol, member, value, origin),
+        (8 | 14 | 22, Some(value)) => group.set_assignment(protocol, member, value, place),
         (8 | 14 | 22, None) => group.unassign(member),
         _ => {}
     }

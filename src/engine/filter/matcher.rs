@@ -6,7 +6,7 @@ use memchr::{memchr, memchr2};
 use super::pattern::{Pattern, as_compact_json};
 use crate::decode::{charset, is_printable, json_cursor};
 use crate::decoder::Written;
-use crate::engine::output::fields;
+use crate::engine::fields;
 use crate::kafka::{headers, record::Record};
 use crate::protocol::records::{Scope, Search};
 use crate::protocol::{Code, Finding, Options, Place, Side};
@@ -33,14 +33,11 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    /// `None` if there is nothing to look for. Fails, with a sentence, on a wrong regular expression.
-    pub fn new(search: &Search, options: &Options) -> Result<Option<Self>, String> {
+    /// Fails, with a sentence, on a wrong regular expression.
+    pub fn new(search: &Search, options: &Options) -> Result<Self, String> {
         let Search { text, is_regex, scope, .. } = search;
-        if text.is_empty() {
-            return Ok(None);
-        }
         let json = as_compact_json(text).or_else(|| (!is_regex && text.contains('\\')).then(|| text.clone()));
-        Ok(Some(Self {
+        Ok(Self {
             pattern: Pattern::new(text, search)?,
             json_pattern: json.as_ref().and_then(|json| Pattern::new(json, search).ok()),
             scope: scope.clone(),
@@ -49,7 +46,7 @@ impl Matcher {
             spans_header: text.contains('='),
             names_member: *scope == Scope::Record && json.is_some_and(|json| json.contains("\":")),
             has_met_column: false,
-        }))
+        })
     }
 
     /// Whether it must be given the JSON that columns are made from.

@@ -10,7 +10,7 @@ const POINTS_A_COLUMN: usize = 4;
 const KEPT_REWINDS: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct CommitHistory {
     pub latest: Option<Point>,
     pub is_deleted: bool,
     pub record: u32,
@@ -22,7 +22,7 @@ pub(super) struct History {
     changes: Vec<Point>,
 }
 
-impl History {
+impl CommitHistory {
     /// Applies a commit. `topic_id` is empty if the record has none.
     pub fn commit(&mut self, point: Point, topic_id: &str, record: u32) {
         let is_new_topic = !topic_id.is_empty() && !self.topic_id.is_empty() && topic_id != self.topic_id;
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn a_long_history_keeps_its_extremes_and_its_largest_rewinds() {
-        let (mut history, mut random) = (History::default(), fastrand::Rng::with_seed(6));
+        let (mut history, mut random) = (CommitHistory::default(), fastrand::Rng::with_seed(6));
         let (mut offset, mut highest, mut distances) = (10_000_000, 0, Vec::new());
         history.commit(Point { time: 0, offset }, "", 0);
         for time in 1..50_000 {
@@ -130,7 +130,7 @@ mod tests {
 
     #[test]
     fn a_topic_made_again_is_no_rewind() {
-        let mut history = History::default();
+        let mut history = CommitHistory::default();
         history.commit(Point { time: 1, offset: 500 }, "old", 0);
         history.delete(1);
         history.commit(Point { time: 2, offset: 3 }, "new", 2);

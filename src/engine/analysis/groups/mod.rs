@@ -1,0 +1,87 @@
+//! Replays `__consumer_offsets` records in offset order, and reports on each group.
+
+mod coverage;
+mod entry;
+mod group;
+mod history;
+mod report;
+mod states;
+
+use self::coverage::Coverage;
+use self::entry::{EntryReader, is_printed_key};
+use self::group::RecordPlace;
+use self::states::GroupStates;
+use super::Analysis;
+use crate::engine::decoders::Decoders;
+use crate::engine::store::Index;
+use crate::formats::internal::CONSUMER_OFFSETS;
+use crate::kafka::record::Record;
+use crate::protocol::Options;
+use crate::protocol::groups::{DescribeGroup, GroupDetail, GroupList};
+use crate::protocol::records::RecordId;
+
+/// Whether a record is one of `__consumer_offsets`, under whatever name.
+pub fn is_about_group(record: &Record) -> bool {
+    record.key.bytes().is_some_and(|key| CONSUMER_OFFSETS.is_key(key) || is_printed_key(key))
+}
+
+#[derive(Default)]
+pub struct GroupReplay {
+    /// Whether each of the index's partitions is replayed.
+    picked: Vec<bool>,
+    reader: EntryReader,
+    states: GroupStates,
+    coverage: Coverage,
+}
+
+impl Analysis for GroupReplay {
+    type Question = Vec<bool>;
+    type Part = ();
+
+    const IS_ORDERED: bool = true;
+    const USES_DECODERS: bool = false;
+
+    fn new(picked: &Vec<bool>, _: &Options) -> Result<Self, String> {
+        Ok(Self { picked: picked.clone(), ..Self::default() })
+    }
+
+    /// The coordinator applies committed records that are held back too.
+    fn wants(&self, index: &Index, id: RecordId) -> bool {
+        let marks = &index.marks;
+        let left_out = [&marks.aborted, &marks.undecided, &marks.control, &marks.deleted];
+        self.picked[index.entry(id).partition as usize] && !left_out.iter().any(|records| records.has(id))
+    }
+
+    fn fold(&mut self, (): &mut (), id: RecordId, record: &Record, _: &mut Decoders) {
+        let Some((key, content)) = record.key.bytes().and_then(|key| self.reader.read(key, &record.value))
+        else {
+            self.coverage.unreadable += 1;
+            return;
+        };
+        self.coverage.has_markers |= record.batch.is_some();
+        self.coverage.is_printed |= record.key.bytes().is_some_and(|key| key.starts_with(b"{"));
+        let place = RecordPlace { record: id, offset: record.offset, time: record.timestamp };
+        self.coverage.repeated += u32::from(!self.states.apply(&key, content, record.partition, place));
+    }
+
+    fn merge(&mut self, (): ()) {}
+}
+
+impl GroupReplay {
+    /// Notes which offsets the input has, before the replay.
+    pub fn survey(&mut self, index: &Index) {
+        self.coverage = Coverage::new(index, &self.picked);
+    }
+
+    /// The groups whose id or topics contain `filter`.
+    pub fn list(&self, filter: &str) -> GroupList {
+        GroupList { groups: report::list(&self.states, filter), caveats: self.coverage.caveats() }
+    }
+
+    /// One group in full.
+    pub fn describe(&self, query: &DescribeGroup, index: &Index) -> Option<GroupDetail> {
+        let group = self.states.groups.get(&query.id)?;
+        let caveats = self.coverage.gaps(index.entry(group.last?.record).partition);
+        Some(GroupDetail { caveats, ..report::describe(&self.states, group, query) })
+    }
+}

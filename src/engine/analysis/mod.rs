@@ -1,0 +1,135 @@
+//! Answers that take every record to give. An [`Analysis`] says how to fold records and merge the results, and gets
+//! progress, cancelling and other workers from here.
+
+mod findings;
+pub mod groups;
+mod run;
+mod search;
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+
+use serde::{Serialize, de::DeserializeOwned};
+
+pub use self::findings::FindingsCount;
+use self::groups::GroupReplay;
+use self::run::{AnalysisRun, AnyRun};
+pub use self::run::{Queue, Task};
+pub use self::search::TextSearch;
+use super::decoders::Decoders;
+use super::reader::RecordReader;
+use super::store::Index;
+use crate::kafka::record::Record;
+use crate::protocol::Options;
+use crate::protocol::records::RecordId;
+
+/// Every analysis. Of those that have been started, the first with work left goes first.
+const ANALYSES: &[Listed] = &[listed::<TextSearch>(), listed::<FindingsCount>(), listed::<GroupReplay>()];
+
+/// A question about many records, and its answer so far.
+pub trait Analysis: Sized + 'static {
+    /// All that another worker needs to make its own copy.
+    type Question: PartialEq + Serialize + DeserializeOwned;
+    /// What some blocks add to the answer.
+    type Part: Default + Serialize + DeserializeOwned;
+
+    /// Whether it needs each partition's records in offset order. Then the one copy folds them all, so it may keep
+    /// its answer in itself. Start it once the input is indexed.
+    const IS_ORDERED: bool = false;
+    /// Whether other options or schemas would change the answer.
+    const USES_DECODERS: bool = true;
+
+    /// An empty answer. Fails, with a sentence, on a question that cannot be asked.
+    fn new(question: &Self::Question, options: &Options) -> Result<Self, String>;
+
+    /// Whether to fold a record. A block without any such record is not read.
+    fn wants(&self, _index: &Index, _id: RecordId) -> bool {
+        true
+    }
+
+    /// Adds one record to a part.
+    fn fold(&mut self, part: &mut Self::Part, id: RecordId, record: &Record, decoders: &mut Decoders);
+
+    /// Adds a part to the answer. Parts come in any order, and no record is in two.
+    fn merge(&mut self, part: Self::Part);
+}
+
+struct Listed {
+    id: TypeId,
+    fold_task: fn(&Task, &mut RecordReader) -> Result<Vec<u8>, String>,
+}
+
+const fn listed<A: Analysis>() -> Listed {
+    Listed { id: TypeId::of::<A>(), fold_task: run::fold_task::<A> }
+}
+
+fn position_of<A: Analysis>() -> usize {
+    ANALYSES.iter().position(|listed| listed.id == TypeId::of::<A>()).expect("every analysis is in the list")
+}
+
+/// Does a task, and gives its encoded part. It needs no index, so any worker can.
+pub fn fold_task(task: &Task, reader: &mut RecordReader) -> Result<Vec<u8>, String> {
+    (ANALYSES[task.analysis].fold_task)(task, reader)
+}
+
+/// The analyses that have been started on one input, by their position in the list.
+#[derive(Default)]
+pub struct Analyses(BTreeMap<usize, Box<dyn AnyRun>>);
+
+impl Analyses {
+    /// Starts an analysis. If it has been asked the same before, it keeps its answer and goes on.
+    pub fn start<A: Analysis>(&mut self, question: A::Question, options: &Options) -> Result<&mut A, String> {
+        let old = self.0.remove(&position_of::<A>()).and_then(|run| (run as Box<dyn Any>).downcast().ok());
+        let run = AnalysisRun::<A>::resuming(old, question, options)?;
+        let run: &mut dyn Any = &mut **self.0.entry(position_of::<A>()).or_insert(run);
+        Ok(&mut run.downcast_mut::<AnalysisRun<A>>().expect("it has just been added").analysis)
+    }
+
+    /// Drops an analysis with its answer.
+    pub fn stop<A: Analysis>(&mut self) {
+        self.0.remove(&position_of::<A>());
+    }
+
+    /// Drops those that decoded records, after a change to the options or the schemas.
+    pub fn forget_decoding(&mut self) {
+        self.0.retain(|_, run| !run.uses_decoders());
+    }
+
+    /// An analysis with its answer so far, if it has been started.
+    pub fn get<A: Analysis>(&self) -> Option<&A> {
+        let run: &dyn Any = &**self.0.get(&position_of::<A>())?;
+        run.downcast_ref::<AnalysisRun<A>>().map(|run| &run.analysis)
+    }
+
+    /// What an analysis has left to do. `None` if that is nothing.
+    pub fn queue<A: Analysis>(&self) -> Option<&Queue> {
+        self.0.get(&position_of::<A>()).map(|run| run.queue()).filter(|queue| !queue.is_empty())
+    }
+
+    /// The queue of the first analysis that has blocks left, which is the one that gets tasks.
+    pub fn first_queue(&self) -> Option<&Queue> {
+        self.0.values().map(|run| run.queue()).find(|queue| !queue.blocks.is_empty())
+    }
+
+    /// Queues what was indexed since the last call.
+    pub fn follow(&mut self, index: &Index) {
+        self.0.values_mut().for_each(|run| run.follow(index));
+    }
+
+    /// The next blocks of the first analysis with work left. With `may_repeat`, blocks that were handed out and have
+    /// not come back are handed out again at the end, so nothing depends on a second worker staying alive.
+    pub fn next_task(&mut self, index: &Index, may_repeat: bool) -> Option<Task> {
+        self.0.values_mut().find(|run| !run.queue().blocks.is_empty())?.next_task(index, may_repeat)
+    }
+
+    /// Merges a task's encoded part, unless some of its blocks have been merged already.
+    pub fn merge(&mut self, task: &Task, part: &[u8]) -> Result<(), String> {
+        self.0.get_mut(&task.analysis).map_or(Ok(()), |run| run.merge(task, part))
+    }
+
+    /// Folds the next records of an ordered analysis.
+    pub fn replay<A: Analysis>(&mut self, reader: &mut RecordReader) -> Result<(), String> {
+        self.follow(reader.index);
+        self.0.get_mut(&position_of::<A>()).map_or(Ok(()), |run| run.replay(reader))
+    }
+}

@@ -1,0 +1,10 @@
+//! Whether a record passes a filter. `Criteria` asks the index, and a `Matcher` the decoded record.
+
+mod bound;
+mod criteria;
+mod matcher;
+pub mod notes;
+mod pattern;
+
+pub use criteria::Criteria;
+pub use matcher::Matcher;
