@@ -7,7 +7,7 @@ use super::part::PartDecoder;
 use super::setup::{Setup, SideSetup, TopicSetup};
 use crate::decode::Sink;
 use crate::decode::json_text::{self, Token, put};
-use crate::findings;
+use crate::kafka::checks;
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::{Finding, Side};
@@ -79,7 +79,7 @@ pub(super) fn write(
     written.value = write_part(setup, record, Side::Value, value, sink);
     written.headers = write_headers(record, &mut sink.json);
 
-    findings::record::check(record, partition.is_dead_letter_topic, &setup.options, &mut sink.findings);
+    checks::check(record, partition.is_dead_letter_topic, &setup.options, &mut sink.findings);
     write_findings(&mut sink.findings, &mut sink.json);
     std::mem::swap(&mut sink.findings, &mut written.findings);
 }

@@ -1,5 +1,4 @@
 //! The rules, each with its explanation beside it.
 
 pub mod payload;
-pub mod record;
 pub mod schema;

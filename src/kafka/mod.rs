@@ -1,5 +1,6 @@
 //! Kafka's own structures: records, headers and logs.
 
+pub mod checks;
 pub mod checksum;
 pub mod commands;
 pub mod compression;

@@ -89,7 +89,7 @@ pub struct Placement {
 
 /// The order of the rows of the Headers tab.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Order {
+pub enum HeaderOrder {
     #[default]
     AsSent,
     Key,
@@ -100,7 +100,7 @@ pub enum Order {
 /// How the Headers tab lists them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
-    pub order: Order,
+    pub order: HeaderOrder,
     /// One row for each key, rather than for each header.
     pub by_key: bool,
 }

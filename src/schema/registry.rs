@@ -15,7 +15,7 @@ use crate::kafka::compression::decompress;
 use crate::kafka::log::{self, Batch};
 use crate::kafka::record::Record;
 use crate::protocol::{SchemaKind, Severity};
-use crate::sources::text::{self, Content, Reading};
+use crate::sources::text::{self, FormContent, FormReading};
 
 /// The registered schemas in a file, which is given both as text and as it was. None, if it is something else.
 pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
@@ -36,8 +36,8 @@ pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
 
 /// Lines that were lost may have held schemas, so that is reported beside the rest.
 fn in_dump(name: &str, bytes: &[u8]) -> Vec<Entry> {
-    let (mut entries, Reading { content, findings, .. }) = (Vec::new(), text::read(bytes, None));
-    if let Content::Records(records) = content {
+    let (mut entries, FormReading { content, findings, .. }) = (Vec::new(), text::read(bytes, None));
+    if let FormContent::Records(records) = content {
         for value in records.iter().filter_map(|record| record.value.bytes()) {
             harvest_all(name, value, &mut entries);
         }

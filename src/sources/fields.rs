@@ -2,7 +2,7 @@
 
 use super::file::{File, Files, check_whole_size};
 use super::source::Source;
-use super::text::{self, Content, Origin};
+use super::text::{self, FormContent, InputOrigin};
 use crate::kafka::record::{Part, Record};
 use crate::protocol::Finding;
 use crate::protocol::session::{Input, ReadAs};
@@ -14,13 +14,13 @@ pub fn assemble(
     files: &dyn Files,
 ) -> Result<(Source, Option<ReadAs>), String> {
     let (origin, value) = match input.files.first() {
-        Some(file) => (Origin::File, File::from(file).into_bytes(files)?),
-        None => (Origin::Paste, check_whole_size(pasted.len() as u64).map(|()| pasted)?),
+        Some(file) => (InputOrigin::File, File::from(file).into_bytes(files)?),
+        None => (InputOrigin::Paste, check_whole_size(pasted.len() as u64).map(|()| pasted)?),
     };
     let mut findings = Vec::new();
     let (value, read_as) = read_part(origin, &value, input.form.as_deref(), &mut findings);
     let key = input.key.as_deref().unwrap_or_default().as_bytes();
-    let (key, key_read_as) = read_part(Origin::KeyField, key, input.key_form.as_deref(), &mut findings);
+    let (key, key_read_as) = read_part(InputOrigin::KeyField, key, input.key_form.as_deref(), &mut findings);
     let headers = input.headers.as_deref().filter(|lines| !lines.trim().is_empty()).map(|lines| {
         let (headers, about_headers) = text::read_headers(lines.as_bytes());
         findings.extend(about_headers);
@@ -33,7 +33,7 @@ pub fn assemble(
 
 /// Reads a key or a value. Lines that would each be a message elsewhere are only text here.
 fn read_part(
-    origin: Origin,
+    origin: InputOrigin,
     text: &[u8],
     form: Option<&str>,
     findings: &mut Vec<Finding>,
@@ -43,15 +43,15 @@ fn read_part(
     }
     let reading = text::read_part(origin, text, form);
     let (form, bytes) = match reading.content {
-        Content::Bytes(bytes) => {
+        FormContent::Bytes(bytes) => {
             findings.extend(reading.findings);
             (reading.form, bytes)
         }
-        Content::Records(records) if records.is_empty() => {
+        FormContent::Records(records) if records.is_empty() => {
             findings.extend(reading.findings);
             return (Part::Absent, Some(ReadAs { form: reading.form.into(), ..ReadAs::default() }));
         }
-        Content::Records(_) => ("text", text.to_vec()),
+        FormContent::Records(_) => ("text", text.to_vec()),
     };
     let alternatives =
         reading.alternatives.into_iter().filter(|&other| other != form).map(str::to_owned).collect();

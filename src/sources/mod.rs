@@ -47,7 +47,7 @@ pub fn open_paste(pasted: &[u8], options: OpenOptions, files: &dyn Files) -> Sou
     match file::check_whole_size(pasted.len() as u64) {
         Ok(()) => finish(
             File::default(),
-            whole_file::read(text::Origin::Paste, "", pasted, options.form),
+            whole_file::read(text::InputOrigin::Paste, "", pasted, options.form),
             options,
             files,
         ),

@@ -3,7 +3,7 @@
 use super::file::File;
 use super::kind::{Content, Opened, Probe, SourceKind};
 use super::parsed::ParsedRecords;
-use super::text::{self, Origin};
+use super::text::{self, InputOrigin};
 use crate::protocol::session::ReadAs;
 
 pub const KIND: SourceKind = SourceKind { form: None, open };
@@ -12,21 +12,23 @@ fn open(&Probe { file, head, options, files }: &Probe) -> Result<Option<Opened>,
     Ok(Some(if file.is_decoded {
         Opened { content: Content::Document(file.clone()), read_as: None, findings: Vec::new() }
     } else if head.len() as u64 == file.size {
-        read(Origin::File, &file.path, head, options.form)
+        read(InputOrigin::File, &file.path, head, options.form)
     } else {
-        read(Origin::File, &file.path, &file.clone().into_bytes(files)?, options.form)
+        read(InputOrigin::File, &file.path, &file.clone().into_bytes(files)?, options.form)
     }))
 }
 
 /// Reads text or bytes in memory. What they stand for may be of any other kind, such as a batch.
-pub fn read(origin: Origin, path: &str, bytes: &[u8], form: Option<&str>) -> Opened {
+pub fn read(origin: InputOrigin, path: &str, bytes: &[u8], form: Option<&str>) -> Opened {
     let reading = text::read_from(origin, bytes, form);
     let (size, content) = match reading.content {
-        text::Content::Records(records) => (bytes.len(), Content::Records(Box::new(ParsedRecords(records)))),
-        text::Content::Bytes(bytes) if form == Some("raw") => {
+        text::FormContent::Records(records) => {
+            (bytes.len(), Content::Records(Box::new(ParsedRecords(records))))
+        }
+        text::FormContent::Bytes(bytes) if form == Some("raw") => {
             (bytes.len(), Content::Document(File::decoded(path, bytes)))
         }
-        text::Content::Bytes(bytes) => (bytes.len(), Content::Files(vec![File::decoded(path, bytes)])),
+        text::FormContent::Bytes(bytes) => (bytes.len(), Content::Files(vec![File::decoded(path, bytes)])),
     };
     let alternatives = reading.alternatives.into_iter().map(str::to_owned).collect();
     let read_as = ReadAs { form: reading.form.into(), alternatives, size: size as u64 };

@@ -3,8 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use magicbyte::findings;
-use magicbyte::kafka::{headers, record::Record};
+use magicbyte::kafka::{checks, headers, record::Record};
 use magicbyte::protocol::Options;
 use magicbyte::sources::text::read_headers;
 
@@ -39,7 +38,7 @@ fn headers_with_no_finding_cost_no_allocation() {
 
     let before = ALLOCATIONS.get();
     headers::write_json(record.headers(), &mut out);
-    findings::record::check(&record, false, &options, &mut findings);
+    checks::check(&record, false, &options, &mut findings);
     let hints = (headers::announced_format(&record), headers::original_topic(&record));
     assert_eq!((ALLOCATIONS.get() - before, findings, hints), (0, Vec::new(), (Some("json"), None)));
 }

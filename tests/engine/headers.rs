@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use magicbyte::kafka::headers::{original_topic, text};
+use magicbyte::kafka::headers::original_topic;
 use magicbyte::kafka::record::{Header, Record, StoredBatch};
 use magicbyte::kafka::{partitioner, size};
 use magicbyte::protocol::headers::{JAVA_MAX_REQUEST_SIZE, LIBRDKAFKA_MAX_MESSAGE_BYTES};
-use magicbyte::sources::text::{Content, read, read_headers};
+use magicbyte::sources::text::header_text;
+use magicbyte::sources::text::{FormContent, read, read_headers};
 use serde_json::{Value, json};
 
 use crate::random;
@@ -24,7 +25,7 @@ fn from_lines(lines: &str) -> Record<'static> {
 }
 
 fn pasted(text: &str) -> Vec<Header<'static>> {
-    let Content::Records(mut records) = read(text.as_bytes(), None).content else { return Vec::new() };
+    let FormContent::Records(mut records) = read(text.as_bytes(), None).content else { return Vec::new() };
     records.remove(0).headers.unwrap_or_default()
 }
 
@@ -274,13 +275,13 @@ fn copied_headers_paste_back_to_the_same_bytes() {
             Header { key: key.into(), value: (random.u8(..8) > 0).then(|| piece(&mut random).into()) }
         };
         let headers: Vec<_> = (0..3).map(header).collect();
-        let json = text::as_json(&headers);
+        let json = header_text::as_json(&headers);
         assert_eq!(
             (pasted(&json), read_headers(json.as_bytes()).0),
             (headers.clone(), headers.clone()),
             "{json}"
         );
-        if let Some(lines) = text::as_lines(&headers) {
+        if let Some(lines) = header_text::as_lines(&headers) {
             assert_eq!(pasted(&lines), headers, "{lines}");
             as_lines += 1;
         }
@@ -291,6 +292,6 @@ fn copied_headers_paste_back_to_the_same_bytes() {
 #[test]
 fn real_dead_letters_can_be_copied_as_lines() {
     for sample in [saved("dead-letters/connect.json"), saved("dead-letters/spring.json")].concat() {
-        assert!(text::as_lines(saved_record(&sample).headers()).is_some());
+        assert!(header_text::as_lines(saved_record(&sample).headers()).is_some());
     }
 }

@@ -9,7 +9,7 @@ mod notations;
 mod unknown_parts;
 
 use magicbyte::kafka::record::Record;
-use magicbyte::sources::text::{Content, Reading, read};
+use magicbyte::sources::text::{FormContent, FormReading, read};
 use serde_json::Value;
 
 /// Tool, its output, and the bytes it was given in hex.
@@ -30,26 +30,26 @@ pub fn printed() -> Vec<(String, String, String)> {
     all
 }
 
-fn auto(text: impl AsRef<[u8]>) -> Reading {
+fn auto(text: impl AsRef<[u8]>) -> FormReading {
     read(text.as_ref(), None)
 }
 
-fn records(reading: &Reading) -> Vec<Record<'static>> {
+fn records(reading: &FormReading) -> Vec<Record<'static>> {
     match &reading.content {
-        Content::Bytes(bytes) => vec![Record::from_value(bytes.clone())],
-        Content::Records(records) => records.clone(),
+        FormContent::Bytes(bytes) => vec![Record::from_value(bytes.clone())],
+        FormContent::Records(records) => records.clone(),
     }
 }
 
 /// Each record's value in hex, with a space between records.
-fn values(reading: &Reading) -> String {
+fn values(reading: &FormReading) -> String {
     let values =
         records(reading).into_iter().map(|record| record.value.bytes().map_or("-".into(), hex::encode));
     values.collect::<Vec<_>>().join(" ")
 }
 
 /// The codes of the input's findings, then those of its records'.
-fn codes(reading: &Reading) -> Vec<&'static str> {
+fn codes(reading: &FormReading) -> Vec<&'static str> {
     let of_records = records(reading).into_iter().flat_map(|record| record.findings);
     reading.findings.iter().cloned().chain(of_records).map(|finding| finding.code.name()).collect()
 }

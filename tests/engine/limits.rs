@@ -349,11 +349,11 @@ fn fields_past_the_last_column_or_level_stay_json() {
 #[test]
 fn other_readings_are_offered_up_to_a_size() {
     let others = |length: usize| {
-        magicbyte::sources::text::read(format!("1234{}", " ".repeat(length - 4)).as_bytes(), None)
+        magicbyte::sources::text::read(format!("12 34\n56 78{}", " ".repeat(length - 11)).as_bytes(), None)
             .alternatives
     };
-    assert_eq!(others(256 << 10), ["base64", "text"]);
-    assert_eq!(others((256 << 10) + 1), [""; 0]);
+    assert!(others(256 << 10).contains(&"hex-joined"));
+    assert_eq!(others((256 << 10) + 1), ["text"]);
 }
 
 #[test]

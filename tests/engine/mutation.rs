@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
-use magicbyte::sources::text::{Content, read};
+use magicbyte::sources::text::{FormContent, read};
 
 use crate::{detection, exercise};
 
@@ -51,8 +51,8 @@ fn is_paste(path: &str) -> bool {
 /// The payloads in a paste. A record with a key is laid out as `exercise::payload` takes it apart.
 fn payloads_in(paste: &[u8]) -> Vec<Vec<u8>> {
     match read(paste, None).content {
-        Content::Bytes(bytes) => vec![bytes],
-        Content::Records(records) => records
+        FormContent::Bytes(bytes) => vec![bytes],
+        FormContent::Records(records) => records
             .iter()
             .map(|record| match (record.key.bytes(), record.value.bytes().unwrap_or_default()) {
                 (Some(key), value) => [key, value, &[key.len() as u8]].concat(),

@@ -6,7 +6,6 @@ use crate::decoder::{Decoder, PartExplanation};
 use crate::formats::encoding::DecodedValue;
 use crate::formats::{Encode, Payload};
 use crate::kafka::framing::{Frame, Framing};
-use crate::kafka::headers::text;
 use crate::kafka::layers::Envelope;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::encode::{
@@ -14,6 +13,7 @@ use crate::protocol::encode::{
 };
 use crate::protocol::{Code, Place, Role, Side};
 use crate::schema::{Schema, SchemaId};
+use crate::sources::text::header_text;
 
 /// The record as a draft, with each part as `decoder` reads it.
 pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
@@ -22,7 +22,7 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
     let encoder = Encoder::new(decoder.library());
     let headers = match record.headers() {
         [] => String::new(),
-        headers => text::as_lines(headers).unwrap_or_else(|| text::as_json(headers)),
+        headers => header_text::as_lines(headers).unwrap_or_else(|| header_text::as_json(headers)),
     };
     let unknown = |unknown| PartDraft { unknown: Some(unknown), ..PartText::string("").into() };
     let part = |side, shown: Option<&PartExplanation>| match (record.part(side), shown) {

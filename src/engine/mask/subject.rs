@@ -4,7 +4,7 @@ use super::fields::{self, Field};
 use super::secrets;
 use crate::decode::{NodeKind, Sink, Tree, json_text};
 use crate::decoder::{Decoder, PartExplanation};
-use crate::kafka::headers::known::{self, Fact, Layout, Meaning};
+use crate::kafka::headers::known::{self, FailureField, HeaderRole, ValueLayout};
 use crate::kafka::headers::trace::Trace;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::mask::SecretKind;
@@ -78,8 +78,10 @@ fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
 fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subject> {
     let (value, known) = (header.value.as_deref()?, known::lookup(&header.key).map(|(_, known)| known));
     let (format, tree) = match known.map(|known| known.layout) {
-        Some(Layout::Payload(format)) => (format, decoder.explain_bytes(value, Some(format)).tree),
-        Some(Layout::Trace(Trace::Baggage | Trace::State | Trace::DatadogTags)) => ("", list_of_pairs(value)),
+        Some(ValueLayout::Payload(format)) => (format, decoder.explain_bytes(value, Some(format)).tree),
+        Some(ValueLayout::Trace(Trace::Baggage | Trace::State | Trace::DatadogTags)) => {
+            ("", list_of_pairs(value))
+        }
         _ => ("", as_text(value)),
     };
     let key = String::from_utf8_lossy(&header.key);
@@ -89,22 +91,24 @@ fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subj
         secret: secrets::by_name(&key),
         tree,
         format: format.to_owned(),
-        is_plumbing: known.is_some_and(|known| is_plumbing(&key, known.layout, known.meaning)),
+        is_plumbing: known.is_some_and(|known| is_plumbing(&key, known.layout, known.role)),
         unread_secret: None,
         may_be_misread: false,
         fault: None,
     })
 }
 
-fn is_plumbing(key: &str, layout: Layout, meaning: Meaning) -> bool {
-    match (layout, meaning) {
-        (_, Meaning::Failure(fact)) => !matches!(fact, Fact::Message | Fact::StackTrace),
-        (_, Meaning::ContentType) => true,
-        (Layout::Text, _) => {
+fn is_plumbing(key: &str, layout: ValueLayout, role: HeaderRole) -> bool {
+    match (layout, role) {
+        (_, HeaderRole::Failure(fact)) => !matches!(fact, FailureField::Message | FailureField::StackTrace),
+        (_, HeaderRole::ContentType) => true,
+        (ValueLayout::Text, _) => {
             key.ends_with("_schema_id") || key.ends_with("TypeId__") || key == "ce_specversion"
         }
-        (Layout::Trace(trace), _) => !matches!(trace, Trace::Baggage | Trace::State | Trace::DatadogTags),
-        (Layout::Payload(_) | Layout::Amqp, _) => false,
+        (ValueLayout::Trace(trace), _) => {
+            !matches!(trace, Trace::Baggage | Trace::State | Trace::DatadogTags)
+        }
+        (ValueLayout::Payload(_) | ValueLayout::Amqp, _) => false,
         _ => true,
     }
 }

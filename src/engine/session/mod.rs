@@ -11,6 +11,7 @@ mod intake;
 mod router;
 mod share;
 mod steps;
+mod window;
 mod workers;
 
 use std::{rc::Rc, sync::Arc};

@@ -12,7 +12,7 @@ pub type ClassId = usize;
 #[derive(Default)]
 pub struct Graph<'a> {
     pub bytes: &'a [u8],
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<StreamNode<'a>>,
     pub classes: Vec<Class<'a>>,
     /// What was written to the stream directly.
     pub roots: Vec<NodeId>,
@@ -20,7 +20,7 @@ pub struct Graph<'a> {
     pub marks: Vec<(Role, Range<usize>, String)>,
 }
 
-pub struct Node<'a> {
+pub struct StreamNode<'a> {
     pub value: Value<'a>,
     /// Its part of [`Graph::marks`], which includes that of the nodes inside it.
     pub marks: Range<usize>,

@@ -9,7 +9,7 @@ use crate::decode::values::{self, TimeUnit};
 use crate::decode::{Reader, json_text};
 
 /// A readable stand-in for an object.
-pub enum View {
+pub enum PlainView {
     /// A wrapper, shown as what it wraps.
     Same(NodeId),
     List(Vec<NodeId>),
@@ -20,49 +20,46 @@ pub enum View {
 }
 
 /// The view of an object whose class is the JDK's.
-pub fn view(graph: &Graph, object: &Object) -> Option<View> {
+pub fn view(graph: &Graph, object: &Object) -> Option<PlainView> {
     let name = graph.classes[object.class].name.strip_prefix("java.")?;
-    let reading = Reading { graph, object };
+    let known = JdkObject { graph, object };
     if let Some(class) = name.strip_prefix("util.") {
-        let collection = reading.collection(class.strip_prefix("concurrent.").unwrap_or(class));
+        let collection = known.collection(class.strip_prefix("concurrent.").unwrap_or(class));
         if collection.is_some() {
             return collection;
         }
     }
     match name.strip_prefix("lang.").or_else(|| name.strip_prefix("util.concurrent.atomic.Atomic")) {
         // AtomicBoolean holds an int.
-        Some("Boolean") if let Some(number) = reading.integer("value") => {
-            Some(View::Scalar(if number == 0 { "false" } else { "true" }.into()))
+        Some("Boolean") if let Some(number) = known.integer("value") => {
+            Some(PlainView::Scalar(if number == 0 { "false" } else { "true" }.into()))
         }
         Some(
             "Boolean" | "Byte" | "Character" | "Double" | "Float" | "Integer" | "Long" | "Short"
             | "Reference",
-        ) => graph.field(object, "value").map(View::Same),
+        ) => graph.field(object, "value").map(PlainView::Same),
         _ => {
             let mut json = Vec::new();
-            reading.scalar(name, &mut json).map(|()| View::Scalar(json))
+            known.scalar(name, &mut json).map(|()| PlainView::Scalar(json))
         }
     }
 }
 
-struct Reading<'a> {
+struct JdkObject<'a> {
     graph: &'a Graph<'a>,
     object: &'a Object,
 }
 
-impl<'a> Reading<'a> {
-    #[inline(never)]
+impl<'a> JdkObject<'a> {
     fn field(&self, name: &str) -> Option<NodeId> {
         self.graph.field(self.object, name)
     }
 
-    #[inline(never)]
     fn integer(&self, name: &str) -> Option<i64> {
         self.graph.integer(self.field(name)?)
     }
 
     /// The objects that the class wrote, without the sizes between them.
-    #[inline(never)]
     fn written(&self) -> Vec<NodeId> {
         self.object
             .extras
@@ -86,7 +83,7 @@ impl<'a> Reading<'a> {
         }
     }
 
-    fn collection(&self, class: &str) -> Option<View> {
+    fn collection(&self, class: &str) -> Option<PlainView> {
         Some(match class {
             "ArrayList"
             | "LinkedList"
@@ -96,15 +93,15 @@ impl<'a> Reading<'a> {
             | "PriorityQueue"
             | "CopyOnWriteArrayList"
             | "Collections$EmptyList"
-            | "Collections$EmptySet" => View::List(self.written()),
+            | "Collections$EmptySet" => PlainView::List(self.written()),
             "ConcurrentLinkedQueue" | "ConcurrentLinkedDeque" | "LinkedBlockingQueue" => {
-                View::List(self.written_without_last(1))
+                PlainView::List(self.written_without_last(1))
             }
             // The comparator comes first.
-            "TreeSet" => View::List(self.written().get(1..)?.to_vec()),
+            "TreeSet" => PlainView::List(self.written().get(1..)?.to_vec()),
             "Vector" | "Stack" => match self.graph.value(self.field("elementData")?) {
                 Value::Array(_, items) => {
-                    View::List(items.get(..self.integer("elementCount")?.try_into().ok()?)?.to_vec())
+                    PlainView::List(items.get(..self.integer("elementCount")?.try_into().ok()?)?.to_vec())
                 }
                 _ => return None,
             },
@@ -117,21 +114,21 @@ impl<'a> Reading<'a> {
             | "Properties"
             | "IdentityHashMap"
             | "EnumMap"
-            | "Collections$EmptyMap" => View::Map(self.written()),
-            "ConcurrentHashMap" => View::Map(self.written_without_last(2)),
-            "ConcurrentSkipListMap" => View::Map(self.written_without_last(1)),
+            | "Collections$EmptyMap" => PlainView::Map(self.written()),
+            "ConcurrentHashMap" => PlainView::Map(self.written_without_last(2)),
+            "ConcurrentSkipListMap" => PlainView::Map(self.written_without_last(1)),
             // What List.of, Set.of and Map.of are written as.
-            "CollSer" if self.integer("tag")? & 0xff == 3 => View::Map(self.written()),
-            "CollSer" => View::List(self.written()),
+            "CollSer" if self.integer("tag")? & 0xff == 3 => PlainView::Map(self.written()),
+            "CollSer" => PlainView::List(self.written()),
             "Collections$SingletonList" | "Collections$SingletonSet" => {
-                View::List(vec![self.field("element")?])
+                PlainView::List(vec![self.field("element")?])
             }
-            "Collections$SingletonMap" => View::Map(vec![self.field("k")?, self.field("v")?]),
-            "Arrays$ArrayList" => View::Same(self.field("a")?),
-            "CopyOnWriteArraySet" => View::Same(self.field("al")?),
-            "EnumSet$SerializationProxy" => View::Same(self.field("elements")?),
+            "Collections$SingletonMap" => PlainView::Map(vec![self.field("k")?, self.field("v")?]),
+            "Arrays$ArrayList" => PlainView::Same(self.field("a")?),
+            "CopyOnWriteArraySet" => PlainView::Same(self.field("al")?),
+            "EnumSet$SerializationProxy" => PlainView::Same(self.field("elements")?),
             _ if class.starts_with("Collections$") => {
-                View::Same(self.field("c").or_else(|| self.field("m"))?)
+                PlainView::Same(self.field("c").or_else(|| self.field("m"))?)
             }
             _ => return None,
         })
@@ -159,7 +156,7 @@ impl<'a> Reading<'a> {
             "math.BigInteger" => out.extend_from_slice(self.big_integer()?.to_string().as_bytes()),
             "math.BigDecimal" => {
                 let Value::Object(object) = self.graph.value(self.field("intVal")?) else { return None };
-                let unscaled = Reading { object, ..*self }.big_integer()?;
+                let unscaled = JdkObject { object, ..*self }.big_integer()?;
                 // Past the limit a decimal is shown without its scale, which its fields keep.
                 let scale =
                     self.integer("scale").filter(|scale| scale.unsigned_abs() <= MAX_DECIMAL_SCALE.into())?;

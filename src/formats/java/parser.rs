@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::MAGIC;
-use super::graph::{ClassId, FieldValue, Graph, Node, NodeId, Object, Value, primitive};
+use super::graph::{ClassId, FieldValue, Graph, NodeId, Object, StreamNode, Value, primitive};
 use crate::decode::limits::{MAX_DEPTH, MAX_SUPERCLASSES};
 use crate::decode::{Error, Reader, Result, plural};
 use crate::protocol::Role;
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
     /// Adds a node, which is there even if `read` fails, so that its parent can name it beforehand.
     fn node(&mut self, read: impl FnOnce(&mut Self, NodeId) -> Result<()>) -> Result<NodeId> {
         let (id, first_mark) = (self.graph.nodes.len(), self.graph.marks.len());
-        self.graph.nodes.push(Node { value: Value::Unread, marks: 0..0, end: 0 });
+        self.graph.nodes.push(StreamNode { value: Value::Unread, marks: 0..0, end: 0 });
         let outcome = read(self, id);
         let node = &mut self.graph.nodes[id];
         (node.marks, node.end) = (first_mark..self.graph.marks.len(), self.reader.position());

@@ -41,7 +41,6 @@ pub fn write(block: &mut Reader, out: &mut Vec<u8>) -> Option<()> {
     Some(())
 }
 
-#[inline(never)]
 fn local_date(block: &mut Reader) -> Option<String> {
     let (year, month, day) = (block.i32().ok()?, block.u8().ok()?, block.u8().ok()?);
     let sign = match year {
@@ -53,7 +52,6 @@ fn local_date(block: &mut Reader) -> Option<String> {
 }
 
 /// Hours, minutes, seconds and nanoseconds. A complemented byte is the last: the rest is zero.
-#[inline(never)]
 fn local_time(block: &mut Reader) -> Option<String> {
     let (mut parts, mut is_complete) = ([0; 3], false);
     for part in &mut parts {
@@ -71,7 +69,6 @@ fn fraction(nanos: u32) -> String {
     format!(".{nanos:09}").trim_end_matches("000").trim_end_matches('.').to_owned()
 }
 
-#[inline(never)]
 fn zone_offset(block: &mut Reader) -> Option<String> {
     let seconds = match block.u8().ok()? as i8 {
         0 => return Some("Z".into()),

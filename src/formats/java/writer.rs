@@ -3,7 +3,7 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::graph::{FieldValue, Graph, NodeId, Object, Value, primitive};
-use super::known::{self, View};
+use super::known::{self, PlainView};
 use super::parser::too_deep;
 use crate::decode::limits::{MAX_DEPTH, MAX_REPEATED_BYTES};
 use crate::decode::{Error, Result, Sink, json_text};
@@ -202,7 +202,6 @@ impl Writer<'_> {
         Ok(())
     }
 
-    #[inline(never)]
     fn member(&mut self, name: &str, id: NodeId) -> Result<()> {
         if !self.is_read(id) {
             return Ok(());
@@ -236,15 +235,15 @@ impl Writer<'_> {
         let class = &*self.graph.classes[object.class].name;
         self.steps += object.fields.len() + object.extras.len();
         match known::view(self.graph, object) {
-            Some(View::List(items)) => self.list(&items, class, Some(id)),
-            Some(View::Map(entries)) => self.map(&entries, class, id),
-            Some(View::Scalar(json)) => {
+            Some(PlainView::List(items)) => self.list(&items, class, Some(id)),
+            Some(PlainView::Map(entries)) => self.map(&entries, class, id),
+            Some(PlainView::Scalar(json)) => {
                 // Printing a big number takes quadratic time.
                 self.steps += json.len() * (json.len() / 256);
                 self.scalar(id, class, &|out| json_text::append(out, &json));
                 Ok(())
             }
-            Some(View::Same(inner)) if self.is_read(inner) => {
+            Some(PlainView::Same(inner)) if self.is_read(inner) => {
                 self.marks(self.graph.nodes[id].marks.start..self.graph.nodes[inner].marks.start);
                 self.node(inner)
             }

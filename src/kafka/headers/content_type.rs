@@ -1,6 +1,6 @@
 //! The format that a `content-type` header announces.
 
-use super::known::{self, Meaning};
+use super::known::{self, HeaderRole};
 use crate::kafka::record::Record;
 
 /// How a media type ends, and the format that reads it. The ending covers `x-` and `+` forms alike.
@@ -21,7 +21,7 @@ const FORMATS: &[(&str, &str)] = &[
 /// The name of the format that the headers announce for the value.
 pub fn announced_format(record: &Record) -> Option<&'static str> {
     let header = record.headers().iter().rfind(|header| {
-        known::lookup(&header.key).is_some_and(|(_, known)| known.meaning == Meaning::ContentType)
+        known::lookup(&header.key).is_some_and(|(_, known)| known.role == HeaderRole::ContentType)
     })?;
     format_of(str::from_utf8(header.value.as_deref()?).ok()?)
 }

@@ -2,13 +2,21 @@
 
 use strum::EnumCount;
 
-use super::known::{self, Fact, Meaning};
+use super::known::{self, FailureField, HeaderRole};
 use super::stack_trace;
 use crate::kafka::record::Header;
 
-const ORIGIN: [Fact; 4] = [Fact::Topic, Fact::Partition, Fact::Offset, Fact::Timestamp];
-const CONTEXT: [Fact; 5] = [Fact::Group, Fact::Connector, Fact::Task, Fact::Stage, Fact::Class];
-const EXCEPTION: [Fact; 4] = [Fact::Exception, Fact::Cause, Fact::Message, Fact::StackTrace];
+const ORIGIN: [FailureField; 4] =
+    [FailureField::Topic, FailureField::Partition, FailureField::Offset, FailureField::Timestamp];
+const CONTEXT: [FailureField; 5] = [
+    FailureField::Group,
+    FailureField::Connector,
+    FailureField::Task,
+    FailureField::Stage,
+    FailureField::Class,
+];
+const EXCEPTION: [FailureField; 4] =
+    [FailureField::Exception, FailureField::Cause, FailureField::Message, FailureField::StackTrace];
 
 /// The headers that tell of a failure.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +25,7 @@ pub struct DeadLetter<'a> {
     pub publisher: &'static str,
     /// The position of the first of them.
     pub position: u32,
-    facts: [Option<&'a Header<'a>>; Fact::COUNT],
+    facts: [Option<&'a Header<'a>>; FailureField::COUNT],
 }
 
 impl<'a> DeadLetter<'a> {
@@ -25,22 +33,22 @@ impl<'a> DeadLetter<'a> {
     pub fn find(headers: &'a [Header<'a>]) -> Option<Self> {
         let facts = (0..).zip(headers).filter_map(|(position, header)| {
             let (family, known) = known::lookup(&header.key)?;
-            let Meaning::Failure(fact) = known.meaning else { return None };
+            let HeaderRole::Failure(fact) = known.role else { return None };
             Some((position, header, family, fact))
         });
-        let (position, _, first, _) = facts.clone().find(|&(.., fact)| fact != Fact::Attempts)?;
-        let mut letter = Self { publisher: first.name, position, facts: [None; Fact::COUNT] };
+        let (position, _, first, _) = facts.clone().find(|&(.., fact)| fact != FailureField::Attempts)?;
+        let mut letter = Self { publisher: first.name, position, facts: [None; FailureField::COUNT] };
         // Each hop appends its own headers: the first tell where the record began, the last how it ended.
         let (mut failed_in, mut is_new_hop) = (first, false);
         for (_, header, family, fact) in facts {
             let is_repeat = letter.facts[fact as usize].is_some();
-            if family.name != letter.publisher && fact != Fact::Attempts {
+            if family.name != letter.publisher && fact != FailureField::Attempts {
                 letter.publisher = family.name;
                 letter.forget(&CONTEXT);
                 letter.forget(&EXCEPTION);
             }
             if ORIGIN.contains(&fact) {
-                is_new_hop |= is_repeat && fact == Fact::Topic;
+                is_new_hop |= is_repeat && fact == FailureField::Topic;
                 if is_repeat || family.name != first.name {
                     continue;
                 }
@@ -55,40 +63,40 @@ impl<'a> DeadLetter<'a> {
         Some(letter)
     }
 
-    fn forget(&mut self, facts: &[Fact]) {
+    fn forget(&mut self, facts: &[FailureField]) {
         facts.iter().for_each(|&fact| self.facts[fact as usize] = None);
     }
 
     /// A fact that is text, unless it is missing, null or empty.
-    pub fn text(&self, fact: Fact) -> Option<&'a str> {
+    pub fn text(&self, fact: FailureField) -> Option<&'a str> {
         str::from_utf8(self.facts[fact as usize]?.value.as_deref()?).ok().filter(|text| !text.is_empty())
     }
 
     /// A fact that is a number, whether it was written in binary or in decimal.
-    pub fn number(&self, fact: Fact) -> Option<i64> {
+    pub fn number(&self, fact: FailureField) -> Option<i64> {
         super::number(self.facts[fact as usize]?).or_else(|| self.text(fact)?.parse().ok())
     }
 
     /// The topic that the record was first written to.
     pub fn topic(&self) -> Option<&'a str> {
-        self.text(Fact::Topic)
+        self.text(FailureField::Topic)
     }
 
     /// The class and message of the innermost exception that the headers name.
     pub fn root_cause(&self) -> Option<String> {
         if let Some(cause) =
-            self.text(Fact::StackTrace).map(stack_trace::root_cause).filter(|cause| !cause.is_empty())
+            self.text(FailureField::StackTrace).map(stack_trace::root_cause).filter(|cause| !cause.is_empty())
         {
             return Some(cause.to_owned());
         }
-        let class = self.text(Fact::Cause).or(self.text(Fact::Exception));
-        let said: Vec<_> = class.into_iter().chain(self.text(Fact::Message)).collect();
+        let class = self.text(FailureField::Cause).or(self.text(FailureField::Exception));
+        let said: Vec<_> = class.into_iter().chain(self.text(FailureField::Message)).collect();
         (!said.is_empty()).then(|| said.join(": "))
     }
 
     /// What Connect was doing in the stage that failed.
     pub fn activity(&self) -> Option<&'static str> {
-        Some(match self.text(Fact::Stage)? {
+        Some(match self.text(FailureField::Stage)? {
             "KEY_CONVERTER" => "converting the key",
             "VALUE_CONVERTER" => "converting the value",
             "HEADER_CONVERTER" => "converting the headers",

@@ -12,13 +12,13 @@ const FEW: usize = 256;
 
 /// The headers that share one key.
 #[derive(Clone, Debug)]
-pub struct Group<'a> {
+pub struct KeyGroup<'a> {
     headers: &'a [Header<'a>],
     /// Their positions in the record, in order. Never empty.
     pub positions: Vec<u32>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> KeyGroup<'a> {
     /// The group at `positions`, which [`groups`] gave for the same headers.
     pub fn at(headers: &'a [Header<'a>], positions: &[u32]) -> Self {
         Self { headers, positions: positions.to_vec() }
@@ -60,39 +60,26 @@ impl<'a> Group<'a> {
 }
 
 /// One group for each key, in the order in which the keys first appear.
-pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
-    gather(headers, true)
-}
-
-#[inline(never)]
-fn gather<'a>(headers: &'a [Header<'a>], with_single: bool) -> Vec<Group<'a>> {
-    // For each header the next with its key, or 0; then `TAKEN`, once it is in a group.
-    const TAKEN: usize = usize::MAX;
-    let mut next = vec![0; headers.len()];
-    let mut earliest = FxHashMap::with_capacity_and_hasher(headers.len(), FxBuildHasher);
-    for (position, header) in headers.iter().enumerate().rev() {
-        next[position] = earliest.insert(&*header.key, position).unwrap_or(0);
-    }
-    let mut groups = Vec::new();
-    for first in 0..headers.len() {
-        if next[first] == TAKEN || next[first] == 0 && !with_single {
-            continue;
+pub fn groups<'a>(headers: &'a [Header<'a>]) -> Vec<KeyGroup<'a>> {
+    let mut groups: Vec<KeyGroup> = Vec::new();
+    let mut index_of = FxHashMap::default();
+    for (position, header) in (0..).zip(headers) {
+        let index = *index_of.entry(&*header.key).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some(group) => group.positions.push(position),
+            None => groups.push(KeyGroup { headers, positions: vec![position] }),
         }
-        let later =
-            |&position: &usize| Some(std::mem::replace(&mut next[position], TAKEN)).filter(|&at| at > 0);
-        let positions = std::iter::successors(Some(first), later).map(|position| position as u32).collect();
-        groups.push(Group { headers, positions });
     }
     groups
 }
 
 /// The groups with more than one header.
 #[inline]
-pub fn repeated<'a>(headers: &'a [Header<'a>]) -> Vec<Group<'a>> {
+pub fn repeated<'a>(headers: &'a [Header<'a>]) -> Vec<KeyGroup<'a>> {
     if headers.len() < 2 || headers.len() <= FEW && !any_repeats(headers) {
         return Vec::new();
     }
-    gather(headers, false)
+    groups(headers).into_iter().filter(|group| group.positions.len() > 1).collect()
 }
 
 /// Compares a key with the earlier ones only if one of them had the same hash.

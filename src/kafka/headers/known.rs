@@ -4,7 +4,7 @@ use super::trace::Trace;
 
 /// How a well-known header's value is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum ValueLayout {
     /// UTF-8 text, which is also how Connect and Streams write numbers.
     Text,
     /// A big-endian integer of four bytes.
@@ -27,7 +27,7 @@ pub enum Layout {
 
 /// What a header contributes to our reading of its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum HeaderRole {
     /// Nothing beyond its own value.
     Plain,
     /// The media type of the record's value.
@@ -35,12 +35,12 @@ pub enum Meaning {
     /// An attribute of a CloudEvent in binary mode.
     CloudEvent,
     /// One fact about why the record was dead-lettered.
-    Failure(Fact),
+    Failure(FailureField),
 }
 
 /// A fact that dead-letter publishers record, under whichever key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumCount)]
-pub enum Fact {
+pub enum FailureField {
     Topic,
     Partition,
     Offset,
@@ -59,13 +59,13 @@ pub enum Fact {
 
 /// One well-known header.
 #[derive(Debug)]
-pub struct Known {
+pub struct KnownHeader {
     /// The key after its family's prefix. `*` stands for any other.
     suffix: &'static str,
     /// How the value is laid out.
-    pub layout: Layout,
+    pub layout: ValueLayout,
     /// What it tells about the record.
-    pub meaning: Meaning,
+    pub role: HeaderRole,
     /// A sentence for the user.
     pub about: &'static str,
 }
@@ -80,12 +80,12 @@ pub struct Family {
     any_case: bool,
     /// Whether a key repeats by design.
     pub repeats: bool,
-    headers: &'static [Known],
+    headers: &'static [KnownHeader],
 }
 
 /// Finds a key in the table.
 #[inline]
-pub fn lookup(key: &[u8]) -> Option<(&'static Family, &'static Known)> {
+pub fn lookup(key: &[u8]) -> Option<(&'static Family, &'static KnownHeader)> {
     let first = key.first()?.to_ascii_lowercase();
     let mut candidates = BY_FIRST_BYTE[usize::from(first)];
     while candidates != 0 {
@@ -110,7 +110,7 @@ static BY_FIRST_BYTE: [u32; 256] = {
 };
 
 impl Family {
-    fn find(&self, key: &[u8]) -> Option<&'static Known> {
+    fn find(&self, key: &[u8]) -> Option<&'static KnownHeader> {
         let same = |bytes: &[u8], name: &str| {
             if self.any_case { bytes.eq_ignore_ascii_case(name.as_bytes()) } else { bytes == name.as_bytes() }
         };
@@ -130,44 +130,44 @@ impl Family {
     }
 }
 
-const fn family(name: &'static str, prefix: &'static str, headers: &'static [Known]) -> Family {
+const fn family(name: &'static str, prefix: &'static str, headers: &'static [KnownHeader]) -> Family {
     Family { name, prefix, any_case: false, repeats: false, headers }
 }
 
-const fn row(suffix: &'static str, layout: Layout, about: &'static str) -> Known {
-    Known { suffix, layout, meaning: Meaning::Plain, about }
+const fn row(suffix: &'static str, layout: ValueLayout, about: &'static str) -> KnownHeader {
+    KnownHeader { suffix, layout, role: HeaderRole::Plain, about }
 }
 
-const fn text(suffix: &'static str, about: &'static str) -> Known {
-    row(suffix, Layout::Text, about)
+const fn text(suffix: &'static str, about: &'static str) -> KnownHeader {
+    row(suffix, ValueLayout::Text, about)
 }
 
-const fn trace(suffix: &'static str, trace: Trace, about: &'static str) -> Known {
-    row(suffix, Layout::Trace(trace), about)
+const fn trace(suffix: &'static str, trace: Trace, about: &'static str) -> KnownHeader {
+    row(suffix, ValueLayout::Trace(trace), about)
 }
 
-const fn fact(suffix: &'static str, layout: Layout, fact: Fact) -> Known {
+const fn fact(suffix: &'static str, layout: ValueLayout, fact: FailureField) -> KnownHeader {
     let about = match fact {
-        Fact::Topic => "The topic that the failed record was read from.",
-        Fact::Partition => "The partition that the failed record was read from.",
-        Fact::Offset => "The offset of the failed record.",
-        Fact::Timestamp => "The timestamp of the failed record.",
-        Fact::Group => "The group whose consumer failed.",
-        Fact::Connector => "The connector that failed.",
-        Fact::Task => "The number of the connector's task that failed.",
-        Fact::Stage => "The step of the connector's pipeline that failed.",
-        Fact::Class => "The converter, transformation or task class that was running.",
-        Fact::Exception => "The class of the exception.",
-        Fact::Cause => "The class of the exception's cause.",
-        Fact::Message => "What went wrong, in the words of the exception.",
-        Fact::StackTrace => "The stack trace of the exception.",
-        Fact::Attempts => "How often delivery has been tried.",
+        FailureField::Topic => "The topic that the failed record was read from.",
+        FailureField::Partition => "The partition that the failed record was read from.",
+        FailureField::Offset => "The offset of the failed record.",
+        FailureField::Timestamp => "The timestamp of the failed record.",
+        FailureField::Group => "The group whose consumer failed.",
+        FailureField::Connector => "The connector that failed.",
+        FailureField::Task => "The number of the connector's task that failed.",
+        FailureField::Stage => "The step of the connector's pipeline that failed.",
+        FailureField::Class => "The converter, transformation or task class that was running.",
+        FailureField::Exception => "The class of the exception.",
+        FailureField::Cause => "The class of the exception's cause.",
+        FailureField::Message => "What went wrong, in the words of the exception.",
+        FailureField::StackTrace => "The stack trace of the exception.",
+        FailureField::Attempts => "How often delivery has been tried.",
     };
-    Known { suffix, layout, meaning: Meaning::Failure(fact), about }
+    KnownHeader { suffix, layout, role: HeaderRole::Failure(fact), about }
 }
 
-const fn event(suffix: &'static str, about: &'static str) -> Known {
-    Known { meaning: Meaning::CloudEvent, ..text(suffix, about) }
+const fn event(suffix: &'static str, about: &'static str) -> KnownHeader {
+    KnownHeader { role: HeaderRole::CloudEvent, ..text(suffix, about) }
 }
 
 /// The name of the family that Kafka Connect's dead-letter reporter writes.
@@ -175,27 +175,27 @@ pub const CONNECT: &str = "Kafka Connect";
 /// The name of the families that Spring for Apache Kafka writes.
 pub const SPRING: &str = "Spring Kafka";
 
-use Layout::{Amqp, Attempts, Int32, Int64, Millis, Payload, ShortestMillis, Text};
+use ValueLayout::{Amqp, Attempts, Int32, Int64, Millis, Payload, ShortestMillis, Text};
 
 /// Spring writes these after `kafka_dlt-` for a dead-letter topic, after `kafka_` for retry topics, and after `x-`
 /// in Spring Cloud Stream.
-const SPRING_FAILURE: &[Known] = &[
-    fact("original-topic", Text, Fact::Topic),
-    fact("original-partition", Int32, Fact::Partition),
-    fact("original-offset", Int64, Fact::Offset),
-    fact("original-timestamp", Millis, Fact::Timestamp),
+const SPRING_FAILURE: &[KnownHeader] = &[
+    fact("original-topic", Text, FailureField::Topic),
+    fact("original-partition", Int32, FailureField::Partition),
+    fact("original-offset", Int64, FailureField::Offset),
+    fact("original-timestamp", Millis, FailureField::Timestamp),
     text("original-timestamp-type", "Whether the producer or the broker set the failed record's timestamp."),
-    fact("original-consumer-group", Text, Fact::Group),
-    fact("exception-fqcn", Text, Fact::Exception),
-    fact("exception-cause-fqcn", Text, Fact::Cause),
-    fact("exception-message", Text, Fact::Message),
-    fact("exception-stacktrace", Text, Fact::StackTrace),
-    fact("key-exception-fqcn", Text, Fact::Exception),
-    fact("key-exception-message", Text, Fact::Message),
-    fact("key-exception-stacktrace", Text, Fact::StackTrace),
+    fact("original-consumer-group", Text, FailureField::Group),
+    fact("exception-fqcn", Text, FailureField::Exception),
+    fact("exception-cause-fqcn", Text, FailureField::Cause),
+    fact("exception-message", Text, FailureField::Message),
+    fact("exception-stacktrace", Text, FailureField::StackTrace),
+    fact("key-exception-fqcn", Text, FailureField::Exception),
+    fact("key-exception-message", Text, FailureField::Message),
+    fact("key-exception-stacktrace", Text, FailureField::StackTrace),
 ];
 
-const APICURIO: &[Known] = &[
+const APICURIO: &[KnownHeader] = &[
     row("globalId", Int64, "The id of the schema's version in the registry."),
     row("contentId", Int64, "The id of the schema's content in the registry."),
     text("encoding", "Which Avro encoding was used: BINARY or JSON."),
@@ -206,38 +206,38 @@ const APICURIO: &[Known] = &[
 #[rustfmt::skip]
 static FAMILIES: &[Family] = &[
     family(CONNECT, "__connect.errors.", &[
-        fact("topic", Text, Fact::Topic),
-        fact("partition", Text, Fact::Partition),
-        fact("offset", Text, Fact::Offset),
-        fact("connector.name", Text, Fact::Connector),
-        fact("task.id", Text, Fact::Task),
-        fact("stage", Text, Fact::Stage),
-        fact("class.name", Text, Fact::Class),
-        fact("exception.class.name", Text, Fact::Exception),
-        fact("exception.message", Text, Fact::Message),
-        fact("exception.stacktrace", Text, Fact::StackTrace),
+        fact("topic", Text, FailureField::Topic),
+        fact("partition", Text, FailureField::Partition),
+        fact("offset", Text, FailureField::Offset),
+        fact("connector.name", Text, FailureField::Connector),
+        fact("task.id", Text, FailureField::Task),
+        fact("stage", Text, FailureField::Stage),
+        fact("class.name", Text, FailureField::Class),
+        fact("exception.class.name", Text, FailureField::Exception),
+        fact("exception.message", Text, FailureField::Message),
+        fact("exception.stacktrace", Text, FailureField::StackTrace),
     ]),
     family("Kafka Streams", "__streams.errors.", &[
-        fact("topic", Text, Fact::Topic),
-        fact("partition", Text, Fact::Partition),
-        fact("offset", Text, Fact::Offset),
-        fact("exception", Text, Fact::Exception),
-        fact("message", Text, Fact::Message),
-        fact("stacktrace", Text, Fact::StackTrace),
+        fact("topic", Text, FailureField::Topic),
+        fact("partition", Text, FailureField::Partition),
+        fact("offset", Text, FailureField::Offset),
+        fact("exception", Text, FailureField::Exception),
+        fact("message", Text, FailureField::Message),
+        fact("stacktrace", Text, FailureField::StackTrace),
     ]),
     family("Kafka share group", "__dlq.errors.", &[
-        fact("topic", Text, Fact::Topic),
-        fact("partition", Text, Fact::Partition),
-        fact("offset", Text, Fact::Offset),
-        fact("group", Text, Fact::Group),
-        fact("delivery.count", Text, Fact::Attempts),
-        fact("message", Text, Fact::Message),
+        fact("topic", Text, FailureField::Topic),
+        fact("partition", Text, FailureField::Partition),
+        fact("offset", Text, FailureField::Offset),
+        fact("group", Text, FailureField::Group),
+        fact("delivery.count", Text, FailureField::Attempts),
+        fact("message", Text, FailureField::Message),
     ]),
     family(SPRING, "kafka_dlt-", SPRING_FAILURE).repeating(),
     family(SPRING, "kafka_", SPRING_FAILURE).repeating(),
     family("Spring Cloud Stream", "x-", SPRING_FAILURE).repeating(),
     family(SPRING, "retry_topic-", &[
-        fact("attempts", Attempts, Fact::Attempts),
+        fact("attempts", Attempts, FailureField::Attempts),
         row("backoff-timestamp", ShortestMillis, "When the next attempt is due."),
         row("original-timestamp", ShortestMillis, "When the record was first produced."),
     ]).repeating(),
@@ -285,8 +285,8 @@ static FAMILIES: &[Family] = &[
         text("origin", "The product that started the trace."),
     ]).any_case(),
     family("Content type", "content", &[
-        Known { meaning: Meaning::ContentType, ..text("-type", "The media type of the value. It guides format detection.") },
-        Known { meaning: Meaning::ContentType, ..text("Type", "The media type of the value, as Spring Cloud Stream writes it.") },
+        KnownHeader { role: HeaderRole::ContentType, ..text("-type", "The media type of the value. It guides format detection.") },
+        KnownHeader { role: HeaderRole::ContentType, ..text("Type", "The media type of the value, as Spring Cloud Stream writes it.") },
     ]).any_case(),
     family("CloudEvents", "ce_", &[
         event("specversion", "The version of CloudEvents. Required."),

@@ -7,7 +7,6 @@ pub mod keys;
 pub mod known;
 mod read_back;
 pub mod stack_trace;
-pub mod text;
 pub mod trace;
 
 pub use content_type::announced_format;
@@ -17,7 +16,7 @@ use super::record::{Header, Record};
 use super::size;
 use crate::decode::json_text;
 use amqp::Amqp;
-use known::Layout;
+use known::ValueLayout;
 
 /// Appends the `headers` array of a record's JSON, and gives the headers' size on the wire.
 pub fn write_json(headers: &[Header], out: &mut Vec<u8>) -> u64 {
@@ -43,8 +42,9 @@ pub fn write_json(headers: &[Header], out: &mut Vec<u8>) -> u64 {
     total
 }
 
+/// Appends bytes as a JSON string: their text, or `0x` and hex if they are not UTF-8.
 #[inline]
-fn write_text_or_hex(out: &mut Vec<u8>, bytes: &[u8]) {
+pub fn write_text_or_hex(out: &mut Vec<u8>, bytes: &[u8]) {
     if json_text::utf8(out, bytes, 0..bytes.len()).is_err() {
         json_text::hex(out, bytes);
     }
@@ -64,10 +64,12 @@ pub fn number(header: &Header) -> Option<i64> {
     // Tools print these headers as text, and people paste that. A real number has a byte that is no character.
     let binary = || big_endian(value).filter(|_| !value.iter().all(u8::is_ascii_graphic));
     match (known.layout, value.len()) {
-        (Layout::Int32 | Layout::Attempts, 4) | (Layout::Int64 | Layout::Millis, 8) => binary(),
-        (Layout::Attempts, 1) => big_endian(value).filter(|_| !value[0].is_ascii_digit()),
-        (Layout::ShortestMillis, _) => binary(),
-        (Layout::Amqp, _) => match amqp::read(value)?.1 {
+        (ValueLayout::Int32 | ValueLayout::Attempts, 4) | (ValueLayout::Int64 | ValueLayout::Millis, 8) => {
+            binary()
+        }
+        (ValueLayout::Attempts, 1) => big_endian(value).filter(|_| !value[0].is_ascii_digit()),
+        (ValueLayout::ShortestMillis, _) => binary(),
+        (ValueLayout::Amqp, _) => match amqp::read(value)?.1 {
             Amqp::Integer(number) => number.try_into().ok(),
             Amqp::Timestamp(millis) => Some(millis),
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::known::{self, Layout};
+use super::known::{self, ValueLayout};
 use crate::kafka::record::Header;
 use crate::kafka::size;
 
@@ -29,12 +29,12 @@ pub fn with_number(key: Cow<'_, [u8]>, number: i64, wire_size: Option<u64>) -> H
     let last = |width: usize| bytes[bytes.len() - width..].to_vec();
     let values: Vec<Vec<u8>> = match layout {
         // The type code is not printed. These are the ones that Event Hubs uses.
-        Some(Layout::Amqp) => {
+        Some(ValueLayout::Amqp) => {
             [(if is_time { 0x83 } else { 0x81 }, 8), (0x71, 4), (0x61, 2), (0x55, 1), (0x44, 0)]
                 .map(|(code, width)| [vec![code], last(width)].concat())
                 .into()
         }
-        Some(Layout::ShortestMillis) => (1..=8).map(last).collect(),
+        Some(ValueLayout::ShortestMillis) => (1..=8).map(last).collect(),
         _ => [4, 8, 1].map(last).into(),
     };
     let fits = |header: &Header| {

@@ -32,14 +32,13 @@ impl Display for Invalid {
 }
 
 /// Receives each part's name, its text and what that means.
-pub type Parts<'a> = &'a mut dyn FnMut(&str, &str, &dyn Display);
+pub type OnPart<'a> = &'a mut dyn FnMut(&str, &str, &dyn Display);
 
 type Checked = Result<(), Invalid>;
 
 impl Trace {
     /// Reports the parts of `value`, up to and including the first that is invalid.
-    #[inline(never)]
-    pub fn split(self, value: &[u8], parts: Parts) -> Checked {
+    pub fn split(self, value: &[u8], parts: OnPart) -> Checked {
         let text = str::from_utf8(value).map_err(|_| Invalid("value", "is not text"))?;
         match self {
             Self::Parent => traceparent(text, parts),
@@ -65,18 +64,17 @@ impl Trace {
 }
 
 /// The numbers of hex digits that a part may have, and the complaint about any other.
-type Width = (&'static [usize], &'static str);
-const BYTE: Width = (&[2], "is not 2 hex digits long");
-const SPAN_ID: Width = (&[16], "is not 16 hex digits long");
-const TRACE_ID: Width = (&[32], "is not 32 hex digits long");
-const B3_TRACE_ID: Width = (&[16, 32], "is neither 16 nor 32 hex digits long");
+type IdWidth = (&'static [usize], &'static str);
+const BYTE: IdWidth = (&[2], "is not 2 hex digits long");
+const SPAN_ID: IdWidth = (&[16], "is not 16 hex digits long");
+const TRACE_ID: IdWidth = (&[32], "is not 32 hex digits long");
+const B3_TRACE_ID: IdWidth = (&[16, 32], "is neither 16 nor 32 hex digits long");
 
 fn require(holds: bool, part: &'static str, otherwise: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(Invalid(part, otherwise)) }
 }
 
-#[inline(never)]
-fn lower_hex(name: &'static str, text: &str, (lengths, complaint): Width) -> Checked {
+fn lower_hex(name: &'static str, text: &str, (lengths, complaint): IdWidth) -> Checked {
     require(!text.is_empty(), name, "is missing")?;
     // No early exit, so that the loop is vectorised.
     if !text.bytes().fold(true, |all, byte| all & matches!(byte, b'0'..=b'9' | b'a'..=b'f')) {
@@ -94,14 +92,13 @@ fn not_zero(name: &'static str, text: &str) -> Checked {
     require(text.bytes().any(|byte| byte != b'0'), name, "is all zeros")
 }
 
-#[inline(never)]
-fn id(name: &'static str, text: &str, width: Width, parts: Parts) -> Checked {
+fn id(name: &'static str, text: &str, width: IdWidth, parts: OnPart) -> Checked {
     parts(name, text, &"");
     lower_hex(name, text, width)?;
     not_zero(name, text)
 }
 
-fn traceparent(text: &str, parts: Parts) -> Checked {
+fn traceparent(text: &str, parts: OnPart) -> Checked {
     require(!text.starts_with('"'), "value", "is in quotes, as a JSON header mapper writes a string")?;
     let mut fields = trimmed(text).splitn(5, '-');
     let mut next = || fields.next().unwrap_or_default();
@@ -126,7 +123,6 @@ fn traceparent(text: &str, parts: Parts) -> Checked {
     require(version != "00", "version", "is 00, which allows nothing after the flags")
 }
 
-#[inline(never)]
 fn trimmed(text: &str) -> &str {
     text.trim_matches([' ', '\t'])
 }
@@ -135,12 +131,11 @@ fn members(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(trimmed).filter(|member| !member.is_empty())
 }
 
-#[inline(never)]
 fn pair(member: &str) -> Result<(&str, &str), Invalid> {
     member.split_once('=').ok_or(Invalid("list", "has a member without ="))
 }
 
-fn tracestate(text: &str, parts: Parts) -> Checked {
+fn tracestate(text: &str, parts: OnPart) -> Checked {
     let mut keys = [""; 32];
     for (index, member) in members(text).enumerate() {
         let (key, value) = pair(member)?;
@@ -169,7 +164,7 @@ fn tracestate(text: &str, parts: Parts) -> Checked {
     Ok(())
 }
 
-fn baggage(text: &str, parts: Parts) -> Checked {
+fn baggage(text: &str, parts: OnPart) -> Checked {
     for (index, member) in members(text).enumerate() {
         let (entry, properties) = member.split_once(';').unwrap_or((member, ""));
         let (key, value) = pair(entry)?;
@@ -206,7 +201,7 @@ impl Display for BaggageNote<'_> {
     }
 }
 
-fn b3(text: &str, parts: Parts) -> Checked {
+fn b3(text: &str, parts: OnPart) -> Checked {
     if text.len() == 1 {
         return b3_state(text, parts);
     }
@@ -224,7 +219,7 @@ fn b3(text: &str, parts: Parts) -> Checked {
     }
 }
 
-fn b3_state(text: &str, parts: Parts) -> Checked {
+fn b3_state(text: &str, parts: OnPart) -> Checked {
     let meaning = match text {
         "0" | "false" => "not sampled",
         "1" | "true" => "sampled",
@@ -235,7 +230,7 @@ fn b3_state(text: &str, parts: Parts) -> Checked {
     require(!meaning.is_empty(), "sampling state", "is not 0, 1 or d")
 }
 
-fn jaeger(text: &str, parts: Parts) -> Checked {
+fn jaeger(text: &str, parts: OnPart) -> Checked {
     let separator = ["%3A", "%3a"].into_iter().find(|encoded| text.contains(encoded)).unwrap_or(":");
     let mut fields = text.splitn(4, separator);
     for (name, most_digits) in [("trace id", 32), ("span id", 16), ("parent span id", 16), ("flags field", 2)]
@@ -264,13 +259,13 @@ fn jaeger(text: &str, parts: Parts) -> Checked {
     Ok(())
 }
 
-fn datadog_id(text: &str, parts: Parts) -> Checked {
+fn datadog_id(text: &str, parts: OnPart) -> Checked {
     let id: u64 = text.parse().map_err(|_| Invalid("id", "is not an unsigned 64-bit decimal number"))?;
     parts("id", text, &format_args!("{id:016x} in hex"));
     Ok(())
 }
 
-fn datadog_priority(text: &str, parts: Parts) -> Checked {
+fn datadog_priority(text: &str, parts: OnPart) -> Checked {
     let meaning = match text.parse::<i32>().map_err(|_| Invalid("priority", "is not a whole number"))? {
         ..0 => "dropped by the user's rule",
         0 => "dropped by the sampler",

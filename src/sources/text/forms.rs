@@ -1,30 +1,31 @@
 //! The one list of input forms, which menus, `--help` and detection read.
 
-use super::attempt::{Attempt, Found, Refusal};
-use super::dumps::json::Tool;
-use super::dumps::{self, Sniffed};
+use super::dumps::{self, RecognisedDump};
+use super::form_match::{FormMatch, FormResult};
+use super::input_text::InputText;
+use super::json_shape::JsonTool;
 use super::notation::identifier::doubt_identifier;
 use super::notation::{Grammar, base64, caret, embedded, escapes, hex, hexdump, list, rendered};
+use super::refusal::Refusal;
 use super::scan::without_blank_end;
-use super::source::Source;
-use super::{headers, plain, shared};
+use super::{plain, shared};
 
 /// Every form, in the order in which `auto` prefers them.
 pub static FORMS: &[Form] = &[
     whole(shared::FORM, "Records of a share link", Holds::Records, shared::read),
     dump("offsets-formatter", "OffsetsMessageFormatter", dumps::offsets_formatter::sniff),
-    dump("kcat", "kcat -J", |source| dumps::json::sniff(source, Tool::Kcat)),
-    dump("lambda", "AWS Lambda event", |source| dumps::json::sniff(source, Tool::Lambda)),
-    dump("redpanda-console", "Redpanda Console export", |source| {
-        dumps::json::sniff(source, Tool::RedpandaConsole)
+    dump("kcat", "kcat -J", |input| dumps::json::sniff(input, JsonTool::Kcat)),
+    dump("lambda", "AWS Lambda event", |input| dumps::json::sniff(input, JsonTool::Lambda)),
+    dump("redpanda-console", "Redpanda Console export", |input| {
+        dumps::json::sniff(input, JsonTool::RedpandaConsole)
     }),
-    dump("kafbat", "kafbat export", |source| dumps::json::sniff(source, Tool::Kafbat)),
-    dump("kafkactl", "kafkactl JSON", |source| dumps::json::sniff(source, Tool::Kafkactl)),
-    dump("akhq", "AKHQ download", |source| dumps::json::sniff(source, Tool::Akhq)),
-    dump("guardian", "Guardian backup", |source| dumps::json::sniff(source, Tool::Guardian)),
-    dump("rest-proxy", "REST Proxy JSON", |source| dumps::json::sniff(source, Tool::RestProxy)),
-    dump("rpk", "rpk topic consume", |source| dumps::json::sniff(source, Tool::Rpk)),
-    dump("json-records", "JSON records with text values", |source| dumps::json::sniff(source, Tool::Other)),
+    dump("kafbat", "kafbat export", |input| dumps::json::sniff(input, JsonTool::Kafbat)),
+    dump("kafkactl", "kafkactl JSON", |input| dumps::json::sniff(input, JsonTool::Kafkactl)),
+    dump("akhq", "AKHQ download", |input| dumps::json::sniff(input, JsonTool::Akhq)),
+    dump("guardian", "Guardian backup", |input| dumps::json::sniff(input, JsonTool::Guardian)),
+    dump("rest-proxy", "REST Proxy JSON", |input| dumps::json::sniff(input, JsonTool::RestProxy)),
+    dump("rpk", "rpk topic consume", |input| dumps::json::sniff(input, JsonTool::Rpk)),
+    dump("json-records", "JSON records with text values", |input| dumps::json::sniff(input, JsonTool::Other)),
     whole("key-value", "Key and value on one line", Holds::Records, dumps::key_value::read),
     dump("console-consumer", "kafka-console-consumer", dumps::console::sniff),
     dump("console-keys", "kafka-console-consumer without headers", dumps::console::sniff_without_headers),
@@ -51,9 +52,14 @@ pub static FORMS: &[Form] = &[
     notation("base64", "Base64", base64::read, base64::literal),
     notation("base64-lines", "Base64, one message a line", base64::read_lines, base64::literal),
     whole("base64-joined", "Base64, lines joined", Holds::Bytes, base64::read_joined),
-    whole("kcat-headers", "Headers from kcat %h", Holds::Records, headers::read_kcat),
-    whole("headers", "Headers", Holds::Records, headers::read),
-    Form { name: "lines", title: "Text, one message a line", holds: Holds::Bytes, reader: Reader::TextLines },
+    whole("kcat-headers", "Headers from kcat %h", Holds::Records, dumps::headers::read_kcat),
+    whole("headers", "Headers", Holds::Records, dumps::headers::read),
+    Form {
+        name: "lines",
+        title: "Text, one message a line",
+        holds: Holds::Bytes,
+        reader: FormReader::TextLines,
+    },
     TEXT,
 ];
 
@@ -68,7 +74,7 @@ pub struct Form {
     pub title: &'static str,
     /// What it gives.
     pub holds: Holds,
-    pub(super) reader: Reader,
+    pub(super) reader: FormReader,
 }
 
 /// What a form gives.
@@ -80,15 +86,15 @@ pub enum Holds {
     Records,
 }
 
-type Read = for<'a> fn(&Source<'a>) -> Attempt<'a>;
+type ReadWhole = for<'a> fn(&InputText<'a>) -> FormResult<'a>;
 
-pub(super) enum Reader {
-    Whole(Read),
+pub(super) enum FormReader {
+    Whole(ReadWhole),
     /// With the grammar of one line, for files that are read in pieces.
-    Notation(Read, Grammar),
+    Notation(ReadWhole, Grammar),
     /// Each line is a message as it stands.
     TextLines,
-    Dump(fn(&Source) -> Option<Sniffed>),
+    Dump(fn(&InputText) -> Option<RecognisedDump>),
 }
 
 impl Form {
@@ -97,30 +103,34 @@ impl Form {
         FORMS.iter().find(|form| form.name == name)
     }
 
-    pub(super) fn read<'a>(&self, source: &Source<'a>) -> Attempt<'a> {
+    pub(super) fn read<'a>(&self, input: &InputText<'a>) -> FormResult<'a> {
         match self.reader {
-            Reader::Whole(read) => read(source),
-            Reader::Notation(read, _) => read(source).map(|found| doubt_identifier(source, found)),
-            Reader::TextLines => plain::lines(source),
-            Reader::Dump(sniff) => {
-                let Sniffed { layout, confidence } =
-                    sniff(source).ok_or(Refusal::new(source.body, "a record"))?;
+            FormReader::Whole(read) => read(input),
+            FormReader::Notation(read, _) => read(input).map(|found| doubt_identifier(input, found)),
+            FormReader::TextLines => plain::lines(input),
+            FormReader::Dump(sniff) => {
+                let RecognisedDump { layout, confidence } =
+                    sniff(input).ok_or(Refusal::new(input.body, "a record"))?;
                 // After binary data, a newline may be the value's last byte.
-                let text = if source.has_controls { source.body } else { without_blank_end(source.body) };
-                Ok(Found::dumped(dumps::read(&*layout, &[], text), confidence))
+                let text = if input.has_controls { input.body } else { without_blank_end(input.body) };
+                Ok(FormMatch::dumped(dumps::read(&*layout, &[], text), confidence))
             }
         }
     }
 }
 
-const fn whole(name: &'static str, title: &'static str, holds: Holds, read: Read) -> Form {
-    Form { name, title, holds, reader: Reader::Whole(read) }
+const fn whole(name: &'static str, title: &'static str, holds: Holds, read: ReadWhole) -> Form {
+    Form { name, title, holds, reader: FormReader::Whole(read) }
 }
 
-const fn notation(name: &'static str, title: &'static str, read: Read, line: Grammar) -> Form {
-    Form { name, title, holds: Holds::Bytes, reader: Reader::Notation(read, line) }
+const fn notation(name: &'static str, title: &'static str, read: ReadWhole, line: Grammar) -> Form {
+    Form { name, title, holds: Holds::Bytes, reader: FormReader::Notation(read, line) }
 }
 
-const fn dump(name: &'static str, title: &'static str, sniff: fn(&Source) -> Option<Sniffed>) -> Form {
-    Form { name, title, holds: Holds::Records, reader: Reader::Dump(sniff) }
+const fn dump(
+    name: &'static str,
+    title: &'static str,
+    sniff: fn(&InputText) -> Option<RecognisedDump>,
+) -> Form {
+    Form { name, title, holds: Holds::Records, reader: FormReader::Dump(sniff) }
 }

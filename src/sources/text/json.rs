@@ -2,24 +2,23 @@
 
 use std::borrow::Cow;
 
-use super::notation::list::byte_of;
-use super::scan;
+use super::scan::{self, byte_of};
 use super::unescape::unescape;
 use crate::decode::json_text::find_special;
 
 /// The text of one value, whose brackets and quotes are known to close.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Json<'a>(pub &'a [u8]);
+pub(super) struct RawJson<'a>(pub &'a [u8]);
 
 /// Whether the text opens as a JSON object or array does, and not as a log line's `[main]` or `[2026-`.
 pub(super) fn starts_document(text: &[u8]) -> bool {
     let Some((b'{' | b'[', rest)) = text.trim_ascii_start().split_first() else { return false };
-    matches!(rest.trim_ascii_start(), [b'"' | b'{' | b'[' | b'}' | b']', ..]) || Json::whole(text).is_some()
+    matches!(rest.trim_ascii_start(), [b'"' | b'{' | b'[' | b'}' | b']', ..])
+        || RawJson::whole(text).is_some()
 }
 
-impl<'a> Json<'a> {
+impl<'a> RawJson<'a> {
     /// The value that `text` starts with, and what follows it.
-    #[inline(never)]
     pub fn split(text: &'a [u8]) -> Option<(Self, &'a [u8])> {
         let text = text.trim_ascii_start();
         let length = match text.first()? {
@@ -76,7 +75,7 @@ impl<'a> Json<'a> {
     }
 
     /// An array's items; none for any other value.
-    pub fn items(self) -> impl Iterator<Item = Json<'a>> + Clone {
+    pub fn items(self) -> impl Iterator<Item = RawJson<'a>> + Clone {
         let mut rest = self.0.strip_prefix(b"[").unwrap_or_default();
         std::iter::from_fn(move || {
             let item;
@@ -86,7 +85,7 @@ impl<'a> Json<'a> {
     }
 
     /// An object's names and values; none for any other value.
-    pub fn members(self) -> impl Iterator<Item = (Json<'a>, Json<'a>)> + Clone {
+    pub fn members(self) -> impl Iterator<Item = (RawJson<'a>, RawJson<'a>)> + Clone {
         let mut rest = self.0.strip_prefix(b"{").unwrap_or_default();
         std::iter::from_fn(move || {
             let (name, after) = split_name(rest)?;
@@ -97,7 +96,6 @@ impl<'a> Json<'a> {
     }
 
     /// The value of the member with this name.
-    #[inline(never)]
     pub fn get(self, name: &str) -> Option<Self> {
         self.members()
             .find(|(other, _)| other.inside_quotes() == Some(name.as_bytes()))
@@ -106,13 +104,13 @@ impl<'a> Json<'a> {
 
     /// The bytes of `[0,-12]`, or of what Node makes of a `Buffer` or a `Uint8Array`.
     pub fn byte_array(self) -> Option<Vec<u8>> {
-        let byte = |item: Json| byte_of(item.integer().filter(|_| !item.is_string())?);
+        let byte = |item: RawJson| byte_of(item.integer().filter(|_| !item.is_string())?);
         if self.is_array() {
             return self.items().map(byte).collect();
         }
         let (first_name, _) = self.members().next()?;
         if first_name.0 == b"\"0\"" && self.members().nth(1).is_some() {
-            let at_index = |(index, (name, value)): (usize, (Json, Json))| {
+            let at_index = |(index, (name, value)): (usize, (RawJson, RawJson))| {
                 byte(value).filter(|_| name.integer() == Some(index as i64))
             };
             return self.members().enumerate().map(at_index).collect();
@@ -129,11 +127,10 @@ fn after_comma(text: &[u8]) -> &[u8] {
 }
 
 /// The name of the next member, and the text after its colon.
-#[inline(never)]
-pub(super) fn split_name(text: &[u8]) -> Option<(Json<'_>, &[u8])> {
+pub(super) fn split_name(text: &[u8]) -> Option<(RawJson<'_>, &[u8])> {
     let text = Some(after_comma(text).trim_ascii_start()).filter(|text| text.starts_with(b"\""))?;
     let (name, rest) = text.split_at(string_end(text, 1)?);
-    Some((Json(name), rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
+    Some((RawJson(name), rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start()))
 }
 
 /// The position after the quote that closes a string.
@@ -150,7 +147,6 @@ fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-#[inline(never)]
 fn container_end(text: &[u8]) -> Option<usize> {
     let (mut depth, mut at) = (0usize, 0);
     loop {

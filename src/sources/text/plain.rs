@@ -1,10 +1,12 @@
 //! Inputs that are the bytes themselves: binary files and plain text.
 
-use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
+use super::form_match::{Confidence, ENOUGH_RECORDS, FormMatch, FormResult};
+use super::input_text::{InputOrigin, InputText};
+use super::refusal::Refusal;
 use super::scan::{self, without_line_ending};
-use super::source::{Origin, Source};
-use super::{headers, json, notes};
+use super::{header_lines, json};
 use crate::kafka::record::{Part, Record};
+use crate::protocol::{Code, Finding, Severity};
 
 /// `auto` judges by this many lines whether each is a JSON document.
 const SAMPLED_LINES: usize = 20;
@@ -12,54 +14,56 @@ const SAMPLED_LINES: usize = 20;
 const LONGEST_ECHO: usize = 1024;
 
 /// Every byte of the input, untouched.
-pub fn raw<'a>(source: &Source<'a>) -> Attempt<'a> {
-    if !source.chosen && (!source.is_binary() || headers::are_lines(source)) {
-        return Err(Refusal::new(source.file, "binary data"));
+pub fn raw<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    if !input.chosen && (!input.is_binary() || header_lines::are_lines(input)) {
+        return Err(Refusal::new(input.file, "binary data"));
     }
-    Ok(Found::bytes(source.file.to_vec(), Confidence::Sure))
+    Ok(FormMatch::bytes(input.file.to_vec(), Confidence::Sure))
 }
 
 /// The text as typed, without the line ending that shells add. A file keeps it, unless it is one short plain line.
-pub fn text<'a>(source: &Source<'a>) -> Attempt<'a> {
-    if !source.chosen && source.text.is_none() {
-        return Err(Refusal::new(source.file, "text"));
+pub fn text<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    if !input.chosen && input.text.is_none() {
+        return Err(Refusal::new(input.file, "text"));
     }
     // Above anything but a document, a line that looks like a prompt may be part of the message.
-    let text = if source.is_document() { source.body } else { source.whole };
+    let text = if input.is_document() { input.body } else { input.whole };
     let is_echoed =
-        source.first_line_length == text.len() && text.len() <= LONGEST_ECHO && !source.is_document();
+        input.first_line_length == text.len() && text.len() <= LONGEST_ECHO && !input.is_document();
     let keeps_ending =
-        source.origin == Origin::File && !source.chosen && text.len() == source.file.len() && !is_echoed;
-    let found =
-        Found::bytes(if keeps_ending { text } else { without_line_ending(text) }.to_vec(), Confidence::Sure);
+        input.origin == InputOrigin::File && !input.chosen && text.len() == input.file.len() && !is_echoed;
+    let found = FormMatch::bytes(
+        if keeps_ending { text } else { without_line_ending(text) }.to_vec(),
+        Confidence::Sure,
+    );
     let address =
         text.trim_ascii().strip_prefix(b"[B@").filter(|hash| hash.iter().all(u8::is_ascii_hexdigit));
-    Ok(if address.is_some() { found.with(notes::array_address()) } else { found })
+    Ok(if address.is_some() { found.with(array_address()) } else { found })
 }
 
 /// The text that [`lines`] reads. As in [`text`], only above documents is a prompt no message.
-pub fn text_of_lines<'a>(source: &Source<'a>) -> &'a [u8] {
-    if source.chosen && !source.is_document() { source.tidied } else { source.body }
+pub fn text_of_lines<'a>(input: &InputText<'a>) -> &'a [u8] {
+    if input.chosen && !input.is_document() { input.tidied } else { input.body }
 }
 
 /// One message on each line. `auto` takes this for JSON Lines.
-pub fn lines<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let lines = scan::lines(text_of_lines(source)).filter(|line| !line.trim_ascii().is_empty());
-    let is_json = |line: &&[u8]| json::starts_document(line) && json::Json::whole(line).is_some();
-    if !source.chosen {
+pub fn lines<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let lines = scan::lines(text_of_lines(input)).filter(|line| !line.trim_ascii().is_empty());
+    let is_json = |line: &&[u8]| json::starts_document(line) && json::RawJson::whole(line).is_some();
+    if !input.chosen {
         let sampled = lines.clone().take(SAMPLED_LINES).count();
         let documents = if sampled > 1 { lines.clone().take(sampled).filter(is_json).count() } else { 0 };
-        if documents < 2 || documents * 2 <= sampled || json::Json::whole(source.body).is_some() {
-            return Err(Refusal::new(source.body, "a JSON document on each line"));
+        if documents < 2 || documents * 2 <= sampled || json::RawJson::whole(input.body).is_some() {
+            return Err(Refusal::new(input.body, "a JSON document on each line"));
         }
     }
-    Ok(Found::messages(lines.take(ENOUGH_RECORDS).map(<[u8]>::to_vec).collect(), Confidence::Sure))
+    Ok(FormMatch::messages(lines.take(ENOUGH_RECORDS).map(<[u8]>::to_vec).collect(), Confidence::Sure))
 }
 
 /// Messages that each follow a big-endian length of four bytes, which is -1 for null.
-pub fn length_prefixed<'a>(source: &Source<'a>) -> Attempt<'a> {
+pub fn length_prefixed<'a>(input: &InputText<'a>) -> FormResult<'a> {
     let mut records = Vec::new();
-    let mut rest = source.file;
+    let mut rest = input.file;
     while !rest.is_empty() && records.len() < ENOUGH_RECORDS {
         let refusal = Refusal::new(rest, "a length of four bytes and as many bytes");
         let (length, after) = rest.split_first_chunk().ok_or(refusal)?;
@@ -67,7 +71,7 @@ pub fn length_prefixed<'a>(source: &Source<'a>) -> Attempt<'a> {
         (value, rest) = match i32::from_be_bytes(*length) {
             -1 => (Part::Null, after),
             // Zeros are in every kind of binary data.
-            0 if !source.chosen => return Err(refusal),
+            0 if !input.chosen => return Err(refusal),
             length => {
                 let (value, rest) = after.split_at_checked(length as u32 as usize).ok_or(refusal)?;
                 (Part::Bytes(value.to_vec().into()), rest)
@@ -80,5 +84,15 @@ pub fn length_prefixed<'a>(source: &Source<'a>) -> Attempt<'a> {
         1 => Confidence::Possible,
         _ => Confidence::Guess,
     };
-    Ok(Found::records(records, confidence))
+    Ok(FormMatch::records(records, confidence))
+}
+
+fn array_address() -> Finding {
+    let problem = "This is how Java prints the address of a byte array; it holds none of the bytes.";
+    Finding::new(
+        Code::BytesNotShown,
+        Severity::Warning,
+        problem,
+        "Log Arrays.toString(bytes) instead, and paste that.",
+    )
 }

@@ -39,7 +39,6 @@ pub fn take_hex_pairs<'a>(mut text: &'a [u8], bytes: &mut Vec<u8>) -> &'a [u8] {
 }
 
 /// The same for pairs that are each followed by one space, up to one that starts with `stop`.
-#[inline(never)]
 pub fn take_spaced_pairs<'a>(text: &'a [u8], stop: Option<u8>, bytes: &mut Vec<u8>) -> &'a [u8] {
     let (mut run, mut rest) = ([0; 32], text);
     loop {
@@ -79,6 +78,11 @@ pub fn integer(bytes: &[u8]) -> Option<i64> {
     leading_integer(bytes).filter(|(_, rest)| matches!(rest, [] | [b'.', b'0'])).map(|(number, _)| number)
 }
 
+/// A byte from its signed or unsigned value.
+pub fn byte_of(number: i64) -> Option<u8> {
+    (-128..=255).contains(&number).then_some(number as u8)
+}
+
 /// At most the first `length` bytes.
 pub fn first(bytes: &[u8], length: usize) -> &[u8] {
     &bytes[..bytes.len().min(length)]
@@ -90,7 +94,6 @@ pub fn offset_in(whole: &[u8], part: &[u8]) -> usize {
 }
 
 /// Where `part`, which is not empty, first occurs.
-#[inline(never)]
 pub fn find(bytes: &[u8], part: &[u8]) -> Option<usize> {
     match *part {
         [only] => memchr::memchr(only, bytes),
@@ -112,7 +115,6 @@ pub fn split_once<'a>(bytes: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'
 }
 
 /// What comes before and after the last `separator`.
-#[inline(never)]
 pub fn rsplit_once<'a>(bytes: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
     let at =
         memchr::memrchr_iter(*separator.first()?, bytes).find(|&at| bytes[at..].starts_with(separator))?;
@@ -126,7 +128,6 @@ pub fn line_length(bytes: &[u8]) -> usize {
 }
 
 /// The first line without its ending, and what follows it.
-#[inline(never)]
 pub fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
     let (line, rest) = bytes.split_at(line_length(bytes));
     (without_line_ending(line), rest)

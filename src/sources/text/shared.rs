@@ -7,8 +7,9 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Attempt, Confidence, Found, Refusal};
-use super::source::Source;
+use super::form_match::{Confidence, FormMatch, FormResult};
+use super::input_text::InputText;
+use super::refusal::Refusal;
 use crate::kafka::compression::Codec;
 use crate::kafka::record::{Header, Part, Record, StoredBatch};
 use crate::kafka::schema_id::SchemaId;
@@ -151,17 +152,17 @@ fn shared(record: &Record, schemas: &mut Vec<(String, String)>) -> SharedRecord 
     }
 }
 
-pub(super) fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+pub(super) fn read<'a>(source: &InputText<'a>) -> FormResult<'a> {
     let found = source.file.starts_with(START).then(|| parse(source.file)).flatten();
     found.ok_or(Refusal::new(source.body, "the records of a share link"))
 }
 
-fn parse(json: &[u8]) -> Option<Found> {
+fn parse(json: &[u8]) -> Option<FormMatch> {
     let Document { shared_records, schemas, findings } = serde_json::from_slice(json).ok()?;
     let compile = |(label, text): &(String, String)| Schema::embedded_avro(label, text.as_bytes()).ok();
     let schemas: Vec<_> = schemas.iter().map(compile).collect::<Option<_>>()?;
     let records = shared_records.into_iter().map(|shared| record(shared, &schemas)).collect::<Option<_>>()?;
-    Some(findings.into_iter().fold(Found::records(records, Confidence::Sure), Found::with))
+    Some(findings.into_iter().fold(FormMatch::records(records, Confidence::Sure), FormMatch::with))
 }
 
 fn record(shared: SharedRecord, schemas: &[Arc<Schema>]) -> Option<Record<'static>> {

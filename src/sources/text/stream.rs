@@ -1,19 +1,20 @@
 //! Dumps too large to hold: recognised from their head, then read in pieces in any order.
 
-use super::attempt::{Confidence, Refusal};
-use super::dumps::{self, Layout, Output};
-use super::forms::Reader;
+use super::dumps::{self, DumpLayout, DumpOutput};
+use super::form_match::{Confidence, FormContent};
+use super::forms::{FORMS, Form, FormReader, Holds};
+use super::input_text::InputText;
 use super::notation::identifier::is_clearly_something;
 use super::notation::{Grammar, Literal};
-use super::source::Source;
-use super::{Content, FORMS, Form, Holds, notes, plain, scan};
+use super::refusal::Refusal;
+use super::{detect, notes, plain, scan};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 
 /// How the records of one file are written.
 pub struct Dump {
     form: &'static str,
-    layout: Box<dyn Layout>,
+    layout: Box<dyn DumpLayout>,
     start: usize,
     /// What to say if the form is a guess.
     guess: Option<Finding>,
@@ -25,32 +26,32 @@ impl Dump {
         let name = form.filter(|&name| name != "auto");
         let head = &head[..=memchr::memrchr(b'\n', head)?];
         let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
-        let source = Source::new(head, text, text, name.is_some());
+        let input = InputText::new(head, text, text, name.is_some());
         let sniff_dump = |form: &'static Form| {
-            let Reader::Dump(sniff) = form.reader else { return None };
+            let FormReader::Dump(sniff) = form.reader else { return None };
             let sniffed =
-                sniff(&source).filter(|sniffed| source.chosen || sniffed.confidence >= Confidence::Guess)?;
-            let start = scan::offset_in(head, source.body);
+                sniff(&input).filter(|sniffed| input.chosen || sniffed.confidence >= Confidence::Guess)?;
+            let start = scan::offset_in(head, input.body);
             Some(Self { form: form.name, layout: sniffed.layout, start, guess: None })
         };
         let mut forms = FORMS.iter().filter(|form| name.is_none_or(|name| name == form.name));
-        let dump = forms.find_map(sniff_dump).or_else(|| Self::sniff_lines(&source, name));
-        dump.filter(|dump| scan::lines(source.body).any(|line| dump.layout.starts_record(line)))
+        let dump = forms.find_map(sniff_dump).or_else(|| Self::sniff_lines(&input, name));
+        dump.filter(|dump| scan::lines(input.body).any(|line| dump.layout.starts_record(line)))
     }
 
-    fn sniff_lines(source: &Source, name: Option<&str>) -> Option<Self> {
+    fn sniff_lines(input: &InputText, name: Option<&str>) -> Option<Self> {
         let reading = match name {
-            Some(name) => super::read_as(source, name),
-            None => super::detect(source, |form| form.holds == Holds::Bytes, false),
+            Some(name) => detect::read_as(input, name),
+            None => detect::detect(input, |form| form.holds == Holds::Bytes, false),
         };
         let form = Form::named(reading.form)?;
         let (grammar, text) = match form.reader {
-            Reader::Notation(_, grammar) => (Some(grammar), source.body),
-            Reader::TextLines => (None, plain::text_of_lines(source)),
+            FormReader::Notation(_, grammar) => (Some(grammar), input.body),
+            FormReader::TextLines => (None, plain::text_of_lines(input)),
             _ => return None,
         };
-        let has_lines = matches!(reading.content, Content::Records(records) if !records.is_empty());
-        let start = scan::offset_in(source.file, text);
+        let has_lines = matches!(reading.content, FormContent::Records(records) if !records.is_empty());
+        let start = scan::offset_in(input.file, text);
         let first = scan::split_line(text).0.trim_ascii();
         let could_be_text = |literal: Literal| {
             first.iter().all(u8::is_ascii_alphanumeric) && !is_clearly_something(first, &literal.bytes)
@@ -60,8 +61,8 @@ impl Dump {
                 .and_then(|grammar| grammar(str::from_utf8(first).ok()?).ok())
                 .is_some_and(could_be_text);
         let guess =
-            is_guess.then(|| notes::form_guessed(source.origin, form, Form::named("lines").as_slice()));
-        has_lines.then(|| Self { form: form.name, layout: Box::new(Lines(grammar)), start, guess })
+            is_guess.then(|| detect::form_guessed(input.origin, form, Form::named("lines").as_slice()));
+        has_lines.then(|| Self { form: form.name, layout: Box::new(MessageLines(grammar)), start, guess })
     }
 
     /// The name of its form.
@@ -94,14 +95,14 @@ impl Dump {
 }
 
 /// One message on each line: in a notation, or as it stands.
-struct Lines(Option<Grammar>);
+struct MessageLines(Option<Grammar>);
 
-impl Layout for Lines {
+impl DumpLayout for MessageLines {
     fn starts_record(&self, _: &[u8]) -> bool {
         true
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let line = scan::without_line_ending(text);
         if line.trim_ascii_start().is_empty() {
             return;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::attempt::Refusal;
+use super::refusal::Refusal;
 use super::scan::hex_pair;
 use crate::decode::json_text;
 
@@ -69,7 +69,6 @@ pub struct Unescaped {
 }
 
 impl Unescaped {
-    #[inline(never)]
     fn of(mut self, mut text: &[u8]) -> Cow<'_, [u8]> {
         if memchr::memchr(b'\\', text).is_none() {
             return text.into();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{limit_field, limit_reset, select_found, selected};
-use crate::protocol::headers::{FindHeader, HeaderRow, HeaderRows, Listing, Order};
+use crate::protocol::headers::{FindHeader, HeaderOrder, HeaderRow, HeaderRows, Listing};
 use crate::protocol::inspect::{Extract, Overview};
 use crate::ui::display::{count, percent, plural};
 use crate::ui::extract::hand_over;
@@ -94,7 +94,7 @@ fn copy_menu(app: &App, overview: &Overview, copied: bool, on_copied: Callback<b
 }
 
 fn heads(listing: Listing, on_listing: &Callback<Listing>) -> Html {
-    let sorter = |class: &'static str, label: &'static str, order: Order, direction: &'static str| {
+    let sorter = |class: &'static str, label: &'static str, order: HeaderOrder, direction: &'static str| {
         let is_on = listing.order == order;
         html! {
             <span role="columnheader" {class} aria-sort={is_on.then_some(direction)}>
@@ -107,11 +107,11 @@ fn heads(listing: Listing, on_listing: &Callback<Listing>) -> Html {
     let cost = |(short, full): (&'static str, &'static str)| html! { <span role="columnheader" class="header-part" title={full}>{short}</span> };
     html! {
         <>
-            {sorter("header-position", "#", Order::AsSent, "ascending")}
-            {sorter("header-key", "Key", Order::Key, "ascending")}
+            {sorter("header-position", "#", HeaderOrder::AsSent, "ascending")}
+            {sorter("header-key", "Key", HeaderOrder::Key, "ascending")}
             <span role="columnheader" class="header-value">{if listing.by_key { "Last value" } else { "Value" }}</span>
             {for COSTS.map(cost)}
-            {sorter("header-cost", "Bytes", Order::Cost, "descending")}
+            {sorter("header-cost", "Bytes", HeaderOrder::Cost, "descending")}
         </>
     }
 }

@@ -1,7 +1,7 @@
 //! Text that is valid hex or base64, and bytes that are spread over lines.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use magicbyte::sources::text::{Origin, read, read_from, read_part, stream::Dump};
+use magicbyte::sources::text::{InputOrigin, read, read_from, read_part, stream::Dump};
 
 use super::{Mismatches, auto, codes, records, values};
 use crate::support::{saved, saved_record};
@@ -27,7 +27,7 @@ fn a_typed_key_is_text_unless_its_bytes_are_clearly_something() {
     ] {
         mismatches.compare(
             text,
-            values(&read_part(Origin::KeyField, text.as_bytes(), None)),
+            values(&read_part(InputOrigin::KeyField, text.as_bytes(), None)),
             hex::encode(text),
         );
     }
@@ -42,11 +42,15 @@ fn a_typed_key_is_text_unless_its_bytes_are_clearly_something() {
         ("dXNlci0xMDIz", "757365722d31303233"),
         (r"\x00\x07", "0007"),
     ] {
-        mismatches.compare(text, values(&read_part(Origin::KeyField, text.as_bytes(), None)).as_str(), bytes);
+        mismatches.compare(
+            text,
+            values(&read_part(InputOrigin::KeyField, text.as_bytes(), None)).as_str(),
+            bytes,
+        );
     }
     mismatches.assert_none();
-    assert_eq!(read_part(Origin::KeyField, b"100042", None).alternatives, ["hex"]);
-    assert_eq!(values(&read_part(Origin::KeyField, b"100042", Some("hex"))), "100042");
+    assert_eq!(read_part(InputOrigin::KeyField, b"100042", None).alternatives, ["hex"]);
+    assert_eq!(values(&read_part(InputOrigin::KeyField, b"100042", Some("hex"))), "100042");
 }
 
 #[test]
@@ -56,7 +60,11 @@ fn random_ids_stay_text_as_keys_and_are_a_guess_as_values() {
         let object_id = format!("{:08x}{:016x}", random.u32(0x5000_0000..0x7000_0000), random.u64(..));
         let iban = format!("DE{:020}", random.u64(..));
         for id in [object_id, iban, random.u64(..).to_string()] {
-            assert_eq!(values(&read_part(Origin::KeyField, id.as_bytes(), None)), hex::encode(&id), "{id}");
+            assert_eq!(
+                values(&read_part(InputOrigin::KeyField, id.as_bytes(), None)),
+                hex::encode(&id),
+                "{id}"
+            );
             let pasted = auto(&id);
             assert!(pasted.form == "text" || pasted.alternatives.contains(&"text"), "{id}");
         }
@@ -77,9 +85,9 @@ fn a_guess_shows_at_any_size() {
 #[test]
 fn a_file_keeps_all_its_bytes_unless_it_is_one_echoed_line() {
     for text in ["{\"a\":1}\n".to_owned(), "two\r\nlines of it\r\n".into(), "long ".repeat(300) + "\n"] {
-        assert_eq!(values(&read_from(Origin::File, text.as_bytes(), None)), hex::encode(&text));
+        assert_eq!(values(&read_from(InputOrigin::File, text.as_bytes(), None)), hex::encode(&text));
     }
-    assert_eq!(values(&read_from(Origin::File, b"hello\n", None)), hex::encode("hello"));
+    assert_eq!(values(&read_from(InputOrigin::File, b"hello\n", None)), hex::encode("hello"));
 }
 
 #[test]

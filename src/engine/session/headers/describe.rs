@@ -1,14 +1,14 @@
 //! All there is to say about one header: its parts, its value in any format, and what clients see if it repeats.
 
-use super::{Table, detail};
+use super::{HeaderTable, detail};
 use crate::decode::is_printable;
 use crate::decode::layout::laid_out;
 use crate::decode::values::millis_as_text;
 use crate::decoder::Decoder;
-use crate::engine::session::inspect::cut;
+use crate::engine::session::window::cut;
 use crate::kafka::headers::amqp::{self, Amqp};
-use crate::kafka::headers::keys::Group;
-use crate::kafka::headers::known::{self, Layout};
+use crate::kafka::headers::keys::KeyGroup;
+use crate::kafka::headers::known::{self, ValueLayout};
 use crate::kafka::headers::{self, excerpt};
 use crate::kafka::record::Header;
 use crate::kafka::size;
@@ -22,7 +22,7 @@ const MAX_PARTS: usize = 200;
 const SHORT: usize = 80;
 
 pub fn describe(
-    table: &Table,
+    table: &HeaderTable,
     position: u32,
     format: Option<&str>,
     decoder: &Decoder,
@@ -46,10 +46,10 @@ pub fn describe(
     Some(description)
 }
 
-fn split(header: &Header, value: &[u8], layout: Option<Layout>, description: &mut HeaderDescription) {
+fn split(header: &Header, value: &[u8], layout: Option<ValueLayout>, description: &mut HeaderDescription) {
     let parts = &mut description.parts;
     match (layout, headers::number(header)) {
-        (Some(Layout::Trace(trace)), _) => {
+        (Some(ValueLayout::Trace(trace)), _) => {
             let checked = trace.split(value, &mut |name, text, note| {
                 parts.extend(
                     (parts.len() < MAX_PARTS)
@@ -58,11 +58,11 @@ fn split(header: &Header, value: &[u8], layout: Option<Layout>, description: &mu
             });
             description.problems.extend(checked.err().map(|invalid| format!("It is invalid: {invalid}.")));
         }
-        (Some(Layout::Millis | Layout::ShortestMillis), Some(millis)) => {
+        (Some(ValueLayout::Millis | ValueLayout::ShortestMillis), Some(millis)) => {
             parts.push(detail("time", millis_as_text(millis), format_args!("{millis} ms since 1970")));
         }
         // A short text such as `A` or `T1` is also an AMQP value, but hardly meant as one.
-        (Some(Layout::Amqp), _) => parts.extend(amqp_part(value, "")),
+        (Some(ValueLayout::Amqp), _) => parts.extend(amqp_part(value, "")),
         (None, _) if !is_printable(value) => parts.extend(amqp_part(value, "if it came through Event Hubs")),
         _ => {}
     }
@@ -85,14 +85,16 @@ fn amqp_part(value: &[u8], note: &str) -> Option<Detail> {
 }
 
 /// `None` leaves the format to detection.
-fn usual_format(header: &Header, value: &[u8], layout: Option<Layout>) -> Option<&'static str> {
+fn usual_format(header: &Header, value: &[u8], layout: Option<ValueLayout>) -> Option<&'static str> {
     match (layout, headers::number(header), value.len()) {
-        (Some(Layout::Amqp | Layout::ShortestMillis), Some(_), _) | (_, Some(_), 1) => Some("bytes"),
+        (Some(ValueLayout::Amqp | ValueLayout::ShortestMillis), Some(_), _) | (_, Some(_), 1) => {
+            Some("bytes")
+        }
         (_, Some(_), 4) => Some("int32"),
         (_, Some(_), _) => Some("int64"),
-        (Some(Layout::Payload(format)), ..) if format == "json" || !is_printable(value) => Some(format),
+        (Some(ValueLayout::Payload(format)), ..) if format == "json" || !is_printable(value) => Some(format),
         _ if is_printable(value) && !value.starts_with(b"{") => Some("string"),
-        (None | Some(Layout::Amqp), ..) if amqp::read(value).is_some() => Some("bytes"),
+        (None | Some(ValueLayout::Amqp), ..) if amqp::read(value).is_some() => Some("bytes"),
         _ => None,
     }
 }
@@ -108,11 +110,11 @@ fn read(value: &[u8], format: Option<&str>, decoder: &Decoder, description: &mut
         description.formats.iter().position(|it| it.format == explained.summary.format).unwrap_or(0);
 }
 
-fn how_it_repeats(group: &Group) -> String {
+fn how_it_repeats(group: &KeyGroup) -> String {
     format!("This key comes {}, and takes {} bytes in all.", group.repetition(), group.wire_size())
 }
 
-fn seen_by_clients(group: &Group) -> Vec<Detail> {
+fn seen_by_clients(group: &KeyGroup) -> Vec<Detail> {
     const LISTED: usize = 4;
     let show =
         |header| headers::display(header, SHORT).map_or("null".to_owned(), |text| format!("\"{text}\""));

@@ -2,9 +2,9 @@
 
 use super::detail;
 use crate::decode::values::millis_as_text;
-use crate::engine::session::inspect::cut;
+use crate::engine::session::window::cut;
 use crate::kafka::headers::dead_letter::DeadLetter;
-use crate::kafka::headers::known::Fact;
+use crate::kafka::headers::known::FailureField;
 use crate::kafka::headers::stack_trace;
 use crate::kafka::record::Header;
 use crate::protocol::headers::Failure;
@@ -18,7 +18,7 @@ pub fn explain(headers: &[Header]) -> Option<Failure> {
     let letter = DeadLetter::find(headers)?;
     let text = |name, fact, note: &str| Some(detail(name, cut(letter.text(fact)?, MAX_FACT), note));
     let number = |name, fact| Some(detail(name, letter.number(fact)?, ""));
-    let task = letter.number(Fact::Task).map(|task| format!("task {task}")).unwrap_or_default();
+    let task = letter.number(FailureField::Task).map(|task| format!("task {task}")).unwrap_or_default();
     let root_cause = letter.root_cause().map(|cause| cut(&cause, MAX_FACT));
     // What the root cause already says is not said again.
     let outer = |name, fact| {
@@ -26,19 +26,19 @@ pub fn explain(headers: &[Header]) -> Option<Failure> {
             .filter(|said| root_cause.as_ref().is_none_or(|cause| !cause.contains(&said.value)))
     };
     let facts = [
-        text("Original topic", Fact::Topic, ""),
-        number("Partition", Fact::Partition),
-        number("Offset", Fact::Offset),
-        letter.number(Fact::Timestamp).map(|millis| detail("Produced", millis_as_text(millis), "")),
-        text("Group", Fact::Group, ""),
-        text("Connector", Fact::Connector, &task),
-        number("Attempts", Fact::Attempts),
-        text("Stage", Fact::Stage, letter.activity().unwrap_or_default()),
-        text("Class", Fact::Class, ""),
-        outer("Exception", Fact::Exception),
-        outer("Message", Fact::Message),
+        text("Original topic", FailureField::Topic, ""),
+        number("Partition", FailureField::Partition),
+        number("Offset", FailureField::Offset),
+        letter.number(FailureField::Timestamp).map(|millis| detail("Produced", millis_as_text(millis), "")),
+        text("Group", FailureField::Group, ""),
+        text("Connector", FailureField::Connector, &task),
+        number("Attempts", FailureField::Attempts),
+        text("Stage", FailureField::Stage, letter.activity().unwrap_or_default()),
+        text("Class", FailureField::Class, ""),
+        outer("Exception", FailureField::Exception),
+        outer("Message", FailureField::Message),
     ];
-    let trace = letter.text(Fact::StackTrace).map(|trace| stack_trace::chain(&cut(trace, MAX_TRACE)));
+    let trace = letter.text(FailureField::StackTrace).map(|trace| stack_trace::chain(&cut(trace, MAX_TRACE)));
     let facts = facts.into_iter().flatten().collect();
     Some(Failure {
         publisher: letter.publisher.to_owned(),

@@ -6,16 +6,17 @@ mod table;
 
 use std::num::NonZeroU32;
 
-pub(super) use table::Table;
+pub(super) use table::HeaderTable;
 
 use super::{Router, Session};
 use crate::decode::{is_printable, plural};
-use crate::kafka::headers::{excerpt, text};
+use crate::kafka::headers::excerpt;
 use crate::kafka::{partitioner, size};
 use crate::protocol::headers::{
     DescribeHeader, Detail, ExplainFailure, FindHeader, HeaderBytes, HeaderRows, Placement, Weigh, Weight,
 };
 use crate::protocol::inspect::RecordId;
+use crate::sources::text::header_text;
 
 /// Bytes of a key that the partition table shows.
 const SHOWN_KEY_BYTES: usize = 24;
@@ -45,20 +46,20 @@ pub(super) fn routes(router: &mut Router) {
 pub(super) fn as_text(session: &mut Session, id: RecordId, prefers_lines: bool) -> Result<String, String> {
     let headers = &table(session, id)?.headers;
     if !prefers_lines {
-        return Ok(text::as_json(headers));
+        return Ok(header_text::as_json(headers));
     }
-    text::as_lines(headers)
+    header_text::as_lines(headers)
         .ok_or_else(|| "As lines, these headers would not paste back the same: they have a null value or an unusual key. Copy them as JSON.".to_owned())
 }
 
-fn take_table(session: &mut Session, id: RecordId) -> Result<Table, String> {
+fn take_table(session: &mut Session, id: RecordId) -> Result<HeaderTable, String> {
     match session.input.inspection.headers.take().filter(|kept| kept.record == id) {
         Some(table) => Ok(table),
-        None => Ok(Table::new(id, session.record(id)?.headers.unwrap_or_default())),
+        None => Ok(HeaderTable::new(id, session.record(id)?.headers.unwrap_or_default())),
     }
 }
 
-fn table(session: &mut Session, id: RecordId) -> Result<&mut Table, String> {
+fn table(session: &mut Session, id: RecordId) -> Result<&mut HeaderTable, String> {
     let table = take_table(session, id)?;
     Ok(session.input.inspection.headers.insert(table))
 }

@@ -4,21 +4,21 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::decode::is_printable;
-use crate::engine::session::inspect::{hex_range, window};
-use crate::kafka::headers::keys::{self, Group};
-use crate::kafka::headers::known::{self, Layout};
+use crate::engine::session::window::{hex_range, window};
+use crate::kafka::headers::keys::{self, KeyGroup};
+use crate::kafka::headers::known::{self, ValueLayout};
 use crate::kafka::headers::{self, excerpt};
 use crate::kafka::record::Header;
 use crate::kafka::size;
 use crate::kafka::varint::{measured, zigzag};
 use crate::protocol::Role;
-use crate::protocol::headers::{HeaderCost, HeaderList, HeaderRow, Listing, Order};
+use crate::protocol::headers::{HeaderCost, HeaderList, HeaderOrder, HeaderRow, Listing};
 use crate::protocol::inspect::{HexWindow, Paint, RecordId, ValueKind};
 
 /// Bytes of a key or a value that a row shows.
 const ROW_BYTES: usize = 200;
 
-pub struct Table {
+pub struct HeaderTable {
     pub record: RecordId,
     pub headers: Vec<Header<'static>>,
     /// The headers as a record holds them, from their count on.
@@ -33,7 +33,7 @@ pub struct Table {
     listed: Option<(Listing, Vec<u32>)>,
 }
 
-impl Table {
+impl HeaderTable {
     pub fn new(record: RecordId, headers: Vec<Header<'static>>) -> Self {
         let (mut wire, mut starts) = (Vec::new(), Vec::with_capacity(headers.len()));
         zigzag(&mut wire, headers.len() as i64);
@@ -45,7 +45,7 @@ impl Table {
                 None => zigzag(&mut wire, -1),
             }
         }
-        let with_cost = |group: Group| {
+        let with_cost = |group: KeyGroup| {
             let cost = group.headers().map(size::header).fold(HeaderCost::default(), add);
             (group.positions, cost)
         };
@@ -62,8 +62,8 @@ impl Table {
     }
 
     /// The headers that have the same key as the one at `position`.
-    pub fn group(&self, position: u32) -> Group<'_> {
-        Group::at(&self.headers, &self.same_key(position).0)
+    pub fn group(&self, position: u32) -> KeyGroup<'_> {
+        KeyGroup::at(&self.headers, &self.same_key(position).0)
     }
 
     fn cost(&self, position: u32, by_key: bool) -> HeaderCost {
@@ -83,9 +83,9 @@ impl Table {
         let has_row = |&position: &u32| !by_key || self.same_key(position).0[0] == position;
         let mut rows: Vec<_> = (0..self.headers.len() as u32).filter(has_row).collect();
         let rank = |&position: &u32| match order {
-            Order::AsSent => (Reverse(0), &[][..]),
-            Order::Key => (Reverse(0), &*self.headers[position as usize].key),
-            Order::Cost => (Reverse(self.cost(position, by_key).total()), &[][..]),
+            HeaderOrder::AsSent => (Reverse(0), &[][..]),
+            HeaderOrder::Key => (Reverse(0), &*self.headers[position as usize].key),
+            HeaderOrder::Cost => (Reverse(self.cost(position, by_key).total()), &[][..]),
         };
         rows.sort_by_key(rank);
         rows
@@ -117,7 +117,7 @@ impl Table {
             Some(_) => (shown(), ValueKind::Detail),
         };
         let is_invalid = match (known::lookup(&header.key).map(|(_, known)| known.layout), &header.value) {
-            (Some(Layout::Trace(trace)), Some(value)) => trace.check(value).is_err(),
+            (Some(ValueLayout::Trace(trace)), Some(value)) => trace.check(value).is_err(),
             _ => false,
         };
         let (key, cost) = (excerpt(&header.key, ROW_BYTES), self.cost(position, by_key));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::outline::Section;
 use crate::decode::Mark;
+use crate::engine::session::window::hex_range;
 use crate::protocol::inspect::{HexWindow, Paint, Segment};
 use crate::protocol::{Role, Side, Span};
 
@@ -20,7 +21,7 @@ pub(super) fn marks_in(section: &Section, span: Span) -> impl DoubleEndedIterato
 
 pub(super) fn hex_window(section: &Section, buffer: u32, wanted: Range<u32>) -> HexWindow {
     let size = section.tree.buffers[buffer as usize].bytes.len() as u32;
-    let Range { start, end } = super::hex_range(size, wanted);
+    let Range { start, end } = hex_range(size, wanted);
     let span = Span { buffer, start, end };
     let unmarked = if section.tree.is_cut { Paint::Plain } else { Paint::Unclaimed };
     let mut paints = vec![unmarked; span.range().len()];

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::bytes::marks_in;
-use super::cut;
 use super::outline::{Outline, Section, Source};
 use crate::decode::{Mark, NodeKind};
+use crate::engine::session::window::cut;
 use crate::protocol::Span;
 use crate::protocol::inspect::{Folding, Located, Paint, Piece, Selection};
 

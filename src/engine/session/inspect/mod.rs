@@ -10,6 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_bytes::ByteBuf;
 
 use self::outline::Outline;
+use super::window::{cut, window};
 use super::{Router, Session};
 use crate::decode::layout::{Layout, Parts};
 use crate::decode::{NodeKind, Tree};
@@ -23,12 +24,8 @@ use crate::protocol::inspect::{
 use crate::protocol::{SchemaKind, Side};
 use crate::schema::{Library, Schema};
 
-/// Rows that one answer holds at most.
-const MAX_ROWS: u32 = 4096;
 /// Characters shown of one line.
 const LINE_CHARACTERS: usize = 2000;
-/// Bytes that one answer holds at most.
-const MAX_HEX_WINDOW: u32 = 64 << 10;
 /// Schemas in the menu beside a format.
 const MAX_OFFERED: usize = 200;
 
@@ -38,7 +35,7 @@ pub(super) struct Inspection {
     record: Option<Explained>,
     /// The inspector and the Schemas dialog each show a document.
     layouts: Vec<(Document, Layout)>,
-    pub headers: Option<super::headers::Table>,
+    pub headers: Option<super::headers::HeaderTable>,
 }
 
 struct Explained {
@@ -216,25 +213,6 @@ fn lines_of(layout: &Layout, lines: Range<u32>) -> Window<Line> {
         let kind = if layout.is_json() { kind_of_json(value) } else { ValueKind::Plain };
         Line { depth, key: cut(key, LINE_CHARACTERS), value: cut(value, LINE_CHARACTERS), kind, comma }
     })
-}
-
-pub(super) fn window<T>(total: usize, wanted: Range<u32>, row: impl Fn(usize) -> T) -> Window<T> {
-    let end = wanted.end.min(total as u32).min(wanted.start.saturating_add(MAX_ROWS));
-    let rows = (wanted.start..end).map(|index| row(index as usize)).collect();
-    Window { total: total as u32, start: wanted.start, rows }
-}
-
-/// As much of `wanted` as a buffer of `size` bytes has, and as one answer holds.
-pub(super) fn hex_range(size: u32, wanted: Range<u32>) -> Range<u32> {
-    let start = wanted.start.min(size);
-    start..wanted.end.clamp(start, size).min(start.saturating_add(MAX_HEX_WINDOW))
-}
-
-/// The first characters of `text`, with an ellipsis if there are more.
-pub(super) fn cut(text: &str, characters: usize) -> String {
-    text.char_indices()
-        .nth(characters)
-        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 fn kind_of_json(json: &str) -> ValueKind {

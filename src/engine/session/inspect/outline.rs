@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{cut, kind_of_json, window};
+use super::kind_of_json;
 use crate::decode::{Node, NodeKind, Tree, plural};
+use crate::engine::session::window::{cut, window};
 use crate::protocol::inspect::{Folding, TreeRow, ValueKind, Window};
 use crate::protocol::{Side, Span};
 

@@ -2,19 +2,21 @@
 
 mod columns;
 
+use columns::after_separator;
+
 use super::{
-    Layout, Output, SUMMARY, Sniffed, first_lines, millis_of, null_or, partition_of, pieces,
+    DumpLayout, DumpOutput, RecognisedDump, SUMMARY, first_lines, millis_of, null_or, partition_of, pieces,
     without_added_ending,
 };
 use crate::kafka::record::{Header, Part, Record};
-use crate::sources::text::attempt::{Confidence, Refusal};
-use crate::sources::text::headers::is_trace_line;
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::header_lines::is_trace_line;
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::json;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, leading_integer, split_once, unindented};
-use crate::sources::text::source::Source;
 use crate::sources::text::unescape::kafka_bytes;
 
-const NO_HEADERS: &[u8] = b"NO_HEADERS";
 const ADVICE: &str =
     "Check the result. kcat -J, or BytesDeserializer for key, value and headers, leaves no doubt.";
 /// The fields that can come before the headers, in their fixed order. Each has its own first letter.
@@ -36,36 +38,36 @@ struct Console {
 }
 
 /// Recognises the output and works out which columns it has.
-pub fn sniff(source: &Source) -> Option<Sniffed> {
-    let (console, confidence) = recognise(source, None)?;
-    Sniffed::new(console, confidence)
+pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
+    let (console, confidence) = recognise(input, None)?;
+    RecognisedDump::new(console, confidence)
 }
 
 /// The same output, with a first column that is not headers.
-pub fn sniff_without_headers(source: &Source) -> Option<Sniffed> {
-    other_reading(source, false)
+pub fn sniff_without_headers(input: &InputText) -> Option<RecognisedDump> {
+    other_reading(input, false)
 }
 
 /// The same output, with headers in its first column.
-pub fn sniff_with_headers(source: &Source) -> Option<Sniffed> {
-    other_reading(source, true)
+pub fn sniff_with_headers(input: &InputText) -> Option<RecognisedDump> {
+    other_reading(input, true)
 }
 
-fn other_reading(source: &Source, has_headers: bool) -> Option<Sniffed> {
-    if !source.chosen && !recognise(source, None)?.0.columns_are_guessed {
+fn other_reading(input: &InputText, has_headers: bool) -> Option<RecognisedDump> {
+    if !input.chosen && !recognise(input, None)?.0.columns_are_guessed {
         return None;
     }
-    let (console, _) = recognise(source, Some(has_headers))?;
-    Sniffed::new(console, Confidence::Possible)
+    let (console, _) = recognise(input, Some(has_headers))?;
+    RecognisedDump::new(console, Confidence::Possible)
 }
 
-fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Confidence)> {
-    let (body, count) = without_summary(source.body);
-    let is_crlf = source.body[..source.first_line_length].ends_with(b"\r\n")
-        && source.body.trim_ascii_end().len() + 1 != source.body.len();
+fn recognise(input: &InputText, has_headers: Option<bool>) -> Option<(Console, Confidence)> {
+    let (body, count) = without_summary(input.body);
+    let is_crlf = input.body[..input.first_line_length].ends_with(b"\r\n")
+        && input.body.trim_ascii_end().len() + 1 != input.body.len();
     let mut console =
         Console { separator: b"\t".to_vec(), is_crlf, is_single: count == Some(1), ..Console::default() };
-    let labelled = first_lines(source).find_map(|line| {
+    let labelled = first_lines(input).find_map(|line| {
         let separator = separator_in(line.trim_ascii_start())?;
         let labels = prefix(line, separator, &mut Record::default()).0;
         Some((labels, separator.to_vec()))
@@ -75,8 +77,8 @@ fn recognise(source: &Source, has_headers: Option<bool>) -> Option<(Console, Con
             (console.labels, console.separator) = found;
             Confidence::Sure
         }
-        None if source.chosen || count.is_some() || body.starts_with(b"NO_HEADERS\t") => Confidence::Sure,
-        None if !scan::contains(source.head, b"\t") => return None,
+        None if input.chosen || count.is_some() || body.starts_with(b"NO_HEADERS\t") => Confidence::Sure,
+        None if !scan::contains(input.head, b"\t") => return None,
         None if scan::lines(body.trim_ascii_end()).take(20).all(is_key_and_document) && !body.is_empty() => {
             Confidence::Guess
         }
@@ -150,14 +152,6 @@ fn separator_in(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
-fn after_separator<'a>(text: &'a [u8], separator: &[u8]) -> Option<&'a [u8]> {
-    match (separator, text) {
-        (b" ", [b' ', ..]) => Some(&text[text.iter().take_while(|&&byte| byte == b' ').count()..]),
-        ([only], [first, rest @ ..]) => (only == first).then_some(rest),
-        _ => text.strip_prefix(separator),
-    }
-}
-
 /// Reads the labelled fields into `record`, and gives their count and the text after them.
 fn prefix<'a>(text: &'a [u8], separator: &[u8], record: &mut Record) -> (usize, &'a [u8]) {
     let (mut count, mut next_index, mut rest) = (0, 0, unindented(text));
@@ -205,7 +199,7 @@ impl Console {
             has_headers.is_none() && could_have_headers && !surely_headers && !rows.is_empty();
     }
 
-    fn record<'a>(&self, mut rest: &'a [u8], record: &mut Record<'a>, out: &mut Output) -> Option<()> {
+    fn record<'a>(&self, mut rest: &'a [u8], record: &mut Record<'a>, out: &mut DumpOutput) -> Option<()> {
         if self.has_headers {
             let split = columns::headers(rest, &self.separator)?;
             if split.is_guessed {
@@ -244,7 +238,7 @@ impl Console {
     }
 }
 
-impl Layout for Console {
+impl DumpLayout for Console {
     fn starts_record(&self, text: &[u8]) -> bool {
         if self.labels > 0 {
             return prefix(text, &self.separator, &mut Record::default()).0 == self.labels;
@@ -253,7 +247,7 @@ impl Layout for Console {
         !self.is_single && !continues
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let mut record = Record::default();
         let Some(columns) = self.columns(text, &mut record) else {
             if !without_summary(text).0.trim_ascii().is_empty() {

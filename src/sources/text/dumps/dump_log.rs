@@ -1,13 +1,14 @@
 //! The output of kafka-dump-log: a line for each batch and, with `--print-data-log`, one for each record.
 
-use super::{Layout, Output, Sniffed, first_lines, millis_of, without_added_ending};
+use super::{DumpLayout, DumpOutput, RecognisedDump, first_lines, millis_of, without_added_ending};
 use crate::kafka::log;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::{Code, Finding, Severity};
-use crate::sources::text::attempt::{Confidence, Refusal};
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::notes;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, contains, leading_integer, split_line, split_once, unindented};
-use crate::sources::text::source::Source;
 
 const HEADING: &[u8] = b"Dumping ";
 const BATCH: &[u8] = b"baseOffset: ";
@@ -17,11 +18,11 @@ struct DumpLog {
 }
 
 /// Recognises the output by a batch line or a record line.
-pub fn sniff(source: &Source) -> Option<Sniffed> {
-    first_lines(source)
+pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
+    first_lines(input)
         .find(|line| is_batch(line) || (after_offset(line).is_some() && contains(line, b"ize: ")))?;
-    let is_crlf = source.body[..source.first_line_length].ends_with(b"\r\n");
-    Sniffed::new(DumpLog { is_crlf }, Confidence::Sure)
+    let is_crlf = input.body[..input.first_line_length].ends_with(b"\r\n");
+    RecognisedDump::new(DumpLog { is_crlf }, Confidence::Sure)
 }
 
 // A value can have lines of its own, so each of the tool's is known by more than its first word.
@@ -68,17 +69,17 @@ fn after_offset(text: &[u8]) -> Option<(i64, &[u8])> {
         .then_some((offset, rest))
 }
 
-impl Layout for DumpLog {
+impl DumpLayout for DumpLog {
     fn starts_record(&self, text: &[u8]) -> bool {
         after_offset(text).is_some() || is_batch(text) || is_remark(text) || dumped_path(text).is_some()
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let text = without_added_ending(text, self.is_crlf);
         if let Some((offset, rest)) = after_offset(text) {
-            let (facts, data) = Facts::split(rest);
-            match facts.record(offset, data, out.partition) {
-                _ if facts.is_control => {}
+            let (fields, data) = RecordLine::split(rest);
+            match fields.record(offset, data, out.partition) {
+                _ if fields.is_control => {}
                 Some(record) => out.records.push(record),
                 None => out.skip(Refusal::new(text, "a record's sizes")),
             }
@@ -113,7 +114,7 @@ fn only_batches() -> Finding {
 
 /// What a record's line says before its key and value.
 #[derive(Default)]
-struct Facts<'a> {
+struct RecordLine<'a> {
     timestamp: Option<i64>,
     key_size: Option<i64>,
     value_size: Option<i64>,
@@ -122,10 +123,10 @@ struct Facts<'a> {
     is_control: bool,
 }
 
-impl<'a> Facts<'a> {
-    /// The facts, and the text from the key's or the value's label on.
+impl<'a> RecordLine<'a> {
+    /// The fields, and the text from the key's or the value's label on.
     fn split(text: &'a [u8]) -> (Self, &'a [u8]) {
-        let (mut facts, mut keys_start, mut end) = (Self::default(), None, text.len());
+        let (mut fields, mut keys_start, mut end) = (Self::default(), None, text.len());
         for colon in memchr::memchr_iter(b':', text) {
             let [b' ', after @ ..] = &text[colon + 1..] else { continue };
             let space = text[..colon].iter().rposition(|&byte| byte == b' ').unwrap_or(0);
@@ -135,20 +136,20 @@ impl<'a> Facts<'a> {
                     end = space;
                     break;
                 }
-                b" endTxnMarker" | b" controlType" => facts.is_control = true,
+                b" endTxnMarker" | b" controlType" => fields.is_control = true,
                 // A header's key may look like a label.
                 _ if keys_start.is_some() => {}
-                b" CreateTime" | b" LogAppendTime" => facts.timestamp = millis_of(number()),
-                b" keySize" | b" keysize" => facts.key_size = number(),
-                b" valueSize" | b" valuesize" => facts.value_size = number(),
+                b" CreateTime" | b" LogAppendTime" => fields.timestamp = millis_of(number()),
+                b" keySize" | b" keysize" => fields.key_size = number(),
+                b" valueSize" | b" valuesize" => fields.value_size = number(),
                 b" headerKeys" => keys_start = Some(colon + 2),
                 _ => {}
             }
         }
         let list = keys_start.and_then(|start| text.get(start..end));
-        facts.header_keys =
+        fields.header_keys =
             list.and_then(|list| list.trim_ascii_end().strip_prefix(b"[")?.strip_suffix(b"]"));
-        (facts, &text[end..])
+        (fields, &text[end..])
     }
 
     fn record(&self, offset: i64, data: &'a [u8], partition: Option<(&'a str, i32)>) -> Option<Record<'a>> {

@@ -6,11 +6,12 @@ use super::{partition_of, topic_of};
 use crate::kafka::headers::known;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::Severity;
-use crate::sources::text::attempt::{Attempt, Confidence, Found, Refusal};
+use crate::sources::text::form_match::{Confidence, FormMatch, FormResult};
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::notation::{Literal, embedded};
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, contains, leading_integer, rsplit_once, split_once};
-use crate::sources::text::source::Source;
-use crate::sources::text::{headers, json, notes};
+use crate::sources::text::{header_lines, json, notes};
 
 const SPRING: &[u8] = b"Can't deserialize data";
 const SIGNS: [&[u8]; 4] = [b"Error deserializing", b"erializationException", b"erializationError: ", SPRING];
@@ -23,11 +24,11 @@ const WRONG_MAGIC: [&[u8]; 4] = [
 ];
 
 /// Reads where the record is, and gives the command that captures it.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    if source.text.is_none() || !SIGNS.iter().chain(&WRONG_MAGIC).any(|sign| contains(source.head, sign)) {
-        return Err(Refusal::new(source.body, "a deserialization exception"));
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    if input.text.is_none() || !SIGNS.iter().chain(&WRONG_MAGIC).any(|sign| contains(input.head, sign)) {
+        return Err(Refusal::new(input.body, "a deserialization exception"));
     }
-    let text = source.body;
+    let text = input.body;
     let place =
         scan::lines(text).find_map(client_place).or_else(|| scan::lines(text).find_map(labelled_place));
     let mut record = place.unwrap_or_default();
@@ -48,7 +49,7 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
     }
     let confidence =
         if holds_other_bytes || is_quoted(text) { Confidence::Possible } else { Confidence::Sure };
-    Ok(Found::records(vec![record.into_owned()], confidence))
+    Ok(FormMatch::records(vec![record.into_owned()], confidence))
 }
 
 fn bytes_in(line: &[u8]) -> Option<Literal> {
@@ -59,7 +60,7 @@ fn bytes_in(line: &[u8]) -> Option<Literal> {
 fn is_quoted(text: &[u8]) -> bool {
     let first_key = text.split(|byte| matches!(byte, b'=' | b':')).next().unwrap_or_default();
     json::starts_document(text)
-        || headers::count_lines(text) > 1
+        || header_lines::count_lines(text) > 1
         || known::lookup(first_key.trim_ascii()).is_some()
 }
 

@@ -4,68 +4,59 @@ mod fields;
 mod headers;
 mod redpanda;
 
-pub use fields::Tool;
-use fields::{Encoding, Fields, Object};
+use fields::{DumpObject, Encoding, RecordFields};
 pub use headers::{headers_of, is_our_header};
 
 use super::unmarked::Unmarked;
-use super::{Layout, Output, Sniffed, partition_of, topic_of};
+use super::{DumpLayout, DumpOutput, RecognisedDump, partition_of, topic_of};
 use crate::kafka::record::{Header, Part, Record};
 use crate::kafka::schema_id::SchemaId;
 use crate::protocol::Severity;
-use crate::sources::text::attempt::{Confidence, Refusal};
-use crate::sources::text::json::Json;
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::json::RawJson;
+use crate::sources::text::json_shape::{JsonShape, JsonTool};
 use crate::sources::text::notation::base64;
 use crate::sources::text::notes;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{offset_in, split_line};
-use crate::sources::text::source::Source;
 
 /// This many records decide whether strings are base64.
 const SAMPLED_RECORDS: usize = 20;
 
 struct JsonDump {
-    tool: Tool,
-    /// The indentation and brace with which each record's first line starts, where that tells records apart.
-    opening: Option<Vec<u8>>,
-    /// Whether the records are inside an object, whose other members are passed over.
-    is_wrapped: bool,
-}
-
-/// What the first record tells of a dump.
-pub struct FirstRecord {
-    writer: Option<Tool>,
-    /// Whether its strings are all valid base64, though nothing says that they are.
-    could_be_encoded: bool,
-    opening: Option<Vec<u8>>,
-    is_wrapped: bool,
+    tool: JsonTool,
+    shape: JsonShape,
 }
 
 /// Recognises `tool`'s output by its first record.
-pub fn sniff(source: &Source, tool: Tool) -> Option<Sniffed> {
-    let first = source.first_json_record.get_or_init(|| first_record(source)).as_ref()?;
+pub fn sniff(input: &InputText, tool: JsonTool) -> Option<RecognisedDump> {
+    let first = input.json_shape.get_or_init(|| shape_of(input)).as_ref()?;
     let confidence = match first.writer {
-        _ if source.chosen => Confidence::Sure,
-        Some(Tool::Other) if first.could_be_encoded && tool == Tool::RestProxy => Confidence::Possible,
+        _ if input.chosen => Confidence::Sure,
+        Some(JsonTool::Other) if first.could_be_encoded && tool == JsonTool::RestProxy => {
+            Confidence::Possible
+        }
         Some(writer) if writer == tool => Confidence::Sure,
-        Some(Tool::Kafbat | Tool::Kafkactl) if tool == Tool::Other => Confidence::Possible,
+        Some(JsonTool::Kafbat | JsonTool::Kafkactl) if tool == JsonTool::Other => Confidence::Possible,
         _ => return None,
     };
-    Sniffed::new(JsonDump { tool, opening: first.opening.clone(), is_wrapped: first.is_wrapped }, confidence)
+    RecognisedDump::new(JsonDump { tool, shape: first.clone() }, confidence)
 }
 
-fn first_record(source: &Source) -> Option<FirstRecord> {
-    let mut scan = Scan { rest: source.body, is_wrapped: false };
+fn shape_of(input: &InputText) -> Option<JsonShape> {
+    let mut scan = RecordScanner { rest: input.body, is_wrapped: false };
     // A copy often starts in the middle of a line, or with a warning.
     let (start, fields) = scan.next().and_then(Result::ok).or_else(|| {
-        scan = Scan { rest: &source.body[source.first_line_length..], is_wrapped: false };
+        scan = RecordScanner { rest: &input.body[input.first_line_length..], is_wrapped: false };
         scan.next()?.ok().filter(|(_, fields)| fields.tool(false, fields.encoding()).is_some())
     })?;
-    let opening = opening(&source.body[..offset_in(source.body, start)], start);
+    let opening = opening(&input.body[..offset_in(input.body, start)], start);
     let is_wrapped = scan.is_wrapped;
     let later = scan.map_while(Result::ok).take(SAMPLED_RECORDS).map(|(_, fields)| fields.encoding());
     let encoding = later.fold(fields.encoding(), Encoding::max);
     let could_be_encoded = encoding == Encoding::Either && fields.timestamp.is_none();
-    Some(FirstRecord { writer: fields.tool(is_wrapped, encoding), could_be_encoded, opening, is_wrapped })
+    Some(JsonShape { writer: fields.tool(is_wrapped, encoding), could_be_encoded, opening, is_wrapped })
 }
 
 fn opening(before: &[u8], start: &[u8]) -> Option<Vec<u8>> {
@@ -80,14 +71,14 @@ fn opening(before: &[u8], start: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Finds record objects, whether they stand alone, in an array or under `records`.
-struct Scan<'a> {
+struct RecordScanner<'a> {
     rest: &'a [u8],
     is_wrapped: bool,
 }
 
-impl<'a> Iterator for Scan<'a> {
+impl<'a> Iterator for RecordScanner<'a> {
     /// The text from the record on, and its fields.
-    type Item = Result<(&'a [u8], Fields<'a>), &'a [u8]>;
+    type Item = Result<(&'a [u8], RecordFields<'a>), &'a [u8]>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -103,19 +94,19 @@ impl<'a> Iterator for Scan<'a> {
                 }
                 // kcat's status lines.
                 b'%' => split_line(start).1,
-                b'{' => match Object::read(start) {
-                    Some(Object::Record(fields, rest)) => {
+                b'{' => match DumpObject::read(start) {
+                    Some(DumpObject::Record(fields, rest)) => {
                         self.rest = rest;
                         return Some(Ok((start, fields)));
                     }
-                    Some(Object::Wrapper(inside)) => {
+                    Some(DumpObject::Wrapper(inside)) => {
                         self.is_wrapped = true;
                         inside
                     }
                     None => break,
                 },
                 _ if self.is_wrapped
-                    && let Some((_, rest)) = Json::split(start) =>
+                    && let Some((_, rest)) = RawJson::split(start) =>
                 {
                     rest
                 }
@@ -126,17 +117,17 @@ impl<'a> Iterator for Scan<'a> {
     }
 }
 
-impl Layout for JsonDump {
+impl DumpLayout for JsonDump {
     fn starts_record(&self, text: &[u8]) -> bool {
         // The brace settles most lines.
         let opens =
             |opening: &Vec<u8>| text.get(opening.len() - 1) == Some(&b'{') && text.starts_with(opening);
-        self.opening.as_ref().is_some_and(opens)
+        self.shape.opening.as_ref().is_some_and(opens)
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         // The text before the first record may end inside the object that wraps them all.
-        for item in (Scan { rest: text, is_wrapped: self.is_wrapped }) {
+        for item in (RecordScanner { rest: text, is_wrapped: self.shape.is_wrapped }) {
             match item {
                 _ if out.is_full() => return,
                 Ok((start, fields)) if fields.is_empty() => {
@@ -146,7 +137,7 @@ impl Layout for JsonDump {
                     Ok(record) => out.records.push(record),
                     Err(expected) => out.skip(Refusal::new(start, expected)),
                 },
-                Err(start) if start.starts_with(b"{") && Json::split(start).is_none() => {
+                Err(start) if start.starts_with(b"{") && RawJson::split(start).is_none() => {
                     out.cut(start);
                 }
                 Err(start) => out.skip(Refusal::new(start, "a record as a JSON object")),
@@ -156,12 +147,16 @@ impl Layout for JsonDump {
 }
 
 impl JsonDump {
-    fn record<'a>(&self, fields: &Fields<'a>, out: &mut Output) -> Result<Record<'a>, &'static str> {
+    fn record<'a>(
+        &self,
+        fields: &RecordFields<'a>,
+        out: &mut DumpOutput,
+    ) -> Result<Record<'a>, &'static str> {
         let headers = fields.headers.filter(|json| !json.is_null());
         let mut record = Record {
-            topic: fields.topic.and_then(Json::string).map(topic_of),
-            partition: partition_of(fields.partition.and_then(Json::integer)),
-            offset: fields.offset.and_then(Json::integer),
+            topic: fields.topic.and_then(RawJson::string).map(topic_of),
+            partition: partition_of(fields.partition.and_then(RawJson::integer)),
+            offset: fields.offset.and_then(RawJson::integer),
             timestamp: fields
                 .timestamp
                 .and_then(|json| out.timestamp(json.inside_quotes().unwrap_or(json.0))),
@@ -172,18 +167,19 @@ impl JsonDump {
                 .transpose()?,
             ..Record::default()
         };
-        if matches!(self.tool, Tool::Kcat | Tool::Rpk) && !fields.is_meta_only {
+        if matches!(self.tool, JsonTool::Kcat | JsonTool::Rpk) && !fields.is_meta_only {
             record.headers.get_or_insert_default();
         }
-        if self.tool == Tool::Lambda {
+        if self.tool == JsonTool::Lambda {
             let [key, value] = fields.schema_metadata;
             record.stripped_ids = [stripped_id(key, &record.key), stripped_id(value, &record.value)];
         }
         self.settle_headers(record.headers.as_deref_mut().unwrap_or_default(), out)?;
-        if fields.is_meta_only || (self.tool == Tool::RedpandaConsole && record.value == Part::Absent) {
+        if fields.is_meta_only || (self.tool == JsonTool::RedpandaConsole && record.value == Part::Absent) {
             let problem = "The export leaves out this record's value.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
-        } else if self.tool == Tool::RedpandaConsole && record.key == Part::Absent && fields.key.is_some() {
+        } else if self.tool == JsonTool::RedpandaConsole && record.key == Part::Absent && fields.key.is_some()
+        {
             let problem = "The export leaves out this record's key.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
         }
@@ -200,19 +196,19 @@ impl JsonDump {
     }
 
     /// Undoes what the tool did to header values, and reports what cannot be undone.
-    fn settle_headers(&self, headers: &mut [Header], out: &mut Output) -> Result<(), &'static str> {
+    fn settle_headers(&self, headers: &mut [Header], out: &mut DumpOutput) -> Result<(), &'static str> {
         let has = |text: &[u8]| headers.iter().any(|header| header.value.as_deref() == Some(text));
         match self.tool {
-            Tool::RestProxy => {
+            JsonTool::RestProxy => {
                 for value in headers.iter_mut().filter_map(|header| header.value.as_mut()) {
                     *value = base64::decode(value).ok_or("header values in base64")?.into();
                 }
             }
-            Tool::Kafkactl => Unmarked::Kafkactl.headers(headers, out),
-            Tool::Rpk if has(b"") => {
+            JsonTool::Kafkactl => Unmarked::Kafkactl.headers(headers, out),
+            JsonTool::Rpk if has(b"") => {
                 out.header_may_be("A header is shown as empty, but null is printed the same way.")
             }
-            Tool::Akhq if has(b"null") => {
+            JsonTool::Akhq if has(b"null") => {
                 out.header_may_be("A header is shown as the text `null`, but null is printed the same way.");
             }
             _ => {}
@@ -221,35 +217,40 @@ impl JsonDump {
     }
 
     /// What it means that the tool printed no key or no value.
-    fn left_out(&self, fields: &Fields) -> Part<'static> {
+    fn left_out(&self, fields: &RecordFields) -> Part<'static> {
         match self.tool {
-            Tool::Lambda | Tool::Akhq | Tool::Kafbat | Tool::Guardian => Part::Null,
-            Tool::Rpk if !fields.is_meta_only => Part::NullOr(""),
+            JsonTool::Lambda | JsonTool::Akhq | JsonTool::Kafbat | JsonTool::Guardian => Part::Null,
+            JsonTool::Rpk if !fields.is_meta_only => Part::NullOr(""),
             // kafkactl prints keys only on request.
             _ => Part::Absent,
         }
     }
 
-    fn part<'a>(&self, json: Option<Json<'a>>, fields: &Fields, out: &mut Output) -> Option<Part<'a>> {
+    fn part<'a>(
+        &self,
+        json: Option<RawJson<'a>>,
+        fields: &RecordFields,
+        out: &mut DumpOutput,
+    ) -> Option<Part<'a>> {
         let Some(json) = json else {
             return Some(self.left_out(fields));
         };
         Some(match self.tool {
             _ if json.is_null() => Part::Null,
-            Tool::RedpandaConsole if json.is_object() => redpanda::part(json, out)?,
-            Tool::RestProxy if let Some((kind, data)) = json.get("type").zip(json.get("data")) => {
+            JsonTool::RedpandaConsole if json.is_object() => redpanda::part(json, out)?,
+            JsonTool::RestProxy if let Some((kind, data)) = json.get("type").zip(json.get("data")) => {
                 Part::Bytes(if kind.0 == b"\"BINARY\"" {
                     base64::decode(&data.text())?.into()
                 } else {
                     data.text()
                 })
             }
-            Tool::Lambda | Tool::RestProxy | Tool::Guardian if json.is_string() => {
+            JsonTool::Lambda | JsonTool::RestProxy | JsonTool::Guardian if json.is_string() => {
                 Part::Bytes(base64::decode(&json.text())?.into())
             }
-            Tool::Kafbat if json.is_string() => Part::Bytes(Unmarked::Kafbat.bytes(json.text(), out)),
-            Tool::Kafkactl if json.is_string() => Part::Bytes(Unmarked::Kafkactl.bytes(json.text(), out)),
-            Tool::Other
+            JsonTool::Kafbat if json.is_string() => Part::Bytes(Unmarked::Kafbat.bytes(json.text(), out)),
+            JsonTool::Kafkactl if json.is_string() => Part::Bytes(Unmarked::Kafkactl.bytes(json.text(), out)),
+            JsonTool::Other
                 if json.is_object()
                     && let Some(bytes) = json.byte_array() =>
             {
@@ -261,8 +262,8 @@ impl JsonDump {
 }
 
 /// The id that Lambda took off a part's bytes. It names the writer's schema also when it made JSON of them.
-fn stripped_id(metadata: Option<Json>, part: &Part) -> Option<SchemaId> {
+fn stripped_id(metadata: Option<RawJson>, part: &Part) -> Option<SchemaId> {
     let id = metadata?.get("schemaId")?.text();
-    let is_json = Json::whole(part.bytes()?).is_some_and(Json::is_object);
+    let is_json = RawJson::whole(part.bytes()?).is_some_and(RawJson::is_object);
     SchemaId::parse(str::from_utf8(&id).ok()?).filter(|_| !is_json)
 }

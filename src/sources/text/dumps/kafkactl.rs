@@ -1,15 +1,16 @@
 //! kafkactl's plain output: unlabelled columns between `#` signs, in a fixed order, of which the value is the last.
 
 use super::unmarked::Unmarked;
-use super::{Layout, Output, Sniffed, first_lines, null_or, partition_of};
+use super::{DumpLayout, DumpOutput, RecognisedDump, first_lines, null_or, partition_of};
 use crate::kafka::record::{Header, Record};
-use crate::sources::text::attempt::{Confidence, Refusal};
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::json;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, split_once};
-use crate::sources::text::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Column {
+enum KafkactlColumn {
     Headers,
     Partition,
     Key,
@@ -19,17 +20,17 @@ enum Column {
 }
 
 /// The columns before the value.
-struct Kafkactl(Vec<Column>);
+struct Kafkactl(Vec<KafkactlColumn>);
 
 /// Recognises the output by a column that holds a time, or by a document after the last one.
-pub fn sniff(source: &Source) -> Option<Sniffed> {
-    use Column::*;
-    let first = first_lines(source).next().filter(|line| source.chosen || !json::starts_document(line))?;
+pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
+    use KafkactlColumn::*;
+    let first = first_lines(input).next().filter(|line| input.chosen || !json::starts_document(line))?;
     let cells: Vec<&[u8]> = first.splitn(9, |&byte| byte == b'#').collect();
     let time = cells[..cells.len() - 1].iter().take(4).position(|cell| is_time(cell));
     let document =
         || (1..cells.len().min(4)).find(|&at| matches!(cells[at], [b'{', b'"', ..] | [b'[', b'{', ..]));
-    let count = time.or_else(document).or(source.chosen.then(|| (cells.len() - 1).min(3)))?;
+    let count = time.or_else(document).or(input.chosen.then(|| (cells.len() - 1).min(3)))?;
     let mut columns = match count {
         0 => vec![],
         1 => vec![Key],
@@ -46,9 +47,9 @@ pub fn sniff(source: &Source) -> Option<Sniffed> {
     let layout = Kafkactl(columns);
     // A document also follows `#` in log lines, and in the bytes that name schema 35.
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-:,/+=@".contains(byte);
-    let is_told = !source.is_binary() && (time.is_some() || cells[..count].concat().iter().all(is_plain));
-    let fits = source.chosen || is_told && layout.starts_record(first);
-    fits.then(|| Sniffed::new(layout, Confidence::Guess))?
+    let is_told = !input.is_binary() && (time.is_some() || cells[..count].concat().iter().all(is_plain));
+    let fits = input.chosen || is_told && layout.starts_record(first);
+    fits.then(|| RecognisedDump::new(layout, Confidence::Guess))?
 }
 
 fn is_time(cell: &[u8]) -> bool {
@@ -57,22 +58,24 @@ fn is_time(cell: &[u8]) -> bool {
 
 impl Kafkactl {
     /// The record, if the text has the columns.
-    fn record<'a>(&self, mut rest: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
+    fn record<'a>(&self, mut rest: &'a [u8], out: &mut DumpOutput) -> Option<Record<'a>> {
         let mut record = Record::default();
         for column in &self.0 {
             let cell;
             (cell, rest) = split_once(rest, b"#")?;
             match column {
-                Column::Headers => Unmarked::Kafkactl.headers(record.headers.insert(headers(cell)?), out),
-                Column::Partition => record.partition = Some(partition_of(scan::integer(cell))?),
-                Column::Key => {
+                KafkactlColumn::Headers => {
+                    Unmarked::Kafkactl.headers(record.headers.insert(headers(cell)?), out)
+                }
+                KafkactlColumn::Partition => record.partition = Some(partition_of(scan::integer(cell))?),
+                KafkactlColumn::Key => {
                     record.key = null_or("", cell, |text| Unmarked::Kafkactl.bytes(text.into(), out))
                 }
-                Column::Timestamp if cell.is_empty() || is_time(cell) => {
+                KafkactlColumn::Timestamp if cell.is_empty() || is_time(cell) => {
                     record.timestamp = out.timestamp(cell)
                 }
-                Column::Timestamp => return None,
-                Column::Schema => {}
+                KafkactlColumn::Timestamp => return None,
+                KafkactlColumn::Schema => {}
             }
         }
         record.value = null_or("null", rest, |text| Unmarked::Kafkactl.bytes(text.into(), out));
@@ -92,12 +95,12 @@ fn headers(cell: &[u8]) -> Option<Vec<Header<'_>>> {
     Some(headers)
 }
 
-impl Layout for Kafkactl {
+impl DumpLayout for Kafkactl {
     fn starts_record(&self, text: &[u8]) -> bool {
-        self.record(scan::split_line(text).0, &mut Output::default()).is_some()
+        self.record(scan::split_line(text).0, &mut DumpOutput::default()).is_some()
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let problem =
             "kafkactl names no column and escapes nothing, so they were guessed from the first record.";
         out.guess(problem, "`-o json` leaves no doubt.");

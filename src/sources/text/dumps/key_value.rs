@@ -1,13 +1,14 @@
 //! A key and its value on one line, both as printed bytes. Offset commits are mostly pasted so.
 
-use super::Output;
+use super::DumpOutput;
 use crate::decode::Sink;
 use crate::formats::internal::CONSUMER_OFFSETS;
 use crate::kafka::record::{Part, Record};
-use crate::sources::text::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
+use crate::sources::text::form_match::{Confidence, ENOUGH_RECORDS, FormMatch, FormResult};
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::notation::{Grammar, Literal, base64, escapes, hex, list};
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan;
-use crate::sources::text::source::Source;
 
 const GRAMMARS: [Grammar; 4] = [hex::literal, list::decimal, escapes::literal, base64::literal];
 /// What tools and people put between a key and its value, most telling first.
@@ -16,21 +17,21 @@ const SEPARATORS: [u8; 5] = *b"\t|:, ";
 const LONGEST_LINE: usize = 8 << 10;
 
 /// Reads one record from each line.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
     let refusal = |line| Refusal::new(line, "a key and a value, each as hex, base64 or escaped text");
-    if !source.chosen && (source.first_line_length > LONGEST_LINE || source.is_document()) {
-        return Err(refusal(source.body));
+    if !input.chosen && (input.first_line_length > LONGEST_LINE || input.is_document()) {
+        return Err(refusal(input.body));
     }
-    if source.is_binary() {
-        let record = commit(source.file).ok_or(refusal(source.body))?;
-        return Ok(Found::records(vec![record], Confidence::Sure));
+    if input.is_binary() {
+        let record = commit(input.file).ok_or(refusal(input.body))?;
+        return Ok(FormMatch::records(vec![record], Confidence::Sure));
     }
-    let lines = scan::lines(source.body).filter(|line| !line.trim_ascii().is_empty()).take(ENOUGH_RECORDS);
+    let lines = scan::lines(input.body).filter(|line| !line.trim_ascii().is_empty()).take(ENOUGH_RECORDS);
     let record =
-        |line| str::from_utf8(line).ok().and_then(|text| record(text, source.chosen)).ok_or(refusal(line));
+        |line| str::from_utf8(line).ok().and_then(|text| record(text, input.chosen)).ok_or(refusal(line));
     let records: Vec<_> = lines.map(record).collect::<Result<_, _>>()?;
     let confidence = if records.is_empty() { Confidence::Unlikely } else { Confidence::Sure };
-    Ok(Found::dumped(Output { records, ..Output::default() }.finish(), confidence))
+    Ok(FormMatch::dumped(DumpOutput { records, ..DumpOutput::default() }.finish(), confidence))
 }
 
 fn record(line: &str, is_chosen: bool) -> Option<Record<'static>> {

@@ -1,12 +1,13 @@
 //! The output of ksqlDB's `PRINT`, whose keys and values are already decoded.
 
-use super::{Layout, Output, Sniffed, first_lines, partition_of};
+use super::{DumpLayout, DumpOutput, RecognisedDump, first_lines, partition_of};
 use crate::kafka::record::{Part, Record};
 use crate::protocol::Severity;
-use crate::sources::text::attempt::{Confidence, Refusal};
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::input_text::InputText;
 use crate::sources::text::notes;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, contains, split_once, unindented};
-use crate::sources::text::source::Source;
 use crate::sources::text::unescape::kafka_bytes;
 
 const OPENING: &[u8] = b"rowtime: ";
@@ -14,13 +15,13 @@ const OPENING: &[u8] = b"rowtime: ";
 struct Ksql;
 
 /// Recognises the output by its first row.
-pub fn sniff(source: &Source) -> Option<Sniffed> {
-    first_lines(source)
+pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
+    first_lines(input)
         .find(|line| line.trim_ascii_start().starts_with(OPENING) && contains(line, b", key: "))?;
-    Sniffed::new(Ksql, Confidence::Sure)
+    RecognisedDump::new(Ksql, Confidence::Sure)
 }
 
-impl Layout for Ksql {
+impl DumpLayout for Ksql {
     fn starts_record(&self, text: &[u8]) -> bool {
         const OTHER_LINES: [&[u8]; 3] = [b"Key format: ", b"Value format: ", b"Topic printing ceased"];
         let line = unindented(text);
@@ -28,7 +29,7 @@ impl Layout for Ksql {
         line.starts_with(OPENING) || OTHER_LINES.iter().any(|start| line.starts_with(start))
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let Some(row) = text.trim_ascii().strip_prefix(OPENING) else { return };
         match record(row, out) {
             Some(record) => out.records.push(record),
@@ -37,7 +38,7 @@ impl Layout for Ksql {
     }
 }
 
-fn record<'a>(row: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
+fn record<'a>(row: &'a [u8], out: &mut DumpOutput) -> Option<Record<'a>> {
     let (time, rest) = split_once(row, b", key: ")?;
     let (key, rest) = split_once(rest, b", value: ")?;
     let (value, partition) = scan::rsplit_once(rest, b", partition: ")

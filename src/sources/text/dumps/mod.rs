@@ -4,6 +4,7 @@ pub(super) mod console;
 pub(super) mod consumer_record;
 pub(super) mod dump_log;
 pub(super) mod exception;
+pub(super) mod headers;
 pub(super) mod json;
 pub(super) mod kafkactl;
 pub(super) mod key_value;
@@ -14,8 +15,9 @@ mod unmarked;
 
 use std::borrow::Cow;
 
-use super::attempt::{Confidence, ENOUGH_RECORDS, Refusal};
-use super::source::Source;
+use super::form_match::{Confidence, ENOUGH_RECORDS};
+use super::input_text::InputText;
+use super::refusal::Refusal;
 use super::{notes, scan};
 use crate::decode::limits::MAX_HELD_RECORDS;
 use crate::kafka::record::{Part, Record};
@@ -28,12 +30,12 @@ const PREAMBLE_LINES: usize = 12;
 const SUMMARY: &[u8] = b"Processed a total of ";
 
 /// How one dump is written.
-pub(super) trait Layout: Send + Sync {
+pub(super) trait DumpLayout: Send + Sync {
     /// Whether a record starts here. `text` starts at the beginning of a line, and may go on past its end.
     fn starts_record(&self, text: &[u8]) -> bool;
 
     /// Reads the text from one start to the next, or the text before the first.
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>);
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>);
 
     /// Where the last line starts that tells of the records below it. `read` takes such a line too.
     fn last_heading(&self, _text: &[u8]) -> Option<usize> {
@@ -42,20 +44,20 @@ pub(super) trait Layout: Send + Sync {
 }
 
 /// A recognised dump.
-pub(super) struct Sniffed {
-    pub layout: Box<dyn Layout>,
+pub(super) struct RecognisedDump {
+    pub layout: Box<dyn DumpLayout>,
     pub confidence: Confidence,
 }
 
-impl Sniffed {
-    fn new(layout: impl Layout + 'static, confidence: Confidence) -> Option<Self> {
+impl RecognisedDump {
+    fn new(layout: impl DumpLayout + 'static, confidence: Confidence) -> Option<Self> {
         Some(Self { layout: Box::new(layout), confidence })
     }
 }
 
 /// What reading has found so far.
 #[derive(Default)]
-pub(super) struct Output<'a> {
+pub(super) struct DumpOutput<'a> {
     pub records: Vec<Record<'a>>,
     findings: Vec<Finding>,
     skipped: Option<(usize, Refusal<'a>)>,
@@ -65,7 +67,7 @@ pub(super) struct Output<'a> {
     if_empty: Option<fn() -> Finding>,
 }
 
-impl<'a> Output<'a> {
+impl<'a> DumpOutput<'a> {
     fn is_full(&self) -> bool {
         self.records.len() >= ENOUGH_RECORDS
     }
@@ -167,11 +169,11 @@ fn null_or<'a>(
 
 /// Reads every record of `text`, which stands somewhere below `heading` unless that is empty.
 pub(super) fn read<'a>(
-    layout: &dyn Layout,
+    layout: &dyn DumpLayout,
     heading: &'a [u8],
     text: &'a [u8],
 ) -> (Vec<Record<'a>>, Vec<Finding>) {
-    let mut out = Output::default();
+    let mut out = DumpOutput::default();
     if !heading.is_empty() {
         layout.read(heading, &mut out);
     }
@@ -185,7 +187,7 @@ pub(super) fn read<'a>(
 }
 
 /// `text`, split before each line that starts a record.
-fn pieces<'a>(layout: &dyn Layout, mut text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+fn pieces<'a>(layout: &dyn DumpLayout, mut text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
     std::iter::from_fn(move || {
         let piece;
         (piece, text) = text.split_at(next_start(layout, text, 0).unwrap_or(text.len()));
@@ -194,14 +196,14 @@ fn pieces<'a>(layout: &dyn Layout, mut text: &'a [u8]) -> impl Iterator<Item = &
 }
 
 /// Where the first record starts whose preceding newline is at `from` or later.
-pub(super) fn next_start(layout: &dyn Layout, text: &[u8], from: usize) -> Option<usize> {
+pub(super) fn next_start(layout: &dyn DumpLayout, text: &[u8], from: usize) -> Option<usize> {
     let mut starts = memchr::memchr_iter(b'\n', text.get(from..)?).map(|newline| from + newline + 1);
     starts.find(|&start| start < text.len() && layout.starts_record(&text[start..]))
 }
 
 /// The first few lines, among which a dump's first record must be.
-fn first_lines<'a>(source: &Source<'a>) -> impl Iterator<Item = &'a [u8]> {
-    scan::lines(source.head).take(if source.chosen { usize::MAX } else { PREAMBLE_LINES })
+fn first_lines<'a>(input: &InputText<'a>) -> impl Iterator<Item = &'a [u8]> {
+    scan::lines(input.head).take(if input.chosen { usize::MAX } else { PREAMBLE_LINES })
 }
 
 /// Drops the line ending that the tool added. Unless its lines end in CRLF, a final CR is data.

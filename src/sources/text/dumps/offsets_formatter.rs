@@ -3,39 +3,40 @@
 //! Since Kafka 3.9 that is JSON, whose `key` and `value` become the record's. The lines of earlier versions are
 //! put into the same JSON, so that everything after this reads one shape.
 
-use super::{Layout, Output, SUMMARY, Sniffed, first_lines, partition_of};
+use super::{DumpLayout, DumpOutput, RecognisedDump, SUMMARY, first_lines, partition_of};
 use crate::decode::Sink;
 use crate::formats::internal::OFFSETS_TOPIC;
 use crate::kafka::record::{Part, Record};
-use crate::sources::text::attempt::{Confidence, Refusal};
-use crate::sources::text::json::{Json, split_name};
+use crate::sources::text::form_match::Confidence;
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::json::{RawJson, split_name};
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, contains, offset_in, rsplit_once, split_line, split_once};
-use crate::sources::text::source::Source;
 
 struct OffsetsFormatter;
 
 /// Recognises the output by its first commit.
-pub fn sniff(source: &Source) -> Option<Sniffed> {
-    let is_old = first_lines(source).any(|line| old_record(line).is_some());
+pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
+    let is_old = first_lines(input).any(|line| old_record(line).is_some());
     let is_json = || {
-        let start = first_lines(source).find(|line| line.trim_ascii_start().starts_with(b"{"))?;
-        let text = source.body[offset_in(source.body, start)..].trim_ascii_start();
+        let start = first_lines(input).find(|line| line.trim_ascii_start().starts_with(b"{"))?;
+        let text = input.body[offset_in(input.body, start)..].trim_ascii_start();
         split_name(&text[1..]).filter(|(name, _)| matches!(name.inside_quotes(), Some(b"key" | b"value")))?;
-        json_record(Json::split(text)?.0)
+        json_record(RawJson::split(text)?.0)
     };
-    Sniffed::new(OffsetsFormatter, Confidence::Sure).filter(|_| is_old || is_json().is_some())
+    RecognisedDump::new(OffsetsFormatter, Confidence::Sure).filter(|_| is_old || is_json().is_some())
 }
 
-impl Layout for OffsetsFormatter {
+impl DumpLayout for OffsetsFormatter {
     fn starts_record(&self, text: &[u8]) -> bool {
         text.starts_with(b"{") || (text.starts_with(b"[") && contains(split_line(text).0, b"]::"))
     }
 
-    fn read<'a>(&self, text: &'a [u8], out: &mut Output<'a>) {
+    fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let mut rest = text.trim_ascii_start();
         // Kafka prints nothing between one JSON record and the next.
         while !rest.is_empty() {
-            let (record, after) = match rest.starts_with(b"{").then(|| Json::split(rest)) {
+            let (record, after) = match rest.starts_with(b"{").then(|| RawJson::split(rest)) {
                 Some(Some((json, after))) => (json_record(json), after),
                 Some(None) => return out.cut(rest),
                 None => (old_record(split_line(rest).0), split_line(rest).1),
@@ -50,7 +51,7 @@ impl Layout for OffsetsFormatter {
     }
 }
 
-fn json_record(json: Json<'_>) -> Option<Record<'_>> {
+fn json_record(json: RawJson<'_>) -> Option<Record<'_>> {
     let (key, value) = (json.get("key")?, json.get("value")?);
     let names = key.get("data")?;
     let is_commit = ["group", "topic", "partition"].iter().all(|name| names.get(name).is_some());
@@ -119,6 +120,6 @@ fn number_in(text: &[u8]) -> Option<i64> {
 }
 
 fn commit<'a>(key: Part<'a>, value: Part<'a>) -> Record<'a> {
-    let time = || Json(value.bytes()?).get("data")?.get("commitTimestamp")?.integer();
+    let time = || RawJson(value.bytes()?).get("data")?.get("commitTimestamp")?.integer();
     Record { topic: Some(OFFSETS_TOPIC.into()), timestamp: time(), key, value, ..Record::default() }
 }

@@ -1,22 +1,23 @@
 //! Records as rows under a heading: Spark's `show()`, and the CSV that consoles export.
 
 use super::json::headers_of;
-use super::{Output, partition_of, topic_of};
+use super::{DumpOutput, partition_of, topic_of};
 use crate::formats::csv;
 use crate::kafka::record::{Header, Part, Record};
-use crate::sources::text::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use crate::sources::text::json::Json;
+use crate::sources::text::form_match::{Confidence, ENOUGH_RECORDS, FormMatch, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::json::RawJson;
 use crate::sources::text::notation::list;
 use crate::sources::text::notes;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, offset_in};
-use crate::sources::text::source::Source;
 
 /// Lines above the heading: a title, Excel's `sep=;`, or Spark's banner and rule.
 const TITLE_LINES: usize = 12;
 const LONGEST_HEADING: usize = 1000;
 
 /// What the heading says of the rows.
-struct Table {
+struct TableHeading {
     /// In lower case.
     names: Vec<String>,
     separator: u8,
@@ -28,16 +29,16 @@ struct Table {
 }
 
 /// Reads a table that has a `value` column.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
     let mut is_under_rule = false;
-    let found = scan::lines(source.head).take(TITLE_LINES + 1).find_map(|line| {
+    let found = scan::lines(input.head).take(TITLE_LINES + 1).find_map(|line| {
         let is_spark = std::mem::replace(&mut is_under_rule, line.trim_ascii_start().starts_with(b"+-"));
-        Some((Table::with_heading(line, is_spark, source.chosen)?, line))
+        Some((TableHeading::with_heading(line, is_spark, input.chosen)?, line))
     });
     let (mut table, heading) =
-        found.ok_or(Refusal::new(source.body, "a heading with the columns partition, offset and value"))?;
-    let text = scan::split_line(&source.body[offset_in(source.body, heading)..]).1;
-    let mut out = Output::default();
+        found.ok_or(Refusal::new(input.body, "a heading with the columns partition, offset and value"))?;
+    let text = scan::split_line(&input.body[offset_in(input.body, heading)..]).1;
+    let mut out = DumpOutput::default();
     if table.is_spark {
         // Spark's rules and its closing remark have no bars.
         let rows = scan::lines(text).filter(|line| line.trim_ascii().starts_with(b"|")).take(ENOUGH_RECORDS);
@@ -62,10 +63,10 @@ pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
         let problem = "Redpanda Console's CSV replaces commas in keys and values with semicolons; they were left as they are.";
         out.guess(problem, "Export JSON with raw data instead.");
     }
-    Ok(Found::dumped(out.finish(), Confidence::Sure))
+    Ok(FormMatch::dumped(out.finish(), Confidence::Sure))
 }
 
-impl Table {
+impl TableHeading {
     fn with_heading(line: &[u8], is_spark: bool, is_chosen: bool) -> Option<Self> {
         let separator =
             *b"|\t;,".iter().find(|separator| line.len() < LONGEST_HEADING && line.contains(separator))?;
@@ -95,7 +96,7 @@ impl Table {
     }
 
     /// Adds the record of the row whose text starts at `start`.
-    fn add<'a>(&self, cells: &[&[u8]], start: &'a [u8], out: &mut Output<'a>) {
+    fn add<'a>(&self, cells: &[&[u8]], start: &'a [u8], out: &mut DumpOutput<'a>) {
         let is_blank = |cell: &&[u8]| cell.trim_ascii().is_empty();
         let is_name =
             |(name, cell): (&String, &&[u8])| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes());
@@ -120,7 +121,7 @@ impl Table {
     }
 
     /// `None` if the cell cannot be what its column says.
-    fn set(&self, record: &mut Record<'static>, name: &str, cell: &[u8], out: &mut Output) -> Option<()> {
+    fn set(&self, record: &mut Record<'static>, name: &str, cell: &[u8], out: &mut DumpOutput) -> Option<()> {
         let word = cell.trim_ascii();
         match name {
             "key" => record.key = self.part(cell, record),
@@ -131,7 +132,7 @@ impl Table {
             "offset" => record.offset = Some(whole_number(word)?),
             "timestamp" => record.timestamp = out.timestamp(word),
             "headers" => {
-                let headers = Json::whole(cell).and_then(headers_of);
+                let headers = RawJson::whole(cell).and_then(headers_of);
                 record.headers = headers.map(|headers| headers.into_iter().map(Header::into_owned).collect());
                 if record.headers.is_none() {
                     out.guess(

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::Output;
+use super::DumpOutput;
 use crate::decode::is_printable;
 use crate::kafka::record::Header;
 use crate::protocol::Severity;
-use crate::sources::text::attempt::Confidence;
+use crate::sources::text::form_match::Confidence;
 use crate::sources::text::notation::identifier::is_clearly_something;
 use crate::sources::text::notation::{base64, hex};
 
@@ -21,7 +21,7 @@ pub enum Unmarked {
 
 impl Unmarked {
     /// The bytes that `text` most likely stands for. If it could stand for others, that is reported.
-    pub fn bytes<'a>(self, text: Cow<'a, [u8]>, out: &mut Output) -> Cow<'a, [u8]> {
+    pub fn bytes<'a>(self, text: Cow<'a, [u8]>, out: &mut DumpOutput) -> Cow<'a, [u8]> {
         let Some((bytes, confidence)) = self.as_hex(&text).or_else(|| self.as_base64(&text)) else {
             return text;
         };
@@ -47,7 +47,7 @@ impl Unmarked {
     }
 
     /// The same for the value of each header.
-    pub fn headers(self, headers: &mut [Header], out: &mut Output) {
+    pub fn headers(self, headers: &mut [Header], out: &mut DumpOutput) {
         for value in headers.iter_mut().filter_map(|header| header.value.as_mut()) {
             if value.is_empty() {
                 out.header_may_be("A header is shown as empty, but null is printed the same way.");

@@ -6,9 +6,10 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Cut, FilledLines, Literal, each_line, found, unquoted, without_ellipsis};
 use crate::decode::is_printable;
-use crate::sources::text::attempt::{Attempt, Confidence, Refusal};
+use crate::sources::text::form_match::{Confidence, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::contains;
-use crate::sources::text::source::Source;
 
 const LENIENT: GeneralPurposeConfig = GeneralPurposeConfig::new()
     .with_decode_padding_mode(DecodePaddingMode::Indifferent)
@@ -41,23 +42,23 @@ pub fn canonical(text: &[u8]) -> Option<(Vec<u8>, Confidence)> {
 }
 
 /// Reads base64, and decides whether several lines are one message or many.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = source.as_text()?;
-    match (source.first_line_length < text.len()).then(|| wrapping(text)).flatten() {
-        Some(confidence) => Ok(read_joined(source).or_else(|_| read_lines(source))?.at_most(confidence)),
-        None => read_lines(source),
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = input.as_text()?;
+    match (input.first_line_length < text.len()).then(|| wrapping(text)).flatten() {
+        Some(confidence) => Ok(read_joined(input).or_else(|_| read_lines(input))?.at_most(confidence)),
+        None => read_lines(input),
     }
 }
 
 /// Reads one message from each line.
-pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
-    each_line(source, literal)
+pub fn read_lines<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    each_line(input, literal)
 }
 
 /// Reads all lines as one message.
-pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = unquoted(source.as_text()?);
-    if !source.chosen && source.first_line_length >= text.len() {
+pub fn read_joined<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = unquoted(input.as_text()?);
+    if !input.chosen && input.first_line_length >= text.len() {
         return Err(Refusal::new(text, "several lines"));
     }
     check_alphabet(text, char::is_whitespace)?;

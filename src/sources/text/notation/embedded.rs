@@ -1,11 +1,11 @@
 //! Bytes in the middle of a log line.
 
 use super::{FilledLines, Literal, base64, escapes, found, hex, list};
-use crate::sources::text::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Refusal};
-use crate::sources::text::dumps::consumer_record::headers_alone;
-use crate::sources::text::source::Source;
+use crate::sources::text::form_match::{Confidence, ENOUGH_RECORDS, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::unescape::unescape;
-use crate::sources::text::{headers, scan};
+use crate::sources::text::{header_lines, scan};
 
 /// A line with more openings than this is data, and trying each of them would take quadratic time.
 const OPENINGS_TRIED: usize = 32;
@@ -15,19 +15,20 @@ const LONGEST_LABEL: usize = 1024;
 const SHORTEST_WORD: usize = 12;
 
 /// Reads the longest printed bytes of each line that has some.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let lines = FilledLines::of(source)?;
-    let header_lines = headers::count_lines(source.head);
-    let are_printed_headers = || headers_alone(source.body.trim_ascii()).is_some();
-    if !source.chosen && (header_lines > 1 || source.is_document() || are_printed_headers()) {
-        return Err(Refusal::new(source.body, "a log line"));
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let lines = FilledLines::of(input)?;
+    let headers = header_lines::count_lines(input.head);
+    let are_printed_headers =
+        || header_lines::is_python_list(input.body) || header_lines::java_list(input.body).is_some();
+    if !input.chosen && (headers > 1 || input.is_document() || are_printed_headers()) {
+        return Err(Refusal::new(input.body, "a log line"));
     }
-    let lines = lines.filter(|line| source.chosen || !is_bare(line.trim()));
+    let lines = lines.filter(|line| input.chosen || !is_bare(line.trim()));
     let mut literals: Vec<Literal> =
-        lines.filter_map(|line| in_line(line, header_lines > 0)).take(ENOUGH_RECORDS).collect();
+        lines.filter_map(|line| in_line(line, headers > 0)).take(ENOUGH_RECORDS).collect();
     let best = literals.iter().map(|literal| literal.confidence).max();
     let best =
-        best.ok_or(Refusal::new(source.body, "a byte array, a bytes literal, hex or base64 in a line"))?;
+        best.ok_or(Refusal::new(input.body, "a byte array, a bytes literal, hex or base64 in a line"))?;
     literals.retain(|literal| literal.confidence == best);
     Ok(found(literals))
 }

@@ -1,39 +1,40 @@
 //! Text with backslash escapes: Python, C, Go, Ruby and JSON literals, and Kafka's `Bytes.toString`.
 
 use super::{Cut, FilledLines, Grammar, Literal, each_line, found, rendered, without_ellipsis};
-use crate::sources::text::attempt::{Attempt, Confidence, Refusal};
-use crate::sources::text::dumps::consumer_record::headers_alone;
-use crate::sources::text::json::Json;
+use crate::sources::text::form_match::{Confidence, FormResult};
+use crate::sources::text::header_lines::is_python_list;
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::json::RawJson;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{contains, has_controls};
-use crate::sources::text::source::Source;
 use crate::sources::text::unescape::{Unescaped, closing_quote, ends_in_backslash};
 
 /// Reads escapes. Where `\u00XX` stands for bytes, as in Avro's JSON, each character is one byte.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    read_with(source, literal)
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    read_with(input, literal)
 }
 
 /// Reads escapes, and takes every character beyond ASCII as UTF-8.
-pub fn read_utf8<'a>(source: &Source<'a>) -> Attempt<'a> {
-    read_with(source, |text| Ok(parse(text)?.literal))
+pub fn read_utf8<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    read_with(input, |text| Ok(parse(text)?.literal))
 }
 
-fn read_with<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
-    let text = source.as_text()?;
-    if !source.chosen && ![&b"b'"[..], b"b\"", b"\\"].iter().any(|sign| contains(source.body, sign)) {
+fn read_with<'a>(input: &InputText<'a>, grammar: Grammar) -> FormResult<'a> {
+    let text = input.as_text()?;
+    if !input.chosen && ![&b"b'"[..], b"b\"", b"\\"].iter().any(|sign| contains(input.body, sign)) {
         return Err(Refusal::new(text, "a backslash escape"));
     }
-    if !source.chosen && headers_alone(source.body.trim_ascii()).is_some() {
+    if !input.chosen && is_python_list(input.body) {
         return Err(Refusal::new(text, "one literal, and not a list of headers"));
     }
-    let first = FilledLines::of(source)?.next().unwrap_or_default().trim();
+    let first = FilledLines::of(input)?.next().unwrap_or_default().trim();
     let continues = first.ends_with(['\\', '+']) || (first.starts_with('(') && !first.ends_with(')'));
-    if continues { Ok(found(vec![grammar(text)?])) } else { each_line(source, grammar) }
+    if continues { Ok(found(vec![grammar(text)?])) } else { each_line(input, grammar) }
 }
 
 /// Reads one literal, quoted or not.
 pub fn literal(text: &str) -> Result<Literal, Refusal<'_>> {
-    let Parsed { mut literal, has_byte_escapes } = parse(text)?;
+    let ParsedLiteral { mut literal, has_byte_escapes } = parse(text)?;
     if !has_byte_escapes
         && !literal.bytes.is_ascii()
         && let Ok(wide) = str::from_utf8(&literal.bytes)
@@ -49,17 +50,17 @@ pub fn literal(text: &str) -> Result<Literal, Refusal<'_>> {
     Ok(literal)
 }
 
-struct Parsed {
+struct ParsedLiteral {
     literal: Literal,
     /// Whether `\xHH` or octal escapes occur; characters beyond ASCII beside them are UTF-8.
     has_byte_escapes: bool,
 }
 
-fn parse(text: &str) -> Result<Parsed, Refusal<'_>> {
+fn parse(text: &str) -> Result<ParsedLiteral, Refusal<'_>> {
     let trimmed = text.trim();
     let mut out = Unescaped::default();
     let (is_bytes_literal, cut) = match quoted_parts(trimmed) {
-        Some(Quoted { parts, is_bytes_literal, cut }) => {
+        Some(QuotedParts { parts, is_bytes_literal, cut }) => {
             parts.iter().try_for_each(|part| out.append(part.as_bytes()))?;
             (is_bytes_literal, cut)
         }
@@ -73,7 +74,7 @@ fn parse(text: &str) -> Result<Parsed, Refusal<'_>> {
             (false, cut)
         }
     };
-    let is_document = || trimmed.starts_with(['{', '[']) && Json::whole(trimmed.as_bytes()).is_some();
+    let is_document = || trimmed.starts_with(['{', '[']) && RawJson::whole(trimmed.as_bytes()).is_some();
     let is_binary = || has_controls(&out.bytes) && !has_controls(text.as_bytes());
     let confidence = if is_bytes_literal || (is_binary() && !is_document()) {
         Confidence::Sure
@@ -83,23 +84,23 @@ fn parse(text: &str) -> Result<Parsed, Refusal<'_>> {
         Confidence::Unlikely
     };
     let literal = Literal { bytes: out.bytes, confidence, cut };
-    Ok(Parsed { literal, has_byte_escapes: out.byte_escapes > 0 || is_bytes_literal })
+    Ok(ParsedLiteral { literal, has_byte_escapes: out.byte_escapes > 0 || is_bytes_literal })
 }
 
-struct Quoted<'a> {
+struct QuotedParts<'a> {
     parts: Vec<&'a str>,
     is_bytes_literal: bool,
     cut: Option<Cut>,
 }
 
 /// The insides of one quoted literal, or of several that follow each other.
-fn quoted_parts(text: &str) -> Option<Quoted<'_>> {
+fn quoted_parts(text: &str) -> Option<QuotedParts<'_>> {
     let mut rest = ["bytearray(", "bytes(", "[]byte(", "("]
         .iter()
         .find_map(|call| text.strip_prefix(call))
         .unwrap_or(text);
     let closing = text.len() - text.trim_end_matches([')', ',', ';']).len();
-    let mut quoted = Quoted { parts: Vec::new(), is_bytes_literal: false, cut: None };
+    let mut quoted = QuotedParts { parts: Vec::new(), is_bytes_literal: false, cut: None };
     loop {
         let unprefixed = rest.strip_prefix(['b', 'B', '$']);
         quoted.is_bytes_literal |= unprefixed.is_some();

@@ -1,29 +1,30 @@
 //! Hex digits: run together, in groups, or in a bracketed list.
 
 use super::{FilledLines, Literal, each_line, found, list, unquoted, whole_or_lines, without_ellipsis};
-use crate::sources::text::attempt::{Attempt, Confidence, Refusal};
+use crate::sources::text::form_match::{Confidence, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{after_space, hex_pair, take_hex_pairs, take_spaced_pairs};
-use crate::sources::text::source::Source;
 
 const PAIRS: &str = "two hex digits for each byte";
 /// Only a line break may fall between the two digits of a byte, and no line is shorter than this.
 const SHORTEST_LINE: usize = 16;
 
 /// Reads hex, and decides whether several lines are one message or many.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = source.as_text()?.trim();
-    if FilledLines::of(source)?.nth(1).is_none() || list::is_bracketed(text) {
-        return whole_or_lines(source, literal);
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = input.as_text()?.trim();
+    if FilledLines::of(input)?.nth(1).is_none() || list::is_bracketed(text) {
+        return whole_or_lines(input, literal);
     }
-    let wrapped = if is_wrapped(text) { joined(source).ok() } else { None };
-    let found = wrapped.map_or_else(|| each_line(source, literal).or_else(|_| joined(source)), Ok)?;
+    let wrapped = if is_wrapped(text) { joined(input).ok() } else { None };
+    let found = wrapped.map_or_else(|| each_line(input, literal).or_else(|_| joined(input)), Ok)?;
     Ok(found.at_most(Confidence::Guess))
 }
 
 /// Reads one message from each line.
-pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let is_one_list = list::is_bracketed(source.as_text()?);
-    Ok(each_line(source, literal)?.at_most(if is_one_list {
+pub fn read_lines<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let is_one_list = list::is_bracketed(input.as_text()?);
+    Ok(each_line(input, literal)?.at_most(if is_one_list {
         Confidence::Unlikely
     } else {
         Confidence::Possible
@@ -31,12 +32,12 @@ pub fn read_lines<'a>(source: &Source<'a>) -> Attempt<'a> {
 }
 
 /// Reads all lines as one message.
-pub fn read_joined<'a>(source: &Source<'a>) -> Attempt<'a> {
-    Ok(joined(source)?.at_most(Confidence::Possible))
+pub fn read_joined<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    Ok(joined(input)?.at_most(Confidence::Possible))
 }
 
-fn joined<'a>(source: &Source<'a>) -> Attempt<'a> {
-    Ok(found(vec![literal(source.as_text()?)?]))
+fn joined<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    Ok(found(vec![literal(input.as_text()?)?]))
 }
 
 /// Whether the lines look like one message broken at a fixed width.

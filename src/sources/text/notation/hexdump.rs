@@ -4,14 +4,15 @@ mod cells;
 
 use std::ops::Range;
 
-use cells::Cells;
+use cells::CellStyle;
 
 use super::{FilledLines, Literal, found};
 use crate::decode::{json_text, limits};
-use crate::sources::text::attempt::{Attempt, Confidence, Found, Refusal};
-use crate::sources::text::notes;
+use crate::protocol::{Code, Finding, Severity};
+use crate::sources::text::form_match::{Confidence, FormMatch, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::refusal::Refusal;
 use crate::sources::text::scan::{self, after_space, hex_pair, offset_in};
-use crate::sources::text::source::Source;
 
 /// Lines of titles and rulers that may stand above the first row.
 const HEADING_LINES: usize = 6;
@@ -19,43 +20,43 @@ const ROW: &str = "an offset and a row of bytes";
 
 /// A line that starts with an offset.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct OffsetLine<'a> {
     offset: &'a [u8],
     has_colon: bool,
     cells: &'a [u8],
 }
 
-struct Row<'a> {
+struct HexRow<'a> {
     offset: &'a [u8],
     /// The offset as a number, in the radix that is being tried.
     position: Option<u64>,
-    /// Its part of [`Table::bytes`].
+    /// Its part of [`HexTable::bytes`].
     bytes: Range<usize>,
     /// Whether a `*` line follows: the row repeats up to the next offset.
     repeats: bool,
 }
 
 /// All the rows, under one spelling of their cells.
-struct Table<'a> {
-    rows: Vec<Row<'a>>,
+struct HexTable<'a> {
+    rows: Vec<HexRow<'a>>,
     bytes: Vec<u8>,
     /// Whether each row is as long as the offsets say.
     offsets_agree: bool,
 }
 
 /// Reads one dump, or several whose offsets each start again from zero.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = from_first_row(source)?;
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = from_first_row(input)?;
     let spellings = candidates(text);
     let found = read_as(text, &spellings)?;
     // Only its text column tells `xxd -e` from `xxd -g4`, and a column of dots tells nothing.
-    Ok(if spellings[0] == Cells::Hex(8) { found.at_most(Confidence::Guess) } else { found })
+    Ok(if spellings[0] == CellStyle::Hex(8) { found.at_most(Confidence::Guess) } else { found })
 }
 
 /// Reads each group as a little-endian word.
-pub fn read_swapped<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = from_first_row(source)?;
-    let words = candidates(text).into_iter().filter(|cells| matches!(cells, Cells::HexWords(_)));
+pub fn read_swapped<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = from_first_row(input)?;
+    let words = candidates(text).into_iter().filter(|cells| matches!(cells, CellStyle::HexWords(_)));
     let found = read_as(text, &words.collect::<Vec<_>>())?;
     Ok(if found.confidence == Confidence::Sure {
         found.at_most(Confidence::Possible)
@@ -64,8 +65,8 @@ pub fn read_swapped<'a>(source: &Source<'a>) -> Attempt<'a> {
     })
 }
 
-fn from_first_row<'a>(source: &Source<'a>) -> Result<&'a str, Refusal<'a>> {
-    let (text, lines) = (source.as_text()?, FilledLines::of(source)?);
+fn from_first_row<'a>(input: &InputText<'a>) -> Result<&'a str, Refusal<'a>> {
+    let (text, lines) = (input.as_text()?, FilledLines::of(input)?);
     let is_row = |line: &&str| split_offset(line).is_some_and(|line| !after_space(line.cells).is_empty());
     let first = lines.take(HEADING_LINES + 1).find(is_row);
     let first = first.ok_or(Refusal::new(text, "rows that start with an offset"))?;
@@ -73,10 +74,10 @@ fn from_first_row<'a>(source: &Source<'a>) -> Result<&'a str, Refusal<'a>> {
 }
 
 /// Takes the first spelling under which the offsets agree with the rows, or else the first that reads.
-fn read_as<'a>(text: &'a str, spellings: &[Cells]) -> Attempt<'a> {
+fn read_as<'a>(text: &'a str, spellings: &[CellStyle]) -> FormResult<'a> {
     let mut best = Err(Refusal::new(text, ROW));
     for (index, &cells) in spellings.iter().enumerate() {
-        let table = Table::read(text, cells);
+        let table = HexTable::read(text, cells);
         let agrees = table.as_ref().is_ok_and(|table| table.offsets_agree);
         if agrees || index == 0 || (best.is_err() && table.is_ok()) {
             best = table;
@@ -91,15 +92,15 @@ fn read_as<'a>(text: &'a str, spellings: &[Cells]) -> Attempt<'a> {
     let dumps = table.rows.chunk_by(|_, next| next.position != Some(0));
     match dumps.map(|rows| table.assemble(rows, confidence, &mut room)).collect() {
         Some(literals) => Ok(found(literals)),
-        None => Ok(Found::nothing(notes::expands_too_far(), confidence)),
+        None => Ok(FormMatch::nothing(expands_too_far(), confidence)),
     }
 }
 
-fn first_line(text: &str) -> Option<Line<'_>> {
+fn first_line(text: &str) -> Option<OffsetLine<'_>> {
     split_offset(FilledLines::new(text).next()?)
 }
 
-fn split_offset(line: &str) -> Option<Line<'_>> {
+fn split_offset(line: &str) -> Option<OffsetLine<'_>> {
     let line = after_space(line.as_bytes());
     let line = line.strip_prefix(b"|").unwrap_or(line);
     let line = line.strip_prefix(b"0x").filter(|rest| scan::first(rest, 17).contains(&b':')).unwrap_or(line);
@@ -108,11 +109,11 @@ fn split_offset(line: &str) -> Option<Line<'_>> {
     let ([b':' | b'|', cells @ ..] | cells) = rest;
     let is_offset =
         (4..=16).contains(&offset.len()) && (cells.is_empty() || after_space(cells).len() < cells.len());
-    is_offset.then_some(Line { offset, has_colon: rest.starts_with(b":"), cells })
+    is_offset.then_some(OffsetLine { offset, has_colon: rest.starts_with(b":"), cells })
 }
 
 /// The spellings that the first row allows, likeliest first.
-fn candidates(text: &str) -> Vec<Cells> {
+fn candidates(text: &str) -> Vec<CellStyle> {
     let Some(line) = first_line(text) else { return Vec::new() };
     let width = cells::split_cell(line.cells).0.len();
     let is_od = matches!(line.offset.len(), 6 | 7) && !line.has_colon;
@@ -121,37 +122,37 @@ fn candidates(text: &str) -> Vec<Cells> {
         && matches!(line.cells, [b' ', b' ', b'!'..=b'~', _, b' ', ..])
         && line.cells.get(7) != Some(&b' ');
     let mut found = Vec::new();
-    if width == 8 && Cells::Bits.read(line.cells, &mut Vec::new()).is_some() {
-        found.push(Cells::Bits);
+    if width == 8 && CellStyle::Bits.read(line.cells, &mut Vec::new()).is_some() {
+        found.push(CellStyle::Bits);
     }
     match width {
         // Digits alone could also be characters, but text seldom starts with zeros.
-        1 if is_od && line.cells.starts_with(b"   0   0") => found.push(Cells::Decimal),
-        2 if is_wide => found.push(Cells::Decimal),
-        2 => found.push(Cells::Hex(2)),
-        3 if is_od => found.push(Cells::Octal),
-        6 if is_od => found.push(Cells::OctalWords),
-        4 | 8 | 16 if is_od => found.push(Cells::HexWords(width)),
+        1 if is_od && line.cells.starts_with(b"   0   0") => found.push(CellStyle::Decimal),
+        2 if is_wide => found.push(CellStyle::Decimal),
+        2 => found.push(CellStyle::Hex(2)),
+        3 if is_od => found.push(CellStyle::Octal),
+        6 if is_od => found.push(CellStyle::OctalWords),
+        4 | 8 | 16 if is_od => found.push(CellStyle::HexWords(width)),
         2.. if width.is_multiple_of(2) && (line.has_colon || width != line.offset.len()) => {
-            found.extend([Cells::Hex(width), Cells::HexWords(width)]);
+            found.extend([CellStyle::Hex(width), CellStyle::HexWords(width)]);
         }
         _ => {}
     }
     if is_od {
-        found.extend([Cells::Characters, Cells::Decimal]);
+        found.extend([CellStyle::Characters, CellStyle::Decimal]);
     }
     found
 }
 
-impl Row<'_> {
+impl HexRow<'_> {
     /// How many bytes lie between its offset and that of `next`.
     fn distance(&self, next: &Self) -> Option<u64> {
         next.position?.checked_sub(self.position?)
     }
 }
 
-impl<'a> Table<'a> {
-    fn read(text: &'a str, cells: Cells) -> Result<Self, Refusal<'a>> {
+impl<'a> HexTable<'a> {
+    fn read(text: &'a str, cells: CellStyle) -> Result<Self, Refusal<'a>> {
         let mut table = Self { rows: Vec::new(), bytes: Vec::new(), offsets_agree: false };
         for text in FilledLines::new(text) {
             match (after_space(text.as_bytes()), table.rows.last_mut()) {
@@ -162,7 +163,7 @@ impl<'a> Table<'a> {
         }
         // od counts in octal unless told otherwise; everything else counts in hex.
         let is_od =
-            table.rows.first().is_some_and(|row| row.offset.len() == 7) && cells != Cells::HexWords(4);
+            table.rows.first().is_some_and(|row| row.offset.len() == 7) && cells != CellStyle::HexWords(4);
         // If none agrees, the likeliest stays.
         for radix in if is_od { [8, 16, 10, 8] } else { [16, 8, 10, 16] } {
             table.count_in(radix, cells.padding());
@@ -173,10 +174,10 @@ impl<'a> Table<'a> {
         Ok(table)
     }
 
-    fn add(&mut self, text: &'a str, cells: Cells) -> Option<()> {
+    fn add(&mut self, text: &'a str, cells: CellStyle) -> Option<()> {
         let (line, start) = (split_offset(text)?, self.bytes.len());
         cells.read(line.cells, &mut self.bytes)?;
-        self.rows.push(Row {
+        self.rows.push(HexRow {
             offset: line.offset,
             position: None,
             bytes: start..self.bytes.len(),
@@ -203,7 +204,7 @@ impl<'a> Table<'a> {
         });
     }
 
-    fn confidence(&self, first: Line) -> Confidence {
+    fn confidence(&self, first: OffsetLine) -> Confidence {
         let is_laid_out = first.has_colon || first.cells.starts_with(b"  ") || first.offset.len() == 7;
         let is_text = |c: char| !c.is_ascii_hexdigit() && !c.is_whitespace();
         let has_text_column = String::from_utf8_lossy(first.cells).contains(is_text);
@@ -221,7 +222,7 @@ impl<'a> Table<'a> {
     }
 
     /// Joins the rows of one dump, or gives `None` if `*` lines would take more than `room` bytes.
-    fn assemble(&self, rows: &[Row], confidence: Confidence, room: &mut usize) -> Option<Literal> {
+    fn assemble(&self, rows: &[HexRow], confidence: Confidence, room: &mut usize) -> Option<Literal> {
         let mut literal = Literal::new(Vec::new(), confidence);
         for (index, row) in rows.iter().enumerate() {
             let bytes = &self.bytes[row.bytes.clone()];
@@ -250,4 +251,10 @@ impl<'a> Table<'a> {
         }
         Some(literal)
     }
+}
+
+fn expands_too_far() -> Finding {
+    let problem =
+        format!("The dump's * lines stand for more than the limit of {} MiB.", limits::MAX_PASTE_BYTES >> 20);
+    Finding::new(Code::LimitExceeded, Severity::Error, problem, "Check the offset after each * line.")
 }

@@ -1,16 +1,15 @@
 //! Numbers, ids and hashes, which are valid hex or base64 and yet are mostly meant as text.
 
-use crate::sources::text::Content;
-use crate::sources::text::attempt::{Confidence, Found};
-use crate::sources::text::source::{Origin, Source};
+use crate::sources::text::form_match::{Confidence, FormContent, FormMatch};
+use crate::sources::text::input_text::{InputOrigin, InputText};
 
 /// The hex of a SHA-512 hash.
 const LONGEST_IDENTIFIER: usize = 128;
 
 /// Lowers the confidence in bytes that were read from one bare word, unless they are clearly something.
-pub fn doubt_identifier(source: &Source, found: Found) -> Found {
-    let (word, Content::Bytes(bytes)) = (source.body.trim_ascii(), &found.content) else { return found };
-    let is_key = source.origin == Origin::KeyField;
+pub fn doubt_identifier(input: &InputText, found: FormMatch) -> FormMatch {
+    let (word, FormContent::Bytes(bytes)) = (input.body.trim_ascii(), &found.content) else { return found };
+    let is_key = input.origin == InputOrigin::KeyField;
     // A key's separators can be an address's or a date's.
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || is_key && b"-_:/".contains(byte);
     if word.starts_with(b"0x") || !word.iter().all(is_in_word) {

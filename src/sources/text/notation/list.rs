@@ -1,17 +1,18 @@
 //! Lists of numbers, as Java, Go, Node, C, Erlang and Spark print byte arrays.
 
 use super::{Cut, ELLIPSIS, Literal, unquoted, whole_or_lines};
-use crate::sources::text::attempt::{Attempt, Confidence, Refusal};
-use crate::sources::text::json::Json;
-use crate::sources::text::scan::{self, after_space, hex_pair, leading_integer};
-use crate::sources::text::source::Source;
+use crate::sources::text::form_match::{Confidence, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::json::RawJson;
+use crate::sources::text::refusal::Refusal;
+use crate::sources::text::scan::{self, after_space, byte_of, hex_pair, leading_integer};
 
 const NUMBER: &str = "a number from -128 to 255";
 const CLOSING: &[u8] = b"]})>";
 
 /// Reads lists of decimal numbers.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    whole_or_lines(source, decimal)
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    whole_or_lines(input, decimal)
 }
 
 /// A list that is being read. Nothing looks ahead, so that other text is refused at its first item.
@@ -195,7 +196,9 @@ pub fn hex(text: &str) -> Result<Literal, Refusal<'_>> {
 /// Reads a list of decimal bytes, signed or not, or the JSON that Node makes of one.
 pub fn decimal(text: &str) -> Result<Literal, Refusal<'_>> {
     let text = unquoted(text);
-    if let Some(bytes) = text.starts_with('{').then(|| Json::whole(text.as_bytes())?.byte_array()).flatten() {
+    if let Some(bytes) =
+        text.starts_with('{').then(|| RawJson::whole(text.as_bytes())?.byte_array()).flatten()
+    {
         return Ok(Literal::new(bytes, Confidence::Sure));
     }
     let (list, bytes, could_be_hex) = List::open(text).decimal_items()?;
@@ -218,9 +221,4 @@ pub fn decimal(text: &str) -> Result<Literal, Refusal<'_>> {
 pub fn java_array(text: &[u8]) -> Option<Vec<u8>> {
     let (list, bytes, _) = List { opening: "[", rest: text.strip_prefix(b"[")? }.decimal_items().ok()?;
     (list.rest == b"]").then_some(bytes)
-}
-
-/// A byte from its signed or unsigned value.
-pub fn byte_of(number: i64) -> Option<u8> {
-    (-128..=255).contains(&number).then_some(number as u8)
 }

@@ -12,8 +12,9 @@ pub(super) mod rendered;
 
 use std::borrow::Cow;
 
-use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use super::source::Source;
+use super::form_match::{Confidence, ENOUGH_RECORDS, FormMatch, FormResult};
+use super::input_text::InputText;
+use super::refusal::Refusal;
 use super::{notes, scan};
 
 /// How a text shows that it is incomplete.
@@ -50,15 +51,14 @@ impl<'a> FilledLines<'a> {
         Self { rest: text, length: None }
     }
 
-    fn of(source: &Source<'a>) -> Result<Self, Refusal<'a>> {
-        Ok(Self { rest: source.as_text()?, length: Some(source.first_line_length) })
+    fn of(input: &InputText<'a>) -> Result<Self, Refusal<'a>> {
+        Ok(Self { rest: input.as_text()?, length: Some(input.first_line_length) })
     }
 }
 
 impl<'a> Iterator for FilledLines<'a> {
     type Item = &'a str;
 
-    #[inline(never)]
     fn next(&mut self) -> Option<&'a str> {
         while !self.rest.is_empty() {
             let length = self.length.take().unwrap_or_else(|| scan::line_length(self.rest.as_bytes()));
@@ -73,26 +73,26 @@ impl<'a> Iterator for FilledLines<'a> {
 }
 
 /// Reads the input as one literal or, failing that, as one on each line.
-fn whole_or_lines<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
-    let refusal = match grammar(source.as_text()?) {
+fn whole_or_lines<'a>(input: &InputText<'a>, grammar: Grammar) -> FormResult<'a> {
+    let refusal = match grammar(input.as_text()?) {
         Ok(literal) => return Ok(found(vec![literal])),
         Err(refusal) => refusal,
     };
-    let mut lines = FilledLines::of(source)?;
+    let mut lines = FilledLines::of(input)?;
     let (Some(first), Some(_)) = (lines.next(), lines.next()) else { return Err(refusal) };
     let is_message = |literal: Literal| literal.cut.is_none() || scan::contains(first.as_bytes(), b"...");
     if grammar(first).is_ok_and(is_message) {
-        each_line(source, grammar).or(Err(refusal))
+        each_line(input, grammar).or(Err(refusal))
     } else {
         Err(refusal)
     }
 }
 
 /// Reads one message from each line. A few bad lines are reported and do not spoil the rest.
-fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
+fn each_line<'a>(input: &InputText<'a>, grammar: Grammar) -> FormResult<'a> {
     const LINES_BEFORE_GIVING_UP: usize = 8;
     let (mut literals, mut first_bad, mut bad) = (Vec::new(), None, 0);
-    for line in FilledLines::of(source)? {
+    for line in FilledLines::of(input)? {
         match grammar(line) {
             Ok(_) if literals.len() == ENOUGH_RECORDS => break,
             Ok(literal) => literals.push(literal),
@@ -107,7 +107,7 @@ fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
     }
     let sure = literals.iter().filter(|literal| literal.confidence == Confidence::Sure).count();
     if literals.is_empty() {
-        return Err(first_bad.unwrap_or(Refusal::new(source.body, "some bytes")));
+        return Err(first_bad.unwrap_or(Refusal::new(input.body, "some bytes")));
     }
     let mut found = found(literals);
     if let Some(refusal) = first_bad {
@@ -120,7 +120,7 @@ fn each_line<'a>(source: &Source<'a>, grammar: Grammar) -> Attempt<'a> {
 }
 
 /// Gathers messages. They are as certain as the middle one of them.
-fn found(literals: Vec<Literal>) -> Found {
+fn found(literals: Vec<Literal>) -> FormMatch {
     let half_reach = |level: &Confidence| {
         2 * literals.iter().filter(|literal| literal.confidence >= *level).count() >= literals.len()
     };
@@ -132,13 +132,13 @@ fn found(literals: Vec<Literal>) -> Found {
         1 => notes::cut(how),
         _ => notes::cut(&format!("{how} (message {}; {} cut in all)", index + 1, cuts.count())),
     });
-    let mut found = Found::messages(literals.into_iter().map(|literal| literal.bytes).collect(), confidence);
+    let mut found =
+        FormMatch::messages(literals.into_iter().map(|literal| literal.bytes).collect(), confidence);
     found.findings.extend(finding);
     found
 }
 
 /// Drops the space, the quotes and the punctuation that come along when a value is copied out of code.
-#[inline(never)]
 fn unquoted(text: &str) -> &str {
     const PAIRS: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
     let text = text.trim();

@@ -1,27 +1,30 @@
 //! Bytes that were shown as Windows-1252 or Latin-1 characters, and then copied as text.
 
-use crate::sources::text::attempt::{Attempt, Confidence, Found, Refusal};
-use crate::sources::text::source::Source;
+use crate::sources::text::form_match::{Confidence, FormMatch, FormResult};
+use crate::sources::text::input_text::InputText;
+use crate::sources::text::refusal::Refusal;
 
 /// Reads each character as the byte that Windows-1252 shows it for.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let text = source.as_text()?;
-    if !source.chosen && (!source.has_controls || text.is_ascii()) {
+pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
+    let text = input.as_text()?;
+    if !input.chosen && (!input.has_controls || text.is_ascii()) {
         return Err(Refusal::new(text, "control characters among others beyond ASCII"));
     }
     let bytes = narrow(text).ok_or(Refusal::new(text, "only characters of Windows-1252"))?;
     let confidence = if looks_rendered(text) { Confidence::Guess } else { Confidence::Possible };
-    Ok(Found::bytes(bytes, confidence))
+    Ok(FormMatch::bytes(bytes, confidence))
 }
 
 /// One byte for each character, if all are in Latin-1 or Windows-1252.
 pub fn narrow(text: &str) -> Option<Vec<u8>> {
-    let high: [u8; 32] = std::array::from_fn(|at| 0x80 + at as u8);
-    // In the page this calls the browser, and most text has no need of it.
-    let shown =
-        std::cell::LazyCell::new(|| crate::decode::charset::decode_lossily(encoding_rs::WINDOWS_1252, &high));
-    let byte_of =
-        |c: char| u8::try_from(c).ok().or_else(|| Some(high[shown.chars().position(|other| other == c)?]));
+    let byte_of = |character: char| {
+        u8::try_from(character).ok().or_else(|| {
+            match encoding_rs::WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
+                (byte, _, false) => Some(byte[0]),
+                _ => None,
+            }
+        })
+    };
     text.chars().map(byte_of).collect()
 }
 

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{NO_HEADERS, after_separator};
-use crate::kafka::headers::known::{self, Layout};
+use crate::kafka::headers::known::{self, ValueLayout};
 use crate::kafka::record::Header;
-use crate::sources::text::headers::{is_name, is_trace_line, names_trace};
+use crate::sources::text::header_lines::{is_name, is_trace_line, names_trace};
 use crate::sources::text::scan::{contains, find, has_controls, split_line};
 use crate::sources::text::unescape::kafka_bytes;
+
+const NO_HEADERS: &[u8] = b"NO_HEADERS";
 
 /// The headers column, and the text after it.
 pub struct Headers<'a> {
@@ -40,6 +41,15 @@ pub fn bytes(text: &[u8]) -> Cow<'_, [u8]> {
     kafka_bytes(text).unwrap_or(text.into())
 }
 
+/// The text after the separator that it starts with. A run of spaces is one.
+pub fn after_separator<'a>(text: &'a [u8], separator: &[u8]) -> Option<&'a [u8]> {
+    match (separator, text) {
+        (b" ", [b' ', ..]) => Some(&text[text.iter().take_while(|&&byte| byte == b' ').count()..]),
+        ([only], [first, rest @ ..]) => (only == first).then_some(rest),
+        _ => text.strip_prefix(separator),
+    }
+}
+
 /// The header key that `text` starts with, and what follows its colon.
 fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let colon = text.iter().take(256).position(|&byte| byte == b':')?;
@@ -50,9 +60,9 @@ fn split_key(text: &[u8]) -> Option<(&[u8], &[u8])> {
 /// The length of a well-known binary value, any of whose bytes may be a comma or a tab.
 fn binary_length(key: &[u8], text: &[u8], separator: &[u8]) -> Option<usize> {
     let length = match known::lookup(key)?.1.layout {
-        Layout::Int32 | Layout::Attempts => 4,
-        Layout::Int64 | Layout::Millis => 8,
-        Layout::ShortestMillis => 6,
+        ValueLayout::Int32 | ValueLayout::Attempts => 4,
+        ValueLayout::Int64 | ValueLayout::Millis => 8,
+        ValueLayout::ShortestMillis => 6,
         _ => return None,
     };
     let (value, after) = text.split_at_checked(length)?;

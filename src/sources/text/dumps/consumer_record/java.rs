@@ -2,7 +2,7 @@
 
 use crate::kafka::record::{Header, Part, Record};
 use crate::protocol::Severity;
-use crate::sources::text::dumps::{Output, millis_of, partition_of, topic_of};
+use crate::sources::text::dumps::{DumpOutput, millis_of, partition_of, topic_of};
 use crate::sources::text::notation::list::java_array;
 use crate::sources::text::notes;
 use crate::sources::text::scan::{self, leading_integer, rsplit_once, split_once};
@@ -10,16 +10,16 @@ use crate::sources::text::unescape::kafka_bytes;
 
 /// A record that has been read up to its key.
 #[derive(Default)]
-struct Facts<'a> {
+struct RecordStart<'a> {
     record: Record<'a>,
     key_size: Option<i64>,
     value_size: Option<i64>,
 }
 
 /// Reads a record from its first field on.
-pub fn record<'a>(text: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
+pub fn record<'a>(text: &'a [u8], out: &mut DumpOutput) -> Option<Record<'a>> {
     let is_consumer = text.starts_with(b"topic = ");
-    let (Facts { mut record, key_size, value_size }, rest) = facts(text)?;
+    let (RecordStart { mut record, key_size, value_size }, rest) = fields(text)?;
     let (rest, label): (_, &[u8]) =
         if is_consumer { (rest.strip_prefix(b" ")?, b", value = ") } else { (rest, b", value=") };
     let key_end = end_of(rest, key_size, label).or_else(|| scan::find(rest, label))?;
@@ -44,17 +44,17 @@ pub fn record<'a>(text: &'a [u8], out: &mut Output) -> Option<Record<'a>> {
 }
 
 /// The fields before the key, which differ between versions, and the text after the key's equals sign.
-fn facts(mut rest: &[u8]) -> Option<(Facts<'_>, &[u8])> {
-    let mut facts = Facts::default();
+fn fields(mut rest: &[u8]) -> Option<(RecordStart<'_>, &[u8])> {
+    let mut fields = RecordStart::default();
     loop {
         let (name, mut after) = split_once(rest, b"=")?;
         match name.trim_ascii() {
-            b"key" => return Some((facts, after)),
+            b"key" => return Some((fields, after)),
             b"headers" => {
                 let list;
                 (list, after) =
                     headers(after.trim_ascii_start().strip_prefix(b"RecordHeaders(headers = [")?)?;
-                facts.record.headers = Some(list);
+                fields.record.headers = Some(list);
             }
             _ => {}
         }
@@ -62,12 +62,12 @@ fn facts(mut rest: &[u8]) -> Option<(Facts<'_>, &[u8])> {
         (value, rest) = split_once(after, b",")?;
         let number = || scan::integer(value.trim_ascii());
         match name.trim_ascii() {
-            b"topic" => facts.record.topic = Some(topic_of(value.trim_ascii().into())),
-            b"partition" => facts.record.partition = partition_of(number()),
-            b"offset" => facts.record.offset = number(),
-            b"CreateTime" | b"LogAppendTime" => facts.record.timestamp = millis_of(number()),
-            b"serialized key size" => facts.key_size = number(),
-            b"serialized value size" => facts.value_size = number(),
+            b"topic" => fields.record.topic = Some(topic_of(value.trim_ascii().into())),
+            b"partition" => fields.record.partition = partition_of(number()),
+            b"offset" => fields.record.offset = number(),
+            b"CreateTime" | b"LogAppendTime" => fields.record.timestamp = millis_of(number()),
+            b"serialized key size" => fields.key_size = number(),
+            b"serialized value size" => fields.value_size = number(),
             _ => {}
         }
     }
@@ -91,7 +91,7 @@ fn closing_parenthesis(text: &[u8]) -> Option<usize> {
     if line.ends_with(b")") { Some(unmatched.unwrap_or(0) + line.len() - 1) } else { unmatched }
 }
 
-fn part<'a>(text: &'a [u8], size: Option<i64>, out: &mut Output) -> Part<'a> {
+fn part<'a>(text: &'a [u8], size: Option<i64>, out: &mut DumpOutput) -> Part<'a> {
     let has_size = |bytes: &[u8]| size.is_none_or(|size| size == bytes.len() as i64);
     let as_array = || java_array(text).filter(|bytes| size.is_some() && has_size(bytes)).map(Into::into);
     if text == b"null" && size != Some(4) {

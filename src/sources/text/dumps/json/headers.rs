@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::redpanda;
 use crate::kafka::headers;
 use crate::kafka::record::{Header, Part};
-use crate::sources::text::json::Json;
+use crate::sources::text::json::RawJson;
 
 /// The headers of an object or an array, if it has one of the shapes.
-pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
+pub fn headers_of(json: RawJson<'_>) -> Option<Vec<Header<'_>>> {
     let mut headers = Vec::new();
     if json.is_object() {
         add_members(json, &mut headers)?;
@@ -28,26 +28,28 @@ pub fn headers_of(json: Json<'_>) -> Option<Vec<Header<'_>>> {
 }
 
 /// Whether an object is a header as our own output has it.
-pub fn is_our_header(item: Json) -> bool {
-    item.get("data").is_some() && item.get("key").is_some_and(Json::is_string) && item.get("value").is_none()
+pub fn is_our_header(item: RawJson) -> bool {
+    item.get("data").is_some()
+        && item.get("key").is_some_and(RawJson::is_string)
+        && item.get("value").is_none()
 }
 
 /// Reads `{"key": "a", "data": 2, "wireSize": 7}`, whose size tells hex from text and how wide a number is.
-fn our_header<'a>(key: Json<'a>, item: Json<'a>) -> Option<Header<'a>> {
+fn our_header<'a>(key: RawJson<'a>, item: RawJson<'a>) -> Option<Header<'a>> {
     let (key, data) = (key.string()?, item.get("data")?);
-    let size = item.get("wireSize").and_then(Json::integer).map(i64::cast_unsigned);
+    let size = item.get("wireSize").and_then(RawJson::integer).map(i64::cast_unsigned);
     Some(match data.integer().filter(|_| !data.is_string()) {
         Some(number) => headers::with_number(key, number, size),
         None => headers::with_text(key, header_value(data), size),
     })
 }
 
-fn add_members<'a>(object: Json<'a>, headers: &mut Vec<Header<'a>>) -> Option<()> {
+fn add_members<'a>(object: RawJson<'a>, headers: &mut Vec<Header<'a>>) -> Option<()> {
     object.members().try_for_each(|(key, value)| header(key, Some(value)).map(|header| headers.push(header)))
 }
 
 /// The key and value of `{"key": "a", "value": "1"}` or `["a", "1"]`.
-fn pair(item: Json<'_>) -> Option<(Json<'_>, Option<Json<'_>>)> {
+fn pair(item: RawJson<'_>) -> Option<(RawJson<'_>, Option<RawJson<'_>>)> {
     let mut items = item.items();
     let (mut key, mut value) = (items.next(), items.next());
     for (name, member) in item.members() {
@@ -61,12 +63,11 @@ fn pair(item: Json<'_>) -> Option<(Json<'_>, Option<Json<'_>>)> {
     Some((key.filter(|key| key.is_string())?, value))
 }
 
-#[inline(never)]
-fn header<'a>(key: Json<'a>, value: Option<Json<'a>>) -> Option<Header<'a>> {
+fn header<'a>(key: RawJson<'a>, value: Option<RawJson<'a>>) -> Option<Header<'a>> {
     Some(Header { key: key.string()?, value: value.and_then(header_value) })
 }
 
-fn header_value(json: Json<'_>) -> Option<Cow<'_, [u8]>> {
+fn header_value(json: RawJson<'_>) -> Option<Cow<'_, [u8]>> {
     if json.is_string() || json.is_null() {
         return json.string();
     }

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 
 use crate::kafka::record::Part;
 use crate::protocol::Severity;
-use crate::sources::text::dumps::Output;
-use crate::sources::text::json::Json;
+use crate::sources::text::dumps::DumpOutput;
+use crate::sources::text::json::RawJson;
 use crate::sources::text::notation::base64;
 
 /// Whether an object is one of these.
-pub fn is_payload(json: Json) -> bool {
+pub fn is_payload(json: RawJson) -> bool {
     ["payload", "isPayloadNull", "rawPayload"].iter().any(|name| json.get(name).is_some())
 }
 
 /// A key or a value. `None` if its raw bytes are not base64.
-pub fn part<'a>(json: Json<'a>, out: &mut Output) -> Option<Part<'a>> {
+pub fn part<'a>(json: RawJson<'a>, out: &mut DumpOutput) -> Option<Part<'a>> {
     let part = read(json)?;
     if part.bytes().zip(size(json)).is_some_and(|(bytes, size)| bytes.len() != size) {
         let problem =
@@ -29,7 +29,7 @@ pub fn part<'a>(json: Json<'a>, out: &mut Output) -> Option<Part<'a>> {
 }
 
 /// The same, with nothing reported.
-pub fn read(json: Json<'_>) -> Option<Part<'_>> {
+pub fn read(json: RawJson<'_>) -> Option<Part<'_>> {
     let member = |name| json.get(name).filter(|json| !json.is_null());
     if member("isPayloadNull").is_some_and(|flag| flag.0 == b"true") {
         return Some(Part::Null);
@@ -37,7 +37,7 @@ pub fn read(json: Json<'_>) -> Option<Part<'_>> {
     if let Some(raw) = member("rawPayload").filter(|raw| raw.0 != b"\"\"") {
         return Some(Part::Bytes(raw.byte_array().or_else(|| base64::decode(&raw.text()))?.into()));
     }
-    Some(match (member("payload").map(Json::text), size(json)) {
+    Some(match (member("payload").map(RawJson::text), size(json)) {
         (None, _) => Part::Absent,
         // Of a large payload it keeps only the size.
         (Some(text), Some(1..)) if text.is_empty() => Part::Absent,
@@ -48,13 +48,13 @@ pub fn read(json: Json<'_>) -> Option<Part<'_>> {
     })
 }
 
-fn size(json: Json) -> Option<usize> {
+fn size(json: RawJson) -> Option<usize> {
     json.get("size")?.integer()?.try_into().ok()
 }
 
 /// The `size` bytes behind the quotes that it puts around a header, and behind the base64 of binary data.
 fn undone(text: &[u8], size: usize) -> Option<Vec<u8>> {
-    let unquoted = Json::whole(text).and_then(Json::string).unwrap_or(text.into());
+    let unquoted = RawJson::whole(text).and_then(RawJson::string).unwrap_or(text.into());
     if unquoted.len() == size {
         return Some(unquoted.into_owned());
     }

@@ -1,7 +1,6 @@
 //! The ways in which the cells of a dump's row spell bytes.
 
-use crate::sources::text::notation::list::byte_of;
-use crate::sources::text::scan::{self, after_space, take_hex_pairs, take_spaced_pairs};
+use crate::sources::text::scan::{self, after_space, byte_of, take_hex_pairs, take_spaced_pairs};
 use crate::sources::text::unescape::named_escape;
 
 /// xxd's widest row.
@@ -9,7 +8,7 @@ const WIDEST_ROW: usize = 256;
 
 /// How the cells of a row spell bytes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cells {
+pub enum CellStyle {
     /// Groups of this many hex digits, in byte order.
     Hex(usize),
     /// Little-endian words of this many hex digits.
@@ -26,7 +25,7 @@ pub enum Cells {
     Characters,
 }
 
-impl Cells {
+impl CellStyle {
     /// How many bytes the last row may show beyond the end of the data.
     pub fn padding(self) -> u64 {
         match self {
@@ -131,7 +130,6 @@ fn hex_row(mut row: &[u8], width: usize, is_swapped: bool, bytes: &mut Vec<u8>) 
 
 /// Whether `column` is the text column for these bytes, with each `word` of them reversed.
 /// Web pages collapse spaces, so they do not count.
-#[inline(never)]
 fn shows(column: &[u8], bytes: &[u8], word: usize) -> bool {
     let matches = |column: &[u8]| {
         let mut shown = bytes.chunks(word).flat_map(|word| word.iter().rev()).filter(|&&byte| byte != b' ');

@@ -1,15 +1,17 @@
 //! Headers as text that pastes back to the same bytes.
 
+use super::detect::read;
+use super::form_match::FormContent;
 use crate::decode::{is_printable, json_text};
+use crate::kafka::headers::write_text_or_hex;
 use crate::kafka::record::Header;
-use crate::sources::text::{self, Content};
 
 /// A JSON array of `{key, value}`, one header on each line.
 pub fn as_json(headers: &[Header]) -> String {
     let mut out = b"[".to_vec();
     for header in headers {
         out.extend_from_slice(b"\n  {\"key\": ");
-        super::write_text_or_hex(&mut out, &header.key);
+        write_text_or_hex(&mut out, &header.key);
         out.extend_from_slice(b", \"value\": ");
         match header.value.as_deref() {
             Some(value) => json_text::string(&mut out, &text_or_hex(value, is_text(value))),
@@ -24,9 +26,9 @@ pub fn as_json(headers: &[Header]) -> String {
 
 /// `key=value` lines, unless a null or an unusual key would not survive them.
 pub fn as_lines(headers: &[Header]) -> Option<String> {
-    let reads_back = |text: &str, form| match text::read(text.as_bytes(), form).content {
-        Content::Records(records) => matches!(&records[..], [record] if record.headers() == headers),
-        Content::Bytes(_) => false,
+    let reads_back = |text: &str, form| match read(text.as_bytes(), form).content {
+        FormContent::Records(records) => matches!(&records[..], [record] if record.headers() == headers),
+        FormContent::Bytes(_) => false,
     };
     // Line breaks read better as they are, but only those of a stack trace paste back.
     [true, false].into_iter().map(|keeps_breaks| lines(headers, keeps_breaks)).find(|text| {

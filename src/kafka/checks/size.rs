@@ -1,6 +1,6 @@
 //! Findings about how large a record is, and how much of it is headers.
 
-use super::{and_others, quoted_key};
+use super::wording::{and_others, quoted_key};
 use crate::decode::plural;
 use crate::kafka::record::{Record, StoredBatch};
 use crate::kafka::size;

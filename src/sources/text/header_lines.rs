@@ -1,64 +1,30 @@
-//! Headers on their own: as lines, as JSON, and as kcat, Java and Python print them.
+//! Headers as lines of text, among which a stack trace is one value.
 
 use std::borrow::Cow;
 
-use super::attempt::{Attempt, Confidence, ENOUGH_RECORDS, Found, Refusal};
-use super::dumps::{consumer_record, json::headers_of, json::is_our_header};
-use super::json::Json;
-use super::notes;
+use super::input_text::InputText;
+use super::refusal::Refusal;
 use super::scan::{self, has_controls, unindented};
-use super::source::Source;
-use crate::kafka::headers::known::{self, Layout};
-use crate::kafka::record::{Header, Record};
-use crate::protocol::{Action, Finding};
+use crate::kafka::headers::known;
+use crate::kafka::record::Header;
 
 /// How far below a stack trace's first line its first frame is looked for.
 const MESSAGE_LINES: usize = 20;
 
-/// Reads headers in any of their notations.
-pub fn read<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let body = source.body.trim_ascii();
-    if let Some(headers) = consumer_record::headers_alone(body) {
-        return Ok(found(headers, Confidence::Sure));
-    }
-    if super::json::starts_document(body) {
-        return read_json(body, source.chosen);
-    }
-    if !source.chosen && !are_lines(source) {
-        return Err(Refusal::new(body, "a line such as key=value"));
-    }
-    let headers = read_lines(source.body)?;
-    let confidence = if headers.len() > 1 { Confidence::Sure } else { Confidence::Guess };
-    Ok(found(headers, confidence))
+/// Whether the text opens as Python's list of headers does.
+pub fn is_python_list(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_start(), [b'[' | b'(', b'(', b'\'' | b'"', ..])
 }
 
-fn found(headers: Vec<Header>, confidence: Confidence) -> Found {
-    let record = Record { headers: Some(headers), ..Record::default() };
-    Found::records(vec![record.into_owned()], confidence)
-}
-
-fn read_json(body: &[u8], chosen: bool) -> Attempt<'_> {
-    let refusal = Refusal::new(body, "a complete JSON array of objects with a key and a value");
-    let json = Json::whole(body).ok_or(refusal)?;
-    if json.items().next().is_some()
-        && json.items().all(|item| is_our_header(item) && (chosen || item.get("wireSize").is_some()))
-    {
-        return Ok(found(headers_of(json).ok_or(refusal)?, Confidence::Sure));
-    }
-    let is_pair = |item: Json| {
-        let is_part = |(name, _): (Json, Json)| matches!(name.0, b"\"key\"" | b"\"value\"");
-        let is_plain =
-            item.get("value").is_none_or(|value| !value.is_object() || value.byte_array().is_some());
-        item.get("key").is_some_and(Json::is_string) && item.members().all(is_part) && is_plain
-    };
-    let all_pairs = json.items().next().is_some() && json.items().all(is_pair);
-    let mut headers = headers_of(json).filter(|_| chosen || all_pairs).ok_or(refusal)?;
-    headers.iter_mut().for_each(read_hex);
-    Ok(found(headers, Confidence::Sure))
+/// The text from the first of Java's `RecordHeader(…)` on, if it opens with a list of them.
+pub fn java_list(text: &[u8]) -> Option<&[u8]> {
+    let text = text.trim_ascii_start();
+    let list = text.strip_prefix(b"RecordHeaders(headers = ").unwrap_or(text);
+    Some(list.strip_prefix(b"[").unwrap_or(list)).filter(|list| list.starts_with(b"RecordHeader("))
 }
 
 /// Turns `0x…` into bytes. In a key it stays text unless the bytes could not have been typed.
-fn read_hex(header: &mut Header) {
+pub fn read_hex(header: &mut Header) {
     let bytes_of = |text: &[u8]| hex::decode(text.strip_prefix(b"0x")?).ok();
     if let Some(bytes) = header.value.as_deref().and_then(bytes_of) {
         header.value = Some(bytes.into());
@@ -70,7 +36,7 @@ fn read_hex(header: &mut Header) {
 
 /// One line, as a header if it can be one.
 #[derive(Clone)]
-struct Line<'a> {
+struct HeaderLine<'a> {
     text: &'a [u8],
     key: &'a [u8],
     /// `None` without a separator.
@@ -79,8 +45,7 @@ struct Line<'a> {
     is_trace: bool,
 }
 
-impl<'a> Line<'a> {
-    #[inline(never)]
+impl<'a> HeaderLine<'a> {
     fn new(text: &'a [u8]) -> Self {
         let at = memchr::memchr2(b'=', b':', text);
         let (key, value) = (&text[..at.unwrap_or(text.len())], at.map(|at| text[at + 1..].trim_ascii()));
@@ -138,9 +103,9 @@ pub fn is_trace_line(line: &[u8]) -> bool {
 }
 
 /// The lines, without the indentation that they share with the first.
-fn dedented(body: &[u8]) -> impl Iterator<Item = Line<'_>> + Clone {
+fn dedented(body: &[u8]) -> impl Iterator<Item = HeaderLine<'_>> + Clone {
     let indentation = &body[..body.len() - unindented(body).len()];
-    scan::lines(body).map(move |line| Line::new(line.strip_prefix(indentation).unwrap_or(line)))
+    scan::lines(body).map(move |line| HeaderLine::new(line.strip_prefix(indentation).unwrap_or(line)))
 }
 
 /// How many headers the text has, if it starts with one and its other lines are headers or belong to one.
@@ -161,13 +126,14 @@ pub fn count_lines(body: &[u8]) -> usize {
 }
 
 /// Whether `auto` takes the input for header lines. Binary data needs to show more of them than text.
-pub fn are_lines(source: &Source) -> bool {
-    let first_line = scan::split_line(source.head).0;
-    let needed = if source.is_binary() { 2 } else { 1 };
-    !has_controls(Line::new(first_line).key) && count_lines(source.head) >= needed
+pub fn are_lines(input: &InputText) -> bool {
+    let first_line = scan::split_line(input.head).0;
+    let needed = if input.is_binary() { 2 } else { 1 };
+    !has_controls(HeaderLine::new(first_line).key) && count_lines(input.head) >= needed
 }
 
-fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
+/// Reads one header from each line that does not belong to the value above it.
+pub fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
     let mut headers: Vec<Header> = Vec::new();
     let (mut is_multiline, mut has_frames) = (false, false);
     let mut blank_lines = 0;
@@ -217,7 +183,7 @@ fn read_lines(body: &[u8]) -> Result<Vec<Header<'_>>, Refusal<'_>> {
 }
 
 /// Whether a line belongs to the value above it. Inside a trace, only a plain header ends the value.
-fn continues(line: &Line, in_trace: bool) -> bool {
+fn continues(line: &HeaderLine, in_trace: bool) -> bool {
     let is_indented = line.text.first().is_some_and(u8::is_ascii_whitespace);
     if line.is_trace {
         true
@@ -229,52 +195,4 @@ fn continues(line: &Line, in_trace: bool) -> bool {
     } else {
         (is_indented && !line.looks_like_header()) || (line.value.is_none() && !is_name(line.key))
     }
-}
-
-/// The other reading of lines such as `a=1,b=2`, each of which was taken for one header.
-pub fn split_at_commas(text: &[u8]) -> Option<Finding> {
-    let is_pair =
-        |pair: &str| pair.trim_start().split_once('=').is_some_and(|(key, _)| is_name(key.as_bytes()));
-    let is_list = |line: &&str| {
-        // The values of `tracestate` and `baggage` are such lists.
-        let is_known = known::lookup(Line::new(line.as_bytes()).key)
-            .is_some_and(|(_, known)| matches!(known.layout, Layout::Trace(_)));
-        line.contains(',') && line.split(',').all(is_pair) && !is_known
-    };
-    let text = str::from_utf8(text).ok()?;
-    let first = text.lines().find(is_list)?;
-    let problem = format!(
-        "{} was read as one header, but it could be {}.",
-        notes::quoted(first.as_bytes()),
-        first.split(',').count()
-    );
-    let split =
-        |line| if is_list(&line) { line.split(',').map(str::trim_start).collect() } else { vec![line] };
-    let lines: Vec<&str> = text.lines().flat_map(split).collect();
-    let finding = notes::guessed(&problem, "If so, put each header on a line of its own.");
-    Some(finding.offering(Action::SplitHeaders(lines.join("\n"))))
-}
-
-/// Reads kcat's `%h`: `a=1,b=NULL`, one record's headers on each line.
-pub fn read_kcat<'a>(source: &Source<'a>) -> Attempt<'a> {
-    let mut records = Vec::new();
-    for line in scan::lines(source.body.trim_ascii()).take(ENOUGH_RECORDS) {
-        let header = |pair: &'a [u8]| {
-            let (key, value) =
-                scan::split_once(pair, b"=").filter(|(key, _)| source.chosen || is_name(key))?;
-            Some(Header { key: key.into(), value: (value != b"NULL").then_some(value.into()) })
-        };
-        let headers: Option<Vec<_>> = line.split(|&byte| byte == b',').map(header).collect();
-        let headers = headers.filter(|headers| source.chosen || headers.len() > 1);
-        let headers = headers.ok_or(Refusal::new(line, "key=value pairs between commas"))?;
-        records.push(Record { headers: Some(headers), ..Record::default() }.into_owned());
-    }
-    if !records.iter().flat_map(Record::headers).any(|header| header.value.is_none()) {
-        let confidence = if records.is_empty() { Confidence::Unlikely } else { Confidence::Possible };
-        return Ok(Found::records(records, confidence));
-    }
-    let problem =
-        "kcat's %h escapes nothing, so each comma was taken to start a header and NULL to mean null.";
-    Ok(Found::records(records, Confidence::Guess)
-        .with(notes::guessed(problem, "kcat -J keeps headers exactly.")))
 }

@@ -1,7 +1,7 @@
 //! Findings about header keys that repeat.
 
-use super::{QUOTED_BYTES, quoted_key};
-use crate::kafka::headers::keys::{self, Group};
+use super::wording::{QUOTED_BYTES, quoted_key};
+use crate::kafka::headers::keys::{self, KeyGroup};
 use crate::kafka::headers::{self, known};
 use crate::kafka::record::Header;
 use crate::protocol::{Code, Finding, Place, Severity};
@@ -26,11 +26,11 @@ pub fn check(headers: &[Header], findings: &mut Vec<Finding>) {
     }
 }
 
-fn repeats_by_design(group: &Group) -> bool {
+fn repeats_by_design(group: &KeyGroup) -> bool {
     known::lookup(&group.first().key).is_some_and(|(family, _)| family.repeats)
 }
 
-fn duplicate_key(group: &Group, others: usize) -> Finding {
+fn duplicate_key(group: &KeyGroup, others: usize) -> Finding {
     let mut advice = String::with_capacity(200);
     let severity = if repeats_by_design(group) {
         advice += "This key repeats by design. ";
@@ -44,7 +44,7 @@ fn duplicate_key(group: &Group, others: usize) -> Finding {
         advice.extend(["KafkaJS turns a repeated key into an array.", REMEDY]);
         Severity::Info
     };
-    let mut problem = ["Header ", &quoted_key(group.first()), " comes ", &group.repetition(), "."].concat();
+    let mut problem = format!("Header {} comes {}.", quoted_key(group.first()), group.repetition());
     if others > 0 {
         problem += &format!(" In all, {} keys repeat.", others + 1);
     }
@@ -52,7 +52,7 @@ fn duplicate_key(group: &Group, others: usize) -> Finding {
 }
 
 /// Appends a sentence on the values that consumers get.
-fn which_is_seen(group: &Group, out: &mut String) {
+fn which_is_seen(group: &KeyGroup, out: &mut String) {
     let sides = [
         ("Java's `lastHeader`, Spring and .NET give ", group.last()),
         ("; code that takes the first gets ", group.first()),
@@ -67,7 +67,7 @@ fn which_is_seen(group: &Group, out: &mut String) {
 }
 
 /// Libraries' own headers and those named after failures are added once for each hop. Others may be a list.
-fn piles_up(group: &Group) -> bool {
+fn piles_up(group: &KeyGroup) -> bool {
     let key = &group.first().key;
     let tells_of_failure = || {
         let name = String::from_utf8_lossy(key).to_ascii_lowercase();
@@ -76,7 +76,7 @@ fn piles_up(group: &Group) -> bool {
     group.positions.len() >= PILE && (known::lookup(key).is_some() || tells_of_failure())
 }
 
-fn pile_up(tallest: &Group, bytes: u64) -> Finding {
+fn pile_up(tallest: &KeyGroup, bytes: u64) -> Finding {
     let problem = format!(
         "Headers pile up with each retry: {} comes {} times, and such headers take {bytes} bytes so far.",
         quoted_key(tallest.first()),

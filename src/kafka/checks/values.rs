@@ -1,7 +1,7 @@
 //! Findings about header values: nulls, trace context and CloudEvents attributes.
 
-use super::{and_others, quoted_key};
-use crate::kafka::headers::known::{self, Layout, Meaning};
+use super::wording::{and_others, quoted_key};
+use crate::kafka::headers::known::{self, HeaderRole, ValueLayout};
 use crate::kafka::headers::trace::{Invalid, Trace};
 use crate::kafka::record::Header;
 use crate::protocol::{Code, Finding, Place, Severity};
@@ -19,10 +19,10 @@ pub fn check(headers: &[Header], findings: &mut Vec<Finding>) {
     let mut reported = 0_u32;
     for (position, header) in (0..).zip(headers) {
         let Some((_, known)) = known::lookup(&header.key) else { continue };
-        if known.meaning == Meaning::CloudEvent {
+        if known.role == HeaderRole::CloudEvent {
             first_attribute.get_or_insert(position);
         }
-        if let (Layout::Trace(trace), Some(value)) = (known.layout, &header.value)
+        if let (ValueLayout::Trace(trace), Some(value)) = (known.layout, &header.value)
             && reported & 1 << trace as u32 == 0
             && let Err(invalid) = trace.check(value)
         {
@@ -39,13 +39,11 @@ fn null_value(header: &Header, others: usize) -> Finding {
     Finding::new(
         Code::NullHeaderValue,
         Severity::Warning,
-        [
-            "Header ",
-            &quoted_key(header),
-            " has a null value, which is not the same as an empty one.",
-            &and_others(others),
-        ]
-        .concat(),
+        format!(
+            "Header {} has a null value, which is not the same as an empty one.{}",
+            quoted_key(header),
+            and_others(others)
+        ),
         "Code such as `new String(header.value())` throws on it. Leave the header out, or check for null.",
     )
 }

@@ -1,16 +1,14 @@
 //! Findings about a record's headers and size. A record with none costs no allocation.
 
-pub mod dead_letter;
+mod dead_letter;
 mod duplicates;
 mod size;
 mod values;
+mod wording;
 
-use crate::kafka::headers::{self, dead_letter::DeadLetter};
-use crate::kafka::record::{Header, Record};
+use crate::kafka::headers::dead_letter::DeadLetter;
+use crate::kafka::record::Record;
 use crate::protocol::{Finding, Options};
-
-/// How much of a key or value a finding quotes.
-const QUOTED_BYTES: usize = 60;
 
 /// Adds what there is to say about `record`, apart from the content of its key and value.
 #[inline(always)]
@@ -39,18 +37,5 @@ fn check_size_and_headers(
     values::check(headers, findings);
     if letter.is_none() {
         size::check_headers(record, &cost, findings);
-    }
-}
-
-fn quoted_key(header: &Header) -> String {
-    ["`", &headers::excerpt(&header.key, QUOTED_BYTES), "`"].concat()
-}
-
-/// Ends a sentence about one header by counting the others.
-fn and_others(count: usize) -> String {
-    match count {
-        0 => String::new(),
-        1 => " So does 1 other header.".to_owned(),
-        _ => format!(" So do {count} other headers."),
     }
 }

@@ -1,6 +1,7 @@
-//! What a form makes of an input: what it found and how sure it is, or where it gave up.
+//! What a form makes of an input: what it found and how sure it is.
 
-use super::{Content, notes};
+use super::notes;
+use super::refusal::Refusal;
 use crate::decode::limits::MAX_HELD_RECORDS;
 use crate::kafka::record::Record;
 use crate::protocol::{Code, Finding};
@@ -8,7 +9,15 @@ use crate::protocol::{Code, Finding};
 /// How many records a reader collects at most: one more than is kept, to tell that there were more.
 pub(super) const ENOUGH_RECORDS: usize = MAX_HELD_RECORDS + 1;
 
-pub(super) type Attempt<'a> = Result<Found, Refusal<'a>>;
+pub(super) type FormResult<'a> = Result<FormMatch, Refusal<'a>>;
+
+/// What an input holds.
+#[derive(Debug)]
+pub enum FormContent {
+    /// Lone bytes: a value, or perhaps a batch.
+    Bytes(Vec<u8>),
+    Records(Vec<Record<'static>>),
+}
 
 /// How likely it is that the input was written in a form that reads it. It counts only for `auto`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,42 +31,27 @@ pub(super) enum Confidence {
     Sure,
 }
 
-/// Where a form gave up.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Refusal<'a> {
-    /// A slice of the input that starts at the place.
-    pub at: &'a [u8],
-    /// What should be there, such as `a hex digit`.
-    pub expected: &'static str,
-}
-
-impl<'a> Refusal<'a> {
-    pub fn new(at: &'a (impl AsRef<[u8]> + ?Sized), expected: &'static str) -> Self {
-        Self { at: at.as_ref(), expected }
-    }
-}
-
-pub(super) struct Found {
-    pub content: Content,
+pub(super) struct FormMatch {
+    pub content: FormContent,
     pub confidence: Confidence,
     pub findings: Vec<Finding>,
 }
 
-impl Found {
+impl FormMatch {
     pub fn bytes(bytes: Vec<u8>, confidence: Confidence) -> Self {
-        Self { content: Content::Bytes(bytes), confidence, findings: Vec::new() }
+        Self { content: FormContent::Bytes(bytes), confidence, findings: Vec::new() }
     }
 
     /// Readers stop soon after the limit is passed, and that is reported here.
     pub fn records(mut records: Vec<Record<'static>>, confidence: Confidence) -> Self {
         let findings = (records.len() > MAX_HELD_RECORDS).then(notes::too_many_records).into_iter().collect();
         records.truncate(MAX_HELD_RECORDS);
-        Self { content: Content::Records(records), confidence, findings }
+        Self { content: FormContent::Records(records), confidence, findings }
     }
 
     /// The records that a dump held, and what reading it found.
     pub fn dumped((records, findings): (Vec<Record>, Vec<Finding>), confidence: Confidence) -> Self {
-        let content = Content::Records(records.into_iter().map(Record::into_owned).collect());
+        let content = FormContent::Records(records.into_iter().map(Record::into_owned).collect());
         Self { content, confidence, findings }
     }
 
@@ -95,8 +89,10 @@ impl Found {
         let same =
             |(a, b): (&Record, &Record)| a.key == b.key && a.value == b.value && a.headers == b.headers;
         match (&self.content, &other.content) {
-            (Content::Bytes(a), Content::Bytes(b)) => a == b,
-            (Content::Records(a), Content::Records(b)) => a.len() == b.len() && a.iter().zip(b).all(same),
+            (FormContent::Bytes(a), FormContent::Bytes(b)) => a == b,
+            (FormContent::Records(a), FormContent::Records(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(same)
+            }
             _ => false,
         }
     }

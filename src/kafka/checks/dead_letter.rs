@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::kafka::commands::offer_capture;
 use crate::kafka::headers::dead_letter::DeadLetter;
 use crate::kafka::headers::excerpt;
-use crate::kafka::headers::known::{CONNECT, Fact};
+use crate::kafka::headers::known::{CONNECT, FailureField};
 use crate::protocol::headers::Cost;
 use crate::protocol::{Code, Finding, Place, Severity};
 
@@ -38,12 +38,12 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
     if let Some(topic) = letter.topic() {
         _ = write!(problem, " from `{}`", quote(topic));
     }
-    for (name, fact) in [("partition", Fact::Partition), ("offset", Fact::Offset)] {
+    for (name, fact) in [("partition", FailureField::Partition), ("offset", FailureField::Offset)] {
         if let Some(number) = letter.number(fact) {
             _ = write!(problem, ", {name} {number}");
         }
     }
-    if let Some(stage) = letter.text(Fact::Stage) {
+    if let Some(stage) = letter.text(FailureField::Stage) {
         _ = write!(problem, ", which failed in `{}`", quote(stage));
     }
     match letter.root_cause() {
@@ -54,7 +54,7 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
         None => problem.push('.'),
     }
     let mut advice = "Fix the cause, then send the record again.".to_owned();
-    if letter.text(Fact::StackTrace).is_some() && cost.headers > cost.key + cost.value {
+    if letter.text(FailureField::StackTrace).is_some() && cost.headers > cost.key + cost.value {
         advice += " It is mostly headers by design: keep the stack trace, and shorten this topic's retention to save space.";
     } else if letter.publisher == CONNECT && letter.topic().is_none() {
         advice +=
@@ -62,9 +62,9 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
     }
     let finding =
         Finding::new(Code::DeadLetter, Severity::Warning, problem, advice).at(Place::Header(letter.position));
-    let partition = letter.number(Fact::Partition).and_then(|partition| partition.try_into().ok());
+    let partition = letter.number(FailureField::Partition).and_then(|partition| partition.try_into().ok());
     match letter.topic() {
-        Some(topic) => offer_capture(finding, Some(topic), partition, letter.number(Fact::Offset)),
+        Some(topic) => offer_capture(finding, Some(topic), partition, letter.number(FailureField::Offset)),
         None => finding,
     }
 }

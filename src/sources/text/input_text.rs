@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::attempt::Refusal;
-use super::dumps::json::FirstRecord;
+use super::json_shape::JsonShape;
+use super::refusal::Refusal;
 use super::scan::{self, offset_in};
 use super::{json, tidy};
 
@@ -12,7 +12,7 @@ const HEAD_BYTES: usize = 64 << 10;
 
 /// How an input came to us.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum InputOrigin {
     Paste,
     /// If it is one message in plain text, that message has all of the file's bytes.
     File,
@@ -21,7 +21,7 @@ pub enum Origin {
 }
 
 /// One input, at each stage of tidying.
-pub(super) struct Source<'a> {
+pub(super) struct InputText<'a> {
     /// The input exactly as given.
     pub file: &'a [u8],
     /// The input without a byte-order mark, and as UTF-8 if it was UTF-16.
@@ -40,12 +40,12 @@ pub(super) struct Source<'a> {
     pub has_controls: bool,
     /// Whether the user named the form, so that a reader need not doubt it.
     pub chosen: bool,
-    pub origin: Origin,
+    pub origin: InputOrigin,
     /// Each tool that writes JSON asks for this.
-    pub first_json_record: OnceCell<Option<FirstRecord>>,
+    pub json_shape: OnceCell<Option<JsonShape>>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> InputText<'a> {
     /// `whole` is what [`tidy::without_bom`] made of `file`, and `tidied` what [`tidy::plain`] made of that.
     pub fn new(file: &'a [u8], whole: &'a [u8], tidied: &'a [u8], chosen: bool) -> Self {
         let body = tidy::without_prompts(tidied);
@@ -59,8 +59,8 @@ impl<'a> Source<'a> {
             first_line_length: scan::line_length(body),
             has_controls: scan::has_controls(body),
             chosen,
-            origin: Origin::Paste,
-            first_json_record: OnceCell::new(),
+            origin: InputOrigin::Paste,
+            json_shape: OnceCell::new(),
         }
     }
 
