@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import avro from "avsc";
 import { createDecoder, decode, decodeTo, encode } from "../../dist/api.js";
-import { AVRO, ZSTD_SEGMENT } from "../browser/homes.js";
+import { AVRO, ZSTD_SEGMENT } from "../browser/support/homes.js";
 
 const parsed = (lines) => lines.trimEnd().split("\n").map((line) => JSON.parse(line));
 const segment = { name: "parcels-3/00000000000000000000.log", bytes: readFileSync(ZSTD_SEGMENT.path) };

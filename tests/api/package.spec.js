@@ -4,8 +4,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { expect, field } from "../browser/helpers.js";
-import { avroElement, test } from "../browser/homes.js";
+import { expect, field } from "../browser/support/helpers.js";
+import { avroElement, test } from "../browser/support/homes.js";
 
 test.describe.configure({ mode: "default" });
 

@@ -7,10 +7,10 @@ import { cpSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { test as base } from "@playwright/test";
-import { differences, parseExactly } from "./expectations.js";
+import { differences, parseExactly } from "./support/expectations.js";
 import {
   choose, closeDialog, downloaded, enter, errorsOf, expect, open, openDialog, pickFiles, pickFolder, settled,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const CASES = process.env.MAGICBYTE_CASES ?? "tests/cases";
 const ERRORS = ["decode-failed", "schema-missing", "crc-mismatch", "input-truncated", "utf8-damage", "input-damaged", "hanging-transaction"];

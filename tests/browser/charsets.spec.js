@@ -1,7 +1,7 @@
 // Character sets in the page, against the API.
 
 import { decode, encode } from "../../dist/api.js";
-import { choose, closeDialog, enter, expect, field, open, openDialog, settled, test } from "./helpers.js";
+import { choose, closeDialog, enter, expect, field, open, openDialog, settled, test } from "./support/helpers.js";
 
 const SAMPLES = {
   "windows-1252": "€ 5 für Œuvres",

@@ -3,9 +3,9 @@
 import { cpSync } from "node:fs";
 import {
   addSchema, choose, closeDialog, drop, enter, expect, field, open, openDialog, paste, pasteBox, pickFiles, pickFolder, test,
-} from "./helpers.js";
-import { ZSTD_SEGMENT } from "./homes.js";
-import { EVENT, addField, extraField, press, schemaWith, stored } from "./keeping.js";
+} from "./support/helpers.js";
+import { ZSTD_SEGMENT } from "./support/homes.js";
+import { EVENT, addField, extraField, press, schemaWith, stored } from "./support/keeping.js";
 
 test.beforeEach(({ page }) => open(page));
 

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { deflateSync, gunzipSync, gzipSync, inflateSync } from "node:zlib";
-import { addSchema, downloaded, enter, expect, expectAccessible, finding, open, openDialog, pickFiles, settled, test } from "./helpers.js";
+import { addSchema, downloaded, enter, expect, expectAccessible, finding, open, openDialog, pickFiles, settled, test } from "./support/helpers.js";
 
 const record = (name, fields) => JSON.stringify({ type: "record", name, fields });
 const PARCEL = record("Parcel", [{ name: "id", type: "long" }, { name: "city", type: "string" }]);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { expect, expectAccessible, field, pasteBox } from "./helpers.js";
-import { AVRO, PROTOBUF, avroElement, test } from "./homes.js";
+import { expect, expectAccessible, field, pasteBox } from "./support/helpers.js";
+import { AVRO, PROTOBUF, avroElement, test } from "./support/homes.js";
 
 const style = (locator, property) =>
   locator.evaluate((element, property) => getComputedStyle(element)[property], property);

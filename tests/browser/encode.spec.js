@@ -1,4 +1,4 @@
-import { addSchema, closeDialog, downloaded, enter, expect, expectAccessible, open, openDialog, test } from "./helpers.js";
+import { addSchema, closeDialog, downloaded, enter, expect, expectAccessible, open, openDialog, test } from "./support/helpers.js";
 
 const PARCEL = JSON.stringify({
   type: "record",

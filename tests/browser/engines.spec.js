@@ -1,6 +1,6 @@
 // The site starts with the small engine, and swaps in the full one without losing anything.
 
-import { enter, expect, field, open, pasteBox, settled, test } from "./helpers.js";
+import { enter, expect, field, open, pasteBox, settled, test } from "./support/helpers.js";
 
 const fullEngineRequests = (page) => {
   const requests = [];

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import puppeteer from "puppeteer-core";
 import { findBrowser } from "../../scripts/browsers.js";
-import { expect } from "./helpers.js";
-import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./homes.js";
+import { expect } from "./support/helpers.js";
+import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./support/homes.js";
 
 test.describe.configure({ mode: "default" });
 

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { enter, example, expect, expectAccessible, field, open, pickFolder, settled, test } from "./helpers.js";
+import { enter, example, expect, expectAccessible, field, open, pickFolder, settled, test } from "./support/helpers.js";
 
 const FIXTURES = "tests/fixtures/kafka";
 

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { choose, enter, example, expect, expectAccessible, finding, open, pickFiles, settled, test } from "./helpers.js";
+import { choose, enter, example, expect, expectAccessible, finding, open, pickFiles, settled, test } from "./support/helpers.js";
 
 const FIXTURES = "tests/fixtures/kafka";
 const rows = (page) => page.getByRole("grid", { name: "Headers" }).locator(".list-rows [role=row]");

@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { createServer } from "node:http";
-import { addSchema, closeDialog, dropFromDisk, enter, example, expect, field, open, pasteBox } from "./helpers.js";
-import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./homes.js";
+import { addSchema, closeDialog, dropFromDisk, enter, example, expect, field, open, pasteBox } from "./support/helpers.js";
+import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./support/homes.js";
 
 test("a folder dropped on the single file is read", async ({ page }, testInfo) => {
   cpSync(ZSTD_SEGMENT.path, testInfo.outputPath("data/orders-3/00000000000000000000.log"));

@@ -1,6 +1,6 @@
 // Text that reads in more than one way, and what an input leaves unknown.
 
-import { drop, enter, expect, expectAccessible, field, finding, open, pickFiles, settled, test } from "./helpers.js";
+import { drop, enter, expect, expectAccessible, field, finding, open, pickFiles, settled, test } from "./support/helpers.js";
 
 const headerKeys = (page) => page.getByRole("grid", { name: "Headers" }).locator(".list-rows [role=row] [role=gridcell]:nth-child(2)");
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import {
   choose, downloaded, enter, example, expect, expectAccessible, field, finding, open, paste, pasteBox, settled, test,
   addSchema,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const SCHEMA = JSON.stringify({
   type: "record",

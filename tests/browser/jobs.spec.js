@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { segment, writeSegment } from "../../bench/segment.js";
 import {
   choose, drop, dropFromDisk, enter, expect, expectAccessible, field, finding, open, openDialog, shareLink, test, visit,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const FIXTURES = "tests/fixtures/kafka";
 const SEGMENT = "00000000000000000000.log";

@@ -1,7 +1,7 @@
 // WebAssembly has less stack and 32-bit sizes, so the limits are tried in the page too.
 
 import { gzipSync } from "node:zlib";
-import { drop, expect, finding, open, test } from "./helpers.js";
+import { drop, expect, finding, open, test } from "./support/helpers.js";
 
 const bytes = (...hex) => Buffer.from(hex.join("").replaceAll(" ", ""), "hex");
 const avro = (schema, hex) => ({ "s.avsc": JSON.stringify(schema), "value.bin": bytes("0000000001", hex) });

@@ -1,8 +1,8 @@
 import {
   addSchema, choose, closeDialog, downloaded, enter, expect, expectAccessible, field, finding, open, openDialog, settled, shareLink, test, visit,
-} from "./helpers.js";
-import { AVRO } from "./homes.js";
-import { unpacked } from "./links.js";
+} from "./support/helpers.js";
+import { AVRO } from "./support/homes.js";
+import { unpacked } from "./support/links.js";
 
 const SECRET = "c0rrect-h0rse";
 const STARS = "*".repeat(SECRET.length);

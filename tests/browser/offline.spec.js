@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { addSchema, downloaded, enter, expect, field, open, pasteBox, pickFiles } from "./helpers.js";
-import { AVRO, PROTOBUF, SINGLE_FILE, ZSTD_SEGMENT, test } from "./homes.js";
+import { addSchema, downloaded, enter, expect, field, open, pasteBox, pickFiles } from "./support/helpers.js";
+import { AVRO, PROTOBUF, SINGLE_FILE, ZSTD_SEGMENT, test } from "./support/homes.js";
 
 test("the single file decodes Avro, Protobuf and a compressed segment with the network off", async ({ page, context }) => {
   const requests = [];

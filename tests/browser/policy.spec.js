@@ -2,8 +2,8 @@
 
 import { expect, test } from "@playwright/test";
 import { serve } from "../../scripts/serve.js";
-import { pasteBox } from "./helpers.js";
-import { SINGLE_FILE } from "./homes.js";
+import { pasteBox } from "./support/helpers.js";
+import { SINGLE_FILE } from "./support/homes.js";
 
 const WAYS = ["beacon", "fetch", "font", "form", "frame", "image", "script", "socket", "style", "worker"];
 

@@ -1,7 +1,7 @@
 // Random actions in two tabs. Undo must restore everything, and the storage must hold what each page says.
 
-import { addSchema, choose, closeDialog, drop, enter, expect, open, openDialog, settled, test } from "./helpers.js";
-import { forgetEverything, keepAs, press, schemaWith, stored } from "./keeping.js";
+import { addSchema, choose, closeDialog, drop, enter, expect, open, openDialog, settled, test } from "./support/helpers.js";
+import { forgetEverything, keepAs, press, schemaWith, stored } from "./support/keeping.js";
 
 const SEEDS = process.env.MAGICBYTE_SEEDS?.split(",").map(Number) ?? [1, 2];
 const ROUNDS = 10;

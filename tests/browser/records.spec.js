@@ -6,7 +6,7 @@ import { segment, writeSegment } from "../../bench/segment.js";
 import {
   choose, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, finding, open, pickFiles, pickFolder, settled,
   shareLink, test, visit,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const SEGMENT = "00000000000000000000.log";
 const CITIES = ["Oslo", "Lyon", "Köln", "=HYPERLINK(1)"];

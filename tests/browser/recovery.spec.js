@@ -1,7 +1,7 @@
 import { appendFileSync, copyFileSync } from "node:fs";
 import { test as lenientTest } from "@playwright/test";
-import { enter, expect, field, open, pasteBox, pickFiles } from "./helpers.js";
-import { ZSTD_SEGMENT, test } from "./homes.js";
+import { enter, expect, field, open, pasteBox, pickFiles } from "./support/helpers.js";
+import { ZSTD_SEGMENT, test } from "./support/homes.js";
 
 /** Makes the worker fail on any query that holds the word "fatal". */
 function failOnFatal() {

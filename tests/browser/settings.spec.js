@@ -1,7 +1,7 @@
 import {
   addSchema, choose, closeDialog, drop, enter, expect, expectAccessible, field, finding, open, openDialog, pasteBox,
   settled, test,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const schemaWith = (name) =>
   JSON.stringify({ type: "record", name: "Event", fields: [{ name, type: "int" }, { name: "note", type: ["null", "string"] }] });

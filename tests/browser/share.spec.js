@@ -5,9 +5,9 @@ import { deflateSync } from "node:zlib";
 import {
   addSchema, closeDialog, downloaded, drop, enter, expect, expectAccessible, field, finding, open, openDialog, pasteBox, pickFiles, settled,
   shareLink, visit,
-} from "./helpers.js";
-import { AVRO, PROTOBUF, ZSTD_SEGMENT, test } from "./homes.js";
-import { unpacked } from "./links.js";
+} from "./support/helpers.js";
+import { AVRO, PROTOBUF, ZSTD_SEGMENT, test } from "./support/homes.js";
+import { unpacked } from "./support/links.js";
 
 async function showParcel(page) {
   await open(page);

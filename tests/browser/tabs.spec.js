@@ -1,7 +1,7 @@
 // Several tabs share one storage.
 
-import { addSchema, choose, closeDialog, enter, expect, expectAccessible, field, open, openDialog, settled, shareLink, test, visit } from "./helpers.js";
-import { EVENT, addField, forgetEverything, keepAs, press, schemaWith, schemasButton, stored } from "./keeping.js";
+import { addSchema, choose, closeDialog, enter, expect, expectAccessible, field, open, openDialog, settled, shareLink, test, visit } from "./support/helpers.js";
+import { EVENT, addField, forgetEverything, keepAs, press, schemaWith, schemasButton, stored } from "./support/keeping.js";
 
 async function newTab(context) {
   const tab = await context.newPage();

@@ -3,8 +3,8 @@
 import {
   addSchema, choose, closeDialog, downloaded, drop, enter, example, expect, expectAccessible, field, finding, open,
   openDialog, paste, pasteBox, settled, shareLink, test,
-} from "./helpers.js";
-import { EVENT, addField, extraField, keepAs, press, schemaWith, schemasButton, stored } from "./keeping.js";
+} from "./support/helpers.js";
+import { EVENT, addField, extraField, keepAs, press, schemaWith, schemasButton, stored } from "./support/keeping.js";
 
 test.beforeEach(({ page }) => open(page));
 

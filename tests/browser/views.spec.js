@@ -6,7 +6,7 @@ import { segment, writeSegment } from "../../bench/segment.js";
 import {
   addSchema, choose, closeDialog, drop, enter, expect, expectAccessible, field, finding, open, pickFiles, pickFolder, settled,
   test,
-} from "./helpers.js";
+} from "./support/helpers.js";
 
 const SEGMENT = "00000000000000000000.log";
 const NOTE = '{"type":"record","name":"Note","fields":[{"name":"text","type":"string"}]}';

@@ -1,9 +1,9 @@
 // The main flows in WebKit, the engine of Safari.
 
 import { readFileSync } from "node:fs";
-import { expect } from "./helpers.js";
-import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./homes.js";
-import { launchWebKit } from "./webkit.js";
+import { expect } from "./support/helpers.js";
+import { AVRO, SINGLE_FILE, ZSTD_SEGMENT, avroElement, test } from "./support/homes.js";
+import { launchWebKit } from "./support/webkit.js";
 
 test.describe.configure({ mode: "default" });
 test.skip(process.platform !== "linux", "WebKitGTK's driver runs on Linux.");

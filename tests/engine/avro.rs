@@ -8,7 +8,7 @@ use magicbyte::protocol::Options;
 use magicbyte::schema::{Library, Schema};
 use serde_json::json;
 
-use crate::random_avro::sample;
+use crate::support::random_avro::sample;
 use crate::support::*;
 
 fn reading(schema: &str) -> Decoder {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::detection::samples;
 use crate::support::*;
-use crate::{random_avro, random_protobuf};
+use crate::support::{random_avro, random_protobuf};
 
 const AMOUNT: &str = r#"{"type":"record","name":"Amount","fields":[{"name":"cents","type":"long"},{"name":"currency","type":"string"}]}"#;
 const WEIGHT: &str = r#"{"type":"record","name":"Weight","fields":[{"name":"kilograms","type":"long"},{"name":"depot","type":"string"}]}"#;

@@ -22,7 +22,7 @@ use prost_reflect::{DynamicMessage, MessageDescriptor, ReflectMessage, Value as 
 use serde_json::{Value, json};
 
 use crate::support::{decoder, framed, source};
-use crate::{random_avro, random_protobuf};
+use crate::support::{random_avro, random_protobuf};
 
 /// Each plain value by its path.
 type Leaves = BTreeMap<String, String>;

@@ -12,7 +12,7 @@ use magicbyte::schema::Library;
 use serde_json::{Value, json};
 
 use crate::support::{decoder, framed, line, saved, saved_record, source, value_line};
-use crate::{random_avro, random_protobuf};
+use crate::support::{random_avro, random_protobuf};
 
 const PARCEL: &str = r#"{"type": "record", "name": "Parcel", "namespace": "shop", "fields": [
     {"name": "id", "type": "int"},

@@ -10,7 +10,7 @@ use magicbyte::sources::text::header_text;
 use magicbyte::sources::text::{FormContent, read, read_headers};
 use serde_json::{Value, json};
 
-use crate::random;
+use crate::support::random;
 use crate::support::{codes, decoder, line, messages, saved, saved_record, source};
 
 fn with_headers(headers: &[(&str, Option<&[u8]>)]) -> Record<'static> {

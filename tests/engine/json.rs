@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::random_avro::sample;
+use crate::support::random_avro::sample;
 use crate::support::*;
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::Command;
 use magicbyte::engine::encode::kcat_command;
 use magicbyte::kafka::record::{Header, Record};
 
-use crate::random;
+use crate::support::random;
 
 /// The arguments and the standard input that kcat would get.
 fn received(command: &str) -> (Vec<Vec<u8>>, Vec<u8>) {

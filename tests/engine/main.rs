@@ -9,7 +9,6 @@ mod detection;
 mod docs;
 mod edit;
 mod encode;
-mod exercise;
 mod explained;
 mod formats;
 mod framing;
@@ -27,9 +26,6 @@ mod logs;
 mod mutation;
 mod options;
 mod protobuf;
-pub mod random;
-pub mod random_avro;
-pub mod random_protobuf;
 mod recognise;
 
 mod schemas;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use magicbyte::sources::text::{FormContent, read};
 
-use crate::{detection, exercise};
+use crate::detection;
+use crate::support::exercise;
 
 /// Longer samples are cut, because a mutation's effect is nearly always close to it.
 const SAMPLE_BYTES: usize = 3000;

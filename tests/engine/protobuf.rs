@@ -3,7 +3,7 @@
 use magicbyte::decoder::Decoder;
 use serde_json::json;
 
-use crate::random_protobuf::Sample;
+use crate::support::random_protobuf::Sample;
 use crate::support::*;
 
 fn reading(schema: &str) -> Decoder {

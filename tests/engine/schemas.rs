@@ -133,7 +133,7 @@ fn imports_are_found_in_any_order_from_any_folder() {
 #[test]
 fn a_descriptor_set_gives_its_id_to_its_last_file() {
     let schema = "syntax='proto3'; import 'google/protobuf/duration.proto'; message Job { google.protobuf.Duration took = 1; }";
-    let bytes = crate::random_protobuf::compile(schema).encode_to_vec();
+    let bytes = crate::support::random_protobuf::compile(schema).encode_to_vec();
     assert!(schema::recognises("all.bin", &bytes));
     let mut decoder = decoder(&[SchemaSource { id: Some("7".into()), name: "all.bin".into(), bytes }]);
     assert_eq!(data_explained(&mut decoder, &framed(7, b"\x00\x0a\x02\x08\x05")), json!({"took": "5s"}));

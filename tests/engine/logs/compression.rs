@@ -5,7 +5,7 @@ use std::io::Write;
 use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
 use magicbyte::kafka::compression::{Codec, Fault, decompress};
 
-use super::writer::compress;
+use crate::support::log_writer::compress;
 
 const CODECS: [(u16, Codec); 4] = [(1, Codec::Gzip), (2, Codec::Snappy), (3, Codec::Lz4), (4, Codec::Zstd)];
 

@@ -3,8 +3,8 @@
 use magicbyte::protocol::Finding;
 use serde_json::json;
 
-use super::writer::{Log, entry};
 use super::{codes, offsets, parsed, run, segment_file};
+use crate::support::log_writer::{Log, entry};
 
 const PER_BATCH: usize = 3;
 

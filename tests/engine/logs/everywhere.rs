@@ -7,7 +7,7 @@ use magicbyte::protocol::session::{Input, LoadSchemas, Open};
 use serde_json::{Value, json};
 
 use super::{Page, parsed};
-use crate::random;
+use crate::support::random;
 use crate::support::{codes, framed, source};
 
 const SCHEMA: &str =
@@ -26,7 +26,7 @@ fn value(kind: usize, word: &str, random: &mut Rng) -> (Vec<u8>, bool) {
         4 => framed(8, &avro),
         5 => framed(7, &avro[..avro.len() - 1]),
         6 => text.replacen('{', "{\"a\":1,,", 1).into(),
-        7 => super::writer::compress(1, text.as_bytes()),
+        7 => crate::support::log_writer::compress(1, text.as_bytes()),
         _ => return (random::bytes(random), false),
     };
     (bytes, true)

@@ -3,8 +3,8 @@
 use magicbyte::protocol::records::{Filter, Find, GetHistogram, NextTasks, Phase, Scope, Search, Step};
 use serde_json::json;
 
-use super::writer::{Entry, Log, START, compress, entry};
 use super::{Named, Page, codes, offsets, run, segment_file};
+use crate::support::log_writer::{Entry, Log, START, compress, entry};
 
 fn orders() -> Named {
     let entries = [

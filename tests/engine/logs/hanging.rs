@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::writer::{Entry, Log, entry};
 use super::{Named, run};
+use crate::support::log_writer::{Entry, Log, entry};
 
 const EMPTY: char = '\0';
 const ONGOING: char = '\x01';

@@ -10,7 +10,6 @@ mod hanging;
 mod serving;
 mod tables;
 mod timeline;
-pub mod writer;
 
 use std::{fs, path::Path, rc::Rc};
 

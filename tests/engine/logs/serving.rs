@@ -7,8 +7,8 @@ use magicbyte::protocol::session::Configure;
 use magicbyte::protocol::{Options, Severity};
 use serde_json::{Value, json};
 
-use super::writer::{Log, entry};
 use super::{Named, Page, codes, offsets, parsed, run};
+use crate::support::log_writer::{Log, entry};
 
 /// A partition as the broker keeps it.
 #[derive(Default)]
@@ -140,8 +140,10 @@ fn whatever_is_lost_no_aborted_record_is_listed_and_none_is_called_aborted_wrong
         }
         for line in parsed(&run(&files, json!({"isolation": "read_uncommitted"}), 1).0) {
             let said = line["findings"].to_string();
-            let record =
-                partition.records.iter().find(|record| line["timestamp"] == super::writer::START + record.0);
+            let record = partition
+                .records
+                .iter()
+                .find(|record| line["timestamp"] == crate::support::log_writer::START + record.0);
             let record =
                 record.filter(|_| !said.contains(r#""error""#) && !said.contains("open-transaction"));
             if let Some(&record) = record {

@@ -7,8 +7,8 @@ use magicbyte::protocol::records::{ExportFormat, ExportPlan, GetFields};
 use magicbyte::protocol::session::Configure;
 use serde_json::json;
 
-use super::writer::{Entry, Log, entry};
 use super::{Named, Page, folder, run, segment_file};
+use crate::support::log_writer::{Entry, Log, entry};
 
 fn of_values(values: &[&str]) -> Named {
     segment_file(Log::of(&values.iter().map(|value| entry(0, value)).collect::<Vec<_>>(), 50).bytes)

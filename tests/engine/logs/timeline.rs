@@ -5,8 +5,8 @@ use magicbyte::protocol::session::Configure;
 use magicbyte::protocol::{Isolation, Options};
 use serde_json::json;
 
-use super::writer::{Log, START, entry};
 use super::{Named, Page, codes, offsets, parsed, run, segment_file};
+use crate::support::log_writer::{Log, START, entry};
 
 /// A committed record's time, topic, partition and offset, which is also its place on the timeline.
 type Expected = (i64, &'static str, i64, i64);

@@ -11,7 +11,7 @@ use magicbyte::protocol::share::{Scene, ShareScope};
 use magicbyte::protocol::{Role, SchemaSource};
 use serde_json::Value;
 
-use super::tab::{Tab, holds};
+use crate::support::tab::{Tab, holds};
 
 /// How many of an input's first records are tried, besides its last.
 const RECORDS: u32 = 2;

@@ -12,8 +12,8 @@ use magicbyte::protocol::share::{Scene, ShareScope};
 use magicbyte::protocol::{SchemaSource, Side};
 use serde_json::{Value, json};
 
-use super::tab::{Tab, holds, inflated};
-use crate::logs::writer::{Entry, Log, compress, entry};
+use crate::support::log_writer::{Entry, Log, compress, entry};
+use crate::support::tab::{Tab, holds, inflated};
 use crate::support::{codes, framed, source};
 
 const SECRET: &str = "c0rrect-h0rse";

@@ -2,7 +2,6 @@
 
 mod every_case;
 mod masking;
-mod tab;
 
 use std::rc::Rc;
 
@@ -15,9 +14,9 @@ use magicbyte::protocol::share::{Pack, Packed, Scene, ShareScope, Unpack, Unpack
 use magicbyte::protocol::{Choices, Isolation, Options, SchemaSource, Side};
 use serde_json::json;
 
-use self::tab::Tab;
-use crate::logs::writer::{Log, entry};
+use crate::support::log_writer::{Log, entry};
 use crate::support::source;
+use crate::support::tab::Tab;
 
 fn session(text: &str, schemas: Vec<SchemaSource>) -> (Router, Session, Scene) {
     let (router, mut session) = (Router::default(), Session::new(Rc::new(Vec::<Vec<u8>>::new())));
@@ -222,7 +221,7 @@ fn a_link_of_the_matches_holds_neither_the_other_records_nor_the_filter() {
     let mut sender = Tab::pasted("{\"id\":\"kept-1\"}\n{\"id\":\"other\"}\n{\"id\":\"kept-2\"}", Vec::new());
     sender.search("kept|unmatched", true);
     let packed = sender.pack(ShareScope::Matches, 2, Mask::default());
-    let text = tab::inflated(&packed.code);
+    let text = crate::support::tab::inflated(&packed.code);
     assert!(text.contains("kept-1") && !text.contains("other") && !text.contains("unmatched"), "{text}");
     let mut receiver = Tab::of_link(&packed.code);
     let shown = receiver.scene.record.unwrap();

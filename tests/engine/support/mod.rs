@@ -1,5 +1,12 @@
 //! What many tests share.
 
+pub mod exercise;
+pub mod log_writer;
+pub mod random;
+pub mod random_avro;
+pub mod random_protobuf;
+pub mod tab;
+
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};

@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { serve } from "../../scripts/serve.js";
+import { serve } from "../../../scripts/serve.js";
 import { test as base } from "./helpers.js";
 
 const example = (name) => readFileSync(`www/examples/${name}`, "utf8").trim();

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
-import { findBrowser } from "../../scripts/browsers.js";
+import { findBrowser } from "../../../scripts/browsers.js";
 import { expect } from "./helpers.js";
 
 async function freePort() {

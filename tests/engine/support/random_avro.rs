@@ -7,7 +7,7 @@ use fastrand::Rng;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::random;
+use crate::support::random;
 
 /// A schema, one value in it, and what that value means.
 pub struct Sample {
