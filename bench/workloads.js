@@ -127,9 +127,9 @@ const DUMPS = {
   "kcat -J": "fixtures/kafka/tools/kcat.jsonl",
   "kafka-console-consumer": "fixtures/kafka/tools/console-consumer-bytes.txt",
   "kafka-dump-log": "fixtures/kafka/tools/dump-log.txt",
-  "Java's ConsumerRecord": "cases/forms/java-consumer-record/input.txt",
-  "Python's ConsumerRecord": "cases/forms/python-consumer-record/input.txt",
-  rpk: "cases/forms/rpk/input.txt",
+  "Java's ConsumerRecord": "cases/dumps/java-consumer-record/input.txt",
+  "Python's ConsumerRecord": "cases/dumps/python-consumer-record/input.txt",
+  rpk: "cases/dumps/rpk/input.txt",
 };
 
 /** @type {Record<string, (records: { offset: number, value: string }[]) => unknown>} */

@@ -114,7 +114,7 @@ test("a schema that is added in Encode is used there, with its id and its json_n
   await value(page).fill('{"ref": "ord-7", "cents": 1250}');
   await dialog.getByRole("button", { name: "Add a schema" }).click();
   await dialog.getByLabel("Id of the new schema").fill("7");
-  await dialog.getByLabel("Paste a schema").fill(caseFile("certainty/encode-json-name/s.proto"));
+  await dialog.getByLabel("Paste a schema").fill(caseFile("encode/encode-json-name/s.proto"));
   await dialog.getByRole("button", { name: "Add", exact: true }).click();
   await expect(bytes(page)).toHaveText("00 00 00 00 07 00 0a 05 6f 72 64 2d 37 10 e2 09");
   await expect(dialog.getByLabel("Paste a schema")).toHaveCount(0);

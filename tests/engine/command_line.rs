@@ -171,7 +171,7 @@ fn a_long_dump_of_several_segments_keeps_each_records_partition() {
 #[test]
 fn a_message_that_no_schema_has_is_a_wrong_call() {
     let output = magicbyte(
-        "cases/formats/protobuf-unframed",
+        "cases/protobuf/protobuf-unframed",
         &["input.txt", "--schema", "shop.proto", "--message", "Nope"],
         b"",
     );
