@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { benchKeystroke } from "./keystroke.js";
+import { benchLargeValues } from "./large-values.js";
 import { benchDumpLog, benchKafkaJs } from "./log-peers.js";
 import { benchLargeFiles, benchLogs, benchPartitions } from "./logs.js";
 import { benchDetection, benchExports, benchFormats, benchForms } from "./matrix.js";
@@ -19,6 +20,7 @@ const PARTS = {
   scaling: benchScaling,
   logs: benchLogs,
   "large-files": benchLargeFiles,
+  "large-values": benchLargeValues,
   partitions: benchPartitions,
   kafkajs: benchKafkaJs,
   "dump-log": benchDumpLog,

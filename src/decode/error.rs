@@ -39,6 +39,12 @@ impl Error {
         error
     }
 
+    /// There are more than `limit` of something, and the next starts at `position`.
+    #[cold]
+    pub fn too_many(position: usize, limit: usize, what: &str) -> Self {
+        Self::limit(position..position, format!("there are more than {limit} {what}, which is the limit"))
+    }
+
     /// Text is not UTF-8 from the byte at `at` on.
     #[cold]
     pub fn not_utf8(at: usize) -> Self {

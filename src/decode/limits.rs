@@ -9,6 +9,18 @@ pub const MAX_KEY_DEPTH: u8 = 4;
 /// What one batch, block or value may decompress to.
 pub const MAX_DECOMPRESSED_BYTES: usize = 128 << 20;
 
+/// One key or value, inside its layers. It is held twice, and its JSON takes up to four times as much.
+pub const MAX_VALUE_BYTES: usize = 64 << 20;
+
+/// What a format keeps track of before it can write: XML's items, or the fields of Protobuf messages. About 40 bytes each.
+pub const MAX_HELD_ITEMS: usize = 4_000_000;
+
+/// The objects and values in one Java stream. About 100 bytes each.
+pub const MAX_JAVA_VALUES: usize = 1_000_000;
+
+/// The keys of open JSON objects that are checked for duplicates, and the named columns of a CSV value.
+pub const MAX_COMPARED_KEYS: usize = 1_000_000;
+
 /// The JSON text of one key or value. Its buffer grows by doubling, and so stays under 512 MiB.
 pub const MAX_OUTPUT_BYTES: usize = 200 << 20;
 
@@ -28,7 +40,7 @@ pub const MAX_REPEATED_BYTES: usize = 16 << 20;
 pub const MAX_SUPERCLASSES: usize = 64;
 
 /// Rows in the inspector's tree. The JSON view goes on past them.
-pub const MAX_TREE_NODES: usize = 2_000_000;
+pub const MAX_TREE_NODES: usize = 500_000;
 
 /// Compression and base64 layers around one value.
 pub const MAX_LAYERS: usize = 4;

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::message_prefix::{Prefix, Style};
 use super::part::{Decoded, Outcome, PartDecoder};
-use crate::decode::{Result, Sink, is_padding, json_text};
+use crate::decode::limits::MAX_VALUE_BYTES;
+use crate::decode::{Error, Result, Sink, is_padding, json_text};
 use crate::formats::{Evidence, Payload};
 use crate::kafka::framing::{Frame, Framing};
 use crate::kafka::schema_id::SchemaId;
@@ -93,6 +94,9 @@ impl<'a> PartDecoder<'a> {
 
     #[inline]
     fn decode(&self, attempt: &Attempt, body: &[u8], sink: &mut Sink) -> Result<usize> {
+        if body.len() > MAX_VALUE_BYTES {
+            return Err(too_large());
+        }
         let offset = attempt.prefix.map_or(0, |prefix| prefix.length);
         if let Some(prefix) = attempt.prefix.filter(|prefix| sink.is_explaining() || prefix.message.is_none())
         {
@@ -168,4 +172,12 @@ pub(super) fn close_object(data_start: usize, is_bare: bool, sink: &mut Sink) ->
     sink.json.pop();
     json_text::put(&mut sink.json, b"},");
     data
+}
+
+#[cold]
+fn too_large() -> Error {
+    Error::limit(
+        0..0,
+        format!("it is larger than the limit of {} MiB for one key or value", MAX_VALUE_BYTES >> 20),
+    )
 }

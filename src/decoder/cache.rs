@@ -10,6 +10,7 @@ use super::profile::TopicProfile;
 use super::ranking::opens_as_json;
 use super::setup::{Setup, SideSetup};
 use super::strategy::Strategy;
+use crate::decode::limits::MAX_VALUE_BYTES;
 use crate::decode::{Sink, json_text};
 use crate::formats::{Evidence, Payload};
 use crate::kafka::framing::{Frame, Framing};
@@ -177,7 +178,9 @@ impl<'a> PartDecoder<'a> {
     /// Writes what [`Self::read`] would, or else nothing. It builds no tree.
     #[inline(always)]
     pub fn read_as_cached(&self, bytes: &[u8], sink: &mut Sink) -> Option<Decoded<'a>> {
-        let plan = self.plan_for(&self.topic.plans, bytes).filter(|_| self.is_on_its_own())?;
+        let plan = self
+            .plan_for(&self.topic.plans, bytes)
+            .filter(|_| self.is_on_its_own() && bytes.len() <= MAX_VALUE_BYTES)?;
         // A dead letter's schema belongs to the topic that it came from.
         if !plan.notes.is_empty() && headers::original_topic(self.record).is_some() {
             return None;

@@ -7,9 +7,12 @@ use super::checks::framed_as_text;
 use super::part::{Decoded, Outcome, PartDecoder};
 use super::setup::{ResolvedChoice, SideSetup};
 use crate::decode::Sink;
-use crate::formats::Evidence;
+use crate::formats::{Evidence, Fit};
 use crate::kafka::framing::Frame;
 use crate::protocol::{Candidate, Code, PartSummary, Place, Reading, Severity};
+
+/// A value or a JSON text larger than this is not read again in every other format.
+const MAX_TRIED_BYTES: usize = 4 << 20;
 
 impl PartDecoder<'_> {
     pub fn explain(&self, bytes: &[u8]) -> PartExplanation {
@@ -73,9 +76,13 @@ impl PartDecoder<'_> {
             Some(_) => PartDecoder { topic: &automatic, ..*self }.read(bytes, &mut sink).format,
             None => shown.format,
         };
+        let is_large = bytes.len().max(shown.data.len()) > MAX_TRIED_BYTES;
         let verdict = |format: usize| {
             if format == shown.format {
                 return self.verdict(shown, shown_sink, bytes);
+            }
+            if is_large {
+                return self.untried_verdict(format, bytes);
             }
             let named = SideSetup { choice: choosing(Some(format)), ..SideSetup::default() };
             let part = PartDecoder { topic: &named, ..*self };
@@ -87,6 +94,24 @@ impl PartDecoder<'_> {
             Reverse((*format == best, candidate.fits, *evidence))
         });
         verdicts.into_iter().map(|(_, (_, candidate))| candidate).collect()
+    }
+
+    fn untried_verdict(&self, position: usize, bytes: &[u8]) -> (Evidence, Candidate) {
+        let format = &self.setup.formats[position].format;
+        let Fit { evidence, reason } = format.fit(&self.payload(bytes));
+        let fits = evidence > Evidence::Refused;
+        let reason =
+            if fits { format!("{reason}; not tried on so large a value") } else { reason.into_owned() };
+        (
+            evidence,
+            Candidate {
+                format: format.name().to_owned(),
+                title: format.title().to_owned(),
+                fits,
+                reason,
+                warning: None,
+            },
+        )
     }
 
     fn verdict(&self, read: &Decoded, sink: &Sink, bytes: &[u8]) -> (Evidence, Candidate) {

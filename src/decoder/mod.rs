@@ -22,7 +22,7 @@ use std::{ops::Range, rc::Rc, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
-use crate::decode::{Sink, Tree};
+use crate::decode::{Sink, Tree, json_text};
 use crate::formats::Format;
 use crate::kafka::record::Record;
 use crate::kafka::topic;
@@ -161,7 +161,8 @@ impl Decoder {
     pub fn explain(&mut self, record: &Record) -> Explanation {
         let mut line = Vec::new();
         let findings = self.write_record(record, &mut line).findings.clone();
-        let json = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
+        line.pop();
+        let json = json_text::into_string(line);
         let [key, value] = &**self.setup.for_record(record);
         let explain = |side, known| {
             let bytes = record.part(side).bytes()?;

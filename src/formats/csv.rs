@@ -12,6 +12,7 @@ use shape::TableShape;
 
 use super::format::{Encode, Evidence, Fit, Format, Payload};
 use super::text::in_utf8;
+use crate::decode::limits::MAX_COMPARED_KEYS;
 use crate::decode::{Error, Result, Sink, find_repeats, is_printable, json_text};
 use crate::protocol::Role;
 
@@ -100,6 +101,9 @@ impl Names {
     fn read(cells: &mut CsvCells, sink: &mut Sink) -> Result<Self> {
         let mut names = Self { json: Vec::with_capacity(256), columns: Vec::with_capacity(16) };
         loop {
+            if names.columns.len() >= MAX_COMPARED_KEYS {
+                return Err(Error::too_many(cells.at, MAX_COMPARED_KEYS, "named columns"));
+            }
             let (cell, start) = (cells.cell()?, names.json.len());
             if cell.has_doubled_quotes {
                 json_text::string(&mut names.json, &cell.to_text(cells.bytes)?);
@@ -150,6 +154,7 @@ fn row(cells: &mut CsvCells, names: Option<&Names>, sink: &mut Sink) -> Result<(
     if names.is_some() { sink.begin_object() } else { sink.begin_array() }?;
     for column in 0.. {
         if let Some(names) = names {
+            sink.check_size()?;
             sink.key_with(|out| names.write(column, out));
         }
         let cell = cells.cell()?;

@@ -112,6 +112,7 @@ fn value(reader: &mut Reader, sink: &mut Sink, key_depth: u8) -> Result<()> {
             sink.begin_object()?;
             sink.describe("map", String::new);
             for _ in 0..count {
+                sink.check_size()?;
                 key(reader, sink, key_depth)?;
                 value(reader, sink, key_depth)?;
             }

@@ -2,9 +2,11 @@
 
 mod document;
 mod encode;
+mod item;
 
-use document::{Item, ItemKind, XmlDocument};
+use document::XmlDocument;
 use encoding_rs::{Encoding, UTF_8};
+use item::{Item, ItemKind};
 
 use super::format::{Encode, Evidence, Fit, Format, Payload};
 use super::text::in_utf8;
@@ -73,9 +75,9 @@ fn write_document(bytes: &[u8], sink: &mut Sink) -> Result<usize> {
     }
     sink.begin_object()?;
     sink.describe("document", String::new);
-    XmlToJson { document: &document, sink }.members(&document.items[0])?;
+    XmlToJson { document: &document, sink }.members(0)?;
     let length = outcome?;
-    sink.mark(Role::Tag, document.items[0].closing.clone(), || "markup".into());
+    sink.mark(Role::Tag, document.items[0].closing(), || "markup".into());
     sink.end();
     Ok(length)
 }
@@ -87,11 +89,11 @@ struct XmlToJson<'a> {
 
 impl XmlToJson<'_> {
     /// Writes members in the order in which their names first occur.
-    fn members(&mut self, parent: &Item) -> Result<()> {
+    fn members(&mut self, parent: usize) -> Result<()> {
         let document = self.document;
-        for first in document.children(parent).filter(|item| !item.is_repeat) {
-            self.key(first);
-            if first.next_alike.is_none() {
+        for first in document.children(parent).filter(|&index| !document.items[index].is_repeat) {
+            self.key(&document.items[first]);
+            if document.items[first].next_alike.is_none() {
                 self.value(first)?;
                 continue;
             }
@@ -110,30 +112,32 @@ impl XmlToJson<'_> {
         self.sink.key_with(|out| {
             let start = out.len();
             // It is text, so this cannot fail.
-            _ = json_text::utf8(out, self.document.source.as_bytes(), item.name.clone());
+            _ = json_text::utf8(out, self.document.source.as_bytes(), item.name.get());
             if item.kind == ItemKind::Attribute {
                 out.insert(start + 1, b'@');
             }
         });
     }
 
-    fn value(&mut self, item: &Item) -> Result<()> {
-        self.sink.mark(Role::Tag, item.opening.clone(), || "markup".into());
-        self.sink.mark(Role::Name, item.name.clone(), || "name".into());
-        self.sink.mark(Role::Tag, item.closing.clone(), || "markup".into());
-        let mut children = self.document.children(item);
-        match (item.kind, children.next(), children.next()) {
-            (ItemKind::Element, Some(only), None) if only.kind == ItemKind::Text => self.value(only)?,
-            (ItemKind::Element, Some(_), _) => {
+    fn value(&mut self, index: usize) -> Result<()> {
+        let items = &self.document.items;
+        let item = &items[index];
+        self.sink.mark(Role::Tag, item.opening(), || "markup".into());
+        self.sink.mark(Role::Name, item.name.get(), || "name".into());
+        self.sink.mark(Role::Tag, item.closing(), || "markup".into());
+        let is_only_text = |first: &Item| first.kind == ItemKind::Text && first.next.is_none();
+        match item.kind {
+            _ if item.has_children && is_only_text(&items[index + 1]) => self.value(index + 1)?,
+            _ if item.has_children => {
                 self.sink.begin_object()?;
                 self.sink.describe("element", String::new);
-                self.members(item)?;
+                self.members(index)?;
                 self.sink.end();
             }
-            (kind, ..) => {
-                match &item.text {
-                    Some(text) => self.sink.string(&self.document.meant[text.clone()], item.bytes.clone()),
-                    None => self.sink.utf8(self.document.source.as_bytes(), item.bytes.clone())?,
+            kind => {
+                match item.is_resolved {
+                    true => self.sink.string(&self.document.meant[item.text.get()], item.bytes()),
+                    false => self.sink.utf8(self.document.source.as_bytes(), item.bytes())?,
                 }
                 self.sink
                     .describe(if kind == ItemKind::Attribute { "attribute" } else { "text" }, String::new);

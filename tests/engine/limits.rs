@@ -183,10 +183,10 @@ fn map_keys_inside_map_keys() {
 
 #[test]
 fn the_tree_stops_at_its_limit_and_the_json_goes_on() {
-    let nils = [&b"\xdd"[..], &2_000_100_u32.to_be_bytes(), &vec![0xc0; 2_000_100]].concat();
+    let nils = [&b"\xdd"[..], &500_100_u32.to_be_bytes(), &vec![0xc0; 500_100]].concat();
     let tree = decoder(&[]).explain_bytes(&nils, Some("msgpack")).tree;
-    assert_eq!((tree.nodes.len(), tree.is_cut), (2_000_000, true));
-    assert_eq!(tree.json.len(), 2_000_100 * "null,".len() + 1);
+    assert_eq!((tree.nodes.len(), tree.is_cut), (500_000, true));
+    assert_eq!(tree.json.len(), 500_100 * "null,".len() + 1);
 }
 
 #[test]
@@ -381,4 +381,27 @@ fn twelve_message_indexes_are_followed() {
         value_line(&mut decoder, &framed(7, &body))["value"]["data"][format!("at_{level}")] == 5
     };
     assert!(reads(12) && !reads(13));
+}
+
+#[test]
+fn a_value_past_its_limit_is_refused_and_one_at_it_fits() {
+    let text = |size| b"hello, Kafka ".iter().copied().cycle().take(size).collect::<Vec<_>>();
+    assert_value_says("hello, Kafka hello", "string", text(64 << 20));
+    assert_value_says("the limit of 64 MiB for one key or value", "string", text((64 << 20) + 1));
+    assert_value_says("the limit of 200 MiB", "string", vec![1; 40 << 20]);
+}
+
+#[test]
+fn more_items_than_a_format_can_keep_track_of() {
+    const WORDS: &str = "more than 4000000 fields in open messages";
+    let fields = b"\x08\x01".repeat(4_000_001);
+    assert_value_says(WORDS, "protobuf-raw", &fields);
+    let proto = Some(("s.proto", "syntax = 'proto3'; message M { int32 n = 1; }"));
+    assert_says(WORDS, [&b"\0\0\0\0\x01\0"[..], &fields].concat(), proto, "--input raw --value protobuf");
+    assert_value_says("more than 1000000 named columns", "csv-with-headers", "a,".repeat(1_000_001));
+    assert_value_says(
+        "more than 1000000 objects",
+        "java",
+        [&b"\xac\xed\0\x05"[..], &[0x70; 1_000_001]].concat(),
+    );
 }

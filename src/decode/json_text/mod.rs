@@ -65,6 +65,12 @@ fn padded(bytes: &[u8]) -> [u8; BLOCK] {
     wide::bytemuck::cast(wide::u64x2::from([low.to_le(), high.to_le()]))
 }
 
+/// Finished JSON as text, in the same memory and without its spare room.
+pub fn into_string(mut json: Vec<u8>) -> String {
+    json.shrink_to_fit();
+    String::from_utf8(json).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
 /// Appends bytes as a string of `0x` and hex digits.
 pub fn hex(out: &mut Vec<u8>, bytes: &[u8]) {
     put(out, b"\"0x");

@@ -106,8 +106,10 @@ impl Sink {
     }
 
     /// The tree of a value that other JSON surrounds.
-    pub(crate) fn into_tree_of(self, value: Range<usize>) -> Tree {
-        let json = String::from_utf8_lossy(&self.json[value]).into_owned();
+    pub(crate) fn into_tree_of(mut self, value: Range<usize>) -> Tree {
+        self.json.truncate(value.end);
+        self.json.drain(..value.start);
+        let json = json_text::into_string(self.json);
         self.tree.unwrap_or_default().finish(json, self.origin)
     }
 

@@ -7,6 +7,9 @@ use crate::decode::json_text::{self, ShortDecimal, ShortText, Token};
 use crate::decode::{Error, Result};
 use crate::protocol::Role;
 
+/// Escapes may make text six times as long, so text past this length is measured first.
+const LONG_TEXT: usize = 1 << 20;
+
 impl Sink {
     /// Writes one JSON scalar with `write`, which must append valid JSON.
     #[inline(always)]
@@ -102,6 +105,9 @@ impl Sink {
         if let Some(text) = ShortText::of(source, bytes.clone()) {
             self.token(Role::Text, bytes, text);
             return Ok(());
+        }
+        if bytes.len() > LONG_TEXT {
+            self.check_room_for(&source[bytes.clone()])?;
         }
         let start = self.json.len();
         json_text::any_utf8(&mut self.json, source, bytes.clone()).map_err(Error::not_utf8)?;

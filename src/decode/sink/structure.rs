@@ -7,7 +7,7 @@ use crate::decode::json_cursor::{last_item, unquoted};
 use crate::decode::json_text::{self, Start};
 use crate::decode::limits::{MAX_DEPTH, MAX_OUTPUT_BYTES};
 use crate::decode::tree::{NodeKind, Text};
-use crate::decode::{Error, Result};
+use crate::decode::{Error, Result, count_controls};
 use crate::protocol::{Role, Span};
 
 const KEY_BLOCK: usize = 32;
@@ -117,6 +117,13 @@ impl Sink {
     #[inline]
     pub fn check_size(&self) -> Result<()> {
         if self.json.len() - self.origin > MAX_OUTPUT_BYTES { Err(too_large()) } else { Ok(()) }
+    }
+
+    /// Fails if `text` would take the JSON past its limit, once its control characters are escaped.
+    #[cold]
+    pub(super) fn check_room_for(&self, text: &[u8]) -> Result<()> {
+        let escaped = text.len() + r"\u0000".len() * count_controls(text);
+        if self.json.len() - self.origin + escaped > MAX_OUTPUT_BYTES { Err(too_large()) } else { Ok(()) }
     }
 
     /// Ends the innermost object, array or wrapper.

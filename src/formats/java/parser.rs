@@ -4,7 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::MAGIC;
 use super::graph::{ClassId, FieldValue, Graph, NodeId, Object, StreamNode, Value, primitive};
-use crate::decode::limits::{MAX_DEPTH, MAX_SUPERCLASSES};
+use crate::decode::limits::{MAX_DEPTH, MAX_JAVA_VALUES, MAX_SUPERCLASSES};
 use crate::decode::{Error, Reader, Result, plural};
 use crate::protocol::Role;
 
@@ -53,7 +53,7 @@ pub fn parse(bytes: &[u8], is_explaining: bool) -> (Graph<'_>, Result<usize>) {
     let is_complete =
         |outcome: &Result<usize>| outcome.as_ref().is_ok_and(|&end| bytes[end..].trim_ascii().is_empty());
     let (first, outcome) = Parser::pass(bytes, is_explaining, Vec::new());
-    if is_complete(&outcome) {
+    if is_complete(&outcome) || first.graph.nodes.len() > MAX_JAVA_VALUES {
         return (first.graph, outcome);
     }
     let (mut untried, mut furthest) = (first.other_guesses(), first.reader.position());
@@ -155,7 +155,10 @@ impl<'a> Parser<'a> {
     fn node(&mut self, read: impl FnOnce(&mut Self, NodeId) -> Result<()>) -> Result<NodeId> {
         let (id, first_mark) = (self.graph.nodes.len(), self.graph.marks.len());
         self.graph.nodes.push(StreamNode { value: Value::Unread, marks: 0..0, end: 0 });
-        let outcome = read(self, id);
+        let outcome = match id {
+            ..MAX_JAVA_VALUES => read(self, id),
+            _ => Err(Error::too_many(self.reader.position(), MAX_JAVA_VALUES, "objects and values")),
+        };
         let node = &mut self.graph.nodes[id];
         (node.marks, node.end) = (first_mark..self.graph.marks.len(), self.reader.position());
         outcome.map(|()| id)

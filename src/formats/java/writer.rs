@@ -160,6 +160,7 @@ impl Writer<'_> {
         self.sink.begin_array()?;
         self.sink.describe(&[name, "[]"].concat(), String::new);
         for (start, item) in (end - bytes.len()..).step_by(width).zip(bytes.chunks(width)) {
+            self.sink.check_size()?;
             self.primitive(code, item, if is_first_time { start..start + width } else { self.place(id) });
         }
         self.sink.end();

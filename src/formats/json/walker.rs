@@ -4,6 +4,7 @@ use std::{ops::Range, rc::Rc};
 
 use super::connect::{self, ConnectShape};
 use super::token::{self, QuotedString, Spelling, unexpected};
+use crate::decode::limits::MAX_COMPARED_KEYS;
 use crate::decode::{Result, Sink, find_repeats};
 use crate::protocol::{Code, Finding, Role, Severity};
 
@@ -213,8 +214,10 @@ impl JsonWalker<'_> {
             self.sink.key_with(|out| out.extend_from_slice(&json));
         }
         self.sink.mark(Role::Name, inside.clone(), || "key".into());
-        self.memory.written_keys.push(start + 1..self.sink.json.len() - 2);
-        self.memory.read_keys.push(inside.clone());
+        if self.memory.written_keys.len() < MAX_COMPARED_KEYS {
+            self.memory.written_keys.push(start + 1..self.sink.json.len() - 2);
+            self.memory.read_keys.push(inside.clone());
+        }
         if self.eat(b':') { Ok(inside) } else { Err(unexpected(self.bytes, self.at, "`:`")) }
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::wire::WireField;
+use crate::decode::limits::MAX_HELD_ITEMS;
 use crate::decode::{Error, Reader, Result, Sink, is_printable, plural, unzigzag};
 use crate::formats::format::{Evidence, Fit, Format, Payload};
 use crate::schema::protobuf::WireType;
@@ -51,7 +52,7 @@ impl Format for RawProtobuf {
     }
 
     fn decode(&self, &Payload { bytes, .. }: &Payload, sink: &mut Sink) -> Result<usize> {
-        message(bytes, 0..bytes.len(), sink).map(|()| bytes.len())
+        message(bytes, 0..bytes.len(), MAX_HELD_ITEMS, sink).map(|()| bytes.len())
     }
 }
 
@@ -65,10 +66,19 @@ fn fields_in(bytes: &[u8], range: Range<usize>) -> impl Iterator<Item = Result<W
     })
 }
 
-fn message(bytes: &[u8], range: Range<usize>, sink: &mut Sink) -> Result<()> {
+/// `room` is how many more fields may be held.
+fn message(bytes: &[u8], range: Range<usize>, room: usize, sink: &mut Sink) -> Result<()> {
     let mut stop: Option<Error> = None;
-    let mut fields: Vec<_> =
-        fields_in(bytes, range).map_while(|field| field.map_err(|error| stop = Some(error)).ok()).collect();
+    let mut fields: Vec<_> = fields_in(bytes, range)
+        .take(room + 1)
+        .map_while(|field| field.map_err(|error| stop = Some(error)).ok())
+        .collect();
+    if fields.len() > room
+        && let Some(extra) = fields.pop()
+    {
+        stop = Some(Error::too_many(extra.start as usize, MAX_HELD_ITEMS, "fields in open messages"));
+    }
+    let room = room - fields.len();
     fields.sort_by_key(|field| field.number);
     sink.begin_object()?;
     sink.describe("message", || "fields by number".into());
@@ -79,7 +89,7 @@ fn message(bytes: &[u8], range: Range<usize>, sink: &mut Sink) -> Result<()> {
             sink.begin_array()?;
             sink.describe("repeated", String::new);
         }
-        same_number.iter().try_for_each(|field| value(bytes, field, sink))?;
+        same_number.iter().try_for_each(|field| value(bytes, field, room, sink))?;
         if is_repeated {
             sink.end();
         }
@@ -89,14 +99,14 @@ fn message(bytes: &[u8], range: Range<usize>, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-fn value(bytes: &[u8], field: &WireField, sink: &mut Sink) -> Result<()> {
+fn value(bytes: &[u8], field: &WireField, room: usize, sink: &mut Sink) -> Result<()> {
     field.mark(sink);
     let (bits, body) = (field.bits, field.body());
     let is_everyday = |number: f64| (1e-6..1e13).contains(&number.abs());
     let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
     match field.wire_type {
-        WireType::Delimited => return delimited(bytes, body, sink),
-        WireType::Group | WireType::GroupEnd => return message(bytes, body, sink),
+        WireType::Delimited => return delimited(bytes, body, room, sink),
+        WireType::Group | WireType::GroupEnd => return message(bytes, body, room, sink),
         WireType::Fixed32 if is_everyday(single.into()) => sink.float(single, body),
         WireType::Fixed64 if is_everyday(double) => sink.float(double, body),
         WireType::Varint => sink.int(bits as i64, body),
@@ -120,7 +130,7 @@ fn value(bytes: &[u8], field: &WireField, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
-fn delimited(bytes: &[u8], body: Range<usize>, sink: &mut Sink) -> Result<()> {
+fn delimited(bytes: &[u8], body: Range<usize>, room: usize, sink: &mut Sink) -> Result<()> {
     let content = &bytes[body.clone()];
     let parses = || !content.is_empty() && fields_in(bytes, body.clone()).all(|field| field.is_ok());
     // The tag of a string in field 1 is a newline.
@@ -129,7 +139,7 @@ fn delimited(bytes: &[u8], body: Range<usize>, sink: &mut Sink) -> Result<()> {
         sink.utf8(bytes, body.clone())?;
         sink.describe("string", || if parses() { "or bytes, or a message" } else { "or bytes" }.into());
     } else if parses() {
-        message(bytes, body, sink)?;
+        message(bytes, body, room, sink)?;
     } else {
         sink.hex(bytes, body);
         sink.describe("bytes", || packed_reading(content).unwrap_or_else(|| plural(content.len(), "byte")));

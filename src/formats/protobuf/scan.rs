@@ -7,6 +7,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::wire::WireField;
+use crate::decode::limits::MAX_HELD_ITEMS;
 use crate::decode::{Error, Reader};
 use crate::schema::protobuf::{Cardinality, Kind, Message, Pool, WireType};
 
@@ -45,7 +46,11 @@ pub(super) fn scan(
     let mut reader = Reader::over(bytes, range);
     while !reader.is_empty() {
         let start = reader.position();
-        let mut wire = match WireField::read_tag(&mut reader) {
+        let tag = match seen.len() {
+            ..MAX_HELD_ITEMS => WireField::read_tag(&mut reader),
+            _ => Err(Error::too_many(start, MAX_HELD_ITEMS, "fields in open messages")),
+        };
+        let mut wire = match tag {
             Ok(wire) => wire,
             Err(error) => {
                 seen.push(Occurrence {

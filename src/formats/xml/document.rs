@@ -5,41 +5,13 @@ use std::{borrow::Cow, ops::Range};
 use quick_xml::escape::{resolve_predefined_entity, unescape};
 use quick_xml::events::{BytesStart, Event};
 
-use crate::decode::limits::MAX_DEPTH;
+use super::item::{Item, ItemKind, Link};
+use crate::decode::limits::{MAX_DEPTH, MAX_HELD_ITEMS};
 use crate::decode::{Error, Result, find_repeats};
 
 /// Room that is made for resolved text at once, so that it seldom grows.
 const USUAL_TEXT: usize = 128;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum ItemKind {
-    #[default]
-    Element,
-    Attribute,
-    Text,
-}
-
-/// An element, an attribute or a run of text. Together the items' ranges cover the document once.
-#[derive(Default)]
-pub struct Item {
-    pub kind: ItemKind,
-    /// The markup since the item before: brackets, space, comments and declarations.
-    pub opening: Range<usize>,
-    pub name: Range<usize>,
-    /// An element's end tag, or an attribute's equals sign.
-    pub closing: Range<usize>,
-    pub bytes: Range<usize>,
-    /// The part of [`Document::meant`] that `bytes` stand for, if not for themselves.
-    pub text: Option<Range<usize>>,
-    /// The next member of its parent that has its name.
-    pub next_alike: Option<usize>,
-    /// Whether an earlier member of its parent has its name.
-    pub is_repeat: bool,
-    parent: usize,
-    first_child: Option<usize>,
-    last_child: Option<usize>,
-    next: Option<usize>,
-}
+const USUAL_MEMBERS: usize = 64;
 
 pub struct XmlDocument<'a> {
     pub source: &'a str,
@@ -49,9 +21,9 @@ pub struct XmlDocument<'a> {
     pub items: Vec<Item>,
     /// The first reference to an entity that XML itself does not define.
     pub first_entity: Option<Range<usize>>,
-    /// The innermost open element, and how many are open.
-    open: usize,
-    depth: usize,
+    /// The innermost open element, and those around it. Each comes with its last member so far, or else with itself.
+    open: (usize, usize),
+    outer: Vec<(usize, usize)>,
     /// The bytes before this position belong to an item.
     claimed: usize,
     /// Text, references and CDATA sections since the last tag, and where in `meant` they start, if there.
@@ -65,15 +37,15 @@ impl<'a> XmlDocument<'a> {
     pub fn parse(bytes: &'a [u8]) -> (Self, Result<usize>) {
         let source = simdutf8::basic::from_utf8(bytes)
             .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        let (mut items, names) = (Vec::with_capacity(64), Vec::with_capacity(24));
+        let (mut items, names) = (Vec::with_capacity(64), Vec::with_capacity(USUAL_MEMBERS));
         items.push(Item::default());
         let mut document = Self {
             source,
             meant: String::new(),
             items,
             first_entity: None,
-            open: 0,
-            depth: 0,
+            open: (0, 0),
+            outer: Vec::with_capacity(8),
             claimed: 0,
             pending: None,
             names,
@@ -82,21 +54,21 @@ impl<'a> XmlDocument<'a> {
             valid if valid < bytes.len() && !error.is_limit() => Error::not_utf8(valid),
             _ => error,
         });
-        while document.depth > 0 {
+        while !document.outer.is_empty() {
             document.end(None);
         }
         (document, outcome)
     }
 
-    /// The attributes, elements and texts of an element, in order.
-    pub fn children(&self, parent: &Item) -> impl Iterator<Item = &Item> + use<'_, 'a> {
-        std::iter::successors(parent.first_child, |&index| self.items[index].next)
-            .map(|index| &self.items[index])
+    /// The positions of an element's attributes, elements and texts, in order.
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        let first = self.items[parent].has_children.then_some(parent + 1);
+        std::iter::successors(first, |&index| Some(self.items[index].next?.get() as usize))
     }
 
-    /// An item, and the later members of its parent that have its name.
-    pub fn alike<'s>(&'s self, first: &'s Item) -> impl Iterator<Item = &'s Item> {
-        std::iter::successors(Some(first), |item| Some(&self.items[item.next_alike?]))
+    /// The positions of an item, and of the later members of its parent that have its name.
+    pub fn alike(&self, first: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(first), |&index| Some(self.items[index].next_alike?.get() as usize))
     }
 
     fn read(&mut self) -> Result<usize> {
@@ -106,12 +78,12 @@ impl<'a> XmlDocument<'a> {
             let start = origin + reader.buffer_position() as usize;
             let event = reader.read_event();
             let bytes = start..(origin + reader.buffer_position() as usize).min(self.source.len());
-            let has_root = self.depth == 0 && self.items.len() > 1;
+            let has_root = self.outer.is_empty() && self.items.len() > 1;
             match event {
                 Ok(Event::Comment(_) | Event::PI(_) | Event::Decl(_) | Event::DocType(_)) => {}
-                Ok(Event::Text(text)) if self.depth == 0 && text.trim_ascii().is_empty() => {}
+                Ok(Event::Text(text)) if self.outer.is_empty() && text.trim_ascii().is_empty() => {}
                 _ if has_root => {
-                    self.items[0].closing = self.claimed..start;
+                    self.items[0].rest = (self.claimed..start).into();
                     return Ok(start);
                 }
                 Ok(Event::Start(tag)) => self.start(&tag, bytes)?,
@@ -119,7 +91,9 @@ impl<'a> XmlDocument<'a> {
                     self.start(&tag, bytes.clone()).map(|()| self.end(Some(bytes.end)))?
                 }
                 Ok(Event::End(_)) => self.end(Some(bytes.end)),
-                Ok(_) if self.depth == 0 => return Err(Error::new(bytes, "an element should start here")),
+                Ok(_) if self.outer.is_empty() => {
+                    return Err(Error::new(bytes, "an element should start here"));
+                }
                 Ok(Event::Text(text)) if !text.bytes().any(|byte| byte == b'\r') => self.text(bytes, None),
                 Ok(Event::Text(text)) => self.text(bytes, Some(&text.xml10_content())),
                 Ok(Event::CData(text)) => self.text(bytes, Some(&text.xml10_content())),
@@ -131,7 +105,7 @@ impl<'a> XmlDocument<'a> {
                     self.text(bytes, text.as_deref());
                 }
                 Ok(Event::Eof) => {
-                    let name = &self.source[self.items[self.open].name.clone()];
+                    let name = &self.source[self.items[self.open.0].name.get()];
                     return Err(Error::new(bytes, format!("the element <{name}> is never closed")));
                 }
                 Err(error) => return Err(Error::new(bytes, error.to_string())),
@@ -141,14 +115,16 @@ impl<'a> XmlDocument<'a> {
 
     #[inline(never)]
     fn start(&mut self, tag: &BytesStart, bytes: Range<usize>) -> Result<()> {
-        if self.depth >= MAX_DEPTH {
+        if self.outer.len() >= MAX_DEPTH {
             let cause = format!("elements are nested more than {MAX_DEPTH} deep, which is the limit");
             return Err(Error::limit(bytes, cause));
         }
         self.flush_text(false);
         let name = self.place_of(tag.name().0);
-        self.add(Item { bytes: name.end..name.end, name, ..Item::default() });
-        (self.open, self.depth) = (self.items.len() - 1, self.depth + 1);
+        self.check_count(bytes.start)?;
+        self.add(ItemKind::Element, name.clone(), name.end..name.end, None);
+        let index = self.items.len() - 1;
+        self.outer.push(std::mem::replace(&mut self.open, (index, index)));
         if tag.name().0.len() == tag.len() {
             return Ok(());
         }
@@ -156,12 +132,13 @@ impl<'a> XmlDocument<'a> {
             let attribute =
                 attribute.map_err(|_| Error::new(bytes.clone(), "an attribute should be name=\"value\""))?;
             let (name, bytes) = (self.place_of(attribute.key.0), self.place_of(&attribute.value));
-            let (closing, start) = (name.end..bytes.start, self.meant.len());
+            self.check_count(name.start)?;
+            let start = self.meant.len();
             let text = self.unescape(bytes.clone()).map(|text| {
                 self.meant += &text;
                 start..self.meant.len()
             });
-            self.add(Item { kind: ItemKind::Attribute, closing, name, bytes, text, ..Item::default() });
+            self.add(ItemKind::Attribute, name, bytes, text);
         }
         Ok(())
     }
@@ -169,34 +146,36 @@ impl<'a> XmlDocument<'a> {
     /// Ends the open element, whose end tag ends at `position` unless reading stopped before it.
     #[inline(never)]
     fn end(&mut self, position: Option<usize>) {
-        let last = self.items[self.open].last_child;
-        self.flush_text(last.is_none());
-        if self.items[self.open].first_child != self.items[self.open].last_child {
+        let element = self.open.0;
+        self.flush_text(!self.items[element].has_children);
+        if self.open.1 > element + 1 {
             self.link_repeats();
         }
         let position = position.unwrap_or(self.claimed);
-        self.items[self.open].closing = self.claimed..position;
-        (self.claimed, self.open, self.depth) = (position, self.items[self.open].parent, self.depth - 1);
+        self.items[element].rest = (self.claimed..position).into();
+        (self.claimed, self.open) = (position, self.outer.pop().unwrap_or_default());
     }
 
     /// Links the members of the open element that share a name.
     fn link_repeats(&mut self) {
         let mut names = std::mem::take(&mut self.names);
-        names.clear();
         // An element's name is taken with its bracket, so that it differs from an attribute's.
-        let key = |item: &Item| item.name.start - usize::from(item.kind == ItemKind::Element)..item.name.end;
-        names.extend(self.children(&self.items[self.open]).map(key));
+        let key = |item: &Item| {
+            item.name.get().start - usize::from(item.kind == ItemKind::Element)..item.name.get().end
+        };
+        names.extend(self.children(self.open.0).map(|index| key(&self.items[index])));
         let repeats = find_repeats(self.source.as_bytes(), &names);
+        // A large element's names are not worth keeping the room for.
+        names.clear();
+        names.shrink_to(USUAL_MEMBERS);
         self.names = names;
         if repeats.is_empty() {
             return;
         }
-        let members: Vec<usize> =
-            std::iter::successors(self.items[self.open].first_child, |&index| self.items[index].next)
-                .collect();
+        let members: Vec<u32> = self.children(self.open.0).map(|index| index as u32).collect();
         for (earlier, later) in repeats {
-            self.items[members[earlier]].next_alike = Some(members[later]);
-            self.items[members[later]].is_repeat = true;
+            self.items[members[earlier] as usize].next_alike = link(members[later] as usize);
+            self.items[members[later] as usize].is_repeat = true;
         }
     }
 
@@ -223,13 +202,7 @@ impl<'a> XmlDocument<'a> {
         let meant =
             start.map_or(&self.source.as_bytes()[bytes.clone()], |start| &self.meant.as_bytes()[start..]);
         if keep_space || !meant.trim_ascii_start().is_empty() {
-            self.add(Item {
-                kind: ItemKind::Text,
-                name: bytes.start..bytes.start,
-                bytes,
-                text,
-                ..Item::default()
-            });
+            self.add(ItemKind::Text, bytes.start..bytes.start, bytes, text);
         }
     }
 
@@ -250,15 +223,33 @@ impl<'a> XmlDocument<'a> {
         start..(start + part.len()).min(self.source.len())
     }
 
-    #[inline(always)]
-    fn add(&mut self, item: Item) {
-        let (index, parent) = (self.items.len(), self.open);
-        let opening = self.claimed..item.name.start;
-        self.claimed = item.bytes.end;
-        self.items.push(Item { opening, parent, ..item });
-        match self.items[parent].last_child.replace(index) {
-            Some(previous) => self.items[previous].next = Some(index),
-            None => self.items[parent].first_child = Some(index),
+    fn check_count(&self, position: usize) -> Result<()> {
+        match self.items.len() {
+            ..=MAX_HELD_ITEMS => Ok(()),
+            _ => Err(Error::too_many(position, MAX_HELD_ITEMS, "elements, attributes and texts")),
         }
     }
+
+    #[inline(always)]
+    fn add(&mut self, kind: ItemKind, name: Range<usize>, bytes: Range<usize>, text: Option<Range<usize>>) {
+        let (index, start) = (self.items.len(), std::mem::replace(&mut self.claimed, bytes.end) as u32);
+        let (name, rest, is_resolved) = (name.into(), bytes.into(), text.is_some());
+        self.items.push(Item {
+            kind,
+            start,
+            name,
+            rest,
+            text: text.unwrap_or_default().into(),
+            is_resolved,
+            ..Item::default()
+        });
+        match std::mem::replace(&mut self.open.1, index) {
+            parent if parent == self.open.0 => self.items[parent].has_children = true,
+            previous => self.items[previous].next = link(index),
+        }
+    }
+}
+
+fn link(index: usize) -> Link {
+    (index as u32).try_into().ok()
 }
