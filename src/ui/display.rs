@@ -28,7 +28,7 @@ pub fn percent(part: u64, whole: u64) -> String {
     }
 }
 
-/// A quotient with one decimal. Integer arithmetic keeps float formatting out of the page's download.
+/// A quotient with one decimal, and with its thousands grouped.
 pub fn ratio(dividend: u64, divisor: u64) -> String {
     let divisor = divisor.max(1);
     let tenths = dividend.saturating_mul(10).saturating_add(divisor / 2) / divisor;

@@ -1,6 +1,5 @@
 //! Asking the engine.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -25,68 +24,45 @@ impl App {
         worker: u32,
         query: &Q,
     ) -> impl Future<Output = PageResult<Q::Reply>> + use<Q> {
-        let reply = self.send(worker, Q::NAME, &encode(query));
-        async { decode::<Q>(&reply.await?) }
+        self.send::<Q>(worker, &encode(query))
     }
 
     /// Asks once, and changes the state with the answer. A refusal becomes the alert.
-    pub fn ask_then<Q: Query>(&self, query: &Q, then: impl Fn(&mut State, Q::Reply) + 'static) {
-        self.send_then(Q::NAME, &encode(query), decoding::<Q>(then));
-    }
-
-    /// The same at each click.
-    pub fn on_click_ask<Q: Query>(
-        &self,
-        query: &Q,
-        then: impl Fn(&mut State, Q::Reply) + 'static,
-    ) -> Callback<MouseEvent> {
-        self.on_click_send(Q::NAME, encode(query), decoding::<Q>(then))
-    }
-
-    fn on_click_send(&self, name: &'static str, body: Vec<u8>, then: Then) -> Callback<MouseEvent> {
-        let app = self.clone();
-        Callback::from(move |_| app.send_then(name, &body, then.clone()))
-    }
-
-    fn send_then(&self, name: &str, body: &[u8], then: Then) {
-        let (app, reply) = (self.clone(), self.send(0, name, body));
+    pub fn ask_then<Q: Query>(&self, query: &Q, then: impl FnOnce(&mut State, Q::Reply) + 'static) {
+        let (app, reply) = (self.clone(), self.ask(query));
         spawn_local(async move {
-            let reply = reply.await;
-            app.update(move |state| {
-                if let Err(problem) = reply.and_then(|bytes| then(state, &bytes)) {
-                    state.alert = Some(problem);
-                }
-            });
+            match reply.await {
+                Ok(reply) => app.update(|state| then(state, reply)),
+                Err(problem) => app.alert(problem),
+            }
         });
     }
 
-    fn send(
+    /// The same at each click.
+    pub fn on_click_ask<Q: Query + Clone>(
+        &self,
+        query: &Q,
+        then: impl FnOnce(&mut State, Q::Reply) + Clone + 'static,
+    ) -> Callback<MouseEvent> {
+        let (app, query) = (self.clone(), query.clone());
+        Callback::from(move |_| app.ask_then(&query, then.clone()))
+    }
+
+    fn send<Q: Query>(
         &self,
         worker: u32,
-        name: &str,
         body: &[u8],
-    ) -> impl Future<Output = PageResult<Vec<u8>>> + use<> {
-        let (reply, waiting) = (self.host.ask_worker(worker, name, body), self.busy.start());
+    ) -> impl Future<Output = PageResult<Q::Reply>> + use<Q> {
+        let (reply, waiting) = (self.host.ask_worker(worker, Q::NAME, body), self.busy.start());
         async move {
             let _waiting = waiting;
-            reply.await
+            postcard::from_bytes(&reply.await?).map_err(|_| MISMATCH.to_owned())
         }
     }
 }
 
 fn encode<Q: Query>(query: &Q) -> Vec<u8> {
     postcard::to_allocvec(query).unwrap_or_default()
-}
-
-fn decode<Q: Query>(reply: &[u8]) -> PageResult<Q::Reply> {
-    postcard::from_bytes(reply).map_err(|_| MISMATCH.to_owned())
-}
-
-/// What to do with an encoded reply. Through it, waiting is compiled once rather than for each query.
-type Then = Rc<dyn Fn(&mut State, &[u8]) -> PageResult<()>>;
-
-fn decoding<Q: Query>(then: impl Fn(&mut State, Q::Reply) + 'static) -> Then {
-    Rc::new(move |state, reply| decode::<Q>(reply).map(|reply| then(state, reply)))
 }
 
 /// What [`use_query`] has so far.
@@ -99,6 +75,18 @@ pub struct Answer<T> {
     pub is_fresh: bool,
 }
 
+#[derive(Clone, PartialEq)]
+struct EncodedQuery {
+    revision: u32,
+    body: Vec<u8>,
+}
+
+struct QueryState<T> {
+    wanted: Option<EncodedQuery>,
+    answered: Option<(EncodedQuery, PageResult<Rc<T>>)>,
+    is_under_way: bool,
+}
+
 /// Asks whenever `query` or the state's revision changes. `None` asks nothing and forgets the answer.
 ///
 /// One query is under way at a time, and of those wanted meanwhile only the last is sent. An answer about an
@@ -108,76 +96,41 @@ pub fn use_query<Q>(query: Option<Q>) -> Answer<Q::Reply>
 where
     Q: Query,
 {
-    let decode_any: Decode = |reply| Ok(Rc::new(decode::<Q>(reply)?));
-    let (outcome, is_fresh) =
-        use_encoded_query(Q::NAME, Q::MAY_ASK_AHEAD, query.as_ref().map(encode), decode_any);
-    match outcome {
-        Some(Ok(value)) => Answer { value: value.downcast().ok(), error: None, is_fresh },
-        other => Answer { value: None, error: other.and_then(Result::err), is_fresh },
-    }
-}
-
-type Decode = fn(&[u8]) -> PageResult<Rc<dyn Any>>;
-
-#[derive(Clone, PartialEq)]
-struct EncodedQuery {
-    revision: u32,
-    body: Vec<u8>,
-}
-
-#[derive(Default)]
-struct QueryState {
-    wanted: Option<EncodedQuery>,
-    answered: Option<EncodedQuery>,
-    outcome: Option<PageResult<Rc<dyn Any>>>,
-    is_under_way: bool,
-}
-
-/// The part of [`use_query`] that is compiled once, rather than for each kind of query.
-#[hook]
-fn use_encoded_query(
-    name: &'static str,
-    may_ask_ahead: bool,
-    body: Option<Vec<u8>>,
-    decode: Decode,
-) -> (Option<PageResult<Rc<dyn Any>>>, bool) {
     let (app, redraw) = (use_app(), use_force_update());
-    let shared = use_mut_ref(QueryState::default);
+    let shared = use_mut_ref(|| QueryState { wanted: None, answered: None, is_under_way: false });
     let mut state = shared.borrow_mut();
-    if body.is_none() {
-        (state.outcome, state.answered) = (None, None);
-    }
+    state.answered.take_if(|_| query.is_none());
     // While the engine is being given new input, a question about the old one has no answer.
     let revision = match app.is_sent {
-        true => may_ask_ahead.then_some(app.revision + 1),
+        true => Q::MAY_ASK_AHEAD.then_some(app.revision + 1),
         false => app.is_applied().then_some(app.revision),
     };
-    state.wanted = body.zip(revision).map(|(body, revision)| EncodedQuery { revision, body });
-    let is_fresh = state.wanted.is_some() && state.wanted == state.answered;
+    state.wanted =
+        query.zip(revision).map(|(query, revision)| EncodedQuery { revision, body: encode(&query) });
+    let (answered, outcome) =
+        state.answered.as_ref().map(|(query, outcome)| (query, outcome.clone())).unzip();
+    let is_fresh = state.wanted.is_some() && state.wanted.as_ref() == answered;
     if state.wanted.is_some() && !is_fresh && !state.is_under_way {
         state.is_under_way = true;
-        spawn_local(fetch_answer(app, name, decode, shared.clone(), redraw));
+        spawn_local(fetch_answer::<Q>(app, shared.clone(), redraw));
     }
-    (state.outcome.clone(), is_fresh)
+    Answer { value: outcome.clone().and_then(Result::ok), error: outcome.and_then(Result::err), is_fresh }
 }
 
-async fn fetch_answer(
+async fn fetch_answer<Q: Query>(
     app: App,
-    name: &'static str,
-    decode: Decode,
-    shared: Rc<RefCell<QueryState>>,
+    shared: Rc<RefCell<QueryState<Q::Reply>>>,
     redraw: UseForceUpdateHandle,
 ) {
     let request = shared.borrow().wanted.clone();
     if let Some(request) = request {
-        let reply = app.send(0, name, &request.body).await;
+        let reply = app.send::<Q>(0, &request.body).await;
         let mut state = shared.borrow_mut();
         let is_usable = |wanted: &EncodedQuery| {
             *wanted == request || (wanted.revision == request.revision && reply.is_ok())
         };
         if state.wanted.as_ref().is_some_and(is_usable) {
-            state.outcome = Some(reply.and_then(|bytes| decode(&bytes)));
-            state.answered = Some(request);
+            state.answered = Some((request, reply.map(Rc::new)));
         }
     }
     shared.borrow_mut().is_under_way = false;

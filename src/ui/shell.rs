@@ -131,7 +131,7 @@ fn opener(app: &App, modal: Modal, icon: Icon, label: &'static str, details: Opt
 /// Always one node: if their number changed, Yew would build the nodes before it anew.
 fn modal(app: &App) -> Html {
     let Some(modal) = app.modal else { return Html::default() };
-    let tools = (modal == Modal::Schemas).then(|| undo::buttons(app)).unwrap_or_default();
+    let tools = if modal == Modal::Schemas { undo::buttons(app) } else { Html::default() };
     let (title, wide, content) = match modal {
         Modal::Schemas => ("Schemas", true, schemas::dialog(app)),
         Modal::Mask => ("Mask values", false, html! { <masking::MaskDialog /> }),

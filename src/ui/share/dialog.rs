@@ -78,7 +78,7 @@ pub fn ShareDialog() -> Html {
 /// What can be shared now, least first.
 fn scopes(app: &App) -> Vec<(ShareScope, String)> {
     let has_rows = app.is_many() && app.view.name.is_none();
-    let matches = app.status().filter(|_| scene(&app).find.filter.narrows()).map_or(0, |status| status.rows);
+    let matches = app.status().filter(|_| scene(app).find.filter.narrows()).map_or(0, |status| status.rows);
     let offered = [
         (has_rows && app.record().is_some(), ShareScope::Record, "This record".to_owned()),
         (has_rows && matches > 0, ShareScope::Matches, format!("{} matching", count(matches.into()))),

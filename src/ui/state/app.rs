@@ -26,8 +26,6 @@ impl Reducible for Store {
     }
 }
 
-type Change<T> = Rc<dyn Fn(&mut State, T)>;
-
 /// What every view gets from [`use_app`]: the state as it is in this render, and the way to the engine.
 #[derive(Clone)]
 pub struct App {
@@ -62,12 +60,7 @@ impl App {
 
     /// A callback that changes the state with what it is given: `app.on(|state, _| state.modal = None)`.
     pub fn on<T: 'static>(&self, change: impl Fn(&mut State, T) + 'static) -> Callback<T> {
-        self.on_shared(Rc::new(change))
-    }
-
-    /// Compiled once for each `T`, rather than for each closure.
-    fn on_shared<T: 'static>(&self, change: Change<T>) -> Callback<T> {
-        let dispatcher = self.dispatcher.clone();
+        let (dispatcher, change) = (self.dispatcher.clone(), Rc::new(change));
         Callback::from(move |value| {
             let change = change.clone();
             dispatcher.dispatch(Box::new(move |state| change(state, value)));
