@@ -6,6 +6,7 @@ mod dumps;
 mod headers;
 mod identifiers;
 mod notations;
+mod record_marks;
 mod unknown_parts;
 
 use magicbyte::kafka::record::Record;

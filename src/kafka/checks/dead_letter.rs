@@ -53,12 +53,20 @@ fn dead_letter(letter: &DeadLetter, cost: &Cost) -> Finding {
         }
         None => problem.push('.'),
     }
+    if letter.text(FailureField::StackTrace).is_none()
+        && let Some((_, message)) = letter.text(FailureField::Cause).zip(letter.text(FailureField::Message))
+    {
+        _ = write!(problem, " The exception around it says `{}`.", quote(message));
+    }
     let mut advice = "Fix the cause, then send the record again.".to_owned();
     if letter.text(FailureField::StackTrace).is_some() && cost.headers > cost.key + cost.value {
         advice += " It is mostly headers by design: keep the stack trace, and shorten this topic's retention to save space.";
     } else if letter.publisher == CONNECT && letter.topic().is_none() {
         advice +=
             " Connect writes the full context when `errors.deadletterqueue.context.headers.enable` is true.";
+    }
+    if letter.topic().is_some() {
+        advice += " The kcat command fetches the original.";
     }
     let finding =
         Finding::new(Code::DeadLetter, Severity::Warning, problem, advice).at(Place::Header(letter.position));

@@ -14,13 +14,17 @@ pub fn check(headers: &[Header], findings: &mut Vec<Finding>) {
     if let Some((position, header)) = nulls.next() {
         findings.push(null_value(header, nulls.count()).at(Place::Header(position)));
     }
-    let mut first_attribute = None;
+    let (mut first_attribute, mut has_damage) = (None, false);
     // One bit for each grammar, so that a thousand bad copies make one finding.
     let mut reported = 0_u32;
     for (position, header) in (0..).zip(headers) {
         let Some((_, known)) = known::lookup(&header.key) else { continue };
         if known.role == HeaderRole::CloudEvent {
             first_attribute.get_or_insert(position);
+        }
+        if !has_damage && is_damaged_number(header, known.layout) {
+            has_damage = true;
+            findings.push(damaged_number(header).at(Place::Header(position)));
         }
         if let (ValueLayout::Trace(trace), Some(value)) = (known.layout, &header.value)
             && reported & 1 << trace as u32 == 0
@@ -33,6 +37,26 @@ pub fn check(headers: &[Header], findings: &mut Vec<Finding>) {
     if let Some(position) = first_attribute {
         findings.extend(incomplete_event(headers).map(|finding| finding.at(Place::Header(position))));
     }
+}
+
+fn is_damaged_number(header: &Header, layout: ValueLayout) -> bool {
+    use ValueLayout::{Attempts, Int32, Int64, Millis, ShortestMillis};
+    let has_replacement = |value: &[u8]| str::from_utf8(value).is_ok_and(|text| text.contains('\u{fffd}'));
+    matches!(layout, Attempts | Int32 | Int64 | Millis | ShortestMillis)
+        && header.value.as_deref().is_some_and(has_replacement)
+        && crate::kafka::headers::number(header).is_none()
+}
+
+fn damaged_number(header: &Header) -> Finding {
+    Finding::new(
+        Code::Utf8Damage,
+        Severity::Warning,
+        format!(
+            "The number in header {} went through UTF-8 text, and cannot be recovered.",
+            quoted_key(header)
+        ),
+        "Save the output of `kcat -J` straight to a file, without jq or a terminal, and open that file.",
+    )
 }
 
 fn null_value(header: &Header, others: usize) -> Finding {

@@ -89,8 +89,12 @@ impl<'a> DeadLetter<'a> {
         {
             return Some(cause.to_owned());
         }
-        let class = self.text(FailureField::Cause).or(self.text(FailureField::Exception));
-        let said: Vec<_> = class.into_iter().chain(self.text(FailureField::Message)).collect();
+        // The message is the outer exception's.
+        if let Some(cause) = self.text(FailureField::Cause) {
+            return Some(cause.to_owned());
+        }
+        let said: Vec<_> =
+            self.text(FailureField::Exception).into_iter().chain(self.text(FailureField::Message)).collect();
         (!said.is_empty()).then(|| said.join(": "))
     }
 

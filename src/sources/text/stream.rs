@@ -77,7 +77,7 @@ impl Dump {
 
     /// The first position from `from` on that follows a newline and starts a record.
     pub fn boundary(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        dumps::next_start(&*self.layout, bytes, from.saturating_sub(1))
+        dumps::next_line(bytes, from.saturating_sub(1), |line| self.layout.starts_piece(line))
     }
 
     /// Where the last line of a piece starts that tells of the records below it, in later pieces too.

@@ -83,6 +83,9 @@ fn recognise(input: &InputText, has_headers: Option<bool>) -> Option<(Console, C
             Confidence::Guess
         }
         None if starts_with_headers(body) => Confidence::Guess,
+        None if scan::lines(input.head.trim_ascii_end()).take(20).all(has_two_columns) => {
+            Confidence::Possible
+        }
         None => return None,
     };
     console.choose_columns(body, has_headers);
@@ -99,6 +102,11 @@ fn starts_with_headers(body: &[u8]) -> bool {
         let has_key = scan::split_line(split.rest).0.contains(&b'\t');
         (split.headers.len() > 1 || has_key) && split.headers.iter().all(is_as_printed)
     })
+}
+
+fn has_two_columns(line: &[u8]) -> bool {
+    split_once(line, b"\t").is_some_and(|(key, value)| !key.is_empty() && !value.contains(&b'\t'))
+        && !scan::has_controls(line)
 }
 
 fn is_key_and_document(line: &[u8]) -> bool {

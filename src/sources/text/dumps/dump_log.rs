@@ -15,6 +15,8 @@ const BATCH: &[u8] = b"baseOffset: ";
 
 struct DumpLog {
     is_crlf: bool,
+    /// A dump that went through grep has none.
+    has_batch_lines: bool,
 }
 
 /// Recognises the output by a batch line or a record line.
@@ -22,7 +24,10 @@ pub fn sniff(input: &InputText) -> Option<RecognisedDump> {
     first_lines(input)
         .find(|line| is_batch(line) || (after_offset(line).is_some() && contains(line, b"ize: ")))?;
     let is_crlf = input.body[..input.first_line_length].ends_with(b"\r\n");
-    RecognisedDump::new(DumpLog { is_crlf }, Confidence::Sure)
+    RecognisedDump::new(
+        DumpLog { is_crlf, has_batch_lines: first_lines(input).any(is_batch) },
+        Confidence::Sure,
+    )
 }
 
 // A value can have lines of its own, so each of the tool's is known by more than its first word.
@@ -74,19 +79,28 @@ impl DumpLayout for DumpLog {
         after_offset(text).is_some() || is_batch(text) || is_remark(text) || dumped_path(text).is_some()
     }
 
+    fn starts_piece(&self, text: &[u8]) -> bool {
+        if self.has_batch_lines { is_batch(text) } else { self.starts_record(text) }
+    }
+
     fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>) {
         let text = without_added_ending(text, self.is_crlf);
         if let Some((offset, rest)) = after_offset(text) {
             let (fields, data) = RecordLine::split(rest);
             match fields.record(offset, data, out.partition) {
-                _ if fields.is_control => {}
-                Some(record) => out.records.push(record),
+                _ if fields.is_control => {
+                    out.batches.settle(contains(rest, b" endTxnMarker: ABORT"), &mut out.records)
+                }
+                Some(record) => out.batches.add(record, &mut out.records),
                 None => out.skip(Refusal::new(text, "a record's sizes")),
             }
         } else if let Some(path) = dumped_path(text) {
-            out.partition = partition_in(path);
+            let partition = partition_in(path);
+            if std::mem::replace(&mut out.partition, partition) != partition {
+                out.batches.leave_partition(&mut out.records);
+            }
         } else if is_batch(text) {
-            if split_line(text).0.trim_ascii_end().ends_with(b"isvalid: false") {
+            if out.batches.start(split_line(text).0) {
                 out.once(bad_checksum(text));
             }
             out.if_empty = Some(only_batches);
@@ -172,8 +186,7 @@ impl<'a> RecordLine<'a> {
             Some([]) => record.headers = Some(Vec::new()),
             Some(keys) => {
                 let keys = String::from_utf8_lossy(keys);
-                let problem =
-                    ["kafka-dump-log prints no header values. The keys are `", &keys, "`."].concat();
+                let problem = format!("kafka-dump-log prints no header values. The keys are `{keys}`.");
                 record.findings.push(notes::not_shown(Severity::Info, &problem, &record));
             }
             None => {}

@@ -134,7 +134,7 @@ impl DumpLayout for JsonDump {
                     out.skip(Refusal::new(start, "a record's fields"))
                 }
                 Ok((start, fields)) => match self.record(&fields, out) {
-                    Ok(record) => out.records.push(record),
+                    Ok(record) => out.push(record),
                     Err(expected) => out.skip(Refusal::new(start, expected)),
                 },
                 Err(start) if start.starts_with(b"{") && RawJson::split(start).is_none() => {
@@ -183,6 +183,7 @@ impl JsonDump {
             let problem = "The export leaves out this record's key.";
             record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
         }
+        record.findings.extend(fields.is_truncated.then(|| notes::cut("AKHQ shortened this record's value")));
         if fields.failed.contains(&true) {
             for (part, _) in
                 [&mut record.key, &mut record.value].into_iter().zip(fields.failed).filter(|pair| pair.1)

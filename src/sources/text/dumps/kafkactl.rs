@@ -105,7 +105,7 @@ impl DumpLayout for Kafkactl {
             "kafkactl names no column and escapes nothing, so they were guessed from the first record.";
         out.guess(problem, "`-o json` leaves no doubt.");
         match self.record(scan::without_line_ending(text), out) {
-            Some(record) => out.records.push(record),
+            Some(record) => out.push(record),
             None => out.skip(Refusal::new(text, "the same columns as the first record")),
         }
     }

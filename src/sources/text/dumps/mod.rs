@@ -2,6 +2,7 @@
 
 pub(super) mod console;
 pub(super) mod consumer_record;
+mod dump_batches;
 pub(super) mod dump_log;
 pub(super) mod exception;
 pub(super) mod headers;
@@ -34,6 +35,11 @@ pub(super) trait DumpLayout: Send + Sync {
     /// Whether a record starts here. `text` starts at the beginning of a line, and may go on past its end.
     fn starts_record(&self, text: &[u8]) -> bool;
 
+    /// Whether the text from here on can be read without what stands above it, but for a heading.
+    fn starts_piece(&self, text: &[u8]) -> bool {
+        self.starts_record(text)
+    }
+
     /// Reads the text from one start to the next, or the text before the first.
     fn read<'a>(&self, text: &'a [u8], out: &mut DumpOutput<'a>);
 
@@ -63,6 +69,10 @@ pub(super) struct DumpOutput<'a> {
     skipped: Option<(usize, Refusal<'a>)>,
     /// The topic and partition that a heading has named for the records below it.
     partition: Option<(&'a str, i32)>,
+    /// About the record that is being read.
+    of_record: Vec<Finding>,
+    /// What the batch lines of kafka-dump-log have told.
+    batches: dump_batches::Batches,
     /// What to say if there turn out to be no records.
     if_empty: Option<fn() -> Finding>,
 }
@@ -72,8 +82,15 @@ impl<'a> DumpOutput<'a> {
         self.records.len() >= ENOUGH_RECORDS
     }
 
+    /// Adds a record, with what was found while reading it.
+    fn push(&mut self, mut record: Record<'a>) {
+        record.findings.append(&mut self.of_record);
+        self.records.push(record);
+    }
+
     /// The records, and all there is to say about them together.
     fn finish(mut self) -> (Vec<Record<'a>>, Vec<Finding>) {
+        self.findings.extend(self.batches.finish(&mut self.records));
         self.findings.extend(self.is_full().then(notes::too_many_records));
         self.records.truncate(MAX_HELD_RECORDS);
         let mut unknown_key = None;
@@ -94,6 +111,7 @@ impl<'a> DumpOutput<'a> {
 
     /// Counts a line or record that cannot be read.
     pub fn skip(&mut self, refusal: Refusal<'a>) {
+        self.of_record.clear();
         self.skipped.get_or_insert((0, refusal)).0 += 1;
     }
 
@@ -190,15 +208,16 @@ pub(super) fn read<'a>(
 fn pieces<'a>(layout: &dyn DumpLayout, mut text: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
     std::iter::from_fn(move || {
         let piece;
-        (piece, text) = text.split_at(next_start(layout, text, 0).unwrap_or(text.len()));
+        (piece, text) =
+            text.split_at(next_line(text, 0, |line| layout.starts_record(line)).unwrap_or(text.len()));
         (!piece.is_empty()).then_some(piece)
     })
 }
 
-/// Where the first record starts whose preceding newline is at `from` or later.
-pub(super) fn next_start(layout: &dyn DumpLayout, text: &[u8], from: usize) -> Option<usize> {
+/// Where the first line starts that is `wanted`, and whose preceding newline is at `from` or later.
+pub(super) fn next_line(text: &[u8], from: usize, wanted: impl Fn(&[u8]) -> bool) -> Option<usize> {
     let mut starts = memchr::memchr_iter(b'\n', text.get(from..)?).map(|newline| from + newline + 1);
-    starts.find(|&start| start < text.len() && layout.starts_record(&text[start..]))
+    starts.find(|&start| start < text.len() && wanted(&text[start..]))
 }
 
 /// The first few lines, among which a dump's first record must be.

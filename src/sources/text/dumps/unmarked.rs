@@ -9,6 +9,7 @@ use crate::protocol::Severity;
 use crate::sources::text::form_match::Confidence;
 use crate::sources::text::notation::identifier::is_clearly_something;
 use crate::sources::text::notation::{base64, hex};
+use crate::sources::text::notes;
 
 /// A tool that writes text and encoded bytes alike.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,23 +28,33 @@ impl Unmarked {
         };
         // Nearly every word of four or eight letters is base64 too.
         let is_word = text.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-        let (severity, problem) = match confidence {
-            Confidence::Guess => {
-                (Severity::Warning, "Some short strings were decoded as base64, but they could be text.")
-            }
-            Confidence::Possible if !is_word => {
-                (Severity::Warning, "Some strings were kept as text, but they could be base64.")
-            }
-            _ => (Severity::Info, "Strings were taken for text, base64 or hex by how they look."),
-        };
         let advice = match self {
             Self::Kafbat => "kafbat does not say which serde it used. Its Hex serde leaves no doubt.",
             Self::Kafkactl => {
                 "kafkactl prints binary data as base64, with no mark. `kcat -J` leaves no doubt."
             }
         };
-        out.printed_alike(severity, problem, advice);
-        if confidence >= Confidence::Guess { bytes.into() } else { text }
+        let is_decoded = confidence >= Confidence::Guess;
+        if is_word && !is_decoded {
+            out.printed_alike(
+                Severity::Info,
+                "Words were kept as text, though some are valid base64 too.",
+                advice,
+            );
+            return text;
+        }
+        let reading = if is_decoded {
+            "was decoded to bytes, but it could be text"
+        } else {
+            "was kept as text, but it could be base64"
+        };
+        let severity = if confidence == Confidence::Sure { Severity::Info } else { Severity::Warning };
+        out.of_record.push(notes::printed_alike(
+            severity,
+            &format!("{} {reading}.", notes::quoted(&text)),
+            advice,
+        ));
+        if is_decoded { bytes.into() } else { text }
     }
 
     /// The same for the value of each header.
@@ -69,6 +80,10 @@ impl Unmarked {
     fn as_base64(self, text: &[u8]) -> Option<(Vec<u8>, Confidence)> {
         let (bytes, confidence) = base64::canonical(text)?;
         let is_marked = text.ends_with(b"=") || text.starts_with(b"AA") || text.len() > 24;
+        // Unless it is told to, kafkactl encodes nothing that is UTF-8.
+        if self == Self::Kafkactl && confidence < Confidence::Sure && str::from_utf8(&bytes).is_ok() {
+            return None;
+        }
         match is_printable(&bytes) {
             true => (self == Self::Kafbat && !bytes.is_empty()).then_some((bytes, confidence)),
             false if is_marked => Some((bytes, confidence)),

@@ -158,7 +158,8 @@ impl<'a> Groups<'a> {
         let (length, is_padded) = (self.bytes.len(), text.starts_with(b"00"));
         let is_base64_zeros =
             text.starts_with(b"AAAAA") && (!has(u8::is_ascii_digit) || has(u8::is_ascii_lowercase));
-        let is_other_number = self.is_punctuated && self.has_long_group && !self.is_prefixed;
+        let is_other_number =
+            (self.is_punctuated || text.contains(&b'\t')) && self.has_long_group && !self.is_prefixed;
         let is_mixed = || has(u8::is_ascii_alphabetic) && has(u8::is_ascii_digit);
         if is_base64_zeros || text.starts_with(b"-") || is_other_number {
             // Or a negative number, a UUID, a date or a row of numbers.

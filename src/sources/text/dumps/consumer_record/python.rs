@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 
-use crate::kafka::record::{Header, Record};
+use crate::kafka::record::{Header, Part, Record};
+use crate::protocol::Severity;
 use crate::sources::text::dumps::{millis_of, partition_of, topic_of};
+use crate::sources::text::notes;
 use crate::sources::text::scan::{self, after_space, split_once};
 use crate::sources::text::unescape::{closing_quote, unescape, unescape_characters};
 
 /// Reads a record from its first field on.
 pub fn record(mut rest: &[u8]) -> Option<Record<'_>> {
     let mut record = Record::default();
+    let mut has_bytes = [false; 2];
     while !rest.starts_with(b")") {
         let (name, after) = split_once(rest, b"=")?;
         let literal;
@@ -21,9 +24,21 @@ pub fn record(mut rest: &[u8]) -> Option<Record<'_>> {
             b"timestamp" => record.timestamp = millis_of(scan::integer(literal)),
             b"key" => record.key = value(literal).into(),
             b"value" => record.value = value(literal).into(),
+            b"serialized_key_size" => has_bytes[0] = scan::integer(literal) >= Some(0),
+            b"serialized_value_size" => has_bytes[1] = scan::integer(literal) >= Some(0),
             b"headers" => record.headers = headers(literal),
             _ => {}
         }
+    }
+    // A deserializer that failed leaves None where there were bytes.
+    for (part, has_bytes) in [&mut record.key, &mut record.value].into_iter().zip(has_bytes) {
+        if has_bytes && *part == Part::Null {
+            *part = Part::Absent;
+        }
+    }
+    if has_bytes[0] && record.key == Part::Absent || has_bytes[1] && record.value == Part::Absent {
+        let problem = "The log does not hold this record's bytes: a deserializer gave None in their place.";
+        record.findings.push(notes::not_shown(Severity::Warning, problem, &record));
     }
     Some(record)
 }

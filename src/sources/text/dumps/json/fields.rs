@@ -10,7 +10,7 @@ use crate::sources::text::notation::base64;
 pub enum Encoding {
     /// There are no strings.
     Untold,
-    /// Valid base64, as many words are.
+    /// Valid base64, as many words and ids are.
     Either,
     Base64,
     Text,
@@ -28,6 +28,8 @@ pub struct RecordFields<'a> {
     pub headers: Option<RawJson<'a>>,
     /// Whether the value's size stands in for the value.
     pub is_meta_only: bool,
+    /// Whether AKHQ shortened the value.
+    pub is_truncated: bool,
     /// Whether kcat could not decode the key, and the value, and printed null in its place.
     pub failed: [bool; 2],
     /// What Lambda says of the key's schema, and of the value's.
@@ -77,6 +79,7 @@ impl<'a> RecordFields<'a> {
             b"key" | b"Key" => self.key = Some(value),
             b"payload" | b"value" | b"Value" => self.value = Some(value),
             b"headers" | b"Headers" => self.headers = Some(value),
+            b"truncated" => self.is_truncated = value.0 == b"true",
             b"value_size" => self.is_meta_only = true,
             b"keySchemaMetadata" => self.schema_metadata[0] = Some(value),
             b"valueSchemaMetadata" => self.schema_metadata[1] = Some(value),
@@ -92,7 +95,7 @@ impl<'a> RecordFields<'a> {
         self.hint = self.hint.or(match name {
             b"tstype" | b"payload" => Some(JsonTool::Kcat),
             b"partitionID" => Some(JsonTool::RedpandaConsole),
-            b"Value" => Some(JsonTool::Kafbat),
+            b"Value" | b"Offset" => Some(JsonTool::Kafbat),
             b"Partition" => Some(JsonTool::Kafkactl),
             b"keySchemaId" | b"valueSchemaId" => Some(JsonTool::Akhq),
             b"exceededFields" => Some(JsonTool::Other),
@@ -109,7 +112,8 @@ impl<'a> RecordFields<'a> {
     pub fn encoding(&self) -> Encoding {
         let encoding = |json: RawJson| match json.string().map(|text| base64::canonical(&text)) {
             Some(Some((bytes, _))) if bytes.is_empty() => Encoding::Untold,
-            Some(Some((_, Confidence::Guess | Confidence::Sure))) => Encoding::Base64,
+            Some(Some((_, Confidence::Sure))) => Encoding::Base64,
+            Some(Some(_)) if json.0.ends_with(b"=\"") => Encoding::Base64,
             Some(Some(_)) => Encoding::Either,
             None if json.is_null() => Encoding::Untold,
             None if is_typed(json) => Encoding::Base64,
