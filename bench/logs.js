@@ -1,8 +1,10 @@
 // Large inputs in the page: first rows, growth with size, memory, and whether the page stays responsive.
 
-import { linkSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { linkSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { avroFile, dumpFile, LARGE, MIB, NEEDLES, SEGMENT_NAME, segmentFile, withFolder } from "./log-files.js";
+import { segment } from "./segment.js";
 import { withChromium } from "./tab.js";
 import { median, printTable } from "./report.js";
 
@@ -89,5 +91,53 @@ export function benchPartitions() {
       linkSync(path, join(folder, partition, SEGMENT_NAME));
     }
     yield await measure(inTab, "five partitions", folder, 5 * statSync(path).size);
+  });
+}
+
+export function benchArchives() {
+  return table("Archives in the page", async function* (inTab, folder) {
+    const { path } = segmentFile(join(folder, "orders-0"), LARGE / 4);
+    for (const name of ["orders.tar", "orders.tar.gz"]) {
+      execFileSync("tar", ["--create", "--auto-compress", "--file", name, "orders-0"], { cwd: folder });
+      yield await measure(inTab, name, join(folder, name), statSync(path).size);
+    }
+  });
+}
+
+/**
+ * A broker's folder with 3,000 partitions, each with four small segments and ten side files.
+ * @param {string} folder
+ */
+function writeBroker(folder) {
+  const bytes = segment(Array.from({ length: 20 }, (_, id) => ({ value: Buffer.from(JSON.stringify({ id })) })));
+  for (let number = 0; number < 3000; number++) {
+    const partition = join(folder, `topic${Math.floor(number / 10)}-${number % 10}`);
+    mkdirSync(partition);
+    for (const base of [0, 20, 40, 60]) {
+      const stem = join(partition, String(base).padStart(20, "0"));
+      bytes.writeBigInt64BE(BigInt(base));
+      writeFileSync(`${stem}.log`, bytes);
+      for (const ending of [".index", ".timeindex"]) writeFileSync(stem + ending, Buffer.alloc(24));
+    }
+    writeFileSync(join(partition, "leader-epoch-checkpoint"), "0\n1\n0 0\n");
+    writeFileSync(join(partition, "partition.metadata"), "version: 0\n");
+  }
+  writeFileSync(join(folder, "log-start-offset-checkpoint"), "0\n0\n");
+}
+
+export function benchManyFiles() {
+  return table("Many files in the page", async function* (inTab, folder) {
+    writeBroker(folder);
+    yield await inTab(async (tab) => {
+      await tab.pick(folder);
+      return {
+        input: "42,000 files",
+        "progress, ms": await tab.until("progress"),
+        "first rows, ms": await tab.until("firstRows"),
+        "index, ms": await tab.until("indexed"),
+        records: String(await tab.until("done").then(() => tab.rows())),
+        "longest task, ms": (await tab.longestTask()) || "under 50",
+      };
+    });
   });
 }

@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { benchKeystroke } from "./keystroke.js";
 import { benchLargeValues } from "./large-values.js";
 import { benchDumpLog, benchKafkaJs } from "./log-peers.js";
-import { benchLargeFiles, benchLogs, benchPartitions } from "./logs.js";
+import { benchArchives, benchLargeFiles, benchLogs, benchManyFiles, benchPartitions } from "./logs.js";
 import { benchDetection, benchExports, benchFormats, benchForms } from "./matrix.js";
 import { benchPeers } from "./peers.js";
 import { benchScaling } from "./scaling.js";
@@ -22,6 +22,8 @@ const PARTS = {
   "large-files": benchLargeFiles,
   "large-values": benchLargeValues,
   partitions: benchPartitions,
+  archives: benchArchives,
+  "many-files": benchManyFiles,
   kafkajs: benchKafkaJs,
   "dump-log": benchDumpLog,
 };

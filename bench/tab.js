@@ -6,7 +6,7 @@ import { chromiumOptions } from "../scripts/browsers.js";
 import { serve } from "../scripts/serve.js";
 
 /** @import { Browser, CDPSession, ElementHandle, Page } from "puppeteer-core" */
-/** @typedef {{ start: number, firstRows?: number, indexed?: number, done?: number, idle?: number, isBusy?: boolean }} Marks */
+/** @typedef {{ start: number, progress?: number, firstRows?: number, indexed?: number, done?: number, idle?: number, isBusy?: boolean }} Marks */
 /** @typedef {Window & { marks: Marks, longestTask: number }} Timed */
 
 const PATIENT = { timeout: 600_000, polling: 100 };
@@ -28,6 +28,7 @@ function watch(workers) {
     if (!marks) return;
     const now = performance.now() - marks.start;
     marks.idle = document.querySelector("[data-busy]") || (phase ?? "done") !== "done" ? undefined : (marks.idle ?? now);
+    if (document.querySelector("progress")) marks.progress ??= now;
     if (!phase) return;
     if (document.querySelector(".records-grid [role=gridcell]")) marks.firstRows ??= now;
     if (phase !== "indexing") marks.indexed ??= now;
@@ -63,7 +64,7 @@ export class Tab {
 
   /**
    * The time from the last pick or keystroke until a mark.
-   * @param {"firstRows" | "indexed" | "done"} mark
+   * @param {"progress" | "firstRows" | "indexed" | "done"} mark
    */
   async until(mark) {
     const timeOrError = `document.querySelector(".notice.tone-error")?.textContent ?? window.marks?.${mark}`;

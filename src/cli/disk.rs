@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::engine::Files;
+use crate::engine::{Files, Scratch};
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
-use crate::schema;
+use crate::{schema, sources};
 
 enum Entry {
     /// Opened for each read, because a broker's folder may hold more files than a process may keep open.
@@ -66,6 +66,11 @@ impl Files for Disk {
                 .map_err(|error| unreadable(path, &error)),
         }
     }
+
+    /// The file has no name, so it goes however the process ends. A small archive needs none.
+    fn scratch(&self) -> Option<Box<dyn Scratch>> {
+        Some(Box::new(tempfile::spooled_tempfile(16 << 20)))
+    }
 }
 
 /// The sentence about a file that could not be read.
@@ -105,7 +110,7 @@ fn files_below(path: &Path) -> Result<Vec<PathBuf>, String> {
 
 /// Reads the schemas that `[ID=]FILE` arguments name. Of a folder's files, it takes those that are schemas.
 pub fn read_schemas(arguments: &[String]) -> Result<Vec<SchemaSource>, String> {
-    let mut sources = Vec::new();
+    let mut found = Vec::new();
     for argument in arguments {
         let with_id = argument.split_once('=').filter(|_| !Path::new(argument).exists());
         let (id, given) =
@@ -119,9 +124,13 @@ pub fn read_schemas(arguments: &[String]) -> Result<Vec<SchemaSource>, String> {
             let bytes = fs::read(&path).map_err(|error| unreadable(&path, &error))?;
             let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             if path == given || schema::recognises(&name, &bytes) {
-                sources.push(SchemaSource { id: id.map(str::to_owned), name, bytes });
+                found.extend(sources::unpack_schemas(SchemaSource {
+                    id: id.map(str::to_owned),
+                    name,
+                    bytes,
+                })?);
             }
         }
     }
-    Ok(sources)
+    Ok(found)
 }

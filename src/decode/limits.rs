@@ -62,3 +62,13 @@ pub const MAX_SHARED_BYTES: usize = 64 << 20;
 
 /// One paste, one file that is not read in pieces, and what a hex dump's `*` lines may stand for.
 pub const MAX_PASTE_BYTES: usize = 128 << 20;
+
+/// What the archives of one input may unpack to where there is no temporary file, as in a browser. A buffer that
+/// grows by doubling then stays within 1 GiB.
+pub const MAX_UNPACKED_BYTES_IN_MEMORY: u64 = 1_000_000_000;
+
+/// The same on the command line.
+pub const MAX_UNPACKED_BYTES_ON_DISK: u64 = 100_000_000_000;
+
+/// Archives and compressed files inside one another.
+pub const MAX_ARCHIVE_DEPTH: usize = 4;

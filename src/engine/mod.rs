@@ -20,5 +20,5 @@ mod session;
 mod store;
 mod view;
 
-pub use crate::sources::Files;
+pub use crate::sources::{Files, Scratch};
 pub use session::{Router, Session};

@@ -5,13 +5,21 @@ use serde::{Deserialize, Serialize};
 use super::SchemaSource;
 use super::session::InputFile;
 
-/// Reads those of the files that are schemas. The answer has one entry for each file.
+/// Reads those of the files that are schemas, and the schemas in archives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FindSchemas {
     pub files: Vec<InputFile>,
     /// Whether the user gave them as schemas. A file is then taken whatever it looks like, unless it only
     /// came along in a folder.
     pub meant_as_schemas: bool,
+}
+
+/// The schemas among some files, and the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SortedFiles {
+    pub schemas: Vec<FoundSchema>,
+    /// For each file, whether it holds anything but schemas.
+    pub has_data: Vec<bool>,
 }
 
 /// A file that is a schema.

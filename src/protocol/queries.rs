@@ -43,7 +43,7 @@ queries! {
     "configure": session::Configure => (),
     "open": session::Open => session::Opened,
 
-    "find-schemas": intake::FindSchemas => Vec<Option<intake::FoundSchema>>,
+    "find-schemas": intake::FindSchemas => intake::SortedFiles,
     "list-forms": intake::ListForms => Vec<intake::FormSummary>,
     "read-examples": intake::ReadExamples => Vec<String>,
 

@@ -1,6 +1,8 @@
 //! How the user's files are read without touching a file system.
 
-use std::{ops::Range, sync::Arc};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::decode::limits::MAX_PASTE_BYTES;
 use crate::protocol::session::InputFile;
@@ -9,7 +11,19 @@ use crate::protocol::session::InputFile;
 pub trait Files {
     /// Fills `into` from position `at` of a file.
     fn read(&self, file: u32, at: u64, into: &mut [u8]) -> Result<(), String>;
+
+    /// A new temporary file, for what archives hold. Without one, that is kept in memory.
+    fn scratch(&self) -> Option<Box<dyn Scratch>> {
+        None
+    }
 }
+
+/// A temporary file that is removed when it is dropped.
+pub trait Scratch: Read + Write + Seek + Send {}
+
+impl<T: Read + Write + Seek + Send> Scratch for T {}
+
+pub(super) type SharedScratch = Arc<Mutex<Box<dyn Scratch>>>;
 
 /// Files in memory, numbered by their position.
 impl<B: AsRef<[u8]>> Files for Vec<B> {
@@ -21,33 +35,71 @@ impl<B: AsRef<[u8]>> Files for Vec<B> {
 }
 
 /// One of the user's files, or bytes that came out of one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct File {
     pub path: String,
     pub size: u64,
     /// Whether it is what some text stood for. Such bytes are not read as text again.
     pub is_decoded: bool,
-    id: u32,
-    /// `None` if [`Files`] has them.
-    bytes: Option<Arc<Vec<u8>>>,
+    place: Place,
+    /// Its position in its place.
+    start: u64,
+}
+
+#[derive(Clone)]
+enum Place {
+    Given(u32),
+    Memory(Arc<Vec<u8>>),
+    Scratch(SharedScratch),
+}
+
+impl Default for File {
+    fn default() -> Self {
+        Self::in_memory(String::new(), Vec::new())
+    }
 }
 
 impl From<&InputFile> for File {
     fn from(file: &InputFile) -> Self {
-        Self { path: file.path.clone(), size: file.size, id: file.id, ..Self::default() }
+        Self {
+            path: file.path.clone(),
+            size: file.size,
+            is_decoded: false,
+            place: Place::Given(file.id),
+            start: 0,
+        }
     }
 }
 
 impl File {
-    /// The bytes that the text at `path` stood for.
-    pub fn decoded(path: &str, bytes: Vec<u8>) -> Self {
+    /// Bytes under a name.
+    pub fn in_memory(path: String, bytes: Vec<u8>) -> Self {
         Self {
-            path: path.to_owned(),
+            path,
             size: bytes.len() as u64,
-            is_decoded: true,
-            id: 0,
-            bytes: Some(bytes.into()),
+            is_decoded: false,
+            place: Place::Memory(bytes.into()),
+            start: 0,
         }
+    }
+
+    /// The bytes that the text at `path` stood for.
+    pub(super) fn decoded(path: &str, bytes: Vec<u8>) -> Self {
+        Self { is_decoded: true, ..Self::in_memory(path.to_owned(), bytes) }
+    }
+
+    pub(super) fn in_scratch(path: String, scratch: SharedScratch, start: u64, size: u64) -> Self {
+        Self { path, size, is_decoded: false, place: Place::Scratch(scratch), start }
+    }
+
+    /// As much as there is of `size` bytes from `at` on, as a file of its own.
+    pub(super) fn part(&self, path: String, at: u64, size: u64) -> Self {
+        Self { path, size: size.min(self.size.saturating_sub(at)), start: self.start + at, ..self.clone() }
+    }
+
+    /// For libraries that take a stream.
+    pub(super) fn reader<'a>(&'a self, files: &'a dyn Files) -> FileReader<'a> {
+        FileReader { file: self, files, position: 0, window_start: 0, window: Vec::new() }
     }
 
     /// Reads `length` bytes, or as many as there are.
@@ -59,22 +111,63 @@ impl File {
     /// Replaces the contents of `into` with as much of a range as there is.
     pub fn read_into(&self, files: &dyn Files, range: Range<u64>, into: &mut Vec<u8>) -> Result<(), String> {
         into.resize(self.size.min(range.end).saturating_sub(range.start) as usize, 0);
-        match &self.bytes {
-            _ if into.is_empty() => {}
-            Some(bytes) => {
-                into.copy_from_slice(&bytes[range.start as usize..self.size.min(range.end) as usize])
+        let at = self.start + range.start;
+        match &self.place {
+            _ if into.is_empty() => Ok(()),
+            Place::Given(id) => files.read(*id, at, into),
+            Place::Memory(bytes) => vec![&**bytes].read(0, at, into),
+            Place::Scratch(scratch) => {
+                let mut scratch = scratch.lock().unwrap_or_else(PoisonError::into_inner);
+                let read = scratch.seek(SeekFrom::Start(at)).and_then(|_| scratch.read_exact(into));
+                read.map_err(|error| format!("A temporary file cannot be read: {error}."))
             }
-            None => files.read(self.id, range.start, into)?,
         }
-        Ok(())
     }
 
     /// Reads all of it, unless it is too large for that.
-    pub fn into_bytes(mut self, files: &dyn Files) -> Result<Vec<u8>, String> {
+    pub fn into_bytes(self, files: &dyn Files) -> Result<Vec<u8>, String> {
         check_whole_size(self.size)?;
-        self.bytes
-            .take()
-            .map_or_else(|| self.read(files, 0, self.size as usize), |bytes| Ok(Arc::unwrap_or_clone(bytes)))
+        match self.place {
+            Place::Memory(bytes) if bytes.len() as u64 == self.size => Ok(Arc::unwrap_or_clone(bytes)),
+            _ => self.read(files, 0, self.size as usize),
+        }
+    }
+}
+
+/// Reads a window at a time, and keeps it across seeks: in a browser each read is slow.
+pub(super) struct FileReader<'a> {
+    file: &'a File,
+    files: &'a dyn Files,
+    position: u64,
+    window_start: u64,
+    window: Vec<u8>,
+}
+
+impl Read for FileReader<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let (at, end) = (self.position, self.window_start + self.window.len() as u64);
+        if !(self.window_start..end).contains(&at) {
+            let length = if at == end { 1 << 20 } else { 64 << 10 };
+            self.window_start = at;
+            self.file
+                .read_into(self.files, at..at.saturating_add(length), &mut self.window)
+                .map_err(io::Error::other)?;
+        }
+        let count = (&self.window[(at - self.window_start) as usize..]).read(into)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for FileReader<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(at) => at,
+            SeekFrom::Current(by) => self.position.saturating_add_signed(by),
+            SeekFrom::End(by) => self.file.size.saturating_add_signed(by),
+        }
+        .min(self.file.size);
+        Ok(self.position)
     }
 }
 

@@ -4,6 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::chunk::{Chunk, Extent};
 use super::file::{File, Files};
+use super::unpacked::Unpacked;
 use crate::kafka::log::{Batch, BatchSummary, Control};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
@@ -16,16 +17,27 @@ pub const HEAD_BYTES: usize = 256 << 10;
 pub struct SourceKind {
     /// The name by which the user can choose it, unless that is one of the forms of text.
     pub form: Option<&'static str>,
+    /// For a kind that holds other files, the endings of its names. Such files are opened before all others.
+    pub archive_endings: &'static [&'static str],
     /// `None` if the file is of another kind. An `Err` is a sentence about a read that failed.
     pub open: fn(&Probe) -> Result<Option<Opened>, String>,
 }
 
+impl SourceKind {
+    /// `path` without its ending, if it has one of this kind's.
+    pub fn strip_ending<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let (stem, ending) = path.split_at(path.rfind('.')?);
+        self.archive_endings.iter().any(|known| known.eq_ignore_ascii_case(ending)).then_some(stem)
+    }
+}
+
 /// What holds for all the files of an input.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct OpenOptions<'a> {
     /// The form that the user chose.
     pub form: Option<&'a str>,
     pub total_size: u64,
+    pub unpacked: &'a Unpacked,
 }
 
 /// A file whose kind is not known yet.

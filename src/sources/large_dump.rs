@@ -12,7 +12,7 @@ use super::kind::{
 use super::text::stream::Dump;
 use crate::protocol::{Finding, Severity};
 
-pub const KIND: SourceKind = SourceKind { form: None, open };
+pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
 
 /// More than a file's path takes.
 const LONGEST_HEADING: usize = 4096;

@@ -6,8 +6,13 @@ use crate::decode::plural;
 use crate::kafka::log::{self, file_name};
 use crate::protocol::{Code, Finding, Severity};
 
+/// The checkpoint of where each log starts.
+pub const LOG_START_OFFSETS: &str = "log-start-offset-checkpoint";
+/// The checkpoint of how far each log is compacted.
+pub const CLEANER_OFFSETS: &str = "cleaner-offset-checkpoint";
+
 /// Such a file when it is opened alone. Among others, it is never opened as a source.
-pub const KIND: SourceKind = SourceKind { form: None, open };
+pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
 
 fn open(Probe { file, options, .. }: &Probe) -> Result<Option<Opened>, String> {
     // A segment that was renamed for deletion is read, and so is a file whose form is named.
@@ -43,6 +48,24 @@ pub fn is_side_file(path: &str) -> bool {
     ];
     let name = file_name(path);
     NAMES.contains(&name) || name.starts_with("._") || ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// Whether it says how the broker serves the log in its own folder.
+pub fn describes_its_folder(path: &str) -> bool {
+    path.ends_with(".txnindex") || file_name(path) == "leader-epoch-checkpoint"
+}
+
+/// Whether it has an offset for each of the partitions' folders beside it.
+pub fn describes_partitions(path: &str) -> bool {
+    matches!(file_name(path), LOG_START_OFFSETS | CLEANER_OFFSETS)
+}
+
+/// Whether only its name matters. A segment that was renamed for deletion is read if it is alone.
+pub(super) fn is_never_read(path: &str) -> bool {
+    is_side_file(path)
+        && !describes_its_folder(path)
+        && !describes_partitions(path)
+        && log::base_offset_of(path).is_none()
 }
 
 /// Reads a side file with `parse`. If that fails, a finding says that the log is read without it.

@@ -14,8 +14,6 @@ use crate::protocol::{Code, Finding, Severity};
 pub struct Source {
     pub read_as: Option<ReadAs>,
     pub findings: Vec<Finding>,
-    /// The files that it holds, which take its place.
-    pub inner_files: Vec<File>,
     pub(super) file: File,
     pub(super) reader: Box<dyn RecordReader>,
 }
@@ -43,7 +41,7 @@ impl Default for Source {
 
 impl Source {
     pub(super) fn new(file: File, reader: Box<dyn RecordReader>) -> Self {
-        Self { read_as: None, findings: Vec::new(), inner_files: Vec::new(), file, reader }
+        Self { read_as: None, findings: Vec::new(), file, reader }
     }
 
     pub(super) fn of_records(records: Vec<Record<'static>>) -> Self {
@@ -53,11 +51,6 @@ impl Source {
     /// One that holds only the finding that says why it could not be read.
     pub fn unreadable(reason: &str) -> Self {
         Self { findings: vec![unreadable(reason)], ..Self::default() }
-    }
-
-    /// The finding for the files that it holds, if they have not taken its place.
-    pub fn unopened_files(&self) -> Option<Finding> {
-        (!self.inner_files.is_empty()).then(|| unreadable("It holds other files. Open it on its own."))
     }
 
     /// Whether its records belong on a timeline, rather than in the order of the file.

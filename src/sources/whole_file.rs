@@ -6,7 +6,7 @@ use super::parsed::ParsedRecords;
 use super::text::{self, InputOrigin};
 use crate::protocol::session::ReadAs;
 
-pub const KIND: SourceKind = SourceKind { form: None, open };
+pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
 
 fn open(&Probe { file, head, options, files }: &Probe) -> Result<Option<Opened>, String> {
     Ok(Some(if file.is_decoded {

@@ -1,16 +1,23 @@
 //! Files that are dropped, pasted or picked: schemas go to the library, and the rest becomes the input.
 
+use std::future::ready;
+
 use gloo::events::{EventListener, EventListenerOptions};
-use js_sys::JsString;
+use js_sys::{Date, JsString};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, FileList};
 use yew::prelude::*;
 
-use super::host::Attached;
+use super::host::{Attached, PageResult};
 use super::state::{App, Modal, PASTED, State};
 use super::{paste, share};
-use crate::protocol::intake::{FindSchemas, FoundSchema};
+use crate::protocol::intake::{FindSchemas, FoundSchema, SortedFiles};
+use crate::protocol::session::InputFile;
+
+/// From this many files on, opening them shows progress.
+pub const MANY_FILES: usize = 1000;
+const SLICE_MILLIS: f64 = 40.0;
 
 /// What the user means files to be.
 #[derive(Clone)]
@@ -24,40 +31,85 @@ pub enum Purpose {
 /// The callback for a `file_button`.
 pub fn on_pick(app: &App, purpose: Purpose) -> Callback<FileList> {
     let app = app.clone();
-    Callback::from(move |files| take(&app, app.host.attach_picked(&files), purpose.clone()))
+    Callback::from(move |files: FileList| {
+        let total = files.length() as usize;
+        if total >= MANY_FILES {
+            app.update(move |state| state.listing = Some((0, total)));
+        }
+        take(&app, app.host.attach_picked(&files), purpose.clone());
+    })
 }
 
-fn take(app: &App, files: Vec<Attached>, purpose: Purpose) {
-    if let [file] = &files[..]
-        && share::is_share_file(file)
-    {
-        return spawn_local(share::open_file(app.clone(), file.clone()));
-    }
-    let (id, meant_as_schemas) = match purpose {
-        Purpose::Any => (None, false),
-        Purpose::Schemas { id } => (id.filter(|_| files.len() == 1), true),
-    };
-    let query = FindSchemas { files: files.iter().map(Attached::describe).collect(), meant_as_schemas };
-    app.ask_then(&query, move |state, found| {
-        let data = files.iter().zip(&found).filter(|(_, schema)| schema.is_none() && !meant_as_schemas);
-        let data: Vec<_> = data.map(|(file, _)| file.clone()).collect();
-        if !data.is_empty() {
-            open_data(state, data);
-        } else if found.iter().all(Option::is_none) {
-            state.alert =
-                Some(format!("That folder holds no {}.", if meant_as_schemas { "schemas" } else { "files" }));
+fn take(app: &App, files: impl Future<Output = PageResult<Vec<Attached>>> + 'static, purpose: Purpose) {
+    let (app, waiting) = (app.clone(), app.busy.start());
+    spawn_local(async move {
+        let outcome = async { sort_out(&app, files.await?, purpose).await }.await;
+        if outcome.is_err() {
+            app.update(|state| state.listing = None);
         }
-        state.add_schemas(found.into_iter().flatten().map(|schema| with_id(schema, id.as_deref())));
+        outcome.unwrap_or_else(|problem| app.alert(problem));
+        drop(waiting);
     });
 }
 
+/// The browser asks the disk for each file's size, so many files are listed a slice at a time.
+async fn list(app: &App, attached: &[Attached]) -> Vec<InputFile> {
+    let (mut files, mut slice_start) = (Vec::new(), Date::now());
+    for file in attached {
+        files.push(file.describe());
+        let listing = (files.len(), attached.len());
+        if attached.len() >= MANY_FILES
+            && (Date::now() - slice_start > SLICE_MILLIS || listing.0 == listing.1)
+        {
+            app.update(move |state| state.listing = Some(listing));
+            app.host.pause().await;
+            slice_start = Date::now();
+        }
+    }
+    files
+}
+
+async fn sort_out(app: &App, attached: Vec<Attached>, purpose: Purpose) -> PageResult<()> {
+    if let [file] = &attached[..]
+        && share::is_share_file(file)
+    {
+        share::open_file(app.clone(), file.clone()).await;
+        return Ok(());
+    }
+    let (id, meant_as_schemas) = match purpose {
+        Purpose::Any => (None, false),
+        Purpose::Schemas { id } => (id.filter(|_| attached.len() == 1), true),
+    };
+    let query = FindSchemas { files: list(app, &attached).await, meant_as_schemas };
+    let SortedFiles { schemas, has_data } = app.ask(&query).await?;
+    let data = query.files.into_iter().zip(has_data).filter(|&(_, has_data)| has_data && !meant_as_schemas);
+    let data: Vec<_> = data.map(|(file, _)| file).collect();
+    app.update(move |state| {
+        state.listing = None;
+        match data.first() {
+            // Files that were dropped later have got here first.
+            Some(first) if state.files.first().is_some_and(|open| open.id > first.id) => {}
+            Some(_) => open_data(state, data),
+            None if schemas.is_empty() => {
+                state.alert = Some(format!(
+                    "That folder holds no {}.",
+                    if meant_as_schemas { "schemas" } else { "files" }
+                ));
+            }
+            None => {}
+        }
+        let id = id.filter(|_| schemas.len() == 1);
+        state.add_schemas(schemas.into_iter().map(|schema| with_id(schema, id.as_deref())));
+    });
+    Ok(())
+}
+
 /// A lone message becomes the value that a typed key and headers wait for. Those of an earlier value are left over.
-fn open_data(state: &mut State, files: Vec<Attached>) {
-    let is_message =
-        |path: String| !path.contains('/') && !path.ends_with(".log") && !path.ends_with(".avro");
+fn open_data(state: &mut State, files: Vec<InputFile>) {
+    let is_message = |path: &str| !path.contains('/') && !path.ends_with(".log") && !path.ends_with(".avro");
     let typed = state.view.typed.clone();
     let is_waiting = typed.text.is_empty() && state.files.is_empty();
-    if is_waiting && matches!(&files[..], [file] if is_message(file.path())) {
+    if is_waiting && matches!(&files[..], [file] if is_message(&file.path)) {
         return state.replace_value(String::new(), files);
     }
     state.replace_input(String::new(), files);
@@ -74,7 +126,7 @@ fn with_id(mut schema: FoundSchema, id: Option<&str>) -> FoundSchema {
 
 /// Adds a text that the user gave as a schema.
 pub fn add_pasted_schema(app: &App, id: Option<String>, text: &str) {
-    take(app, vec![app.host.attach_bytes(PASTED, text.as_bytes())], Purpose::Schemas { id });
+    take(app, ready(Ok(vec![app.host.attach_bytes(PASTED, text.as_bytes())])), Purpose::Schemas { id });
 }
 
 /// A place on screen that asks for a schema.
@@ -109,7 +161,7 @@ pub fn schema_or(app: &App, slot: Option<Slot>, otherwise: Callback<String>) -> 
         let found = app.ask(&FindSchemas { files, meant_as_schemas: false });
         let (app, id, otherwise) = (app.clone(), id.clone(), otherwise.clone());
         spawn_local(async move {
-            match found.await.ok().and_then(|mut found| found.pop()?) {
+            match found.await.ok().and_then(|mut found| found.schemas.pop()) {
                 Some(schema) => app.update(move |state| state.add_schemas([with_id(schema, id.as_deref())])),
                 None => otherwise.emit(text),
             }
@@ -168,14 +220,7 @@ fn handle(app: &App, modal: Option<Modal>, name: &str, event: &Event) -> Option<
     if matches!(name, "drop" | "paste") {
         let purpose =
             if modal == Some(Modal::Schemas) { Purpose::Schemas { id: None } } else { Purpose::Any };
-        let (app, files, waiting) = (app.clone(), app.host.attach_dropped(&transfer), app.busy.start());
-        spawn_local(async move {
-            match files.await {
-                Ok(files) => take(&app, files, purpose),
-                Err(problem) => app.alert(problem),
-            }
-            drop(waiting);
-        });
+        take(app, app.host.attach_dropped(&transfer), purpose);
     }
     Some(())
 }

@@ -46,9 +46,11 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn workers(this: &Host) -> u32;
 
-    /// Hands the files of an `<input type="file">` to the engine.
     #[wasm_bindgen(method, js_name = attachPicked)]
-    pub fn attach_picked(this: &Host, files: &FileList) -> Vec<Attached>;
+    fn collect_picked(this: &Host, files: &FileList) -> Promise;
+
+    #[wasm_bindgen(method, js_name = pause)]
+    fn end_task(this: &Host) -> Promise;
 
     /// Hands bytes to the engine as if they were a dropped file.
     #[wasm_bindgen(method, js_name = attachBytes)]
@@ -130,11 +132,17 @@ impl Host {
         &self,
         transfer: &DataTransfer,
     ) -> impl Future<Output = PageResult<Vec<Attached>>> + use<> {
-        let files = self.collect(transfer);
-        async {
-            let files: js_sys::Array = settled(files).await?.unchecked_into();
-            Ok(files.iter().map(JsCast::unchecked_into).collect())
-        }
+        attached(self.collect(transfer))
+    }
+
+    /// The same for the files of an `<input type="file">`.
+    pub fn attach_picked(&self, files: &FileList) -> impl Future<Output = PageResult<Vec<Attached>>> + use<> {
+        attached(self.collect_picked(files))
+    }
+
+    /// Lets the browser draw, and answer the user.
+    pub async fn pause(&self) {
+        _ = settled(self.end_task()).await;
     }
 
     /// Starts a file of roughly `expected_size` bytes. A large one is streamed to a place that the user
@@ -155,6 +163,11 @@ impl Host {
     pub fn on_link(&self, listener: impl Fn(String) + 'static) {
         self.set_on_link(Closure::<dyn Fn(String)>::new(listener).into_js_value());
     }
+}
+
+async fn attached(files: Promise) -> PageResult<Vec<Attached>> {
+    let files: js_sys::Array = settled(files).await?.unchecked_into();
+    Ok(files.iter().map(JsCast::unchecked_into).collect())
 }
 
 impl Attached {

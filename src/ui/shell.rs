@@ -48,7 +48,7 @@ pub fn Shell(ShellProps { root, host }: &ShellProps) -> Html {
                 <Workspace />
                 {modal(&app)}
                 if is_dragging && app.modal.is_none() {
-                    <div class="drop-target"><p>{"Drop messages, dumps, log segments or schemas"}</p></div>
+                    <div class="drop-target"><p>{"Drop messages, dumps, log segments, archives or schemas"}</p></div>
                 }
             </div>
         </ContextProvider<App>>

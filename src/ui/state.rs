@@ -17,10 +17,9 @@ pub use self::app::{App, use_app};
 pub use self::history::UndoHistory;
 pub use self::locals::{Local, Locals, ResetBy};
 pub use self::schemas::{EXAMPLE_FOLDER, PASTED, SetChange, is_example_schema};
-use super::host::Attached;
 use crate::protocol::inspect::{Folding, RecordId, Selection};
 use crate::protocol::records::{Fields, Status};
-use crate::protocol::session::{Input, LoadedSchemas, Opened};
+use crate::protocol::session::{Input, InputFile, LoadedSchemas, Opened};
 use crate::protocol::{Choice, Options, Place, SchemaSource, Side};
 
 /// What was typed or pasted. A field that is `None` is not on screen.
@@ -68,7 +67,7 @@ pub struct ViewState {
 #[derive(Clone, Default, PartialEq)]
 pub struct EngineSetup {
     pub typed: TypedInput,
-    pub files: Rc<Vec<Attached>>,
+    pub files: Rc<Vec<InputFile>>,
     pub schemas: Rc<Vec<SchemaSource>>,
     pub options: Rc<Options>,
 }
@@ -107,7 +106,9 @@ pub struct SetAside {
 pub struct State {
     pub view: ViewState,
     /// Dropped data files. While there are any, they are the input.
-    pub files: Rc<Vec<Attached>>,
+    pub files: Rc<Vec<InputFile>>,
+    /// While many files are being listed, how far that has come and how many there are.
+    pub listing: Option<(usize, usize)>,
     pub locals: Locals,
     /// The records that are kept side by side.
     pub compared: Vec<Rc<Fields>>,
@@ -199,7 +200,7 @@ impl State {
     }
 
     /// Starts afresh with a text or with files. Schemas stay, and so do the options that last.
-    pub fn replace_input(&mut self, text: String, files: Vec<Attached>) {
+    pub fn replace_input(&mut self, text: String, files: Vec<InputFile>) {
         if !self.setup().is_empty() || self.is_from_link() {
             let is_cleared = text.is_empty() && files.is_empty();
             self.history.describe(if is_cleared { "Cleared the input" } else { "Replaced the input" });
@@ -217,7 +218,7 @@ impl State {
     }
 
     /// Replaces the value with a text or a file. The key, the headers and the topic beside it stay.
-    pub fn replace_value(&mut self, text: String, files: Vec<Attached>) {
+    pub fn replace_value(&mut self, text: String, files: Vec<InputFile>) {
         if self.view.typed.text.is_empty() && self.files.is_empty() {
             self.files = files.into();
             return self.edit(|typed| (typed.text, typed.form) = (text.into(), None));
@@ -235,7 +236,7 @@ impl State {
 
     /// Starts afresh with what a link or a share file holds. The user's own options and schemas come back
     /// when that input goes.
-    pub fn open_shared(&mut self, files: Vec<Attached>, schemas: Vec<SchemaSource>, options: Options) {
+    pub fn open_shared(&mut self, files: Vec<InputFile>, schemas: Vec<SchemaSource>, options: Options) {
         let is_loss = !self.setup().is_empty() || !self.view.schemas.is_empty();
         self.replace_input(String::new(), files);
         let ViewState { options: own_options, schemas: own_schemas, .. } = self.view.clone();
@@ -319,7 +320,7 @@ impl EngineSetup {
             topic: given(&typed.topic).map(|topic| topic.trim().to_owned()),
             form: typed.form.clone(),
             key_form: typed.key_form.clone(),
-            files: files.iter().map(Attached::describe).collect(),
+            files: files.to_vec(),
         }
     }
 

@@ -1,5 +1,7 @@
 // Turns what was dropped into files, each named by its path below the dropped folder.
 
+import { mapInSlices, pause } from "./slices.js";
+
 /** @typedef {{ getAsFileSystemHandle?: () => Promise<FileSystemDirectoryHandle> }} WithHandle */
 
 /**
@@ -17,15 +19,19 @@ export async function droppedFiles(transfer) {
       throw new Error(`The browser could not read the dropped folder \`${entry.name}\`. Pick it with Folder instead.`, { cause });
     });
   });
-  return (await Promise.all(found)).flat().sort(byPath);
+  return sortedByPath((await Promise.all(found)).flat());
 }
 
 /**
- * @param {FileList} files
- * @returns {File[]} Sorted by path.
+ * Numbers in names sort by their value. A collator is too slow for a broker's files.
+ * @param {File[]} files
+ * @returns {Promise<File[]>}
  */
-export function pickedFiles(files) {
-  return [...files].sort(byPath);
+export async function sortedByPath(files) {
+  const keyOf = (/** @type {File} */ file) => pathOf(file).toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, "0"));
+  const keyed = await mapInSlices(files, (file) => ({ file, key: keyOf(file) }));
+  if (files.length > 1) await pause();
+  return keyed.sort((first, second) => (first.key < second.key ? -1 : Number(first.key > second.key))).map(({ file }) => file);
 }
 
 /** @type {WeakMap<File, string>} */
@@ -35,11 +41,6 @@ const droppedPaths = new WeakMap();
 export function pathOf(file) {
   return droppedPaths.get(file) ?? (file.webkitRelativePath || file.name);
 }
-
-const collator = new Intl.Collator("en", { numeric: true });
-
-/** @type {(first: File, second: File) => number} */
-const byPath = (first, second) => collator.compare(pathOf(first), pathOf(second));
 
 /**
  * @param {FileSystemEntry} entry

@@ -2,7 +2,8 @@
 // copied before the call returns.
 
 import { openDownload, save } from "./download.js";
-import { droppedFiles, pathOf, pickedFiles } from "./drop.js";
+import { droppedFiles, pathOf, sortedByPath } from "./drop.js";
+import { mapInSlices, pause } from "./slices.js";
 
 /** @import { Pool } from "./pool.js" */
 /**
@@ -78,13 +79,15 @@ export class Host {
 
   /** @param {DataTransfer} transfer */
   async attachDropped(transfer) {
-    return (await droppedFiles(transfer)).map((file) => this.#attach(file));
+    return mapInSlices(await droppedFiles(transfer), (file) => this.#attach(file));
   }
 
   /** @param {FileList} files */
-  attachPicked(files) {
-    return pickedFiles(files).map((file) => this.#attach(file));
+  async attachPicked(files) {
+    return mapInSlices(await sortedByPath([...files]), (file) => this.#attach(file));
   }
+
+  pause = pause;
 
   /**
    * @param {string} path

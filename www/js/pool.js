@@ -1,5 +1,7 @@
 // The page's side of the workers. They start when first asked, and every instance on a page shares them.
 
+import { pause } from "./slices.js";
+
 /** @import { Reply, Request } from "./worker.js" */
 
 /**
@@ -14,6 +16,8 @@
 /** The full engine takes over before repeating the small one's work would be felt. */
 const MAX_REPEATED_REQUESTS = 1000;
 const MAX_REPEATED_BYTES = 4 << 20;
+/** Handing a file to a worker takes the page a fraction of a millisecond. */
+const FILES_IN_A_MESSAGE = 250;
 
 /** One running worker. */
 class Connection {
@@ -99,9 +103,10 @@ class Connection {
     const files = client.files.slice(this.clients.get(client));
     this.clients.set(client, client.files.length);
     const small = this.#small;
-    if (small) small.bytes += files.reduce((sum, file) => sum + file.size, body.length);
+    if (small) small.bytes += files.length > FILES_IN_A_MESSAGE ? Infinity : files.reduce((sum, file) => sum + file.size, body.length);
     if (small && (small.bytes > MAX_REPEATED_BYTES || small.requests.length > MAX_REPEATED_REQUESTS)) this.#swapEngines();
-    this.#post({ type: "ask", session: client.session, files, name, body }, [body.buffer]);
+    while (files.length > 0) this.#post({ type: "attach", session: client.session, files: files.splice(0, FILES_IN_A_MESSAGE) }, []);
+    this.#post({ type: "ask", session: client.session, name, body }, [body.buffer]);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
@@ -114,9 +119,13 @@ class Connection {
    * @param {Request} request
    * @param {Transferable[]} transfer
    */
-  async #post(request, transfer) {
+  #post(request, transfer) {
     const isKept = this.#small?.requests.push(request);
-    (await this.#worker)?.postMessage(request, isKept ? [] : transfer);
+    this.#worker = this.#worker.then(async (worker) => {
+      worker?.postMessage(request, isKept ? [] : transfer);
+      if (request.type === "attach" && request.files.length === FILES_IN_A_MESSAGE) await pause();
+      return worker;
+    });
   }
 
   /** @param {string} problem */

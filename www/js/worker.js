@@ -4,9 +4,9 @@ import { initSync, PageSession } from "#engine";
 
 /**
  * @typedef {File | { name: string, size: number, bytes: ArrayBuffer }} AttachedFile
- * @typedef {{ type: "ask", session: number, files: AttachedFile[], name: string, body: Uint8Array }} Ask
- *   `files` are those attached since this session's last query to this worker.
- * @typedef {Ask | { type: "start", module: WebAssembly.Module } | { type: "close", session: number }} Request
+ * @typedef {{ type: "ask", session: number, name: string, body: Uint8Array }} Ask
+ * @typedef {{ type: "attach", session: number, files: AttachedFile[] }} Attach
+ * @typedef {Ask | Attach | { type: "start", module: WebAssembly.Module } | { type: "close", session: number }} Request
  * @typedef {{ answer: Uint8Array } | { refusal: string } | { needsFullEngine: true }} Reply
  *   Each `Ask` gets one, in order.
  */
@@ -50,8 +50,7 @@ function open(id) {
 
 /** @param {Ask} ask */
 function reply(ask) {
-  const { files, session } = instances.get(ask.session) ?? open(ask.session);
-  files.attached = files.attached.concat(ask.files);
+  const { session } = instances.get(ask.session) ?? open(ask.session);
   if (!session.answers(ask.name)) return postMessage({ needsFullEngine: true });
   try {
     const answer = session.answer(ask.name, ask.body);
@@ -66,6 +65,8 @@ function reply(ask) {
 onmessage = (/** @type {MessageEvent<Request>} */ { data: request }) => {
   if (request.type === "start") {
     initSync({ module: request.module });
+  } else if (request.type === "attach") {
+    (instances.get(request.session) ?? open(request.session)).files.attached.push(...request.files);
   } else if (request.type === "ask") {
     reply(request);
   } else {

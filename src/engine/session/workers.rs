@@ -54,7 +54,8 @@ fn next_tasks(
     }
     let Session { input, decoders, schemas, workers: Workers { under_way, set_up, last_number }, .. } =
         session;
-    let helpers = 1..if input.catalog.bytes < PARALLEL_FROM_BYTES { 1 } else { workers };
+    let helpers =
+        1..if input.catalog.bytes < PARALLEL_FROM_BYTES || input.catalog.holds_bytes() { 1 } else { workers };
     let mut tasks = Vec::new();
     for (nth, worker) in
         (0..TASKS_PER_WORKER).flat_map(|nth| helpers.clone().map(move |worker| (nth, worker)))

@@ -11,8 +11,11 @@ use crate::kafka::log;
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 use crate::protocol::session::{Input, ReadAs};
-use crate::sources::{self, File, Files, OpenOptions, ReadContext, Source};
+use crate::sources::{self, File, Files, OpenOptions, ReadContext, Source, Unpacked};
 
+/// From this many files on, they are kept in memory if they come to no more than `KEPT_BYTES`.
+const MANY_FILES: usize = 500;
+const KEPT_BYTES: u64 = 64 << 20;
 /// How much of a source is read for the survey.
 const SAMPLE_WINDOW: usize = 64 << 10;
 /// The most bytes of keys and values that are kept for the survey.
@@ -26,17 +29,22 @@ pub struct Catalog {
     pub lanes: Vec<Lane>,
     pub findings: Vec<Finding>,
     pub key_read_as: Option<ReadAs>,
-    /// The size of all its files.
+    /// The size of all its files that may hold records, unpacked.
     pub bytes: u64,
     sources: Vec<(File, OnceLock<Source>)>,
+    unpacked: Unpacked,
 }
 
 impl Catalog {
     /// Lists the sources of an input. Pasted text is read at once.
     pub fn new(mut input: Input, files: &dyn Files) -> Self {
         let text = std::mem::take(&mut input.text);
-        let mut catalog =
-            Self { bytes: input.files.iter().map(|file| file.size).sum(), input, ..Self::default() };
+        let mut catalog = Self {
+            bytes: input.files.iter().map(|file| file.size).sum(),
+            input,
+            unpacked: Unpacked::new(files),
+            ..Self::default()
+        };
         let Input { key, headers, files: given, .. } = &catalog.input;
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
@@ -55,20 +63,27 @@ impl Catalog {
         catalog
     }
 
-    /// A lone file that holds others gives way to them.
     fn list(&mut self, given: Vec<File>, files: &dyn Files) {
-        let (lanes, sources) = lanes::arrange(&given, files, &mut self.findings);
-        self.lanes = lanes;
+        let mut findings = Vec::new();
+        let given = sources::unpack(given, self.open_options(), files, &mut findings);
+        let (lanes, sources) = lanes::arrange(&given, files, &mut findings);
+        (self.bytes, self.lanes, self.findings) =
+            (lanes.iter().map(|lane| lane.bytes).sum(), lanes, findings);
         self.sources = sources.into_iter().map(|file| (file, OnceLock::new())).collect();
-        let outer = (given.len() == 1).then(|| self.source(0, files)).filter(|it| !it.inner_files.is_empty());
-        if let Some((findings, inner_files)) = outer.map(|it| (it.findings.clone(), it.inner_files.clone())) {
-            self.findings.extend(findings);
-            self.list(inner_files, files);
-        }
+    }
+
+    /// Whether it has many small files. Reading one takes a browser longer than decoding it, so they are kept.
+    fn keeps_files(&self) -> bool {
+        self.sources.len() >= MANY_FILES && self.bytes <= KEPT_BYTES
+    }
+
+    /// Whether it holds the input's bytes, so that another worker would have to get them all again.
+    pub fn holds_bytes(&self) -> bool {
+        self.keeps_files() || self.unpacked.size() > 0
     }
 
     fn open_options(&self) -> OpenOptions<'_> {
-        OpenOptions { form: self.input.form.as_deref(), total_size: self.bytes }
+        OpenOptions { form: self.input.form.as_deref(), total_size: self.bytes, unpacked: &self.unpacked }
     }
 
     /// The topic of records that name none.
@@ -84,7 +99,11 @@ impl Catalog {
     /// A source, which is looked at now if it has not been.
     pub fn source(&self, source: u32, files: &dyn Files) -> &Source {
         let (file, opened) = &self.sources[source as usize];
-        opened.get_or_init(|| sources::open(file.clone(), self.open_options(), files))
+        opened.get_or_init(|| {
+            let kept = self.keeps_files().then(|| file.clone().into_bytes(files).ok()).flatten();
+            let file = kept.map_or_else(|| file.clone(), |bytes| File::in_memory(file.path.clone(), bytes));
+            sources::open(file, self.open_options(), files)
+        })
     }
 
     /// The source that is read first.
@@ -122,7 +141,10 @@ impl Catalog {
                         if *count < SURVEY_SIZE && !record.is_control() && bytes <= SAMPLE_BYTES {
                             *count += 1;
                             bytes += size_of(record) as usize;
-                            sample.push(record.clone().into_owned());
+                            sample.extend(
+                                (size_of(record) as usize <= SAMPLE_BYTES)
+                                    .then(|| record.clone().into_owned()),
+                            );
                         }
                     });
                 }

@@ -74,7 +74,7 @@ impl Chunker {
         let side_files =
             (starts_source && turn.nth == 0).then(|| lane.read_side_files(files, &mut chunk.findings));
         if starts_source {
-            chunk.findings.splice(..0, source.findings.iter().cloned().chain(source.unopened_files()));
+            chunk.findings.splice(..0, source.findings.iter().cloned());
         }
         let mut lane_done = turn.done + (cursor.progress() * size as f64) as u64;
         if cursor.is_at_end() {

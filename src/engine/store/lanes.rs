@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::decode::plural;
 use crate::kafka::log::{self, SideFiles, TRANSACTION_STATE_TOPIC, file_name, folder_of};
 use crate::protocol::{Finding, Severity};
-use crate::sources::side_file::{self, is_side_file, read};
+use crate::sources::side_file::{self, CLEANER_OFFSETS, LOG_START_OFFSETS, is_side_file, read};
 use crate::sources::{File, Files};
 
 /// Sources that are read one after the other: a partition's segments, or all the other files.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Lane {
     pub name: String,
     pub sources: Vec<u32>,
@@ -49,9 +49,9 @@ pub fn arrange(given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) -
             lane.sources.push(sources.len() as u32);
             lane.bytes += file.size;
             sources.push(file.clone());
-        } else if file.path.ends_with(".txnindex") || file_name(&file.path) == "leader-epoch-checkpoint" {
+        } else if side_file::describes_its_folder(&file.path) {
             lane.side_files.push(file.clone());
-        } else if !matches!(file_name(&file.path), LOG_START_OFFSETS | CLEANER_OFFSETS) {
+        } else if !side_file::describes_partitions(&file.path) {
             skipped.push(file);
         }
     }
@@ -79,24 +79,20 @@ pub fn arrange(given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) -
     (lanes, sources)
 }
 
-const LOG_START_OFFSETS: &str = "log-start-offset-checkpoint";
-const CLEANER_OFFSETS: &str = "cleaner-offset-checkpoint";
-
 /// These files lie beside the partitions' folders, and speak of those alone.
 fn read_checkpoints(lanes: &mut [Lane], given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) {
-    let mut offsets = FxHashMap::default();
-    for file in
-        given.iter().filter(|file| matches!(file_name(&file.path), LOG_START_OFFSETS | CLEANER_OFFSETS))
-    {
-        for (partition, offset) in read(file, files, log::checkpoint_offsets, findings).unwrap_or_default() {
-            offsets.insert((file_name(&file.path), folder_of(&file.path).to_owned(), partition), offset);
-        }
+    let mut checkpoints = FxHashMap::default();
+    for file in given.iter().filter(|file| side_file::describes_partitions(&file.path)) {
+        let offsets = read(file, files, log::checkpoint_offsets, findings).map(FxHashMap::from_iter);
+        checkpoints.extend(offsets.map(|offsets| ((folder_of(&file.path), file_name(&file.path)), offsets)));
     }
     for lane in lanes {
-        let offset =
-            |file| offsets.get(&(file, folder_of(&lane.folder).to_owned(), lane.name.clone())).copied();
-        (lane.checkpoints.log_start, lane.checkpoints.cleaned_until) =
-            (offset(LOG_START_OFFSETS), offset(CLEANER_OFFSETS));
+        let checkpoint = |name| checkpoints.get(&(folder_of(&lane.folder), name));
+        // A log that starts at its first segment is left out.
+        lane.checkpoints.log_start =
+            checkpoint(LOG_START_OFFSETS).map(|it| it.get(&lane.name).copied().unwrap_or(0));
+        lane.checkpoints.cleaned_until =
+            checkpoint(CLEANER_OFFSETS).and_then(|it| it.get(&lane.name).copied());
     }
 }
 
@@ -145,8 +141,10 @@ impl Lane {
         let mut side = self.checkpoints.clone();
         for file in &self.side_files {
             let Some(digits) = file_name(&file.path).strip_suffix(".txnindex") else {
-                side.first_epoch = read(file, files, log::leader_epochs, findings)
-                    .and_then(|epochs| epochs.first().copied());
+                if side.log_start.is_none() {
+                    side.first_epoch = read(file, files, log::leader_epochs, findings)
+                        .and_then(|epochs| epochs.first().copied());
+                }
                 continue;
             };
             if let Some(aborted) = read(file, files, log::aborted_transactions, findings) {

@@ -18,7 +18,7 @@ use crate::schema::Schema;
 use splitter::{BlockSplitter, unreadable_block};
 
 const FORM: &str = "avro-container";
-pub const KIND: SourceKind = SourceKind { form: Some(FORM), open };
+pub const KIND: SourceKind = SourceKind { form: Some(FORM), archive_endings: &[], open };
 
 fn open(probe: &Probe) -> std::result::Result<Option<Opened>, String> {
     if !probe.is(FORM, || probe.head.starts_with(MAGIC)) {

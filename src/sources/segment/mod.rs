@@ -17,7 +17,7 @@ use cache::BatchCache;
 use splitter::BatchSplitter;
 
 const FORM: &str = "segment";
-pub const KIND: SourceKind = SourceKind { form: Some(FORM), open };
+pub const KIND: SourceKind = SourceKind { form: Some(FORM), archive_endings: &[], open };
 
 fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     // The name is that of the text, and says nothing of the bytes that it stood for.

@@ -10,8 +10,7 @@ use yew::prelude::*;
 
 pub use self::toolbar::Toolbar;
 use super::display::{count, size};
-use super::files::{schema_or, waiting_slot};
-use super::host::Attached;
+use super::files::{MANY_FILES, schema_or, waiting_slot};
 use super::paste;
 use super::state::{App, State, TypedInput, use_app};
 use super::widgets::{Icon, focus, icon_button, replaces_all, safe_text, value_of};
@@ -79,6 +78,7 @@ pub fn InputFields() -> Html {
     html! {
         <>
             {paste_box(&app, node)}
+            {opening(&app)}
             if !extras.is_empty() { <div class="extra-fields" data-undo="">{for extras}</div> }
         </>
     }
@@ -176,15 +176,34 @@ fn chip(icon: Icon, name: &str, bytes: u64) -> Html {
     }
 }
 
+/// Progress from the drop of many files until their first rows.
+fn opening(app: &App) -> Option<Html> {
+    let is_waiting =
+        app.files.len() >= MANY_FILES && app.applied.as_ref().is_none_or(|it| it.files != app.files);
+    let (done, total) = app.listing.or(is_waiting.then(|| (0, app.files.len())))?;
+    let words = format!("Opening {} files", count(total as u64));
+    Some(html! {
+        <div class="row opening">
+            // A progress bar with no value shows that the time is not known.
+            if (1..total).contains(&done) {
+                <progress key="known" aria-label="Opening files" max={total.to_string()} value={done.to_string()} />
+            } else {
+                <progress key="unknown" aria-label="Opening files" />
+            }
+            <span class="muted">{words}</span>
+        </div>
+    })
+}
+
 /// A chip for each folder and for each loose file.
 fn held(app: &App) -> Html {
     let mut entries: Vec<(Icon, String, u64)> = Vec::new();
-    for InputFile { path, size, .. } in app.files.iter().map(Attached::describe) {
+    for InputFile { path, size, .. } in app.files.iter() {
         let (icon, name) =
-            path.split_once('/').map_or((Icon::FILE, &*path), |(folder, _)| (Icon::FOLDER, folder));
+            path.split_once('/').map_or((Icon::FILE, &**path), |(folder, _)| (Icon::FOLDER, folder));
         match entries.last_mut() {
             Some(last) if icon == Icon::FOLDER && last.1 == name => last.2 += size,
-            _ => entries.push((icon, name.to_owned(), size)),
+            _ => entries.push((icon, name.to_owned(), *size)),
         }
     }
     if entries.is_empty() {

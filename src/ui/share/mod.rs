@@ -56,7 +56,7 @@ pub async fn open_file(app: App, file: Attached) {
 fn open(app: &App, code: String) {
     let host = app.host.clone();
     app.ask_then(&Unpack(code), move |state, Unpacked { scene, schemas, files }| {
-        let files = files.iter().map(|(path, bytes)| host.attach_bytes(path, bytes));
+        let files = files.iter().map(|(path, bytes)| host.attach_bytes(path, bytes).describe());
         state.open_shared(files.collect(), schemas, scene.options.clone());
         if host.embedded() && state.preset.is_none() {
             (state.preset, state.history) = (Some(state.view.options.clone()), Default::default());

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Locals, SetAside, SetChange, State, ViewState, merge};
 use crate::protocol::Options;
-use crate::ui::host::Attached;
+use crate::protocol::session::InputFile;
 
 const MAX_STEPS: usize = 200;
 /// The oldest steps go once the texts and schemas that the steps hold pass this.
@@ -36,7 +36,7 @@ struct UndoStep {
 #[derive(Clone)]
 struct StateSnapshot {
     view: ViewState,
-    files: Rc<Vec<Attached>>,
+    files: Rc<Vec<InputFile>>,
     locals: Locals,
     is_example: bool,
     schema_set: Option<String>,

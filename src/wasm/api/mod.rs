@@ -50,10 +50,11 @@ impl Call {
         Self::default()
     }
 
-    /// Adds a schema file.
+    /// Adds a schema file, or an archive of them.
     #[wasm_bindgen(js_name = addSchema)]
-    pub fn add_schema(&mut self, id: Option<String>, name: String, bytes: Vec<u8>) {
-        self.schemas.push(SchemaSource { id, name, bytes });
+    pub fn add_schema(&mut self, id: Option<String>, name: String, bytes: Vec<u8>) -> Result<(), JsError> {
+        let schemas = crate::sources::unpack_schemas(SchemaSource { id, name, bytes });
+        schemas.map(|schemas| self.schemas.extend(schemas)).map_err(|problem| JsError::new(&problem))
     }
 
     /// Adds an input. Its bytes stay in JavaScript, and its id is its position.

@@ -1,5 +1,6 @@
 //! Segments, containers and dumps, through the session as the page asks it, and through `batch`.
 
+mod archives;
 mod broker;
 mod compression;
 mod containers;

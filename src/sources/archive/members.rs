@@ -1,0 +1,68 @@
+//! The files that come out of one archive.
+
+use std::io::{self, ErrorKind, Read};
+
+use crate::protocol::{Code, Finding, Severity};
+use crate::sources::file::File;
+use crate::sources::kind::{Content, Opened, Probe};
+use crate::sources::side_file;
+
+/// The files so far, and what went wrong.
+pub struct Members<'p> {
+    probe: &'p Probe<'p>,
+    pub files: Vec<File>,
+    findings: Vec<Finding>,
+}
+
+impl<'p> Members<'p> {
+    /// Runs `unpack`, and keeps what it got even if it fails.
+    pub fn of(probe: &'p Probe, unpack: impl FnOnce(&mut Self) -> io::Result<()>) -> Opened {
+        let mut members = Self { probe, files: Vec::new(), findings: Vec::new() };
+        if let Err(error) = unpack(&mut members) {
+            members.report(&probe.file.path, &error);
+        } else if members.files.is_empty() && members.findings.is_empty() {
+            let problem = format!("{} holds no files.", name(&probe.file.path));
+            members.findings.push(Finding::new(Code::FilesPassedOver, Severity::Warning, problem, ""));
+        }
+        Opened { content: Content::Files(members.files), read_as: None, findings: members.findings }
+    }
+
+    /// A member's path. The archive counts as a folder, so that two brokers' archives stay apart.
+    pub fn path_of(&self, name: &[u8]) -> String {
+        let path = [&self.probe.file.path, "/", &String::from_utf8_lossy(name).replace('\\', "/")].concat();
+        let inner = path[self.probe.file.path.len()..].split('/').filter(|part| !matches!(*part, "" | "."));
+        let outer = Some(&*self.probe.file.path).filter(|outer| !outer.is_empty());
+        outer.into_iter().chain(inner).collect::<Vec<_>>().join("/")
+    }
+
+    /// Unpacks a member. A running broker's indexes are 10 MiB each and are not read, so only their names are kept.
+    pub fn add(&mut self, path: String, stated_size: u64, content: &mut dyn Read) -> io::Result<()> {
+        if side_file::is_never_read(&path) {
+            self.files.push(File::in_memory(path, Vec::new()));
+            return Ok(());
+        }
+        self.probe.options.unpacked.add(path, stated_size, content, &mut self.files)
+    }
+
+    /// Says why the archive, or one of its members, could not be unpacked.
+    pub fn report(&mut self, path: &str, error: &io::Error) {
+        let (code, advice) = match error.kind() {
+            ErrorKind::FileTooLarge => {
+                (Code::LimitExceeded, "Unpack it yourself: files and folders may be any size.")
+            }
+            ErrorKind::StorageFull => {
+                (Code::InputUnreadable, "Set TMPDIR to a folder with more room, or unpack it yourself.")
+            }
+            ErrorKind::Unsupported => (Code::InputUnreadable, "Unpack it yourself, and open the result."),
+            ErrorKind::UnexpectedEof => (Code::InputTruncated, "What comes before is shown. Copy it again."),
+            _ => (Code::InputDamaged, "What could be unpacked is shown, and may be wrong. Copy it again."),
+        };
+        let cause = if code == Code::InputTruncated { "it is cut short".into() } else { error.to_string() };
+        let problem = format!("{} cannot be unpacked: {}.", name(path), cause.trim_end_matches('.'));
+        self.findings.push(Finding::new(code, Severity::Error, problem, advice));
+    }
+}
+
+fn name(path: &str) -> &str {
+    if path.is_empty() { "The input" } else { path }
+}

@@ -1,0 +1,60 @@
+//! Tar archives. The members of a plain one are read where they lie, so it may be any size.
+
+use std::io::{self, ErrorKind, Read};
+
+use tar::{Archive, Entries, Entry, EntryType};
+
+use super::members::Members;
+use crate::sources::kind::{Opened, Probe, SourceKind};
+use crate::sources::side_file;
+
+pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[".tar"], open };
+
+fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+    let in_place = |members: &mut Members, path, entry: &mut Entry<_>| {
+        let member = probe.file.part(path, entry.raw_file_position(), entry.size());
+        let is_whole = member.size == entry.size();
+        members.files.push(member);
+        if is_whole { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
+    };
+    let mut archive = Archive::new(probe.file.reader(probe.files));
+    Ok(is_tar(probe.head)
+        .then(|| Members::of(probe, |members| each_file(archive.entries_with_seek()?, members, in_place))))
+}
+
+/// Whether bytes start with the header of a POSIX or GNU archive.
+pub fn is_tar(head: &[u8]) -> bool {
+    matches!(head.get(257..265), Some(b"ustar\x0000" | b"ustar  \0"))
+}
+
+/// Unpacks an archive that can only be read from start to end.
+pub fn unpack_stream(stream: &mut dyn Read, members: &mut Members) -> io::Result<()> {
+    each_file(Archive::new(&mut *stream).entries()?, members, |members, path, entry| {
+        members.add(path, entry.size(), entry)
+    })?;
+    // The compression's checksum comes after the archive's end.
+    io::copy(stream, &mut io::sink()).map(drop)
+}
+
+fn each_file<'a, R: Read>(
+    entries: Entries<'a, R>,
+    members: &mut Members,
+    add: impl Fn(&mut Members, String, &mut Entry<'a, R>) -> io::Result<()>,
+) -> io::Result<()> {
+    for entry in entries {
+        let mut entry = entry?;
+        let path = members.path_of(&entry.path_bytes());
+        match entry.header().entry_type() {
+            EntryType::Regular | EntryType::Continuous => add(members, path, &mut entry)?,
+            EntryType::GNUSparse => members.add(path, entry.size(), &mut entry)?,
+            EntryType::Link | EntryType::Symlink if !side_file::is_never_read(&path) => {
+                members.report(
+                    &path,
+                    &io::Error::new(ErrorKind::Unsupported, "it is only a link to another file"),
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
