@@ -1,5 +1,6 @@
 //! The files, folders and standard input that a command names.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -27,8 +28,14 @@ impl Disk {
             return Err("Name a file or a folder, or pipe bytes in. --help lists the options.".into());
         }
         let (mut disk, mut inputs) = (Self::default(), Vec::new());
+        let mut segments = HashSet::new();
         for given in paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new("-"))) {
             for path in files_below(given)? {
+                // A folder that is named twice is not two copies of its partition.
+                let is_of_log = crate::kafka::log::partition_of(&name_of(&path)).is_some();
+                if is_of_log && !segments.insert(std::path::absolute(&path).unwrap_or(path.clone())) {
+                    continue;
+                }
                 let (entry, size) = Entry::open(&path).map_err(|error| unreadable(&path, &error))?;
                 let name = if path == Path::new("-") { String::new() } else { name_of(&path) };
                 inputs.push(InputFile { id: disk.0.len() as u32, path: name, size });

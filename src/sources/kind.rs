@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use super::chunk::{Chunk, Extent};
 use super::file::{File, Files};
 use super::unpacked::Unpacked;
-use crate::kafka::log::{Batch, BatchSummary, Control};
+use crate::kafka::log::{Batch, BatchSummaries, Control};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 use crate::protocol::session::ReadAs;
@@ -130,7 +130,7 @@ pub struct ReadContext<'c> {
     /// Room for decompression.
     pub scratch: &'c mut Vec<u8>,
     /// A segment adds its batches, and numbers their records from the end of the last one here.
-    pub batches: Option<&'c mut Vec<BatchSummary>>,
+    pub batches: Option<&'c mut BatchSummaries>,
 }
 
 impl ReadContext<'_> {

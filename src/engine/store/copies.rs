@@ -19,8 +19,8 @@ pub fn compare<'l>(logs: impl Iterator<Item = (&'l Lane, &'l LogState)>) -> Vec<
     let (mut findings, mut alike) = (Vec::new(), Vec::new());
     for (partition, copies) in by_partition {
         let (Some((topic, number)), (_, first)) = (partition, copies[0]) else { continue };
-        let have_same_offsets = copies.iter().all(|(_, log)| log.offsets == first.offsets);
-        if have_same_offsets && copies.iter().all(|(_, log)| log.checksums == first.checksums) {
+        let parting = copies.iter().filter_map(|(_, log)| first_difference(first, log)).min();
+        if parting.is_none() && copies.iter().all(|(_, log)| log.offsets == first.offsets) {
             alike.push(format!("{topic}-{number} is open in {} copies, which agree", copies.len()));
             continue;
         }
@@ -32,10 +32,9 @@ pub fn compare<'l>(logs: impl Iterator<Item = (&'l Lane, &'l LogState)>) -> Vec<
         });
         let problem =
             format!("The copies of {topic}-{number} differ: {}.", holdings.collect::<Vec<_>>().join("; "));
-        let cause = if have_same_offsets {
-            "Their batches are not the same: one is damaged, has diverged, or was compacted at another time."
-        } else {
-            "A follower may be behind, or the brokers deleted old segments at different times."
+        let cause = match parting {
+            Some(offset) => format!("From offset {offset} on their batches are not the same: one is damaged, has diverged, or was compacted at another time."),
+            None => "They agree on the offsets that they share. A follower may be behind, or have deleted old segments at another time.".into(),
         };
         findings.push(Finding::new(
             Code::PartitionCopies,
@@ -52,6 +51,13 @@ pub fn compare<'l>(logs: impl Iterator<Item = (&'l Lane, &'l LogState)>) -> Vec<
         findings.push(Finding::new(Code::PartitionCopies, Severity::Info, problem, LISTED));
     }
     findings
+}
+
+/// The offset of the first batch that differs, among the offsets that two copies both have.
+fn first_difference(one: &LogState, other: &LogState) -> Option<i64> {
+    let start = one.batches.first()?.0.max(other.batches.first()?.0);
+    let [one, other] = [one, other].map(|log| log.batches.iter().skip_while(|(offset, _)| *offset < start));
+    one.zip(other).find(|(one, other)| one != other).map(|(one, other)| one.0.min(other.0))
 }
 
 /// The offsets that each file outside a partition's folder has of each partition, by their numbers.

@@ -13,7 +13,7 @@ use super::log_state::LogState;
 use super::marks::Marks;
 use super::measure::Measured;
 use crate::decode::limits::MAX_RECORDS;
-use crate::kafka::log::{self, Coordinators};
+use crate::kafka::log::{self, Coordinators, Misplaced};
 use crate::protocol::records::{Partition, RecordId};
 use crate::protocol::{Code, Finding, Options, Severity};
 
@@ -123,8 +123,9 @@ impl Index {
         if has_lost_bytes {
             log.sequence.lose_bytes();
         }
-        for mut batch in batches {
+        for mut batch in batches.list {
             batch.records = first + batch.records.start..first + batch.records.end;
+            log.batches.extend(batches.keeps_apart.then_some((batch.offsets.start, batch.checksum)));
             log.add(&batch, &mut self.marks);
         }
         coordinator_records.into_iter().for_each(|record| self.coordinators.add(record));
@@ -159,9 +160,10 @@ impl Index {
         let mut states = std::mem::take(&mut self.lanes);
         for (lane, LaneState { log, .. }) in catalog.lanes.iter().zip(&mut states) {
             log.sequence.end_run(None);
-            for (run, finding) in log.sequence.misplaced.drain(..) {
-                self.marks.misplaced.extend(run.records);
-                self.findings.add(finding, &catalog.file(run.segment).path);
+            for Misplaced { segment, records, until, finding } in log.sequence.misplaced.drain(..) {
+                let records: Vec<_> = records.filter(|&id| self.entry(id).offset < until).collect();
+                self.marks.misplaced.extend(records);
+                self.findings.add(finding, &catalog.file(segment).path);
             }
             if let Some(number) = lane.coordinator() {
                 self.coordinators.add_partition(number, !log.is_damaged);

@@ -17,12 +17,14 @@ pub struct LogState {
     pub sequence: Sequence,
     /// From its first intact batch to its last.
     pub offsets: Option<Range<i64>>,
-    pub checksums: u32,
+    /// In a copy of a partition, the base offset and the checksum of each batch.
+    pub batches: Vec<(i64, u32)>,
     pub is_damaged: bool,
     /// From the present segment's name.
     base_offset: Option<i64>,
     last_timestamp: i64,
     log_start: i64,
+    has_gap_in_transaction: bool,
     records: Vec<Range<RecordId>>,
     transactions: Transactions,
     /// Transactions whose marker may have been lost.
@@ -57,7 +59,7 @@ impl LogState {
 
     fn follow(&mut self, join: Join) {
         match join {
-            Join::Continues => {}
+            Join::Continues | Join::AfterCompaction => {}
             Join::AfterGap => self.interrupted.extend(self.transactions.take_all()),
             Join::Restarts => {
                 self.overlap = self.overlap.or(self.base_offset);
@@ -74,6 +76,13 @@ impl LogState {
     /// Goes on to a batch.
     pub fn add(&mut self, batch: &BatchSummary, marks: &mut Marks) {
         let join = self.sequence.add(batch);
+        if join == Join::AfterCompaction {
+            let marker = |it: &Transaction| self.side_files.abort_marker(it.producer, it.first_offset);
+            let aborted =
+                self.transactions.take_if(|it| marker(it).is_some_and(|at| at < batch.offsets.start));
+            marks.aborted.extend(records_of(&aborted));
+            self.has_gap_in_transaction |= !self.transactions.is_empty();
+        }
         self.follow(join);
         match self.records.last_mut() {
             Some(last) if last.end == batch.records.start => last.end = batch.records.end,
@@ -81,7 +90,6 @@ impl LogState {
         }
         if batch.is_intact {
             self.offsets.get_or_insert(batch.offsets.clone()).end = batch.offsets.end;
-            self.checksums = self.checksums.wrapping_add(batch.checksums);
             self.last_timestamp = self.last_timestamp.max(batch.max_timestamp);
             // An epoch's batches lie below its first offset only if the start of the log has moved.
             if let Some((epoch, start)) = self.side_files.first_epoch
@@ -119,10 +127,7 @@ impl LogState {
     }
 
     fn is_listed_as_aborted(&self, transaction: &Transaction) -> bool {
-        let mut aborted = self.side_files.aborted.iter();
-        aborted.any(|entry| {
-            entry.producer == transaction.producer && entry.offsets.contains(&transaction.first_offset)
-        })
+        self.side_files.abort_marker(transaction.producer, transaction.first_offset).is_some()
     }
 
     /// Marks the records that a consumer does not get, and returns the findings about the lane.
@@ -138,10 +143,12 @@ impl LogState {
         let mut lost = std::mem::take(&mut self.interrupted);
         lost.retain(|transaction| Some(transaction.first_offset) >= self.side_files.cleaned_until);
         let unlisted = |transactions: Vec<Transaction>, marks: &mut Marks| {
-            let (aborted, others): (Vec<_>, _) =
+            let (aborted, mut others): (Vec<_>, Vec<_>) =
                 transactions.into_iter().partition(|it| self.is_listed_as_aborted(it));
             marks.aborted.extend(records_of(&aborted));
             marks.open.extend(records_of(&others));
+            // Its records are marked, but not hidden on the word of a damaged batch.
+            others.retain(|it: &Transaction| it.is_certain);
             others
         };
         let lost = unlisted(lost, marks);
@@ -154,12 +161,12 @@ impl LogState {
                 continue;
             }
             marks.undecided.extend(records_of(&open));
-            let (open, doubtful): (Vec<_>, Vec<_>) = open.into_iter().partition(|it| it.is_certain);
-            findings.extend(log::marker_lost(&doubtful));
             findings.extend(self.hold_back(open, records, lane, coordinators, marks));
         }
         let log_start = self.log_start();
         findings.extend(self.sequence.missing(self.side_files.cleaned_until, log_start));
+        findings
+            .extend(self.sequence.doubtful_gap(self.side_files.cleaned_until, self.has_gap_in_transaction));
         findings.extend(self.overlap.filter(|_| lane.partition.is_some()).map(overlap));
 
         let all = ends.iter().flat_map(|end| ids(&end.records));

@@ -146,12 +146,15 @@ impl Marks {
     pub fn counts(&self, options: &Options) -> Vec<Finding> {
         let is_uncommitted = options.isolation == Isolation::ReadUncommitted;
         let note = |code, is_shown: bool, what: &str, why: &str, switch: &str| {
-            let (verb, switch) =
-                if is_shown { ("Showing", String::new()) } else { ("Hid", format!(" {switch} shows them.")) };
+            let (verb, switch) = if is_shown {
+                ("Showing", String::new())
+            } else {
+                ("Hid", format!(" `{switch}` shows them, as does the switch in the page."))
+            };
             Finding::new(code, Severity::Info, format!("{verb} {what}."), format!("{why}{switch}"))
         };
         let uncommitted =
-            |code, what: &str, why| note(code, is_uncommitted, what, why, "Isolation read_uncommitted");
+            |code, what: &str, why| note(code, is_uncommitted, what, why, "--isolation read_uncommitted");
         let count = |records: &Bits| {
             if options.deleted { records.count() } else { records.count_without(&[&self.deleted]) }
         };
@@ -184,7 +187,7 @@ impl Marks {
             }
             let what = format!("{}: {}", plural(deleted, "deleted record"), places.join("; "));
             let why = "They are on disk, but the broker does not serve them.";
-            findings.push(note(Code::DeletedRecords, options.deleted, &what, why, "The option `deleted`"));
+            findings.push(note(Code::DeletedRecords, options.deleted, &what, why, "--deleted"));
         }
         findings
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::Catalog;
 use super::chunker::LaneChunk;
 use super::entry::{Block, IndexEntry, size_of};
-use crate::kafka::log::{BatchSummary, CoordinatorRecord};
+use crate::kafka::log::{BatchSummaries, CoordinatorRecord};
 use crate::protocol::Severity;
 use crate::protocol::records::Partition;
 use crate::sources::{Files, ReadContext};
@@ -18,7 +18,7 @@ pub struct Measured {
     pub blocks: Vec<Block>,
     pub entries: Vec<IndexEntry>,
     pub partitions: Vec<Partition>,
-    pub batches: Vec<BatchSummary>,
+    pub batches: BatchSummaries,
     pub coordinator_records: Vec<CoordinatorRecord>,
     /// Whether it stands for bytes that could not be read at all.
     pub has_lost_bytes: bool,
@@ -32,6 +32,7 @@ pub fn measure(mut of: LaneChunk, catalog: &Catalog, files: &dyn Files, scratch:
     let has_error = chunk.findings.iter().any(|finding| finding.severity == Severity::Error);
     let mut measured =
         Measured { has_lost_bytes: has_error && chunk.extents.is_empty(), ..Measured::default() };
+    measured.batches.keeps_apart = catalog.lanes[lane as usize].is_copy;
     let is_coordinator = catalog.lanes[lane as usize].coordinator().is_some();
     let mut context = ReadContext { topic: catalog.topic(), scratch, batches: Some(&mut measured.batches) };
     let (mut numbers, mut current) = (FxHashMap::default(), 0);

@@ -119,6 +119,11 @@ impl<'a> Batch<'a> {
         !self.is_legacy() && self.attributes() & CONTROL != 0
     }
 
+    /// Whether it is as long as every batch that holds a transaction's marker.
+    pub fn has_marker_size(self) -> bool {
+        self.bytes.len() == 78
+    }
+
     /// The producer's id, if the batch is part of a transaction.
     pub fn transactional_producer(self) -> Option<i64> {
         (!self.is_legacy() && self.attributes() & TRANSACTIONAL != 0).then(|| self.i64_at(43))

@@ -9,8 +9,9 @@ use crate::protocol::{Code, Finding, Severity};
 /// How the next part of a log joins what came before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Join {
-    /// Nothing is lost. Compaction may have left a gap, but it keeps a marker for as long as its records.
     Continues,
+    /// After a gap inside a segment, as compaction leaves. That keeps a marker for as long as its records.
+    AfterCompaction,
     /// The offsets between them may have held a marker.
     AfterGap,
     /// The offsets start again, so this is another log.
@@ -19,14 +20,24 @@ pub enum Join {
 
 /// Batches whose offsets follow each other without a gap.
 #[derive(Debug)]
-pub struct Run {
-    /// The caller's number for the segment.
-    pub segment: u32,
+struct Run {
+    segment: u32,
     /// Those of its first batches.
-    pub records: Range<u32>,
+    records: Range<u32>,
     position: u64,
     offsets: Range<i64>,
     is_after_damage: bool,
+}
+
+/// Batches that break the sequence. The checksum does not cover a base offset.
+#[derive(Debug)]
+pub struct Misplaced {
+    /// The caller's numbers for the segment and the records.
+    pub segment: u32,
+    pub records: Range<u32>,
+    /// Records from this offset on are in their place again.
+    pub until: i64,
+    pub finding: Finding,
 }
 
 /// What could not be read since the last intact batch.
@@ -40,8 +51,7 @@ struct Damage {
 /// The offsets of one log. Feed it the segments and batches in order.
 #[derive(Debug, Default)]
 pub struct Sequence {
-    /// Runs that break the sequence. The checksum does not cover a base offset.
-    pub misplaced: Vec<(Run, Finding)>,
+    pub misplaced: Vec<Misplaced>,
     segment: u32,
     /// From the segment's name.
     base_offset: Option<i64>,
@@ -54,6 +64,8 @@ pub struct Sequence {
     gaps_between_segments: Vec<Range<i64>>,
     /// The last offset near which compaction has been at work.
     compacted_at: Option<i64>,
+    /// The gap between two batches, while nothing else speaks for compaction.
+    lone_gap: Option<Range<i64>>,
 }
 
 impl Sequence {
@@ -83,11 +95,14 @@ impl Sequence {
         }
         let damage = self.damage.take();
         if batch.is_compacted {
-            self.compacted_at = Some(start);
+            (self.compacted_at, self.lone_gap) = (Some(start), None);
         }
         if let Some(run) = self.run.as_mut().filter(|run| run.offsets.end == start) {
             run.offsets.end = batch.offsets.end;
             return join;
+        }
+        if self.run.is_some() {
+            join = Join::AfterCompaction;
         }
         self.end_run(Some(start));
         if let Some(Damage { span, has_lost_bytes: true }) = damage
@@ -133,6 +148,7 @@ impl Sequence {
         let jumps = start > expected && (fits_in_place && next < Some(end) || is_out_of_reach);
         if !jumps && start >= expected {
             if start > expected && !run.is_after_damage {
+                self.lone_gap = (self.compacted_at.is_none() && run.position > 0).then_some(expected..start);
                 self.compacted_at = Some(start);
             }
             self.expected = Some(end);
@@ -146,7 +162,9 @@ impl Sequence {
         );
         let advice = "The checksum does not cover that field. The records are shown with the offsets that they \
                       claim, and marked. Compare them with another replica.";
-        self.misplaced.push((run, Finding::new(Code::InputDamaged, Severity::Error, problem, advice)));
+        let until = if jumps || fits_in_place { i64::MAX } else { expected };
+        let finding = Finding::new(Code::InputDamaged, Severity::Error, problem, advice);
+        self.misplaced.push(Misplaced { segment: run.segment, records: run.records, until, finding });
     }
 
     /// The gaps between segments that compaction does not explain. The log cleaner has come to `cleaned_until`.
@@ -163,18 +181,35 @@ impl Sequence {
         let others = if others.is_empty() {
             String::new()
         } else {
-            format!(", and {}", plural(others.len(), "more gap"))
+            format!(" and have {}", plural(others.len(), "more gap"))
         };
-        let problem = format!(
-            "The segments lack {}: {} to {}{others}.",
-            plural(count, "offset"),
-            first.start,
-            first.end - 1
-        );
-        let advice = format!(
-            "Nothing shows that compaction removed them. If the broker has {:020}.log, open it with the others.",
-            first.start
-        );
+        let problem = format!("The segments lack {}{others}: {count} in all.", range_text(first));
+        let advice = "Nothing shows that compaction removed them. A segment is missing there, or the one before is cut short.";
         Some(Finding::new(Code::OffsetsMissing, Severity::Warning, problem, advice))
     }
+
+    /// The only gap in a log that shows no other sign of compaction, if it may have done harm.
+    pub fn doubtful_gap(&self, cleaned_until: Option<i64>, is_in_transaction: bool) -> Option<Finding> {
+        let gap = self.lone_gap.as_ref().filter(|gap| Some(gap.end) > cleaned_until)?;
+        // No later batch tells on the last one. Compaction's small gaps often differ in one bit too.
+        let is_flipped_bit = (gap.start ^ gap.end).count_ones() == 1 && gap.end - gap.start >= 16;
+        let advice = match () {
+            () if is_flipped_bit => {
+                "The base offset after them, which no checksum covers, differs by one bit from the one \
+                                     expected. It may be wrong, and so may the offsets of that batch's records."
+            }
+            () if is_in_transaction => {
+                "A transaction was open there. If a batch was cut out with its ABORT marker, its \
+                                        records are shown as committed, as the broker would serve them."
+            }
+            () => return None,
+        };
+        let problem =
+            format!("A segment lacks {}, and nothing else shows that the log is compacted.", range_text(gap));
+        Some(Finding::new(Code::OffsetsMissing, Severity::Warning, problem, advice))
+    }
+}
+
+fn range_text(Range { start, end }: &Range<i64>) -> String {
+    if *start == end - 1 { format!("offset {start}") } else { format!("offsets {start} to {}", end - 1) }
 }

@@ -1,15 +1,11 @@
 //! The files beside a log that say how the broker serves it. Each reader gives `None` for a damaged file.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
 
 use crate::decode::Reader;
 
-/// The offsets, from the first record to the marker, of a transaction that was aborted.
-#[derive(Clone, Debug)]
-pub struct AbortedTransaction {
-    pub producer: i64,
-    pub offsets: RangeInclusive<i64>,
-}
+/// Aborted transactions: for each producer and marker's offset, the offset of the first record.
+pub type AbortedTransactions = BTreeMap<(i64, i64), i64>;
 
 /// What the side files tell about one partition.
 #[derive(Clone, Debug, Default)]
@@ -21,19 +17,26 @@ pub struct SideFiles {
     /// The first entry of `leader-epoch-checkpoint`. The broker moves its offset up to the log start offset.
     pub first_epoch: Option<(i32, i64)>,
     /// From the `.txnindex` files.
-    pub aborted: Vec<AbortedTransaction>,
+    pub aborted: AbortedTransactions,
     /// The base offsets of the segments that have one. It lists every ABORT marker in its segment.
     pub indexed_segments: Vec<i64>,
 }
 
+impl SideFiles {
+    /// The offset of the ABORT marker for a producer's record, if a `.txnindex` lists one.
+    pub fn abort_marker(&self, producer: i64, offset: i64) -> Option<i64> {
+        let (&(_, marker), &first) = self.aborted.range((producer, offset)..=(producer, i64::MAX)).next()?;
+        (first <= offset).then_some(marker)
+    }
+}
+
 /// The entries of a `.txnindex` file.
-pub fn aborted_transactions(bytes: &[u8]) -> Option<Vec<AbortedTransaction>> {
+pub fn aborted_transactions(bytes: &[u8]) -> Option<AbortedTransactions> {
     let (entries, []) = bytes.as_chunks::<34>() else { return None };
     let read = |entry: &[u8; 34]| {
         let mut reader = Reader::new(entry.strip_prefix(&[0, 0])?);
         let (producer, first, last) = (reader.i64().ok()?, reader.i64().ok()?, reader.i64().ok()?);
-        (producer >= 0 && (0..=last).contains(&first))
-            .then_some(AbortedTransaction { producer, offsets: first..=last })
+        (producer >= 0 && (0..=last).contains(&first)).then_some(((producer, last), first))
     };
     entries.iter().map(read).collect()
 }

@@ -4,9 +4,6 @@ use std::ops::Range;
 
 use super::{Batch, Control};
 
-/// A v2 batch that holds one marker is always this long.
-const MARKER_BYTES: usize = 78;
-
 /// One batch, or several that follow each other and differ in nothing that matters to the log.
 #[derive(Clone, Debug)]
 pub struct BatchSummary {
@@ -20,8 +17,8 @@ pub struct BatchSummary {
     pub control: Option<Control>,
     pub leader_epoch: i32,
     pub max_timestamp: i64,
-    /// The sum of the checksums, to compare copies by.
-    pub checksums: u32,
+    /// That of its first batch, to compare copies by.
+    pub checksum: u32,
     /// Whether the checksum holds. If not, any other field may be wrong.
     pub is_intact: bool,
     /// Whether it is damaged, and may have been a marker.
@@ -48,9 +45,10 @@ impl BatchSummary {
             control: None,
             leader_epoch: if batch.is_legacy() { -1 } else { batch.leader_epoch() },
             max_timestamp: if batch.is_legacy() { -1 } else { batch.max_timestamp() },
-            checksums: batch.stated_crc(),
+            checksum: batch.stated_crc(),
             is_intact,
-            is_lost_marker: !is_intact && (batch.is_control() || batch.bytes().len() == MARKER_BYTES),
+            is_lost_marker: !is_intact
+                && (batch.has_marker_size() || batch.is_control() && batch.count() == 1),
             is_compacted: end.wrapping_sub(start)
                 > if batch.is_legacy() { records.len() as i64 } else { batch.count().into() },
             records,
@@ -61,23 +59,32 @@ impl BatchSummary {
     pub fn span(&self) -> i64 {
         self.offsets.end.saturating_sub(self.offsets.start).max(0)
     }
+}
 
-    /// Appends it to `summaries`, as part of the last one if it can be.
-    pub fn append_to(self, summaries: &mut Vec<Self>) {
-        let is_data = |batch: &Self| batch.is_intact && batch.control.is_none();
-        match summaries.last_mut() {
+/// The summaries of some batches, in order.
+#[derive(Debug, Default)]
+pub struct BatchSummaries {
+    pub list: Vec<BatchSummary>,
+    /// Whether each batch has a summary of its own, as comparing copies needs.
+    pub keeps_apart: bool,
+}
+
+impl BatchSummaries {
+    /// Appends one, as part of the last if it can be.
+    pub fn push(&mut self, next: BatchSummary) {
+        let is_data = |batch: &BatchSummary| batch.is_intact && batch.control.is_none();
+        match self.list.last_mut().filter(|_| !self.keeps_apart) {
             Some(last)
                 if is_data(last)
-                    && is_data(&self)
+                    && is_data(&next)
                     && (last.offsets.end, last.producer, last.leader_epoch)
-                        == (self.offsets.start, self.producer, self.leader_epoch) =>
+                        == (next.offsets.start, next.producer, next.leader_epoch) =>
             {
-                (last.offsets.end, last.records.end) = (self.offsets.end, self.records.end);
-                last.max_timestamp = last.max_timestamp.max(self.max_timestamp);
-                last.checksums = last.checksums.wrapping_add(self.checksums);
-                last.is_compacted |= self.is_compacted;
+                (last.offsets.end, last.records.end) = (next.offsets.end, next.records.end);
+                last.max_timestamp = last.max_timestamp.max(next.max_timestamp);
+                last.is_compacted |= next.is_compacted;
             }
-            _ => summaries.push(self),
+            _ => self.list.push(next),
         }
     }
 }

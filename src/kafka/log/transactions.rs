@@ -46,6 +46,16 @@ impl Transactions {
         self.open.remove(&producer)
     }
 
+    /// Whether none is open.
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Those that `has_ended` picks.
+    pub fn take_if(&mut self, has_ended: impl Fn(&Transaction) -> bool) -> Vec<Transaction> {
+        self.open.extract_if(|_, transaction| has_ended(transaction)).map(|(_, ended)| ended).collect()
+    }
+
     /// All that are open, earliest first.
     pub fn take_all(&mut self) -> Vec<Transaction> {
         let mut open: Vec<_> = std::mem::take(&mut self.open).into_values().collect();

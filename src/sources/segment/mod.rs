@@ -11,7 +11,7 @@ use super::kind::{
 };
 use crate::decode::{Error, plural};
 use crate::kafka::log::{self, Batch, BatchSummary, Control};
-use crate::kafka::record::Record;
+use crate::kafka::record::{Record, StoredBatch};
 use crate::protocol::{Code, Finding, Severity};
 use cache::BatchCache;
 use splitter::BatchSplitter;
@@ -74,7 +74,10 @@ impl RecordReader for Segment {
         while let Some(rest) = Batch::new(bytes) {
             let batch =
                 rest.ending_at(rest.stated_size().filter(|_| extent.flaw.is_none()).unwrap_or(bytes.len()));
-            let (size, is_control) = (batch.bytes().len(), batch.is_control());
+            let (size, is_intact) =
+                (batch.bytes().len(), matches!(extent.flaw, None | Some(Flaw::WrongLength)));
+            // Damage can set the flag, and must not hide records by that.
+            let is_control = batch.is_control() && (is_intact || batch.has_marker_size());
             let codec = batch.codec().ok().flatten().map(<&str>::from);
             let mut storage = Storage { batch: Some(batch), ..Storage::default() };
             let (mut count, mut first_offset) = (0, None);
@@ -92,9 +95,14 @@ impl RecordReader for Segment {
                     (count, first_offset) = (count + 1, first_offset.or(record.offset));
                     storage.control =
                         is_control.then(|| Control::of_key(record.key.bytes().unwrap_or_default()));
-                    let Some(control) = storage.control else { return each(record, &storage) };
+                    if !record.is_control() {
+                        return each(record, &storage);
+                    }
                     let mut record = record.clone();
-                    record.findings.push(control.finding(batch.transactional_producer()));
+                    record.batch = record.batch.map(|stored| StoredBatch { is_control, ..stored });
+                    record
+                        .findings
+                        .extend(storage.control.map(|it| it.finding(batch.transactional_producer())));
                     each(&record, &storage);
                 },
             );
@@ -104,11 +112,10 @@ impl RecordReader for Segment {
                 findings.push(unreadable_batch(&error, position, batch, count));
             }
             if let Some(batches) = &mut context.batches {
-                let first = batches.last().map_or(0, |last| last.records.end);
-                let is_intact = matches!(extent.flaw, None | Some(Flaw::WrongLength));
+                let first = batches.list.last().map_or(0, |last| last.records.end);
                 let summary =
                     BatchSummary::of(batch, position, first..first + count, first_offset, is_intact);
-                BatchSummary { control: storage.control, ..summary }.append_to(batches);
+                batches.push(BatchSummary { control: storage.control, ..summary });
             }
             (bytes, position) = (&bytes[size..], position + size as u64);
         }

@@ -122,7 +122,8 @@ impl BatchSplitter {
         let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
         let (flaw, finding) = if is_last && search.data_end <= position {
             let problem = format!("The last {}, from byte {position}, are zeros.", plural(gap, "byte"));
-            let advice = "That is space the broker set aside and did not fill, not damage.";
+            let advice =
+                "Unless offsets are missing after them, that is space the broker set aside and did not fill.";
             (None, Finding::new(Code::PreallocatedTail, Severity::Info, problem, advice))
         } else {
             self.diagnose(read, search)?
@@ -170,7 +171,12 @@ impl BatchSplitter {
         if let Some(size) = stated.filter(|&size| size as u64 == gap || is_plausible && (size as u64) < gap) {
             let problem =
                 format!("The batch at byte {position}, offset {offset}{holding}, fails its checksum.");
-            let advice = format!("What can be read of its records is shown, and marked. {TAKE_REPLICA}");
+            let advice = match batch.is_some_and(|it| it.is_control() && it.record_count() == Some(1)) {
+                true => {
+                    format!("It is a transaction's marker, and what it says is not trusted. {TAKE_REPLICA}")
+                }
+                false => format!("What can be read of its records is kept, and marked. {TAKE_REPLICA}"),
+            };
             return Ok((Some((Flaw::CrcMismatch, size)), error(Code::CrcMismatch, problem, &advice)));
         }
         if is_last && (is_plausible && stated.is_some() || gap < HEADER as u64) {

@@ -364,3 +364,48 @@ fn a_markers_key_and_value_are_decoded_whatever_is_chosen_for_the_topic() {
     assert_eq!(read, ["ABORT", "COMMIT"].map(|kind| json!([{"type": kind}, {"coordinator_epoch": 3}])));
     assert!(!report.has_errors);
 }
+
+#[test]
+fn a_marker_that_was_cut_out_of_a_segment_is_missed() {
+    let mut partition = two_transactions(false);
+    partition.segments.truncate(1);
+    partition.log.bytes.drain(partition.log.starts[1]..partition.log.starts[2]);
+    assert_eq!(listed(&partition.files("pay-0", false), json!({})), (vec![0, 2, 4], vec!["offsets-missing"]));
+    assert_eq!(listed(&partition.files("pay-0", true), json!({})), (vec![2, 4], vec!["aborted-records"]));
+}
+
+#[test]
+fn no_flag_or_producer_of_a_damaged_batch_hides_its_records() {
+    for (producer, at, bit) in [(None, 22, 0x20), (None, 22, 0x10), (Some(7), 50, 0x20)] {
+        let mut log = Log::default();
+        log.append(&[entry(0, "one"), entry(1, "two")], producer);
+        log.end_transaction(7, true);
+        log.append(&[entry(3, "three")], None);
+        log.bytes[at] ^= bit;
+        assert_eq!(
+            listed(&super::segment_file(log.bytes), json!({})),
+            (vec![0, 1, 3], vec!["crc-mismatch"]),
+            "{at} {bit}"
+        );
+    }
+}
+
+#[test]
+fn the_last_batch_is_doubted_and_a_repeated_one_blamed_alone() {
+    let Log { bytes, starts, .. } = Log::of(&vec![entry(0, "parcel"); 6], 2);
+    let mut flipped = bytes.clone();
+    flipped[starts[2] + 6] ^= 0x10;
+    assert_eq!(listed(&super::segment_file(flipped), json!({})).1, ["offsets-missing"]);
+    let repeated = [&bytes[..starts[2]], &bytes[starts[1]..]].concat();
+    assert_eq!(listed(&super::segment_file(repeated), json!({"finding": "input-damaged"})).0, [2, 3]);
+}
+
+#[test]
+fn copies_that_diverge_say_where() {
+    let copy = |folder: &str, last| {
+        let log = Log::of(&[entry(0, "a"), entry(1, "b"), entry(2, last)], 1);
+        vec![(format!("{folder}/pay-0/00000000000000000000.log"), log.bytes)]
+    };
+    let findings = run(&[copy("a", "c"), copy("b", "d")].concat(), json!({}), 1).1.findings;
+    assert!(findings[0].advice.starts_with("From offset 2 on"), "{findings:?}");
+}
