@@ -200,7 +200,7 @@ impl Sequence {
             }
             () if is_in_transaction => {
                 "A transaction was open there. If a batch was cut out with its ABORT marker, its \
-                                        records are shown as committed, as the broker would serve them."
+                                        records are shown as committed even so."
             }
             () => return None,
         };
