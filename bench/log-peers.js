@@ -111,6 +111,22 @@ function searchInPage(inTab, path, workers) {
   }, workers);
 }
 
+/**
+ * From picking a file until the end of a search that is typed as soon as there are rows.
+ * @param {import("./tab.js").InTab} inTab
+ * @param {string} path
+ */
+function openAndSearch(inTab, path) {
+  return inTab(async (tab) => {
+    await tab.pick(path);
+    await tab.until("firstRows");
+    const picked = Number(await tab.page.evaluate("marks.start"));
+    await tab.type(NEEDLES[NEEDLES.length - 1]);
+    const millis = (await tab.until("searched")) + Number(await tab.page.evaluate("marks.start")) - picked;
+    return { millis, count: await tab.rows() };
+  }, 2);
+}
+
 /** $BENCH_CODECS, such as `none,zstd`, picks some of the codecs. */
 export async function benchDumpLog() {
   if (spawnSync("tests/fixtures/generator/run", ["tool", "-version"]).status !== 0) {
@@ -126,7 +142,8 @@ export async function benchDumpLog() {
         const kafka = timeCount(`${DUMP_LOG} | grep -c -F -- "$2"`, path, NEEDLES[NEEDLES.length - 1]);
         const printed = timeCount('target/release/magicbyte "$1" | wc -l', path);
         const [one, two] = [await searchInPage(inTab, path, 1), await searchInPage(inTab, path, 2)];
-        deepStrictEqual([one.count, two.count], [kafka.count, kafka.count]);
+        const atOnce = await openAndSearch(inTab, path);
+        deepStrictEqual([one.count, two.count, atOnce.count], Array(3).fill(kafka.count));
         equal(printed.count, records);
         rows.push({
           codec,
@@ -136,7 +153,7 @@ export async function benchDumpLog() {
           "page index, s": two.indexed / 1000,
           "page search, s": two.millis / 1000,
           "page search, times": kafka.millis / two.millis,
-          "index and search, times": kafka.millis / (two.indexed + two.millis),
+          "index and search, times": kafka.millis / atOnce.millis,
           "two workers against one": one.millis / two.millis,
         });
       }

@@ -6,7 +6,7 @@ import { chromiumOptions } from "../scripts/browsers.js";
 import { serve } from "../scripts/serve.js";
 
 /** @import { Browser, CDPSession, ElementHandle, Page } from "puppeteer-core" */
-/** @typedef {{ start: number, progress?: number, firstRows?: number, indexed?: number, done?: number, idle?: number, isBusy?: boolean }} Marks */
+/** @typedef {{ start: number, progress?: number, firstRows?: number, indexed?: number, searched?: number, done?: number, idle?: number, isBusy?: boolean }} Marks */
 /** @typedef {Window & { marks: Marks, longestTask: number }} Timed */
 
 const PATIENT = { timeout: 600_000, polling: 100 };
@@ -32,6 +32,7 @@ function watch(workers) {
     if (!phase) return;
     if (document.querySelector(".records-grid [role=gridcell]")) marks.firstRows ??= now;
     if (phase !== "indexing") marks.indexed ??= now;
+    if (["checking", "done"].includes(phase) && marks.isBusy) marks.searched ??= now;
     if (phase === "done" && marks.isBusy) marks.done ??= now;
     marks.isBusy ||= phase !== "done";
   }).observe(document, { subtree: true, childList: true, attributeFilter: ["data-phase", "data-busy"] });
@@ -64,7 +65,7 @@ export class Tab {
 
   /**
    * The time from the last pick or keystroke until a mark.
-   * @param {"progress" | "firstRows" | "indexed" | "done"} mark
+   * @param {"progress" | "firstRows" | "indexed" | "searched" | "done"} mark
    */
   async until(mark) {
     const timeOrError = `document.querySelector(".notice.tone-error")?.textContent ?? window.marks?.${mark}`;

@@ -1,4 +1,4 @@
-//! Reads indexed records in any order, a window at a time, and each block as seldom as it can.
+//! Reads indexed records again, and decodes them.
 
 use super::mask::Masker;
 use super::store::{Catalog, Index, Loader};
@@ -6,9 +6,6 @@ use super::{Files, decoders::Decoders};
 use crate::kafka::record::Record;
 use crate::protocol::records::RecordId;
 use crate::sources::Storage;
-
-/// The most that a window's records weigh.
-const MAX_WINDOW_WEIGHT: u64 = 24 << 20;
 
 /// All that it takes to read and decode indexed records.
 pub struct RecordReader<'r> {
@@ -58,41 +55,6 @@ impl RecordReader<'_> {
         ids.iter().zip(&records).for_each(|(&id, record)| each(id, record, self.decoders));
         Ok(())
     }
-}
-
-/// How many of `ids` to read next: those that weigh about `usual`, if they lie together.
-///
-/// Where the order jumps between blocks, the window grows until it uses most of each block that it reads.
-pub fn next_window(ids: &[RecordId], index: &Index, usual: u64) -> usize {
-    let (mut count, mut weight, mut goal) = (0, 0, usual);
-    loop {
-        while count < ids.len() && weight < goal {
-            weight += index.entry(ids[count]).weight();
-            count += 1;
-        }
-        if ids[..count].is_sorted() {
-            // Growing would share no block. Sparse matches end early instead, to keep the step short.
-            let mut read = 0;
-            let past = index.blocks_of(&ids[..count]).find(|block| {
-                read += block.weight;
-                read - block.weight > 8 * usual
-            });
-            let Some(block) = past else { return to_end_of_block(ids, count, index) };
-            return ids[..count].partition_point(|&id| id < block.first);
-        }
-        let read: u64 = index.blocks_of(&ascending(&ids[..count]).0).map(|block| block.weight).sum();
-        if count == ids.len() || read <= weight + weight / 2 || goal >= MAX_WINDOW_WEIGHT {
-            return count;
-        }
-        goal = MAX_WINDOW_WEIGHT.min(3 * goal);
-    }
-}
-
-/// Takes in the ascending `ids` after the first `count` that are in the same block, which is read anyway.
-fn to_end_of_block(ids: &[RecordId], count: usize, index: &Index) -> usize {
-    let Some(last) = count.checked_sub(1) else { return 0 };
-    let end = index.blocks[index.block_of(ids[last])].records().end;
-    count + ids[last..].windows(2).take_while(|pair| pair[0] < pair[1] && pair[1] < end).count()
 }
 
 /// The numbers in ascending order, and the position that each had.

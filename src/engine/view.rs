@@ -6,8 +6,8 @@ use super::analysis::{Analyses, FindingsCount, Queue, TextSearch};
 use super::filter::Criteria;
 use super::order;
 use super::store::{Bits, Index, Shown};
-use crate::protocol::Options;
 use crate::protocol::records::{Filter, Order, RecordId, Repeated};
+use crate::protocol::{Finding, Options};
 
 /// Up to this many rows are sorted each time their number doubles. More wait for the end.
 const PROVISIONAL_SORT_LIMIT: usize = 200_000;
@@ -20,6 +20,8 @@ pub struct RowList {
     pub order: Order,
     /// The records that pass but are hidden.
     pub hidden_matches: Bits,
+    /// Those of the criteria, as of the last rebuild.
+    pub warnings: Vec<Finding>,
     listed: Bits,
     /// How many rows there were when they were last sorted.
     sorted: usize,
@@ -82,6 +84,7 @@ impl RowList {
         self.offer(0..index.count(), index, analyses);
         self.rows.shrink_to_fit();
         self.sort(index, true);
+        self.warnings = self.criteria.warnings(index);
     }
 
     /// Sorts rows that streamed in: always when no more will come, and before that while it is cheap.

@@ -89,6 +89,8 @@ pub enum Code {
     HiddenMatches,
     UnknownColumn,
     BoundGuessed,
+    NotTested,
+    FilterEmpty,
 }
 
 impl Code {

@@ -47,6 +47,19 @@ impl Scope {
             column => Self::Column(column.to_owned()),
         }
     }
+
+    /// The part that it mainly looks in: `key`, `value` or `headers`.
+    #[inline]
+    pub fn part(&self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::Headers => "headers",
+            Self::Column(path) => {
+                ["key", "headers"].into_iter().find(|part| path.starts_with(part)).unwrap_or("value")
+            }
+            Self::Record | Self::Value => "value",
+        }
+    }
 }
 
 /// Text to look for in decoded records. Empty text matches all.

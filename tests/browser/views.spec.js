@@ -197,3 +197,12 @@ test("a finding about a lone record's batch appears once", async ({ page }) => {
   await enter(page, batch.toString("hex"));
   await expect(finding(page, "crc-mismatch")).toHaveCount(1);
 });
+
+test("a value that the input does not tell is marked, and a search says that it was not tested", async ({ page }) => {
+  await open(page);
+  await enter(page, '{"topic":"t","partition":0,"offset":1,"key":"a","value":{"a":"abc"}}\n{"topic":"t","partition":0,"offset":2,"key":"b"}');
+  await expect(page.getByRole("gridcell").last()).toHaveText("unknown");
+  await find(page, "abc");
+  await expect(finding(page, "not-tested")).toContainText("the value of 1 record");
+  await expectAccessible(page);
+});

@@ -8,6 +8,7 @@ mod search;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -54,9 +55,11 @@ pub trait Analysis: Sized + 'static {
     fn merge(&mut self, part: Self::Part);
 }
 
+type FoldTask = fn(&Task, &mut Option<Box<dyn Any>>, &mut RecordReader) -> Result<Vec<u8>, String>;
+
 struct Listed {
     id: TypeId,
-    fold_task: fn(&Task, &mut RecordReader) -> Result<Vec<u8>, String>,
+    fold_task: FoldTask,
 }
 
 const fn listed<A: Analysis>() -> Listed {
@@ -67,69 +70,92 @@ fn position_of<A: Analysis>() -> usize {
     ANALYSES.iter().position(|listed| listed.id == TypeId::of::<A>()).expect("every analysis is in the list")
 }
 
-/// Does a task, and gives its encoded part. It needs no index, so any worker can.
-pub fn fold_task(task: &Task, reader: &mut RecordReader) -> Result<Vec<u8>, String> {
-    (ANALYSES[task.analysis].fold_task)(task, reader)
-}
-
-/// The analyses that have been started on one input, by their position in the list.
+/// The analyses that have been started on one input.
 #[derive(Default)]
-pub struct Analyses(BTreeMap<usize, Box<dyn AnyRun>>);
+pub struct Analyses {
+    /// By their position in the list.
+    runs: BTreeMap<usize, Box<dyn AnyRun>>,
+    /// The copy that folded the last task. It is kept, because a regular expression may be slow to compile.
+    last_copy: Option<Box<dyn Any>>,
+}
 
 impl Analyses {
     /// Starts an analysis. If it has been asked the same before, it keeps its answer and goes on.
     pub fn start<A: Analysis>(&mut self, question: A::Question, options: &Options) -> Result<&mut A, String> {
-        let old = self.0.remove(&position_of::<A>()).and_then(|run| (run as Box<dyn Any>).downcast().ok());
+        let old = self.runs.remove(&position_of::<A>()).and_then(|run| (run as Box<dyn Any>).downcast().ok());
         let run = AnalysisRun::<A>::resuming(old, question, options)?;
-        let run: &mut dyn Any = &mut **self.0.entry(position_of::<A>()).or_insert(run);
-        Ok(&mut run.downcast_mut::<AnalysisRun<A>>().expect("it has just been added").analysis)
+        self.runs.insert(position_of::<A>(), run);
+        Ok(self.get_mut().expect("it has just been added"))
     }
 
     /// Drops an analysis with its answer.
     pub fn stop<A: Analysis>(&mut self) {
-        self.0.remove(&position_of::<A>());
+        self.runs.remove(&position_of::<A>());
     }
 
     /// Drops those that decoded records, after a change to the options or the schemas.
     pub fn forget_decoding(&mut self) {
-        self.0.retain(|_, run| !run.uses_decoders());
+        self.runs.retain(|_, run| !run.uses_decoders());
+        self.last_copy = None;
     }
 
     /// An analysis with its answer so far, if it has been started.
     pub fn get<A: Analysis>(&self) -> Option<&A> {
-        let run: &dyn Any = &**self.0.get(&position_of::<A>())?;
+        let run: &dyn Any = &**self.runs.get(&position_of::<A>())?;
         run.downcast_ref::<AnalysisRun<A>>().map(|run| &run.analysis)
     }
 
     /// What an analysis has left to do. `None` if that is nothing.
     pub fn queue<A: Analysis>(&self) -> Option<&Queue> {
-        self.0.get(&position_of::<A>()).map(|run| run.queue()).filter(|queue| !queue.is_empty())
+        self.runs.get(&position_of::<A>()).map(|run| run.queue()).filter(|queue| !queue.is_empty())
     }
 
     /// The queue of the first analysis that has blocks left, which is the one that gets tasks.
     pub fn first_queue(&self) -> Option<&Queue> {
-        self.0.values().map(|run| run.queue()).find(|queue| !queue.blocks.is_empty())
+        self.runs.values().map(|run| run.queue()).find(|queue| !queue.blocks.is_empty())
     }
 
     /// Queues what was indexed since the last call.
     pub fn follow(&mut self, index: &Index) {
-        self.0.values_mut().for_each(|run| run.follow(index));
+        self.runs.values_mut().for_each(|run| run.follow(index));
     }
 
     /// The next blocks of the first analysis with work left. With `may_repeat`, blocks that were handed out and have
     /// not come back are handed out again at the end, so nothing depends on a second worker staying alive.
     pub fn next_task(&mut self, index: &Index, may_repeat: bool) -> Option<Task> {
-        self.0.values_mut().find(|run| !run.queue().blocks.is_empty())?.next_task(index, may_repeat)
+        self.runs.values_mut().find(|run| !run.queue().blocks.is_empty())?.next_task(index, may_repeat)
+    }
+
+    /// Does a task, and gives its encoded part. It needs no index, so any worker can.
+    pub fn fold_task(&mut self, task: &Task, reader: &mut RecordReader) -> Result<Vec<u8>, String> {
+        (ANALYSES[task.analysis].fold_task)(task, &mut self.last_copy, reader)
+    }
+
+    /// An analysis, to fold records while they are indexed. Their blocks must then go to [`Self::mark_folded`].
+    pub fn get_mut<A: Analysis>(&mut self) -> Option<&mut A> {
+        self.run_mut::<A>().map(|run| &mut run.analysis)
+    }
+
+    /// Keeps an analysis from queueing these blocks.
+    pub fn mark_folded<A: Analysis>(&mut self, blocks: Range<usize>) {
+        if let Some(run) = self.run_mut::<A>() {
+            run.finished.extend(blocks.map(|position| position as u32));
+        }
+    }
+
+    fn run_mut<A: Analysis>(&mut self) -> Option<&mut AnalysisRun<A>> {
+        let run: &mut dyn Any = &mut **self.runs.get_mut(&position_of::<A>())?;
+        run.downcast_mut()
     }
 
     /// Merges a task's encoded part, unless some of its blocks have been merged already.
     pub fn merge(&mut self, task: &Task, part: &[u8]) -> Result<(), String> {
-        self.0.get_mut(&task.analysis).map_or(Ok(()), |run| run.merge(task, part))
+        self.runs.get_mut(&task.analysis).map_or(Ok(()), |run| run.merge(task, part))
     }
 
     /// Folds the next records of an ordered analysis.
     pub fn replay<A: Analysis>(&mut self, reader: &mut RecordReader) -> Result<(), String> {
         self.follow(reader.index);
-        self.0.get_mut(&position_of::<A>()).map_or(Ok(()), |run| run.replay(reader))
+        self.runs.get_mut(&position_of::<A>()).map_or(Ok(()), |run| run.replay(reader))
     }
 }

@@ -52,7 +52,7 @@ pub(super) struct AnalysisRun<A: Analysis> {
     question: A::Question,
     queue: Queue,
     /// The blocks of which every record has been merged.
-    finished: Bits,
+    pub finished: Bits,
 }
 
 impl<A: Analysis> AnalysisRun<A> {
@@ -158,15 +158,25 @@ impl<A: Analysis> AnyRun for AnalysisRun<A> {
     }
 }
 
-pub(super) fn fold_task<A: Analysis>(task: &Task, reader: &mut RecordReader) -> Result<Vec<u8>, String> {
+pub(super) fn fold_task<A: Analysis>(
+    task: &Task,
+    last_copy: &mut Option<Box<dyn Any>>,
+    reader: &mut RecordReader,
+) -> Result<Vec<u8>, String> {
     let RecordReader { catalog, files, loader, decoders, .. } = reader;
     let question = postcard::from_bytes(&task.question).map_err(|error| error.to_string())?;
-    let (mut analysis, mut part) = (A::new(&question, decoders.options())?, A::Part::default());
+    let mut copy = AnalysisRun::<A>::resuming(
+        last_copy.take().and_then(|it| it.downcast().ok()),
+        question,
+        decoders.options(),
+    )?;
+    let (analysis, mut part) = (&mut copy.analysis, A::Part::default());
     let mut skipped = task.skipped.iter().peekable();
     loader.read_blocks(&task.blocks, catalog, *files, &mut |id, record, _| {
         if skipped.next_if_eq(&&id).is_none() {
             analysis.fold(&mut part, id, record, decoders);
         }
     })?;
+    *last_copy = Some(copy);
     postcard::to_allocvec(&part).map_err(|error| error.to_string())
 }

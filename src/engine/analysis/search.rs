@@ -12,17 +12,19 @@ use crate::protocol::records::{RecordId, Search};
 
 pub struct TextSearch {
     pub matches: Bits,
+    /// The records of which the input does not tell the part that is searched.
+    pub untested: Bits,
     /// Whether a record has had the column that is searched. `None` until one has been searched.
     pub has_met_column: Option<bool>,
     /// The records to search. It may change when the search is started again, which keeps the matches.
     pub criteria: Criteria,
     matcher: Matcher,
-    line: Vec<u8>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Matches {
     records: Vec<RecordId>,
+    untested: Vec<RecordId>,
     has_met_column: bool,
 }
 
@@ -31,8 +33,14 @@ impl Analysis for TextSearch {
     type Part = Matches;
 
     fn new(search: &Search, options: &Options) -> Result<Self, String> {
-        let (matches, criteria, line) = Default::default();
-        Ok(Self { matches, has_met_column: None, criteria, matcher: Matcher::new(search, options)?, line })
+        let (matches, untested, criteria) = Default::default();
+        Ok(Self {
+            matches,
+            untested,
+            has_met_column: None,
+            criteria,
+            matcher: Matcher::new(search, options)?,
+        })
     }
 
     #[inline]
@@ -42,16 +50,18 @@ impl Analysis for TextSearch {
 
     #[inline]
     fn fold(&mut self, part: &mut Matches, id: RecordId, record: &Record, decoders: &mut Decoders) {
-        self.line.clear();
-        let written = decoders.get(self.matcher.needs_columns()).write_record(record, &mut self.line);
-        if self.matcher.matches(record, &self.line, 0, written) {
+        if self.matcher.decodes_to_match(record, decoders) {
             part.records.push(id);
+        }
+        if self.matcher.lacks_part(record) {
+            part.untested.push(id);
         }
         part.has_met_column = self.matcher.has_met_column;
     }
 
     fn merge(&mut self, part: Matches) {
         self.matches.extend(part.records);
+        self.untested.extend(part.untested);
         self.has_met_column = self.has_met_column.max(Some(part.has_met_column));
     }
 }

@@ -1,6 +1,7 @@
 //! Whole inputs to JSON Lines or CSV in one call, for the command line and the JavaScript API.
 
 mod arguments;
+mod indexing;
 mod parallel;
 
 use std::{rc::Rc, sync::Arc};
@@ -11,9 +12,9 @@ use super::Files;
 use super::decoders::Decoders;
 use super::filter::{Criteria, Matcher, notes};
 use super::order::select;
-use super::output::{Columns, RecordFilter, WriteSummary};
-use super::reader::{RecordReader, next_window};
-use super::store::{Catalog, Chunker, Index, Loader, Shown, measure};
+use super::output::{Columns, MAX_WAITING, RecordFilter, Reorder, WriteSummary, WrittenLines};
+use super::reader::RecordReader;
+use super::store::{Catalog, Index, Loader, Shown};
 use crate::decoder::SURVEY_SIZE;
 use crate::formats::Format;
 use crate::protocol::records::{Order, Scope};
@@ -23,10 +24,10 @@ use crate::protocol::{Finding, SchemaSource, Severity};
 /// Below this many bytes, starting threads costs more than it saves.
 const PARALLEL_FROM_BYTES: u64 = 1 << 20;
 
-/// What the records of one chunk weigh. One thread is fastest if a chunk's JSON stays in the processor's cache;
+/// What the blocks of one task weigh. One thread is fastest if a task's JSON stays in the processor's cache;
 /// several, if they seldom hand one on.
-const CACHED_WINDOW: u64 = 128 << 10;
-const SHARED_WINDOW: u64 = 1 << 20;
+const CACHED_WEIGHT: u64 = 128 << 10;
+const SHARED_WEIGHT: u64 = 1 << 20;
 
 /// One run.
 pub struct Job<'j> {
@@ -68,7 +69,7 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let Job { arguments, inputs, files, schemas, formats, threads } = job;
     let (options, filter) = (arguments.options(), arguments.filter());
     // A wrong filter is refused before any file is read.
-    Criteria::new(&filter, &options, &Index::default())?;
+    let has_limits = Criteria::new(&filter, &options, &Index::default())?.has_limits;
     let matcher =
         (!filter.search.text.is_empty()).then(|| Matcher::new(&filter.search, &options)).transpose()?;
 
@@ -79,7 +80,9 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());
     let mut first_decoders = decoders()?;
 
-    let index = index(&catalog, files, threads)?;
+    // With a topic or a bound, the index first rules out records that then need no decoding.
+    let (index, early) =
+        indexing::index(&catalog, files, (matcher.as_ref(), !has_limits), &decoders, threads)?;
     let natural = if catalog.is_timeline(files) { Order::Time } else { Order::Input };
     let criteria = Criteria::new(&filter, &options, &index)?;
     // A filter looks at hidden data too, to count its matches there.
@@ -89,9 +92,13 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
         criteria.shown
     };
     let is_searched = |id| !index.marks.hides(id, searched) && criteria.admits(&index, id);
-    let ids = select(&index, arguments.order.unwrap_or(natural), &is_searched);
+    let is_candidate = |id| (matcher.is_none() || early.candidates.has(id)) && is_searched(id);
+    let ids = select(&index, arguments.order.unwrap_or(natural), &is_candidate);
     let record_filter =
         RecordFilter { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
+    let surveyed: Vec<_> = (0..index.count()).filter(|&id| is_searched(id)).take(SURVEY_SIZE).collect();
+    let untested = std::iter::successors(early.untested.next(0), |id| early.untested.next(id + 1));
+    let untested = untested.filter(|&id| is_searched(id)).count() as u32;
     let (index, catalog) = (&index, &catalog);
     let mut reader = RecordReader {
         index,
@@ -105,62 +112,56 @@ pub fn run(job: Job, write: &mut dyn FnMut(&[u8]) -> Result<(), String>) -> Resu
     layout.write_start(&mut start);
     write(&start)?;
 
-    let mut all = WriteSummary::default();
-    let (mut rest, window_weight) = (&ids[..], if threads == 1 { CACHED_WINDOW } else { SHARED_WINDOW });
-    parallel::in_order(
-        threads,
-        || rest.split_off(..next_window(rest, index, window_weight)).filter(|window| !window.is_empty()),
-        || {
-            let (mut decoders, mut loader, mut record_filter, mut room) =
-                (decoders(), Loader::default(), record_filter.clone(), 0);
-            move |window| -> Result<_, String> {
-                let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
-                let mut out = Vec::with_capacity(room);
-                let summary =
-                    RecordReader { index, catalog, files, loader: &mut loader, decoders, masker: None }
-                        .write(window, layout, &mut record_filter, &mut out)?;
-                room = out.len() + out.len() / 8;
-                Ok((out, summary))
-            }
-        },
-        |written| {
-            let (out, summary) = written?;
-            all.has_error |= summary.has_error;
-            all.has_met_column |= summary.has_met_column;
-            all.hidden_matches += summary.hidden_matches;
-            write(&out)
-        },
-    )?;
+    let mut all = WriteSummary { has_met_column: early.has_met_column, ..WriteSummary::default() };
+    let (mut rest, task_weight) = (&ids[..], if threads == 1 { CACHED_WEIGHT } else { SHARED_WEIGHT });
+    while !rest.is_empty() {
+        let (tasks, mut reorder) = Reorder::plan(&mut rest, index, (task_weight, MAX_WAITING), files);
+        let mut tasks = tasks.into_iter();
+        parallel::in_order(
+            threads,
+            || tasks.next(),
+            || {
+                let (mut decoders, mut loader, mut record_filter, mut room) =
+                    (decoders(), Loader::default(), record_filter.clone(), 0);
+                move |task: Vec<_>| -> Result<_, String> {
+                    let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
+                    let mut lines =
+                        WrittenLines { bytes: Vec::with_capacity(room), ..WrittenLines::default() };
+                    let summary =
+                        RecordReader { index, catalog, files, loader: &mut loader, decoders, masker: None }
+                            .write(&task, layout, &mut record_filter, &mut lines)?;
+                    room = lines.bytes.len() + lines.bytes.len() / 8;
+                    Ok((lines, summary))
+                }
+            },
+            |written| {
+                let (lines, summary) = written?;
+                all.has_error |= summary.has_error;
+                all.has_met_column |= summary.has_met_column;
+                all.hidden_matches += summary.hidden_matches;
+                reorder.add(lines)?.map_or(Ok(()), |lines| write(&lines.bytes))?;
+                while let Some(lines) = reorder.next_lines()? {
+                    write(&lines.bytes)?;
+                }
+                Ok(())
+            },
+        )?;
+    }
 
     let mut findings = [library.findings(), &index.findings(&options), &criteria.guesses].concat();
     #[cfg(feature = "engine")]
     findings.extend(library.strict_verdicts());
+    findings.extend(criteria.warnings(index));
+    findings.extend(notes::not_tested(untested, filter.search.scope.part()));
     findings.extend((all.hidden_matches > 0).then(|| notes::hidden_matches(all.hidden_matches)));
     if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &record_filter.matcher)
         && !all.has_met_column
-        && !ids.is_empty()
+        && !surveyed.is_empty()
     {
         let mut columns = Columns::default();
-        reader.learn_columns(&ids[..ids.len().min(SURVEY_SIZE)], &mut columns)?;
+        reader.learn_columns(&surveyed, &mut columns)?;
         findings.push(notes::unknown_column(column, &columns.paths()));
     }
     let has_errors = all.has_error || findings.iter().any(|finding| finding.severity == Severity::Error);
     Ok(Report { findings, has_errors })
-}
-
-fn index(catalog: &Catalog, files: &(dyn Files + Sync), threads: usize) -> Result<Index, String> {
-    let (mut chunker, mut index) = (Chunker::new(catalog), Index::new(catalog));
-    parallel::in_order(
-        threads,
-        || chunker.next(catalog, files),
-        || {
-            let mut scratch = Vec::new();
-            move |chunk| measure(chunk, catalog, files, &mut scratch)
-        },
-        |measured| {
-            index.absorb(measured, catalog);
-            Ok(())
-        },
-    )?;
-    Ok(index)
 }

@@ -36,7 +36,11 @@ impl Bound {
                 seconds(time).map(Self::Time)
             }
             (.., Some(offset @ ..SMALLEST_MILLIS)) => Some(Self::Offset(offset)),
-            (.., Some(millis)) => Some(Self::Time(millis..=millis)),
+            // Microseconds and nanoseconds have three and six digits more.
+            (.., Some(time)) => {
+                let millis = time / 1000_i64.pow((time.ilog10() - SMALLEST_MILLIS.ilog10()) / 3);
+                Some(Self::Time(millis..=millis))
+            }
             _ => fractional_seconds(&text).or_else(|| calendar_time(&text)).map(Self::Time),
         };
         bound.map(Some).ok_or_else(|| {

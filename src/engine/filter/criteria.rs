@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use super::{bound::Bound, notes};
 use crate::engine::store::{Index, IndexEntry, Shown};
-use crate::protocol::records::{Filter, RecordId};
+use crate::protocol::records::{Filter, Partition, RecordId};
 use crate::protocol::{Code, Finding, Options};
 
 /// A filter, checked and ready to apply.
@@ -21,7 +21,7 @@ pub struct Criteria {
     /// The same, of those that are bare numbers.
     pub guesses: Vec<Finding>,
     /// Whether any of the following leaves a record out.
-    has_limits: bool,
+    pub has_limits: bool,
     topic: Option<String>,
     partition: Option<i32>,
     times: RangeInclusive<i64>,
@@ -83,6 +83,47 @@ impl Criteria {
     /// What stands in for a filter that cannot be read.
     pub fn matching_nothing(shown: Shown) -> Self {
         Self { shown, narrows: true, has_limits: true, offsets: RangeInclusive::new(1, 0), ..Self::default() }
+    }
+
+    /// Why it leaves out records that may have been meant. The index must be complete.
+    pub fn warnings(&self, index: &Index) -> Vec<Finding> {
+        if !self.has_limits {
+            return Vec::new();
+        }
+        let partitions = || index.partitions.iter().map(|(partition, _)| partition);
+        let is_of_topic = |partition: &Partition| self.topic.is_none() || self.topic == partition.topic;
+        let mut warnings = Vec::new();
+        if let Some(topic) = self.topic.as_ref().filter(|_| !partitions().any(is_of_topic)) {
+            let topics: Vec<_> = partitions().filter_map(|it| it.topic.clone()).collect();
+            warnings.push(notes::no_such("topic", topic, &topics));
+        } else if let Some(number) = self.partition
+            && !partitions().any(|it| is_of_topic(it) && it.number == self.partition)
+        {
+            warnings.push(notes::no_such("partition", &number.to_string(), &[]));
+        }
+        if self.bounds[0].is_some() && (self.times.is_empty() || self.offsets.is_empty()) {
+            warnings.push(notes::reversed_bounds());
+        }
+        let untested = |what, is_tested: bool, lacks: &dyn Fn(&IndexEntry, &Partition) -> bool| {
+            let entries =
+                (0..index.count()).filter(|&id| !index.marks.hides(id, self.shown)).map(|id| index.entry(id));
+            let lacking = entries.filter(|entry| lacks(entry, &index.partitions[entry.partition as usize].0));
+            is_tested.then(|| notes::not_tested(lacking.count() as u32, what))?
+        };
+        let is_bounded = |range: &RangeInclusive<i64>| {
+            self.bounds != [None, None] && *range.start() != IndexEntry::UNKNOWN
+        };
+        let untested = [
+            untested("topic", self.topic.is_some(), &|_, it| it.topic.is_none()),
+            untested("partition", self.partition.is_some(), &|_, it| is_of_topic(it) && it.number.is_none()),
+            untested("time", is_bounded(&self.times), &|entry, it| {
+                is_of_topic(it) && entry.time == IndexEntry::UNKNOWN
+            }),
+            untested("offset", is_bounded(&self.offsets), &|entry, it| {
+                is_of_topic(it) && entry.offset == IndexEntry::UNKNOWN
+            }),
+        ];
+        warnings.into_iter().chain(untested.into_iter().flatten()).collect()
     }
 
     /// Whether a record passes, its text and its findings aside. It may be hidden all the same.

@@ -1,24 +1,28 @@
 //! Looks for text in a record: as it reads, as its JSON is shown, and as it stands in the bytes.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr2};
 
 use super::pattern::{Pattern, as_compact_json};
-use crate::decode::{charset, is_printable, json_cursor};
+use crate::decode::{charset, is_printable, json_cursor, values};
 use crate::decoder::Written;
-use crate::engine::fields;
-use crate::kafka::{headers, record::Record};
+use crate::engine::{decoders::Decoders, fields};
+use crate::kafka::headers;
+use crate::kafka::record::{Part, Record};
 use crate::protocol::records::{Scope, Search};
 use crate::protocol::{Code, Finding, Options, Place, Side};
 
 /// How bytes that are no text start in the JSON.
 const HEX: &[u8] = b"\"0x";
+/// The length of a recent time in epoch milliseconds.
+const MILLIS_DIGITS: usize = 13;
 
 /// A search, ready to run.
 #[derive(Clone, Debug)]
 pub struct Matcher {
     pattern: Pattern,
-    /// For JSON as the decoder writes it, if the text has JSON's quotes or escapes.
+    /// For JSON as the decoder writes it, if the text has JSON's quotes or escapes, or is a time that it spells out.
     json_pattern: Option<Pattern>,
     scope: Scope,
     charset: &'static Encoding,
@@ -30,6 +34,7 @@ pub struct Matcher {
     names_member: bool,
     /// Whether a record has had the column that is searched.
     pub has_met_column: bool,
+    line: Vec<u8>,
 }
 
 impl Matcher {
@@ -37,6 +42,8 @@ impl Matcher {
     pub fn new(search: &Search, options: &Options) -> Result<Self, String> {
         let Search { text, is_regex, scope, .. } = search;
         let json = as_compact_json(text).or_else(|| (!is_regex && text.contains('\\')).then(|| text.clone()));
+        let millis = text.parse().ok().filter(|_| text.len() == MILLIS_DIGITS && !is_regex);
+        let json = json.or(millis.map(|millis| values::millis_as_text(millis).replace('Z', "")));
         Ok(Self {
             pattern: Pattern::new(text, search)?,
             json_pattern: json.as_ref().and_then(|json| Pattern::new(json, search).ok()),
@@ -46,6 +53,7 @@ impl Matcher {
             spans_header: text.contains('='),
             names_member: *scope == Scope::Record && json.is_some_and(|json| json.contains("\":")),
             has_met_column: false,
+            line: Vec::new(),
         })
     }
 
@@ -54,11 +62,32 @@ impl Matcher {
         matches!(self.scope, Scope::Column(_))
     }
 
+    /// Whether the input does not tell what this looks in, so that the record may hold the text unseen.
+    #[inline]
+    pub fn lacks_part(&self, record: &Record) -> bool {
+        match self.scope.part() {
+            "key" => record.key == Part::Absent,
+            "headers" => record.headers.is_none(),
+            _ => record.value == Part::Absent,
+        }
+    }
+
+    /// Decodes a record, and says whether it matches.
+    #[inline]
+    pub fn decodes_to_match(&mut self, record: &Record, decoders: &mut Decoders) -> bool {
+        let mut line = std::mem::take(&mut self.line);
+        line.clear();
+        let written = decoders.get(self.needs_columns()).write_record(record, &mut line);
+        let is_match = self.matches(record, &line, 0, written);
+        self.line = line;
+        is_match
+    }
+
     /// Whether a record matches. Its line is `json[start..]`, and `written` says where its pieces are in `json`.
     #[inline]
     pub fn matches(&mut self, record: &Record, json: &[u8], start: usize, written: &Written) -> bool {
         if self.needs_columns() {
-            return self.is_in_column(json, written);
+            return self.is_in_column(record, json, written);
         }
         self.may_be_in_data(json, written) && self.is_in_data(json, written)
             || self.covers(Scope::Value) && self.is_in_bytes(record, Side::Value, json, written)
@@ -96,14 +125,19 @@ impl Matcher {
                 })
     }
 
-    fn is_in_column(&mut self, json: &[u8], written: &Written) -> bool {
+    fn is_in_column(&mut self, record: &Record, json: &[u8], written: &Written) -> bool {
         // The path is put back below. Taking it lets the closure use the patterns.
         let Scope::Column(column) = std::mem::take(&mut self.scope) else { return false };
-        let mut is_found = false;
+        let parts = [record.key.bytes(), record.value.bytes()].into_iter().flatten();
+        let headers = record.headers().iter().filter_map(|header| header.value.as_deref());
+        let mut all_bytes = parts.chain(written.unwrapped.iter().map(Vec::as_slice)).chain(headers);
+        let (may_be_in_binary, mut is_found) = (all_bytes.any(|bytes| self.pattern.is_in(bytes)), false);
         fields::select(json, written, column.as_bytes(), &mut |value| {
             self.has_met_column = true;
-            is_found =
-                is_found || self.is_in_json(value) || fields::any_cell(value, &mut |cell| self.is_in(cell));
+            is_found = is_found
+                || self.is_in_json(value)
+                || fields::any_cell(value, &mut |cell| self.is_in(cell))
+                || may_be_in_binary && self.is_in_binary_field(value);
         });
         self.scope = Scope::Column(column);
         is_found
@@ -117,10 +151,14 @@ impl Matcher {
         self.json_pattern.as_mut().is_some_and(|pattern| pattern.is_in(json))
     }
 
-    /// Binary data that decoded in full is not searched: a length after `ord-17` could spell `ord-170`.
+    /// Binary data that decoded in full is searched a field at a time: a length after `ord-17` could spell `ord-170`.
     #[inline]
     fn is_in_bytes(&mut self, record: &Record, side: Side, json: &[u8], written: &Written) -> bool {
-        let Some(mut bytes) = record.part(side).bytes() else { return false };
+        let mut bytes: &[u8] = match record.part(side) {
+            Part::Bytes(bytes) => bytes,
+            Part::NullOr(text) => return self.pattern.is_in(text.as_bytes()),
+            Part::Absent | Part::Null => return false,
+        };
         if let inside @ [_, ..] = &written.unwrapped[side as usize][..] {
             // Base64 is text too.
             if is_printable(bytes) && self.pattern.is_in(bytes) {
@@ -136,18 +174,33 @@ impl Matcher {
         if data.is_empty() || data.starts_with(HEX) || written.findings.iter().any(is_flaw) {
             return self.pattern.is_in(bytes) || self.is_in_other_charset(bytes);
         }
-        // Plain text reads as it stands.
-        if data[0] == b'"' && data.len() == bytes.len() + 2 {
+        // Plain text and compact JSON read as they stand.
+        if data[0] == b'"' && data.len() == bytes.len() + 2 || data == bytes && memchr(b'\\', data).is_none()
+        {
             return false;
         }
-        // JSON may follow a registry's prefix.
-        let start = if bytes.first().is_some_and(|&byte| byte < b'\t') {
-            memchr2(b'{', b'[', bytes)
-        } else {
-            Some(0)
-        };
-        start.is_some_and(|start| self.pattern.is_in(&bytes[start..]) && is_printable(&bytes[start..]))
+        self.pattern.is_in(bytes) && (self.is_in_text(bytes) || self.is_in_binary_field(data))
             || self.is_in_other_charset(bytes)
+    }
+
+    /// JSON may follow a registry's prefix.
+    fn is_in_text(&mut self, bytes: &[u8]) -> bool {
+        let has_prefix = bytes.first().is_some_and(|&byte| byte < b'\t');
+        let text =
+            if has_prefix { memchr2(b'{', b'[', bytes).map(|start| &bytes[start..]) } else { Some(bytes) };
+        text.is_some_and(|text| is_printable(text) && self.pattern.is_in(text))
+    }
+
+    /// Looks in the bytes that JSON's strings of hex or base64 stand for.
+    fn is_in_binary_field(&mut self, json: &[u8]) -> bool {
+        json_cursor::Cursor::new(json).any(|token| {
+            let bytes = match token {
+                [b'"', b'0', b'x', digits @ .., b'"'] => hex::decode(digits).ok(),
+                [b'"', digits @ .., b'"'] => BASE64_STANDARD.decode(digits).ok(),
+                _ => None,
+            };
+            bytes.is_some_and(|bytes| self.pattern.is_in(&bytes))
+        })
     }
 
     #[inline]

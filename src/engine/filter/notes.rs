@@ -4,25 +4,50 @@ use super::bound::Bound;
 use crate::decode::plural;
 use crate::protocol::{Code, Finding, Severity};
 
-/// How alike, from 0 to 1, a column's path must be to be suggested.
+/// How alike, from 0 to 1, a name must be to be suggested.
 const LEAST_LIKENESS: f64 = 0.5;
+
+fn suggestion(typed: &str, names: &[String]) -> Option<String> {
+    let likeness = |name: &String| {
+        let (name, typed) = (name.to_lowercase(), typed.to_lowercase());
+        // The start of a path may have been left out.
+        if name.ends_with(&format!(".{typed}")) { 1.0 } else { strsim::normalized_levenshtein(&name, &typed) }
+    };
+    let nearest = names.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.filter(|name| likeness(name) >= LEAST_LIKENESS).map(|name| format!("The nearest is `{name}`."))
+}
+
+/// For records of which the input does not tell `what`, such as `value` or `time`.
+pub fn not_tested(count: u32, what: &str) -> Option<Finding> {
+    let problem = format!(
+        "The input does not tell the {what} of {}, so the filter could not test that.",
+        plural(count, "record")
+    );
+    let advice =
+        "They may be what you are looking for. Capture them again, as `kcat -J` does with every part.";
+    (count > 0).then(|| Finding::new(Code::NotTested, Severity::Warning, problem, advice))
+}
+
+/// For a topic or a partition that no record has. `names` are those that records do have.
+pub(super) fn no_such(what: &str, typed: &str, names: &[String]) -> Finding {
+    let advice = suggestion(typed, names).unwrap_or_default();
+    Finding::new(Code::FilterEmpty, Severity::Warning, format!("No record has the {what} `{typed}`."), advice)
+}
+
+pub(super) fn reversed_bounds() -> Finding {
+    Finding::new(
+        Code::FilterEmpty,
+        Severity::Warning,
+        "From lies after Until, so no record is between them.",
+        "Swap them.",
+    )
+}
 
 /// For a column that no searched record has. `paths` are some that records do have.
 pub fn unknown_column(column: &str, paths: &[String]) -> Finding {
-    let likeness = |path: &String| {
-        let (path, column) = (path.to_lowercase(), column.to_lowercase());
-        // The start of the path may have been left out.
-        if path.ends_with(&format!(".{column}")) {
-            1.0
-        } else {
-            strsim::normalized_levenshtein(&path, &column)
-        }
-    };
-    let nearest = paths.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let advice = match nearest.filter(|path| likeness(path) >= LEAST_LIKENESS) {
-        Some(path) => format!("The nearest is `{path}`."),
-        None => "A column is named as in the table or in CSV, such as `value.address.city`.".into(),
-    };
+    let advice = suggestion(column, paths).unwrap_or_else(|| {
+        "A column is named as in the table or in CSV, such as `value.address.city`.".into()
+    });
     let problem = format!("No record that was searched has the column `{column}`.");
     Finding::new(Code::UnknownColumn, Severity::Warning, problem, advice)
 }
@@ -30,8 +55,8 @@ pub fn unknown_column(column: &str, paths: &[String]) -> Finding {
 /// For matches that are not written.
 pub fn hidden_matches(count: u32) -> Finding {
     let problem = format!("The filter also matches {}.", plural(count, "hidden record"));
-    let advice = "Isolation read_uncommitted shows aborted, undecided and held-back records, and the option `deleted` \
-                  shows deleted ones.";
+    let advice = "`--isolation read_uncommitted` shows aborted, undecided and held-back records, and `--deleted` shows \
+                  deleted ones.";
     Finding::new(Code::HiddenMatches, Severity::Info, problem, advice)
 }
 

@@ -6,6 +6,11 @@ use wide::u8x16;
 
 use crate::protocol::records::Search;
 
+/// Room for a compiled expression, and for the states that one thread learns of it. With the library's usual room,
+/// `\w{1,255}` is refused, and a list of a thousand ids forgets its states faster than it learns them.
+const MAX_REGEX_BYTES: usize = 128 << 20;
+const MAX_REGEX_STATE_BYTES: usize = 64 << 20;
+
 #[derive(Clone, Debug)]
 pub enum Pattern {
     Exact(Finder<'static>),
@@ -26,7 +31,12 @@ impl Pattern {
             _ => {
                 let source = if is_regex { text.to_owned() } else { regex::escape(text) };
                 Self::Regex(
-                    RegexBuilder::new(&source).case_insensitive(!match_case).build().map_err(wrong_regex)?,
+                    RegexBuilder::new(&source)
+                        .case_insensitive(!match_case)
+                        .size_limit(MAX_REGEX_BYTES)
+                        .dfa_size_limit(MAX_REGEX_STATE_BYTES)
+                        .build()
+                        .map_err(wrong_regex)?,
                 )
             }
         })
@@ -55,6 +65,9 @@ fn lowered<'r>(text: &[u8], room: &'r mut Vec<u8x16>) -> &'r [u8] {
 }
 
 fn wrong_regex(error: regex::Error) -> String {
+    if let regex::Error::CompiledTooBig(_) = error {
+        return "The regular expression is too large. Write `+` in place of a long repetition such as `{1,5000}`.".into();
+    }
     let text = error.to_string();
     let cause = text.rsplit("error: ").next().unwrap_or(&text).trim_end_matches('.');
     format!("The regular expression is not valid: {cause}.")

@@ -8,6 +8,7 @@ use crate::decode::{json_cursor::text, json_text, values};
 use crate::decoder::Written;
 use crate::engine::fields::{self, Arrays};
 use crate::kafka::record::Record;
+use crate::protocol::Side;
 
 /// The columns of one CSV file.
 #[derive(Debug)]
@@ -19,13 +20,17 @@ pub struct Sheet {
     has_other: bool,
     /// Whether a column tells the copies of a partition apart.
     has_source: bool,
+    /// The parts that have a column.
+    sides: Vec<Side>,
 }
 
 impl Sheet {
     /// A sheet with a column for each of `paths`.
     pub fn new(paths: Vec<String>, has_other: bool, has_source: bool) -> Self {
         let positions = paths.iter().map(|path| path.clone().into()).zip(0..).collect();
-        Self { paths, positions, has_other, has_source }
+        let has_column = |side: &Side| paths.iter().any(|path| path.starts_with(side.name()));
+        let sides = [Side::Key, Side::Value].into_iter().filter(has_column).collect();
+        Self { paths, positions, has_other, has_source, sides }
     }
 
     /// Appends the first row.
@@ -78,6 +83,10 @@ impl Sheet {
         if self.has_other {
             other.extend((!other.is_empty()).then_some(b'}'));
             text_cell(out, &other);
+        }
+        // Their empty cells would pass for null.
+        for side in self.sides.iter().filter(|&&side| !record.part(side).is_known()) {
+            out.extend_from_slice([side.name(), "-unknown "].concat().as_bytes());
         }
         for finding in &written.findings {
             out.extend_from_slice(finding.code.name().as_bytes());

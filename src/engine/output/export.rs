@@ -1,6 +1,6 @@
 //! Writes records as JSON Lines or CSV, in any order.
 
-use super::{Columns, csv::Sheet};
+use super::{Columns, csv::Sheet, reorder::WrittenLines};
 use crate::engine::filter::Matcher;
 use crate::engine::reader::RecordReader;
 use crate::engine::store::Bits;
@@ -81,28 +81,29 @@ impl RecordReader<'_> {
         Ok(all_fit)
     }
 
-    /// Appends those of `ids` that pass the filter, in that order.
+    /// Writes those of `ids` that pass the filter, in that order.
     pub fn write(
         &mut self,
         ids: &[RecordId],
         layout: &FileLayout,
         record_filter: &mut RecordFilter,
-        out: &mut Vec<u8>,
+        WrittenLines { bytes: out, lengths }: &mut WrittenLines,
     ) -> Result<WriteSummary, String> {
+        *lengths = vec![0; ids.len()];
         let is_in_order = ids.is_sorted();
-        let (mut unordered, mut places) = (Vec::new(), vec![0..0; if is_in_order { 0 } else { ids.len() }]);
+        let (mut unordered, mut starts) = (Vec::new(), vec![0; if is_in_order { 0 } else { ids.len() }]);
         let (mut line, mut path, mut summary) = (Vec::new(), Vec::new(), WriteSummary::default());
         let target = if is_in_order { &mut *out } else { &mut unordered };
         let is_csv = matches!(layout, FileLayout::Csv(_));
         self.visit(ids, &mut |position, record, _, decoders| {
             // A search may need the other form of the JSON than the file does.
             let mut matcher = record_filter.matcher.as_mut();
-            if let Some(first) = matcher.take_if(|matcher| matcher.needs_columns() != is_csv) {
-                line.clear();
-                let written = decoders.get(!is_csv).write_record(record, &mut line);
-                if !first.matches(record, &line, 0, written) {
-                    return;
-                }
+            let needs_other_form = |matcher: &mut &mut Matcher| matcher.needs_columns() != is_csv;
+            if matcher
+                .take_if(needs_other_form)
+                .is_some_and(|first| !first.decodes_to_match(record, decoders))
+            {
+                return;
             }
             line.clear();
             let start = target.len();
@@ -125,11 +126,14 @@ impl RecordReader<'_> {
             if let FileLayout::Csv(sheet) = layout {
                 sheet.write_row(record, &line, written, &mut path, target);
             }
-            if let Some(place) = places.get_mut(position) {
-                *place = start..target.len();
+            lengths[position] = (target.len() - start) as u32;
+            if let Some(place) = starts.get_mut(position) {
+                *place = start;
             }
         })?;
-        places.into_iter().for_each(|place| out.extend_from_slice(&unordered[place]));
+        for (start, &length) in starts.into_iter().zip(&*lengths) {
+            out.extend_from_slice(&unordered[start..start + length as usize]);
+        }
         summary.has_met_column = record_filter.matcher.as_ref().is_some_and(|matcher| matcher.has_met_column);
         Ok(summary)
     }

@@ -1,4 +1,4 @@
-//! Answers about a session's rows: a screenful of them, their spread over time, their export.
+//! Answers about a session's rows: a screenful of them, and their spread over time.
 
 use rustc_hash::FxHashMap;
 
@@ -6,32 +6,17 @@ use super::{Router, Session};
 use crate::decode::json_cursor::text;
 use crate::decoder::{SURVEY_SIZE, Written};
 use crate::engine::fields::{self, Arrays};
-use crate::engine::mask::Masker;
-use crate::engine::order::select;
-use crate::engine::output::{FileLayout, RecordFilter};
-use crate::engine::reader::{RecordReader, next_window};
 use crate::engine::store::{Index, IndexEntry};
 use crate::kafka::headers;
 use crate::kafka::record::{Part, Record};
 use crate::protocol::records::{
-    Export, ExportFormat, Exported, FindRow, GetHistogram, GetRows, Histogram, RecordId, Row, Rows,
-    TransactionStatus,
+    FindRow, GetHistogram, GetRows, Histogram, RecordId, Row, Rows, TransactionStatus,
 };
 use crate::sources::Storage;
 
 /// More than a cell has room for on any screen.
 const CELL_BYTES: usize = 400;
-const EXPORT_STEP_WEIGHT: u64 = 1 << 20;
 const MAX_ROWS: usize = 1000;
-
-/// An export in progress.
-pub(super) struct Exporting {
-    ids: Vec<RecordId>,
-    layout: FileLayout,
-    done: usize,
-    is_partial: bool,
-    masker: Option<Masker>,
-}
 
 fn cell(text: &[u8]) -> String {
     let start = &text[..text.len().min(CELL_BYTES)];
@@ -140,50 +125,6 @@ impl Session {
         times.for_each(|time| bars[bar_of(time)] += 1);
         Ok(Histogram { start, end, millis_per_bar, bars })
     }
-
-    fn export(&mut self, Export(plan): Export) -> Result<Exported, String> {
-        let mut bytes = Vec::new();
-        if let Some(plan) = plan {
-            let (index, view) = (&self.input.index, &self.input.view);
-            if !self.is_indexed() {
-                return Err("The records are not all known yet. Export once reading has finished.".into());
-            }
-            let ids = if plan.only_matches {
-                view.rows.clone()
-            } else {
-                select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown))
-            };
-            let is_partial = plan.only_matches && self.is_searching();
-            let masker = plan.mask.map(Masker::new);
-            let layout = RecordReader { masker: masker.as_ref(), ..self.reader() }.plan(
-                plan.format,
-                &ids,
-                plan.columns,
-            )?;
-            if plan.format == ExportFormat::Csv {
-                // Without a byte order mark, Excel reads UTF-8 as the system's code page.
-                bytes.extend_from_slice("\u{feff}".as_bytes());
-            }
-            layout.write_start(&mut bytes);
-            self.input.exporting = Some(Exporting { ids, layout, done: 0, is_partial, masker });
-        }
-        let Exporting { ids, layout, done, is_partial, masker } = self
-            .input
-            .exporting
-            .take()
-            .ok_or("The input, the options or the schemas changed during the export.")?;
-        let end = done + next_window(&ids[done..], &self.input.index, EXPORT_STEP_WEIGHT);
-        RecordReader { masker: masker.as_ref(), ..self.reader() }.write(
-            &ids[done..end],
-            &layout,
-            &mut RecordFilter::default(),
-            &mut bytes,
-        )?;
-        let total = ids.len();
-        self.input.exporting =
-            (end < total).then_some(Exporting { ids, layout, done: end, is_partial, masker });
-        Ok(Exported { bytes, done: end as u32, total: total as u32, is_partial })
-    }
 }
 
 /// A repeated key or header has all its values in its one cell.
@@ -200,5 +141,4 @@ pub(super) fn routes(router: &mut Router) {
         Ok(session.input.view.rows.iter().position(|&id| id == record).map(|row| row as u32))
     });
     router.add(Session::histogram);
-    router.add(Session::export);
 }

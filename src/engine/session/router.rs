@@ -17,6 +17,7 @@ impl Default for Router {
         super::steps::routes(&mut router);
         super::workers::routes(&mut router);
         super::browse::routes(&mut router);
+        super::export::routes(&mut router);
         super::compare::routes(&mut router);
         super::inspect::routes(&mut router);
         super::examples::routes(&mut router);

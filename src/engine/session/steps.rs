@@ -1,7 +1,7 @@
 //! A session's long work, in steps short enough to cancel: indexing, and then each analysis.
 
 use super::{OpenInput, Router, Session};
-use crate::engine::analysis::{Task, TextSearch, fold_task};
+use crate::engine::analysis::{Analysis, Task, TextSearch};
 use crate::engine::filter::notes;
 use crate::engine::store::{Bits, IndexEntry, measure};
 use crate::protocol::Finding;
@@ -27,14 +27,27 @@ impl Session {
 
     pub(super) fn index_some(&mut self, mut budget: u64) {
         let (input, files) = (&mut self.input, &*self.files);
-        let first = input.index.count();
+        let (first, first_block) = (input.index.count(), input.index.blocks.len());
+        // What no other worker has time for is searched in this pass, unless the index may rule records out.
+        let is_alone = !self.workers.has_room() && !input.view.criteria.has_limits;
+        let mut search = input.analyses.get_mut::<TextSearch>().filter(|_| is_alone);
+        let (mut matches, mut id) = (Default::default(), first);
         while budget > 0
             && let Some(chunk) = input.chunker.next(&input.catalog, files)
         {
-            let measured = measure(chunk, &input.catalog, files, self.loader.scratch());
+            let measured = measure(chunk, &input.catalog, files, self.loader.scratch(), &mut |record| {
+                if let Some(search) = &mut search {
+                    search.fold(&mut matches, id, record, &mut self.decoders);
+                    id += 1;
+                }
+            });
             input.chunker.pace(&measured.of, measured.weight, INDEX_WEIGHT + INDEX_WEIGHT / 8);
             budget = budget.saturating_sub(measured.weight);
             input.index.absorb(measured, &input.catalog);
+        }
+        if let Some(search) = search.filter(|_| id > first) {
+            search.merge(matches);
+            input.analyses.mark_folded::<TextSearch>(first_block..input.index.blocks.len());
         }
         input.analyses.follow(&input.index);
         self.rows_revision += 1;
@@ -78,7 +91,8 @@ impl Session {
             .flatten()
         {
             Some(task) => {
-                let part = fold_task(&task, &mut self.reader())?;
+                let (mut reader, analyses) = self.reader_and_analyses();
+                let part = analyses.fold_task(&task, &mut reader)?;
                 self.merge(&task, &part)?;
             }
             None if !is_indexed => self.index_some(INDEX_WEIGHT),
@@ -117,12 +131,20 @@ impl Session {
         progress.collect()
     }
 
-    /// For a search that has ended, and met no record with its column.
-    fn unknown_column(&self) -> Option<Finding> {
-        let Scope::Column(column) = &self.input.find.filter.search.scope else { return None };
-        let has_met_column = self.input.analyses.get::<TextSearch>()?.has_met_column?;
-        (!has_met_column && self.is_indexed() && !self.is_searching())
-            .then(|| notes::unknown_column(column, &self.input.columns.paths()))
+    /// Why the filter may have missed what was meant, once the rows are final.
+    fn filter_findings(&self) -> Vec<Finding> {
+        let OpenInput { find, view, analyses, columns, .. } = &self.input;
+        if !self.is_indexed() || self.is_searching() {
+            return Vec::new();
+        }
+        let (mut findings, scope) = (view.warnings.clone(), &find.filter.search.scope);
+        if let Some(search) = analyses.get::<TextSearch>() {
+            findings.extend(notes::not_tested(search.untested.count(), scope.part()));
+            if let (Scope::Column(column), Some(false)) = (scope, search.has_met_column) {
+                findings.push(notes::unknown_column(column, &columns.paths()));
+            }
+        }
+        findings
     }
 
     fn switches(&self) -> Vec<Switch> {
@@ -162,7 +184,7 @@ impl Session {
             switches: self.switches(),
             hidden_matches: view.hidden_matches.count(),
             bounds: view.criteria.bounds.clone(),
-            filter_findings: self.unknown_column().into_iter().collect(),
+            filter_findings: self.filter_findings(),
             has_positions: [0, index.count().saturating_sub(1)].into_iter().any(has_position),
             progress: self.progress(),
             partitions,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Router, Session};
-use crate::engine::analysis::{Task, fold_task};
+use crate::engine::analysis::Task;
 use crate::protocol::records::{NextTasks, RunTask, TaskData};
 use crate::protocol::session::{Configure, Input, LoadSchemas, Open};
 use crate::protocol::{Options, SchemaSource};
@@ -21,6 +21,8 @@ pub(super) struct Workers {
     /// The workers that have been sent the input, the options and the schemas.
     set_up: Vec<u32>,
     last_number: u32,
+    /// How many tasks may be under way.
+    capacity: usize,
 }
 
 impl Workers {
@@ -28,6 +30,11 @@ impl Workers {
     pub fn give_up(&mut self) {
         self.under_way.clear();
         self.set_up.clear();
+    }
+
+    /// Whether another worker would take a new task at once.
+    pub fn has_room(&self) -> bool {
+        self.under_way.len() < self.capacity
     }
 }
 
@@ -52,10 +59,16 @@ fn next_tasks(
         let finished = session.workers.under_way.extract_if(.., |(own, ..)| *own == number).next();
         finished.map_or(Ok(()), |(.., task)| session.merge(&task, part))?;
     }
-    let Session { input, decoders, schemas, workers: Workers { under_way, set_up, last_number }, .. } =
-        session;
+    let Session {
+        input,
+        decoders,
+        schemas,
+        workers: Workers { under_way, set_up, last_number, capacity },
+        ..
+    } = session;
     let helpers =
         1..if input.catalog.bytes < PARALLEL_FROM_BYTES || input.catalog.holds_bytes() { 1 } else { workers };
+    *capacity = TASKS_PER_WORKER * helpers.len();
     let mut tasks = Vec::new();
     for (nth, worker) in
         (0..TASKS_PER_WORKER).flat_map(|nth| helpers.clone().map(move |worker| (nth, worker)))
@@ -93,6 +106,7 @@ fn run_task(session: &mut Session, RunTask(TaskData(bytes)): RunTask) -> Result<
     if session.input.catalog.lanes.is_empty() {
         return Err("A worker has started again, and has no input.".into());
     }
-    let part = fold_task(&task, &mut session.reader())?;
+    let (mut reader, analyses) = session.reader_and_analyses();
+    let part = analyses.fold_task(&task, &mut reader)?;
     Ok(TaskData([postcard::to_allocvec(&number).map_err(|error| error.to_string())?, part].concat()))
 }

@@ -244,7 +244,7 @@ mod tests {
         let mut index = Index { count: MAX_RECORDS as u32 - 2, ..Index::new(&catalog) };
         for refusals in [0, 1, 1] {
             let chunk = Chunker::new(&catalog).next(&catalog, &files).unwrap();
-            index.absorb(measure(chunk, &catalog, &files, &mut Vec::new()), &catalog);
+            index.absorb(measure(chunk, &catalog, &files, &mut Vec::new(), &mut |_| ()), &catalog);
             assert_eq!((index.count() as usize, index.findings.listed().len()), (MAX_RECORDS, refusals));
         }
         assert!(

@@ -6,6 +6,7 @@ use super::catalog::Catalog;
 use super::chunker::LaneChunk;
 use super::entry::{Block, IndexEntry, size_of};
 use crate::kafka::log::{BatchSummaries, CoordinatorRecord};
+use crate::kafka::record::Record;
 use crate::protocol::Severity;
 use crate::protocol::records::Partition;
 use crate::sources::{Files, ReadContext};
@@ -26,8 +27,14 @@ pub struct Measured {
     pub weight: u64,
 }
 
-/// Measures every record of a chunk. `scratch` is for decompression.
-pub fn measure(mut of: LaneChunk, catalog: &Catalog, files: &dyn Files, scratch: &mut Vec<u8>) -> Measured {
+/// Measures every record of a chunk, and shows it to `each`. `scratch` is for decompression.
+pub fn measure(
+    mut of: LaneChunk,
+    catalog: &Catalog,
+    files: &dyn Files,
+    scratch: &mut Vec<u8>,
+    each: &mut dyn FnMut(&Record),
+) -> Measured {
     let LaneChunk { lane, source, ref mut chunk, .. } = of;
     let has_error = chunk.findings.iter().any(|finding| finding.severity == Severity::Error);
     let mut measured =
@@ -62,6 +69,7 @@ pub fn measure(mut of: LaneChunk, catalog: &Catalog, files: &dyn Files, scratch:
                 let entry = IndexEntry { time, offset, size: size_of(record), partition: current };
                 weight += entry.weight();
                 measured.entries.push(entry);
+                each(record);
             });
         chunk.findings.extend(findings);
         measured.weight += weight;

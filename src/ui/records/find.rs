@@ -179,8 +179,8 @@ fn bounds(Status { bounds, .. }: &Status) -> Option<Html> {
 
 /// Why a search may have missed what is there.
 pub fn unsearched(browsing: &Browsing, status: &Status) -> Vec<Finding> {
-    let has_text = !browsing.find.filter.search.text.is_empty();
-    let undecoded = status.repeated.iter().filter(|it| has_text && it.finding.code == Code::SchemaMissing);
+    let is_in_vain = status.rows == 0 && !browsing.find.filter.search.text.is_empty();
+    let undecoded = status.repeated.iter().filter(|it| is_in_vain && it.finding.code == Code::SchemaMissing);
     let explain = |Repeated { finding, records }: &Repeated| Finding {
         problem: format!(
             "Field names and numbers cannot be found in {} without a schema.",

@@ -14,6 +14,7 @@ use crate::ui::widgets::{ListKind, VirtualList, paragraph, safe_text, visible};
 
 /// The widest column, in characters.
 const MAX_WIDTH: usize = 44;
+const UNKNOWN: &str = "unknown";
 
 /// What a column shows.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +95,8 @@ struct GridColumn {
     name: String,
     class: Classes,
     style: String,
+    /// Whether it is the whole key or value, so that a row without it does not tell it.
+    is_part: bool,
 }
 
 /// The columns for these rows. `widths` only grow, so that columns neither vanish nor jitter while scrolling.
@@ -115,11 +118,15 @@ fn columns(app: &App, rows: &Rows, widths: &mut Vec<(String, usize)>) -> Vec<Gri
         // Without its first word, `value.address.city` is just as clear and shorter.
         let name = name.strip_prefix("value.").unwrap_or(name);
         let stretches = !rows.is_table && name == "value";
-        let characters = (*width).min(if rows.is_table { MAX_WIDTH } else { 28 }).max(width_of(name));
+        let is_part = !rows.is_table && matches!(name, "key" | "value");
+        let least =
+            if is_part && rows.rows.iter().any(|row| field.text(row).is_none()) { UNKNOWN } else { name };
+        let characters = (*width).min(if rows.is_table { MAX_WIDTH } else { 28 }).max(width_of(least));
         (*width > 0 || rows.is_table && matches!(field, ColumnKind::Cell(_))).then(|| GridColumn {
             field,
             name: name.to_owned(),
             class: classes!(field.class(), stretches.then_some("stretches")),
+            is_part,
             style: format!("--width:{characters}"),
         })
     };
@@ -139,12 +146,15 @@ fn header(columns: &[GridColumn]) -> Html {
 }
 
 fn cells(columns: &[GridColumn], row: &Row) -> Html {
-    let cell = |GridColumn { field, class, style, .. }: &GridColumn| {
+    let cell = |GridColumn { field, class, style, is_part, .. }: &GridColumn| {
         let text = field.text(row).unwrap_or_default();
         let content =
             match transaction_status(&row.transaction_status).filter(|_| *field == ColumnKind::Status) {
                 Some((_, tone, title)) => {
                     html! { <span class={classes!("badge", tone)} {title}>{text.clone()}</span> }
+                }
+                None if *is_part && field.text(row).is_none() => {
+                    html! { <em class="muted" title="The input does not tell">{UNKNOWN}</em> }
                 }
                 None => safe_text(&text),
             };

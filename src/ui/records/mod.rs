@@ -117,7 +117,7 @@ fn Records(&RecordsProps { hidden }: &RecordsProps) -> Html {
                 </div>
                 {progress::lanes(&app, status)}
             </div>
-            if status.rows == 0 { <Findings findings={find::unsearched(browsing, status)} /> }
+            <Findings findings={find::unsearched(browsing, status)} />
         </div>
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::protocol::groups::{Point, Rewind};
 
-/// A curve that reaches this many points is thinned to at most half.
+/// The points that all curves share, and the least and the most that one gets.
+const ALL_POINTS: usize = 1 << 21;
+const MIN_POINTS: usize = 32;
 const MAX_POINTS: usize = 4096;
 const POINTS_A_COLUMN: usize = 4;
 
@@ -23,8 +25,8 @@ pub(super) struct CommitHistory {
 }
 
 impl CommitHistory {
-    /// Applies a commit. `topic_id` is empty if the record has none.
-    pub fn commit(&mut self, point: Point, topic_id: &str, record: u32) {
+    /// Applies a commit. `topic_id` is empty if the record has none. `curves` is how many histories there are.
+    pub fn commit(&mut self, point: Point, topic_id: &str, record: u32, curves: usize) {
         let is_new_topic = !topic_id.is_empty() && !self.topic_id.is_empty() && topic_id != self.topic_id;
         if !topic_id.is_empty() {
             topic_id.clone_into(&mut self.topic_id);
@@ -38,8 +40,9 @@ impl CommitHistory {
         }
         if point.offset >= 0 && self.changes.last().is_none_or(|last| last.offset != point.offset) {
             self.changes.push(self.in_order(point));
-            if self.changes.len() >= MAX_POINTS {
-                self.changes = thin(&self.changes, MAX_POINTS / 2 / POINTS_A_COLUMN);
+            let share = (ALL_POINTS / curves).clamp(MIN_POINTS, MAX_POINTS);
+            if self.changes.len() >= share {
+                self.changes = thin(&self.changes, share / 2 / POINTS_A_COLUMN);
             }
         }
         (self.latest, self.is_deleted, self.record) = (Some(point), false, record);
@@ -110,13 +113,13 @@ mod tests {
     fn a_long_history_keeps_its_extremes_and_its_largest_rewinds() {
         let (mut history, mut random) = (CommitHistory::default(), fastrand::Rng::with_seed(6));
         let (mut offset, mut highest, mut distances) = (10_000_000, 0, Vec::new());
-        history.commit(Point { time: 0, offset }, "", 0);
+        history.commit(Point { time: 0, offset }, "", 0, 1);
         for time in 1..50_000 {
             let step = if random.u8(..) < 8 { -random.i64(1..5_000) } else { random.i64(0..20) };
             distances.extend((step < 0).then_some(step.unsigned_abs()));
             offset += step;
             highest = highest.max(offset);
-            history.commit(Point { time: time + random.i64(-3..3), offset }, "", 0);
+            history.commit(Point { time: time + random.i64(-3..3), offset }, "", 0, 1);
         }
         let curve = history.curve(100);
         assert!(history.changes.len() < MAX_POINTS && curve.len() <= 100 * POINTS_A_COLUMN + 1);
@@ -131,9 +134,9 @@ mod tests {
     #[test]
     fn a_topic_made_again_is_no_rewind() {
         let mut history = CommitHistory::default();
-        history.commit(Point { time: 1, offset: 500 }, "old", 0);
+        history.commit(Point { time: 1, offset: 500 }, "old", 0, 1);
         history.delete(1);
-        history.commit(Point { time: 2, offset: 3 }, "new", 2);
+        history.commit(Point { time: 2, offset: 3 }, "new", 2, 1);
         assert_eq!(history.rewind_count, 0);
     }
 }

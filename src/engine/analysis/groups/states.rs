@@ -17,6 +17,8 @@ pub(super) struct GroupStates {
     pub groups: BTreeMap<String, Group>,
     /// Topic names by id. Any group's records may supply them.
     pub topic_names: BTreeMap<String, String>,
+    /// How many partitions the groups have committed on, in all.
+    curves: usize,
 }
 
 impl GroupStates {
@@ -44,7 +46,7 @@ impl GroupStates {
                 {
                     (*key.topic).clone_into(get_or_add(&mut self.topic_names, topic_id));
                 }
-                apply_commit(group, key, commit, place.record);
+                apply_commit(group, key, commit, place.record, &mut self.curves);
             }
             EntryValue::Other(record_type, value) => {
                 self.topic_names.extend(value.iter().flat_map(named_topics));
@@ -59,12 +61,15 @@ fn without_empty_id(commit: Commit) -> Commit {
     if commit.topic_id == NO_TOPIC_ID { Commit { topic_id: "", ..commit } } else { commit }
 }
 
-fn apply_commit(group: &mut Group, key: &EntryKey, commit: Option<Commit>, record: u32) {
-    let history = get_or_add(&mut group.offsets, &key.topic).entry(key.partition).or_default();
+fn apply_commit(group: &mut Group, key: &EntryKey, commit: Option<Commit>, record: u32, curves: &mut usize) {
+    let history = get_or_add(&mut group.offsets, &key.topic).entry(key.partition).or_insert_with(|| {
+        *curves += 1;
+        Default::default()
+    });
     let Some(Commit { offset, commit_timestamp: time, topic_id }) = commit else {
         return history.delete(record);
     };
-    history.commit(Point { time, offset }, topic_id, record);
+    history.commit(Point { time, offset }, topic_id, record, *curves);
     if group.is_deleted {
         (group.is_deleted, group.protocol) = (false, None);
     }
