@@ -1,6 +1,7 @@
 // `make bench`. With arguments it runs only those parts: `node bench/run.js peers`.
 
 import { cpus } from "node:os";
+import { benchFirstResult } from "./first-result.js";
 import { benchKeystroke } from "./keystroke.js";
 import { benchLargeValues } from "./large-values.js";
 import { benchDumpLog, benchKafkaJs } from "./log-peers.js";
@@ -16,6 +17,7 @@ const PARTS = {
   forms: benchForms,
   exports: benchExports,
   detection: benchDetection,
+  "first-result": benchFirstResult,
   keystroke: benchKeystroke,
   scaling: benchScaling,
   logs: benchLogs,
