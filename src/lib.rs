@@ -15,8 +15,6 @@ pub mod decoder;
 #[cfg(feature = "small-engine")]
 pub mod engine;
 #[cfg(feature = "small-engine")]
-pub mod findings;
-#[cfg(feature = "small-engine")]
 pub mod formats;
 #[cfg(feature = "small-engine")]
 pub mod kafka;

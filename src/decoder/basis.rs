@@ -116,9 +116,7 @@ impl<'a> PartDecoder<'a> {
             || self.candidate_schemas(None).all(|(other, _)| std::ptr::eq(other, schema) || other.is_part);
         match self.topic.profile {
             _ if choice.message.is_some() || choice.format.is_some() && is_only_one() => Basis::Declared,
-            Some(TopicProfile::Schema(..)) if self.belonging(schema) == Belonging::Own || is_only_one() => {
-                Basis::Inferred
-            }
+            Some(TopicProfile::Schema(..)) if self.belonging(schema) == Belonging::Own => Basis::Inferred,
             _ => Basis::Guessed,
         }
     }
@@ -172,7 +170,7 @@ impl<'a> PartDecoder<'a> {
                     for prefix in
                         prefixes.filter(|&it| it.style == Style::Absent && !is_shown(schema, it.message))
                     {
-                        if rivals.len() < MAX_RIVALS && may_fit(file, prefix, bytes) {
+                        if rivals.len() < MAX_RIVALS && may_fit(file, prefix, bytes, Outcome::Complete) {
                             scratch.clear();
                             let other = part.attempt(
                                 &Attempt { prefix: Some(prefix), ..attempt },
@@ -268,6 +266,10 @@ impl<'a> PartDecoder<'a> {
         let (severity, advice) = match (&names[..], frame) {
             ([], Some(_)) => {
                 (Severity::Info, "A schema of the same shape would read it under other names.".to_owned())
+            }
+            ([], None) if decoded.schema.is_some() => {
+                let advice = "A schema of the same shape would read it under other names. If this is the producer's, choose it or its format.";
+                (Severity::Info, advice.to_owned())
             }
             ([], None) => (
                 Severity::Info,

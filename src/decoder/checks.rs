@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::frame_evidence::REPLACEMENT_CHARACTER;
 use super::part::{Decoded, Outcome, PartDecoder};
 use super::profile::TopicProfile;
 use super::setup::SideSetup;
-use crate::decode::{Sink, is_printable};
-use crate::findings;
+use crate::decode::{Sink, is_printable, plural};
+use crate::kafka::commands::offer_capture;
 use crate::kafka::framing::{Frame, Framing};
+use crate::kafka::record::Record;
 use crate::protocol::{Action, Code, Finding, Place, Severity, Side};
-
-pub(super) const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
+use crate::schema;
 
 /// Text with this many replacement characters, and one in every eight characters or more, was binary data.
 const MANY_REPLACED: usize = 4;
@@ -27,12 +28,41 @@ impl<'a> PartDecoder<'a> {
         }
         let is_chosen = self.topic.choice.format.is_some();
         match (bytes.first(), &self.topic.profile) {
+            (None, _) => {}
+            (_, Some(TopicProfile::Format(usual)))
+                if !is_chosen && usual.format == decoded.format && !decoded.is_framed => {}
             _ if decoded.is_framed && self.setup.library.has_shared_ids() => self.check_conflict(bytes, sink),
             _ if decoded.is_framed => {}
             (Some(0), _) if is_chosen => self.check_ignored_frame(decoded, bytes, sink),
-            (None | Some(0), _) => {}
-            (_, Some(TopicProfile::Format(_))) if !is_chosen => {}
+            (_, Some(TopicProfile::Format(_) | TopicProfile::Schema(..))) | (Some(0), _) if !is_chosen => {
+                self.check_unusual(decoded, bytes, first_finding, sink)
+            }
             _ => self.check_unframed(decoded, bytes, first_finding, sink),
+        }
+    }
+
+    /// A record that is not as its topic's others may well be the one that stops a consumer.
+    #[inline(never)]
+    fn check_unusual(&self, decoded: &Decoded, bytes: &[u8], first_finding: usize, sink: &mut Sink) {
+        let (setup, side) = (self.setup, self.side.name());
+        let title = |format: usize| setup.formats[format].format.title();
+        let others = match &self.topic.profile {
+            Some(TopicProfile::Framed(_)) => "name a schema".to_owned(),
+            Some(TopicProfile::Schema(schema, _)) if decoded.schema.is_none() => {
+                format!("read with {}", setup.library.schemas()[*schema].summary.label)
+            }
+            // Whatever is written as text is also plain text.
+            Some(TopicProfile::Format(usual))
+                if usual.format != setup.text || !setup.is_written_as_text(decoded.format) =>
+            {
+                format!("read as {}", title(usual.format))
+            }
+            _ => return,
+        };
+        if sink.findings[first_finding..].iter().all(|finding| finding.severity != Severity::Error) {
+            let problem = format!("The topic's first {side}s {others}, and this one does not.");
+            let advice = "A consumer that expects them all alike may fail on it.";
+            sink.report(Finding::new(Code::UnusualFormat, Severity::Info, problem, advice), 0..bytes.len());
         }
     }
 
@@ -57,7 +87,7 @@ impl<'a> PartDecoder<'a> {
             && decoded.format != self.setup.text
             && count(&sink.json[decoded.data.clone()]) >= replaced;
         if is_binary && !is_explained {
-            let finding = findings::payload::utf8_damage(replaced, first, self.record);
+            let finding = utf8_damage(replaced, first, self.record);
             self.report_cause(finding, first..first + REPLACEMENT_CHARACTER.len(), first_finding, sink);
         }
     }
@@ -69,7 +99,7 @@ impl<'a> PartDecoder<'a> {
         if self.setup.library.with_id(frame.id).len() > 1
             && let [one, other, ..] = self.named_schemas(&frame)[..]
         {
-            sink.report(findings::schema::conflict(frame.id, one, other), 0..frame.length);
+            sink.report(schema::conflict(frame.id, one, other), 0..frame.length);
         }
     }
 
@@ -109,7 +139,7 @@ impl<'a> PartDecoder<'a> {
             if wants_schema { unchosen.read(bytes, &mut Sink::default()).format } else { decoded.format };
         let format = &self.setup.formats[best].format;
         let known = (best != self.setup.bytes).then(|| format.title());
-        let finding = unknown_magic_byte(bytes[0], known, severity);
+        let finding = unknown_magic_byte(self.side, bytes[0], known, severity);
         if wants_schema && known.is_some() && best != decoded.format {
             let action = Action::UseFormat { side: self.side, format: format.name().to_owned() };
             // The cause is known, so the failure's own guess at it would mislead.
@@ -140,12 +170,28 @@ pub(super) fn framed_as_text(frame: &Frame) -> Finding {
 }
 
 /// Bytes without a frame, where one is expected. `format` is what they are instead, if that is known.
-fn unknown_magic_byte(first: u8, format: Option<&str>, severity: Severity) -> Finding {
+fn unknown_magic_byte(side: Side, first: u8, format: Option<&str>, severity: Severity) -> Finding {
     let instead =
         format.map_or("are in no format that is recognised".to_owned(), |format| format!("read as {format}"));
     let problem = format!(
-        "The first byte is 0x{first:02x}, not the magic byte 0x00: these bytes have no schema id, and {instead}."
+        "The {}'s first byte is 0x{first:02x}, not the magic byte 0x00: these bytes have no schema id, and {instead}.",
+        side.name()
     );
     let advice = "A Schema Registry deserializer rejects them with \"Unknown magic byte!\". Use a deserializer for what they are, or have the producer use the registry's serializer.";
     Finding::new(Code::UnknownMagicByte, severity, problem, advice)
+}
+
+/// Binary data was decoded as UTF-8 and encoded again.
+fn utf8_damage(count: usize, first: usize, record: &Record) -> Finding {
+    let problem = format!(
+        "These bytes went through UTF-8 text, which put U+FFFD (ef bf bd) in {}, first at byte {first}; what stood there cannot be recovered.",
+        plural(count, "place")
+    );
+    let finding = Finding::new(
+        Code::Utf8Damage,
+        Severity::Error,
+        problem,
+        "Capture the record into a file, and drop that file here:",
+    );
+    offer_capture(finding, record.topic.as_deref(), record.partition, record.offset)
 }

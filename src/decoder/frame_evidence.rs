@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::checks::REPLACEMENT_CHARACTER;
 use super::part::PartDecoder;
 use super::profile::TopicProfile;
 use crate::decode::is_printable;
@@ -12,6 +11,8 @@ use crate::kafka::schema_id::SchemaId;
 use crate::kafka::topic;
 use crate::protocol::Side;
 use crate::schema::{Belonging, Schema};
+
+pub(super) const REPLACEMENT_CHARACTER: &[u8] = "\u{fffd}".as_bytes();
 
 const USUAL_IDS: Range<i64> = 1..10_000_000;
 
@@ -95,14 +96,19 @@ impl<'a> PartDecoder<'a> {
         }
     }
 
-    /// Whether something else explains the first bytes: a time, a length, or Kafka Streams' own wrapping.
+    /// Whether something else explains the first bytes: a time, a length, numbers, or Kafka Streams' own wrapping.
     fn has_other_cause(&self, frame: &Frame, bytes: &[u8]) -> bool {
         let SchemaId::Number(id) = frame.id else { return self.is_in_streams_topic() };
         let as_time = bytes.first_chunk().map(|&first| i64::from_be_bytes(first));
         let is_time =
             as_time.zip(self.record.timestamp).is_some_and(|(one, own)| one.abs_diff(own) < NEAR_IN_MILLIS);
         let could_be_length = frame.framing != Framing::Confluent || id > 0xff && !CLOUD_IDS.contains(&id);
-        is_time || starts_with_counted_text(bytes) || could_be_length && self.is_in_streams_topic()
+        // A small integer and then another, as in a key of two parts.
+        let is_two_numbers = frame.length == 5 && bytes[4..].starts_with(&[0; 3]);
+        is_time
+            || is_two_numbers
+            || starts_with_counted_text(bytes)
+            || could_be_length && self.is_in_streams_topic()
     }
 
     pub fn is_in_streams_topic(&self) -> bool {

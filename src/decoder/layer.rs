@@ -2,9 +2,9 @@
 
 use super::attempt::Attempt;
 use super::part::{Decoded, Outcome, PartDecoder};
+use super::shortfall;
 use crate::decode::limits::MAX_LAYERS;
 use crate::decode::{Error, Sink, plural};
-use crate::findings;
 use crate::formats::Evidence;
 use crate::kafka::compression::Codec;
 use crate::kafka::layers::{Layer, Unwrapped};
@@ -71,7 +71,13 @@ impl<'a> PartDecoder<'a> {
             format!("there are more than {MAX_LAYERS} layers, which is the limit"),
         );
         sink.report(
-            findings::payload::stopped(&error, sink.span(error.bytes()), "", "The rest is shown as bytes."),
+            shortfall::stopped(
+                &error,
+                self.side,
+                sink.span(error.bytes()),
+                "",
+                "The rest is shown as bytes.",
+            ),
             error.bytes(),
         );
         let read = self.attempt(&Attempt::plain(self.setup.bytes, Outcome::Failed), bytes, sink).ok()?;
@@ -101,8 +107,9 @@ impl<'a> PartDecoder<'a> {
         }
         if let Err(error) = &rest {
             sink.report(
-                findings::payload::stopped(
+                shortfall::stopped(
                     error,
+                    self.side,
                     sink.span(error.bytes()),
                     "",
                     "What came out before that is shown.",

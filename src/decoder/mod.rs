@@ -16,6 +16,7 @@ mod ranking;
 mod remedies;
 mod schema_choice;
 mod setup;
+mod shortfall;
 mod strategy;
 
 use std::{ops::Range, rc::Rc, sync::Arc};

@@ -99,10 +99,19 @@ impl UsualFormat {
     }
 
     fn of(setup: &Setup, format: usize, samples: &[&Sample]) -> Option<Self> {
-        let evidence = || samples.iter().map(|sample| sample.decoded.evidence);
-        let (least, most) = (evidence().min()?, evidence().max()?);
-        let has_one_size = samples.iter().all(|sample| sample.bytes.len() == samples[0].bytes.len());
-        let is_number = has_one_size && matches!(samples[0].bytes.len(), 2 | 4 | 8);
+        let is_number = are_numbers(samples) && !setup.is_written_as_text(format);
+        let evidence = |sample: &&Sample| match is_number {
+            // Roundness is no rule that the next number must follow.
+            true => setup.formats[format]
+                .format
+                .fit(&sample.part.payload(sample.bytes))
+                .evidence
+                .min(Evidence::Likely),
+            false => sample.decoded.evidence,
+        };
+        let (least, most) = (samples.iter().map(evidence).min()?, samples.iter().map(evidence).max()?);
+        // Kafka's serializers put the low byte last, so that one varies.
+        let is_big_endian = is_number && samples.iter().any(|sample| !sample.bytes.ends_with(&[0]));
         // A letter or a digit tells text from everything else, but marks no other format.
         let is_text = format == setup.text;
         let seen =
@@ -112,7 +121,7 @@ impl UsualFormat {
         for first in seen.chain(letters).filter(|_| is_text || least >= Evidence::Likely) {
             openings[usize::from(first >> 6)] |= 1 << (first & 63);
         }
-        Some(Self { format, least, is_guess: most <= Evidence::Weak && !is_number, openings })
+        Some(Self { format, least, is_guess: most <= Evidence::Weak && !is_big_endian, openings })
     }
 }
 
@@ -150,6 +159,15 @@ impl TopicProfile {
             }
         }
         if !is_most(agreeing.len()) {
+            // Large numbers look like floats or text now and then, and are all of one type nevertheless.
+            let all: Vec<_> = samples.iter().collect();
+            if let Vote::Format(format) = vote
+                && is_most(all.len())
+                && are_numbers(&all)
+                && !setup.is_written_as_text(format)
+            {
+                return UsualFormat::of(setup, format, &all).map(Self::Format);
+            }
             let is_doubtful =
                 |sample: &&Sample| !sample.decoded.is_framed && sample.decoded.evidence < Evidence::Likely;
             let is_unknown = vote == Vote::Unknown && is_most(samples.iter().filter(is_doubtful).count());
@@ -165,6 +183,11 @@ impl TopicProfile {
             Vote::Unknown => Some(Self::Unknown),
         }
     }
+}
+
+/// Whether they all have the size of one kind of number.
+fn are_numbers(samples: &[&Sample]) -> bool {
+    [2, 4, 8].iter().any(|&size| samples.iter().all(|sample| sample.bytes.len() == size))
 }
 
 fn read_alone<'a>(

@@ -165,6 +165,8 @@ impl<'a> PartDecoder<'a> {
             self.side == Side::Value && likeliest.summary.id.is_none() && library.has_few_without_id();
         let is_related = library.has_few_without_id() || self.belonging(likeliest) == Belonging::Own;
         let is_text = is_printable(bytes);
+        let as_message =
+            || self.setup.formats[self.setup.protobuf_raw].format.fit(&self.payload(bytes)).evidence;
         if choice.format.is_some() || choice.message.is_some() {
             return ranking
                 .extend([best.if_complete(Evidence::Strong), best.even_if_failing(Evidence::Plausible)]);
@@ -177,13 +179,15 @@ impl<'a> PartDecoder<'a> {
             1..=8 => Evidence::Weak,
             _ if is_related => Evidence::Strong,
             // One of many says no more than that the bytes have the shape of a message.
-            _ => self.setup.formats[self.setup.protobuf_raw]
-                .format
-                .fit(&self.payload(bytes))
-                .evidence
-                .max(Evidence::Weak),
+            _ => as_message().max(Evidence::Weak),
         };
         ranking.push(best.if_complete(evidence));
+        if (is_meant || is_usual || self.belonging(likeliest) == Belonging::Own)
+            && as_message() >= Evidence::Plausible
+        {
+            // A newer writer adds fields.
+            ranking.push(RankedStrategy { strategy: best, evidence: as_message(), needs: Outcome::Remarks });
+        }
         if is_usual && !is_text {
             ranking.push(best.even_if_failing(Evidence::Likely));
         } else if is_meant && self.topic.profile.is_none() {

@@ -6,12 +6,12 @@ use super::attempt::Attempt;
 use super::message_prefix::{Prefix, Style};
 use super::part::{Outcome, PartDecoder};
 use super::schema_choice::{MAX_OTHER_TRIES, MAX_RELATED_TRIES};
+use super::shortfall;
 use crate::decode::{Error, Sink, is_padding, plural};
-use crate::findings::{self, schema::curl};
 use crate::kafka::framing::{Frame, Framing};
 use crate::kafka::schema_id::SchemaId;
 use crate::protocol::{Action, Code, Finding, Role, SchemaKind, Severity, Span};
-use crate::schema::{Belonging, Plan, Schema};
+use crate::schema::{Belonging, Schema, curl};
 
 impl<'a> PartDecoder<'a> {
     #[cold]
@@ -24,14 +24,7 @@ impl<'a> PartDecoder<'a> {
         sink: &mut Sink,
     ) {
         let span = sink.span_of(error);
-        let schema_fault = attempt.schema.and_then(|schema| match (&schema.plan, schema.missing.first()) {
-            (Plan::Broken, _) => findings::schema::broken(schema, Severity::Error),
-            (_, Some(reference)) if error.is_undefined_type() => {
-                let named = schema.missing.iter().find(|reference| error.cause().contains(&reference.name));
-                Some(findings::schema::missing_reference(schema, named.unwrap_or(reference), Severity::Error))
-            }
-            _ => None,
-        });
+        let schema_fault = attempt.schema.and_then(|schema| self.setup.library.fault_behind(schema, error));
         let advice = match attempt.schema {
             _ if error.is_limit() => "What decoded before that is shown.".to_owned(),
             Some(_) if schema_fault.is_some() => String::new(),
@@ -43,7 +36,7 @@ impl<'a> PartDecoder<'a> {
                 self.title_of(attempt)
             ),
         };
-        let finding = findings::payload::stopped(error, span, path, &advice);
+        let finding = shortfall::stopped(error, self.side, span, path, &advice);
         let is_explained = schema_fault.is_some() || error.is_limit();
         sink.report_at(if is_explained { finding } else { self.with_remedy(finding, attempt, body) }, span);
         sink.findings.extend(schema_fault);
@@ -69,13 +62,13 @@ impl<'a> PartDecoder<'a> {
             let is_newline = rest.ends_with(b"\n");
             let name = if is_newline { "newline" } else { "padding" };
             sink.detail(name, Role::Framing, range.clone(), || "not part of the value".into());
-            let finding = findings::payload::padding(rest.len(), is_newline);
+            let finding = shortfall::padding(rest.len(), self.side, is_newline);
             // A newer version's empty fields are zeros too.
             let offered = (!is_newline).then(|| self.related_fit(attempt, body)).flatten();
             sink.report(self.offering(finding, offered), range);
         } else if !rest.is_empty() {
             let read_as = attempt.schema.map_or(self.title_of(attempt), |schema| &schema.summary.label);
-            let finding = findings::payload::bytes_left(rest.len(), sink.span(range.clone()), read_as);
+            let finding = shortfall::bytes_left(rest.len(), self.side, sink.span(range.clone()), read_as);
             sink.report(self.with_remedy(finding, attempt, body), range);
         }
         let mut own = sink.findings[findings_before..].iter_mut();

@@ -9,7 +9,7 @@ use crate::formats::protobuf::wire::WireField;
 use crate::kafka::framing::{Frame, Framing};
 use crate::kafka::{headers, topic};
 use crate::protocol::{SchemaKind, Side};
-use crate::schema::protobuf::{File, Message, MessageId};
+use crate::schema::protobuf::{File, MessageId};
 use crate::schema::{Belonging, Encryption, Schema};
 
 /// How many of a topic's own schemas are tried on one key or value.
@@ -161,7 +161,7 @@ impl<'a> PartDecoder<'a> {
         };
         let mut best: Option<(Outcome, Prefix)> = None;
         for prefix in self.prefixes(attempt.frame, (schema, file), message, body) {
-            if attempt.needs == Outcome::Complete && !may_fit(file, prefix, body) {
+            if !may_fit(file, prefix, body, attempt.needs) {
                 continue;
             }
             let complete = Attempt { prefix: Some(prefix), needs: Outcome::Complete, ..*attempt };
@@ -210,16 +210,22 @@ impl<'a> PartDecoder<'a> {
     }
 }
 
-/// Whether a guessed message has every field that the bytes have. It is far quicker than decoding.
-pub(super) fn may_fit(file: &File, prefix: Prefix, body: &[u8]) -> bool {
+/// Whether a guessed message has the fields that the bytes have: all of them for a complete reading, and most for one
+/// with remarks. It is far quicker than decoding.
+pub(super) fn may_fit(file: &File, prefix: Prefix, body: &[u8], needs: Outcome) -> bool {
     let Some(message) = prefix.message.filter(|_| prefix.style == Style::Absent) else { return true };
     let (message, mut reader) = (&file.pool.messages[message], Reader::new(body));
-    let is_declared = |message: &Message, found: WireField| {
+    let is_declared = |found: WireField| {
         message
             .position_of(found.number)
             .is_some_and(|at| message.fields[at].wire_types.contains(found.wire_type))
     };
     // What does not parse, a final newline for one, is left to the decoder.
-    std::iter::from_fn(|| WireField::read(Some(&mut reader).filter(|reader| !reader.is_empty())?).ok())
-        .all(|found| is_declared(message, found))
+    let fields =
+        std::iter::from_fn(|| WireField::read(Some(&mut reader).filter(|reader| !reader.is_empty())?).ok());
+    match needs {
+        Outcome::Complete => fields.map(is_declared).all(|is_declared| is_declared),
+        Outcome::Remarks => fields.map(|found| if is_declared(found) { 1 } else { -1 }).sum::<i64>() > 0,
+        _ => true,
+    }
 }

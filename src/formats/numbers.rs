@@ -125,7 +125,11 @@ impl Format for FixedWidth {
         // Four printable characters often make an everyday float; eight hardly ever make a double with few digits.
         if *self == Self::Float && float.evidence >= Evidence::Plausible && crate::decode::is_printable(bytes)
         {
-            Fit { evidence: if is_word(bytes) { Evidence::Plausible } else { Evidence::Likely }, ..float }
+            let is_round = significant_digits(f32::from_bits(bits as u32)) <= 4;
+            Fit {
+                evidence: if is_word(bytes) && !is_round { Evidence::Plausible } else { Evidence::Likely },
+                ..float
+            }
         } else {
             float
         }

@@ -32,6 +32,7 @@ pub enum Code {
     // Payloads
     ReadingGuessed,
     UnknownFormat,
+    UnusualFormat,
     Encrypted,
     DecodeFailed,
     LimitExceeded,

@@ -1,10 +1,9 @@
 //! Confluent's data contracts: the metadata and rules that a registry keeps beside a schema.
 
 use md5::{Digest, Md5};
-use prost_types::DescriptorProto;
+use prost_types::{DescriptorProto, FileDescriptorProto};
 use serde_json::Value;
 
-use super::entry::Parsed;
 use super::text::parse_json;
 
 /// As the registry gives them. Each is null if the schema has none.
@@ -73,7 +72,8 @@ impl Contract {
         lists.into_iter().filter_map(Value::as_array).flatten()
     }
 
-    pub fn encryption(&self, parsed: &Parsed, text: &str) -> Option<Encryption> {
+    /// `file` is the schema's, if it is Protobuf.
+    pub fn encryption(&self, file: Option<&FileDescriptorProto>, text: &str) -> Option<Encryption> {
         let of_type =
             |name| self.rules().filter(move |rule| rule["type"] == name && rule["disabled"] != true);
         if of_type("ENCRYPT_PAYLOAD").next().is_some() {
@@ -84,9 +84,9 @@ impl Contract {
         let by_path = self.metadata["tags"].as_object().into_iter().flatten();
         let mut names: Vec<_> =
             by_path.filter(|(_, own)| has_any(own, &tags)).map(|(path, _)| path.clone()).collect();
-        match parsed {
-            Parsed::Protobuf(file) => tagged_in_messages(&file.message_type, &tags, &mut names),
-            _ => tagged_in_json("", &parse_json(text).unwrap_or_default(), &tags, &mut names),
+        match file {
+            Some(file) => tagged_in_messages(&file.message_type, &tags, &mut names),
+            None => tagged_in_json("", &parse_json(text).unwrap_or_default(), &tags, &mut names),
         }
         // A rule whose tags no field has encrypts nothing.
         (tags.is_empty() || !names.is_empty()).then_some(Encryption::Fields(names))

@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::avro::Kind;
-use super::entry::{Entry, Parsed, Reference};
-use super::library::{Directory, distinct_entries};
-use super::protobuf::file_name;
-use super::{Library, Schema, SchemaId};
+use super::entry::{Entry, Reference};
+use super::files::distinct_entries;
+use super::library::Library;
+use super::{Schema, SchemaId};
 use crate::protocol::{SchemaKind, SchemaSource};
 
 /// Starts empty, and grows.
@@ -27,7 +26,6 @@ impl<'a> Excerpt<'a> {
 
     /// Adds the schemas with these labels. Says whether one of them was new.
     pub fn add(&mut self, labels: &[String]) -> bool {
-        let directory = Directory::new(&self.entries);
         let is_wanted =
             |&index: &usize| !self.kept[index] && labels.contains(&self.schemas[index].summary.label);
         let mut waiting: Vec<_> = (0..self.kept.len()).filter(is_wanted).collect();
@@ -36,31 +34,9 @@ impl<'a> Excerpt<'a> {
             if std::mem::replace(&mut self.kept[index], true) {
                 continue;
             }
-            let entry = &self.entries[index];
-            waiting.extend(entry.references.iter().filter_map(|reference| directory.resolve(reference)));
-            if entry.references.is_empty() {
-                waiting.extend((0..self.kept.len()).filter(|&other| self.names(index, other)));
-            }
+            waiting.extend(&self.schemas[index].uses);
         }
         grows
-    }
-
-    /// Whether one schema imports another's file, or uses its type without defining it.
-    fn names(&self, user: usize, other: usize) -> bool {
-        let (entry, types) = (&self.entries[user], &self.schemas[other].summary.types);
-        match (&entry.parsed, self.schemas[user].avro()) {
-            (Parsed::Protobuf(file), _) => {
-                file.dependency.iter().any(|path| file_name(path) == file_name(&self.entries[other].name))
-            }
-            (_, Some(plan))
-                if entry.registered_as.is_empty() && self.entries[other].registered_as.is_empty() =>
-            {
-                let is_named = |kind: &Kind| matches!(kind, Kind::Record(_) | Kind::Enum(_) | Kind::Fixed(_));
-                *types != self.schemas[user].summary.types
-                    && plan.types.iter().any(|used| is_named(&used.kind) && types.contains(&used.name))
-            }
-            _ => false,
-        }
     }
 
     /// Adds every schema.
@@ -112,7 +88,7 @@ fn replies(entry: &Entry) -> Vec<Value> {
         SchemaKind::Protobuf => "PROTOBUF",
         SchemaKind::Json => "JSON",
     };
-    let mut reply = json!({ "schemaType": kind, "schema": entry.text });
+    let mut reply = json!({ "schemaType": kind, "schema": &*entry.text });
     reply["references"] = entry.references.iter().map(reference).collect();
     entry.contract.add_to(&mut reply);
     for id in entry.ids.iter().rev() {

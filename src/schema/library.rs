@@ -1,54 +1,28 @@
 //! All the schemas that the user has given, linked to each other and indexed.
 
+use std::sync::{Arc, OnceLock};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::{self, Entry, Parsed, Reference};
+use super::avro::{self, LazyPlan};
+use super::entry::{Directory, Entry, Parsed};
+use super::files::distinct_entries;
 use super::ranking::{self, Ranks};
-use super::{Plan, Schema, SchemaId, Subject, avro, protobuf};
-use crate::findings;
-use crate::protocol::{Finding, SchemaError, SchemaSource, SchemaSummary, Side};
+use super::{Linked, Plan, Schema, SchemaId, Subject, problems, protobuf, reachable};
+use crate::decode::Error;
+use crate::protocol::{Finding, SchemaSource, SchemaSummary, Side};
 
 /// The schemas that the user has given.
 #[derive(Debug, Default)]
 pub struct Library {
     schemas: Vec<Schema>,
     by_id: FxHashMap<SchemaId, Vec<usize>>,
+    /// It takes compiling every Avro schema, and few inputs need it.
+    by_fingerprint: OnceLock<FxHashMap<SchemaId, Vec<usize>>>,
     ranks: Ranks,
     has_shared_ids: bool,
     findings: Vec<Finding>,
     checksum: u32,
-}
-
-/// What linking gives for one entry.
-pub(super) struct Linked {
-    pub plan: Plan,
-    pub types: Vec<String>,
-    pub missing: Vec<Reference>,
-    pub error: Option<SchemaError>,
-}
-
-impl Linked {
-    pub fn unusable(plan: Plan, error: Option<SchemaError>) -> Self {
-        Self { plan, types: Vec::new(), missing: Vec::new(), error }
-    }
-}
-
-/// Finds entries by what references say of them.
-pub(super) struct Directory<'a> {
-    pub entries: &'a [Entry],
-    registered: FxHashMap<&'a (String, i32), usize>,
-}
-
-impl<'a> Directory<'a> {
-    pub fn new(entries: &'a [Entry]) -> Self {
-        let keys =
-            |(index, entry): (usize, &'a Entry)| entry.registered_as.iter().map(move |key| (key, index));
-        Self { entries, registered: entries.iter().enumerate().flat_map(keys).collect() }
-    }
-
-    pub fn resolve(&self, reference: &Reference) -> Option<usize> {
-        self.registered.get(reference.registered_as.as_ref()?).copied()
-    }
 }
 
 impl Library {
@@ -56,16 +30,19 @@ impl Library {
     pub fn load(sources: &[SchemaSource]) -> Self {
         let entries = distinct_entries(sources);
         let directory = Directory::new(&entries);
-        let (avro, protobuf) = (avro::Linker::new(&directory), protobuf::Linker::new(&directory));
+        let (avro, protobuf) = (Arc::new(avro::Linker::new(&directory)), protobuf::Linker::new(&directory));
         let linked = entries.iter().enumerate().map(|(index, entry)| match &entry.parsed {
-            Parsed::Avro(json) => avro.link(index, json),
+            Parsed::Avro { root_name } => {
+                link_avro(LazyPlan::new(&avro, index), root_name, entry, &directory)
+            }
             Parsed::Protobuf(_) => protobuf.link(index),
             Parsed::Json => Linked::unusable(Plan::Json, None),
             Parsed::Broken(_, error) => Linked::unusable(Plan::Broken, Some(error.clone())),
         });
         let linked: Vec<_> = linked.collect();
-
-        let parts = ranking::parts(&directory, &linked);
+        let mut parts = vec![false; entries.len()];
+        linked.iter().flat_map(|linked| &linked.uses).for_each(|&used| parts[used] = true);
+        drop(protobuf);
 
         let (mut library, mut labels) = (Self::default(), FxHashMap::default());
         for ((entry, linked), is_part) in entries.into_iter().zip(linked).zip(parts) {
@@ -105,25 +82,25 @@ impl Library {
             entry.registered_as.iter().map(|(name, _)| Subject::new(name, &summary.types)).collect();
         subjects.dedup();
         let schema = Schema {
-            encryption: entry.contract.encryption(&entry.parsed, &entry.text),
+            encryption: entry.contract.encryption(entry.parsed.protobuf(), &entry.text),
             ranked_messages: ranking::messages(&linked.plan),
             summary,
             text: entry.text,
             plan: linked.plan,
             subjects,
+            uses: linked.uses,
             missing: linked.missing,
             is_part,
         };
-        self.findings.extend(findings::schema::problems_of(&schema));
+        self.findings.extend(problems::of(&schema));
 
         if let Some(&id) = entry.ids.first() {
             self.has_shared_ids |= self.by_id.contains_key(&id);
             let rival = self.with_id(id).find(|other| may_share_context(other, &schema));
-            let conflict = rival.map(|other| findings::schema::conflict(id, other, &schema));
+            let conflict = rival.map(|other| problems::conflict(id, other, &schema));
             self.findings.extend(conflict);
         }
-        let fingerprint = schema.avro().map(|plan| SchemaId::Fingerprint(plan.fingerprint()));
-        for id in entry.ids.into_iter().chain(fingerprint) {
+        for id in entry.ids {
             self.by_id.entry(id).or_default().push(index);
         }
         self.schemas.push(schema);
@@ -174,7 +151,36 @@ impl Library {
     /// The schemas that an id names. More than one is a conflict.
     #[inline(always)]
     pub fn with_id(&self, id: SchemaId) -> impl ExactSizeIterator<Item = &Schema> {
-        self.select(self.by_id.get(&id).map_or(&[], Vec::as_slice))
+        let index = match id {
+            SchemaId::Fingerprint(_) => self.by_fingerprint.get_or_init(|| self.index_fingerprints()),
+            _ => &self.by_id,
+        };
+        self.select(index.get(&id).map_or(&[], Vec::as_slice))
+    }
+
+    #[cold]
+    fn index_fingerprints(&self) -> FxHashMap<SchemaId, Vec<usize>> {
+        let mut index = FxHashMap::<_, Vec<_>>::default();
+        for (schema, plan) in self.ranked().filter_map(|schema| Some((schema, schema.avro()?))) {
+            index
+                .entry(SchemaId::Fingerprint(plan.fingerprint()))
+                .or_default()
+                .extend(self.position_of(schema));
+        }
+        index
+    }
+
+    /// A schema and all that it refers to, nearest first.
+    pub fn with_references<'a>(&'a self, schema: &'a Schema) -> impl Iterator<Item = &'a Schema> {
+        let uses = |position: usize| self.schemas[position].uses.iter().copied();
+        let reached = self.position_of(schema).map(|position| reachable(position, uses)).unwrap_or_default();
+        std::iter::once(schema).chain(reached.into_iter().skip(1).map(|position| &self.schemas[position]))
+    }
+
+    /// What is wrong with a schema or with those that it refers to, if that and not the bytes caused `error`.
+    pub fn fault_behind(&self, schema: &Schema, error: &Error) -> Option<Finding> {
+        let is_at_fault = error.is_undefined_type() || schema.is_broken();
+        is_at_fault.then(|| problems::behind(self.with_references(schema).collect(), error))?
     }
 
     /// Every schema, likeliest first, whatever the order in which they were loaded.
@@ -260,48 +266,22 @@ fn may_share_context(one: &Schema, other: &Schema) -> bool {
     one.subjects.is_empty() || other.subjects.is_empty() || one.subjects.iter().any(is_shared)
 }
 
-/// A registry lists one schema again for each of its subjects, and for each deletion.
-pub(super) fn distinct_entries(sources: &[SchemaSource]) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
-    let mut by_id = FxHashMap::<SchemaId, Vec<usize>>::default();
-    for (position, source) in sources.iter().enumerate() {
-        for entry in entry::read(source) {
-            if let Some(&id) = entry.ids.first() {
-                let same_id = by_id.entry(id).or_default();
-                if let Some(&twin) = same_id.iter().find(|&&index| is_same_schema(&entries[index], &entry)) {
-                    merge(&mut entries[twin], entry);
-                    continue;
-                }
-                same_id.push(entries.len());
-            }
-            entries.push(Entry { source: position, ..entry });
-        }
+/// A registered record whose references are all loaded is left to be compiled when it is first used.
+fn link_avro(plan: LazyPlan, root_name: &Option<String>, entry: &Entry, directory: &Directory) -> Linked {
+    let referred: Option<Vec<_>> =
+        entry.references.iter().map(|reference| directory.resolve(reference)).collect();
+    if let (Some(name), Some(uses)) = (root_name, referred) {
+        return Linked { types: vec![name.clone()], uses, ..Linked::unusable(Plan::Avro(plan), None) };
     }
-    entries
-}
-
-fn is_same_schema(one: &Entry, other: &Entry) -> bool {
-    let references_agree =
-        one.references == other.references || one.references.is_empty() || other.references.is_empty();
-    references_agree
-        && match (&one.parsed, &other.parsed) {
-            (Parsed::Avro(one), Parsed::Avro(other)) => one == other,
-            _ => one.text.split_whitespace().eq(other.text.split_whitespace()),
-        }
-}
-
-fn merge(kept: &mut Entry, twin: Entry) {
-    kept.registered_as.extend(twin.registered_as);
-    if kept.contract == Default::default() {
-        kept.contract = twin.contract;
-    }
-    if kept.references.is_empty() {
-        kept.references = twin.references;
-    }
-    for id in twin.ids {
-        if !kept.ids.contains(&id) {
-            kept.ids.push(id);
-        }
+    let types = Vec::from_iter(plan.get().map(|plan| plan.types[plan.root].name.clone()));
+    let linked = plan.linked();
+    let (uses, missing, error) = (linked.uses.clone(), linked.missing.clone(), linked.error.clone());
+    Linked {
+        plan: if types.is_empty() { Plan::Broken } else { Plan::Avro(plan) },
+        types,
+        uses,
+        missing,
+        error,
     }
 }
 

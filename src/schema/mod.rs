@@ -4,8 +4,11 @@ pub mod avro;
 mod contract;
 mod entry;
 mod excerpt;
+mod files;
 mod library;
 mod meaning;
+mod parse;
+mod problems;
 pub mod protobuf;
 mod ranking;
 mod recognise;
@@ -22,22 +25,26 @@ pub use entry::Reference;
 pub use excerpt::Excerpt;
 pub use library::Library;
 pub use meaning::Meaning;
+pub use problems::{conflict, curl};
 pub use recognise::{recognises, stated_ids};
+pub use registry::LOSS;
 pub use subject::{Belonging, Subject};
 
 use crate::kafka::record::Record;
 pub use crate::kafka::schema_id::SchemaId;
-use crate::protocol::{SchemaError, SchemaSource, SchemaSummary, Side};
+use crate::protocol::{SchemaError, SchemaKind, SchemaSource, SchemaSummary, Side};
 
 /// One schema, ready to read with.
 #[derive(Debug)]
 pub struct Schema {
     pub summary: SchemaSummary,
     /// Its source text.
-    pub text: String,
+    pub text: Arc<str>,
     pub plan: Plan,
     /// Every subject that it is registered under.
     pub subjects: Vec<Subject>,
+    /// The positions in the library of the schemas that it refers to.
+    pub uses: Vec<usize>,
     /// The schemas it refers to that are not loaded.
     pub missing: Vec<Reference>,
     /// Whether another schema imports it or refers to it. Records are seldom written with such a one.
@@ -50,7 +57,7 @@ pub struct Schema {
 /// What a schema compiles to.
 #[derive(Debug)]
 pub enum Plan {
-    Avro(avro::Plan),
+    Avro(avro::LazyPlan),
     Protobuf(protobuf::File),
     /// JSON reads without its schema.
     Json,
@@ -58,7 +65,35 @@ pub enum Plan {
     Broken,
 }
 
+/// What linking gives for one schema.
+struct Linked {
+    plan: Plan,
+    types: Vec<String>,
+    uses: Vec<usize>,
+    missing: Vec<Reference>,
+    error: Option<SchemaError>,
+}
+
+impl Linked {
+    fn unusable(plan: Plan, error: Option<SchemaError>) -> Self {
+        Self { plan, types: Vec::new(), uses: Vec::new(), missing: Vec::new(), error }
+    }
+}
+
 impl Schema {
+    /// What is wrong with it. Unlike its summary, this compiles it if that is still to do.
+    pub fn error(&self) -> Option<&SchemaError> {
+        match &self.plan {
+            Plan::Avro(plan) => plan.linked().error.as_ref(),
+            _ => self.summary.error.as_ref(),
+        }
+    }
+
+    /// Whether it can read nothing at all.
+    pub fn is_broken(&self) -> bool {
+        self.summary.kind != SchemaKind::Json && self.avro().is_none() && self.protobuf().is_none()
+    }
+
     /// The Avro schema that a file carries inside it. `name` says where it came from.
     pub fn embedded_avro(name: &str, json: &[u8]) -> Result<Arc<Self>, SchemaError> {
         let source = SchemaSource { id: None, name: name.to_owned(), bytes: json.to_vec() };
@@ -93,7 +128,7 @@ impl Schema {
     /// Its plan, if it is a usable Avro schema.
     #[inline]
     pub fn avro(&self) -> Option<&avro::Plan> {
-        if let Plan::Avro(plan) = &self.plan { Some(plan) } else { None }
+        if let Plan::Avro(plan) = &self.plan { plan.get() } else { None }
     }
 
     /// Its messages, if it is a usable Protobuf schema.

@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::Parsed;
-use super::library::{Directory, Linked};
-use super::protobuf::{self, MessageId, file_name};
+use super::protobuf::{self, MessageId};
 use super::{Plan, Schema};
 use crate::protocol::Side;
 
@@ -59,30 +57,6 @@ impl Ranks {
 pub(super) fn rank(schema: &Schema) -> impl Ord + use<'_> {
     let summary = &schema.summary;
     (schema.is_part, Reverse(summary.version), &summary.source_name, &summary.id, &schema.text)
-}
-
-/// For each entry, whether another imports it or uses its type.
-pub(super) fn parts(directory: &Directory, linked: &[Linked]) -> Vec<bool> {
-    let (mut referred, mut imports, mut used_types) =
-        (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-    for (entry, linked) in directory.entries.iter().zip(linked) {
-        referred.extend(entry.references.iter().filter_map(|reference| directory.resolve(reference)));
-        match (&entry.parsed, &linked.plan) {
-            (Parsed::Protobuf(file), _) => imports.extend(file.dependency.iter().map(|path| file_name(path))),
-            (_, Plan::Avro(plan)) => {
-                let root = &plan.types[plan.root].name;
-                used_types.extend(plan.types.iter().map(|used| &used.name).filter(|&name| name != root));
-            }
-            _ => {}
-        }
-    }
-    let entries = directory.entries.iter().zip(linked).enumerate();
-    let is_part = entries.map(|(position, (entry, linked))| match &linked.plan {
-        _ if !entry.registered_as.is_empty() => referred.contains(&position),
-        Plan::Avro(plan) => used_types.contains(&plan.types[plan.root].name),
-        _ => imports.contains(file_name(&entry.name)),
-    });
-    is_part.collect()
 }
 
 /// A file's messages, those that no other one holds first.

@@ -36,7 +36,7 @@ pub fn recognises(name: &str, head: &[u8]) -> bool {
 
 /// The ids that a registry's reply or dump gives its own schemas.
 pub fn stated_ids(source: &SchemaSource) -> Vec<String> {
-    let entries = registry::entries(&source.name, &text_of(&source.bytes), &source.bytes);
+    let entries = registry::entries(&source.name, &text_of(&source.bytes));
     entries.iter().flat_map(|entry| &entry.ids).map(ToString::to_string).collect()
 }
 

@@ -1,89 +1,43 @@
-//! Schemas as a Schema Registry hands them out: saved replies, and dumps of the `_schemas` topic.
+//! Schemas as a Schema Registry hands them out: its replies, and the values of the `_schemas` topic.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use md5::{Digest, Md5};
 use prost::Message;
 use prost_types::FileDescriptorProto;
-use serde_json::{Deserializer, Value};
+use serde_json::{Deserializer, Value, value::RawValue};
 use uuid::Uuid;
 
-use super::SchemaId;
 use super::contract::Contract;
-use super::entry::{self, Entry, Parsed, Reference};
-use super::subject;
-use crate::kafka::compression::decompress;
-use crate::kafka::log::{self, Batch};
-use crate::kafka::record::Record;
-use crate::protocol::{SchemaKind, Severity};
-use crate::sources::text::{self, FormContent, FormReading};
+use super::entry::{Entry, Parsed, Reference};
+use super::parse::parse;
+use super::{SchemaId, subject};
+use crate::protocol::SchemaKind;
 
-/// The registered schemas in a file, which is given both as text and as it was. None, if it is something else.
-pub(super) fn entries(name: &str, text: &str, bytes: &[u8]) -> Vec<Entry> {
-    if log::starts_with_batch(bytes) {
-        return in_segment(name, bytes);
-    }
-    let mut entries = Vec::new();
+/// In a listing made from a dump, the member that says why some schemas may be lost.
+pub const LOSS: &str = "lostSchemas";
+
+/// The registered schemas in a text of replies. None, if it is something else.
+pub(super) fn entries(name: &str, text: &str) -> Vec<Entry> {
     // What stands before the JSON is a shell prompt, or the headers that `curl -i` prints.
-    let json =
-        text.find("\n{").or_else(|| text.find("\n[")).filter(|_| !text.trim_start().starts_with(['{', '[']));
-    harvest_all(name, &text.as_bytes()[json.unwrap_or(0)..], &mut entries);
-    let may_be_a_dump = text.contains("_schemas") || text.contains("keytype") || text.contains("subject\\\"");
-    if may_be_a_dump {
-        entries.extend(in_dump(name, bytes));
-    }
-    entries
-}
-
-/// Lines that were lost may have held schemas, so that is reported beside the rest.
-fn in_dump(name: &str, bytes: &[u8]) -> Vec<Entry> {
-    let (mut entries, FormReading { content, findings, .. }) = (Vec::new(), text::read(bytes, None));
-    if let FormContent::Records(records) = content {
-        for value in records.iter().filter_map(|record| record.value.bytes()) {
-            harvest_all(name, value, &mut entries);
-        }
-    }
-    let loss =
-        findings.iter().find(|finding| finding.severity == Severity::Error).filter(|_| !entries.is_empty());
-    entries.extend(loss.map(|loss| {
-        Entry::broken(name, format!("part of the dump is lost ({})", loss.problem.trim_end_matches('.')))
-    }));
-    entries
-}
-
-fn in_segment(name: &str, mut rest: &[u8]) -> Vec<Entry> {
+    let after_prompt = || text.find("\n{").or_else(|| text.find("\n["));
+    let start = if text.trim_start().starts_with(['{', '[']) { None } else { after_prompt() };
     let mut entries = Vec::new();
-    while rest.iter().any(|&byte| byte != 0) {
-        let size = Batch::new(rest).and_then(Batch::stated_size);
-        let batch =
-            size.and_then(|size| Batch::new(rest.split_off(..size)?)).filter(|batch| batch.is_intact());
-        let each = &mut |record: &Record, _| {
-            harvest_all(name, record.value.bytes().unwrap_or_default(), &mut entries)
-        };
-        let scratch = (&decompress as &log::Decompress, &mut Vec::new());
-        if batch
-            .is_none_or(|batch| log::read_records(batch, &Record::default(), scratch, None, each).is_err())
-        {
-            entries.push(Entry::broken(
-                name,
-                "the segment is damaged or cut short, so schemas may be lost".into(),
-            ));
-            break;
-        }
-    }
-    if entries.is_empty() {
-        entries.push(Entry::broken(name, "it is a log segment that holds no schema".into()));
+    for json in
+        Deserializer::from_str(&text[start.unwrap_or(0)..]).into_iter::<&RawValue>().map_while(Result::ok)
+    {
+        // One at a time, as a tree of a whole listing would take several times its size.
+        let replies = serde_json::from_str(json.get()).unwrap_or_else(|_| vec![json]);
+        let parsed =
+            replies.into_iter().filter_map(|reply: &RawValue| serde_json::from_str(reply.get()).ok());
+        entries.extend(parsed.filter_map(|reply| from_reply(name, &reply)));
     }
     entries
-}
-
-fn harvest_all(name: &str, json: &[u8], entries: &mut Vec<Entry>) {
-    for value in Deserializer::from_slice(json).into_iter::<Value>().map_while(Result::ok) {
-        let replies = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-        entries.extend(replies.iter().filter_map(|reply| from_reply(name, reply)));
-    }
 }
 
 fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
+    if let Some(cause) = reply[LOSS].as_str() {
+        return Some(Entry::broken(name, cause.to_owned()));
+    }
     if let (Some(code), Some(message)) = (reply["error_code"].as_i64(), reply["message"].as_str()) {
         return Some(Entry::broken(
             name,
@@ -105,7 +59,7 @@ fn from_reply(name: &str, reply: &Value) -> Option<Entry> {
         BASE64_STANDARD.decode(text).ok().and_then(|bytes| FileDescriptorProto::decode(&*bytes).ok());
     let mut entry = match serialized.filter(|_| kind == SchemaKind::Protobuf) {
         Some(file) => Entry::new(name, super::protobuf::outline(&file), Parsed::Protobuf(Box::new(file))),
-        None => Entry::new(name, text.to_owned(), entry::parse(name, text, Some(kind))),
+        None => Entry::new(name, text.to_owned(), parse(name, text, Some(kind))),
     };
     entry.registered_as.extend(subject_and_version(reply));
     let references = reply["references"].as_array().into_iter().flatten();

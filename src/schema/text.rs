@@ -18,6 +18,10 @@ pub(super) fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     charset::decode_lossily(encoding, rest)
 }
 
+pub(super) fn parse_json_with_comments(text: &str) -> Result<Value, SchemaError> {
+    parse_json(&without_comments(text))
+}
+
 /// serde_json's own limit would refuse records inside records from 32 levels on.
 pub(super) fn parse_json(json: &str) -> Result<Value, SchemaError> {
     if let Some(at) = too_deep_at(json) {

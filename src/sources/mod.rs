@@ -12,6 +12,7 @@ mod kinds;
 mod large_dump;
 mod parsed;
 pub mod schema_file;
+pub mod schema_dumps;
 mod segment;
 pub mod side_file;
 mod source;

@@ -101,6 +101,7 @@ fn a_time_or_a_length_is_no_schema_id() {
     };
     for record in [
         timed,
+        of_topic("t", b"\0\0\0\x07\0\0\0\0\0\0\0\x09"),
         of_topic("t", b"\0\0\0\x05hello\0\0\0\x01"),
         of_topic("t", b"\0\xff\xff\xff\xfe\x99\x98\x97\x96"),
     ] {
@@ -271,4 +272,38 @@ fn azures_id_is_read_from_the_header_and_from_the_old_prefix() {
         assert_eq!((&line["value"]["schemaId"], &line["value"]["data"]["cents"]), (&json!(id), &json!(500)));
         assert_eq!(codes(&crate::support::line(&mut decoder(&[]), &record)), ["schema-missing"]);
     }
+}
+
+#[test]
+fn a_topic_of_numbers_has_one_type_though_some_spell_text() {
+    let mut random = Rng::with_seed(9);
+    let temperatures = (150..300).map(|tenths| (tenths as f32 / 10.0).to_be_bytes());
+    let keys = (0..300).map(|_| random.i32(100_000_000..2_000_000_000).to_be_bytes());
+    for (format, values) in [("float", Vec::from_iter(temperatures)), ("int32", keys.collect())] {
+        let records: Vec<_> = values.iter().map(|value| of_topic("t", value)).collect();
+        for line in lines(&mut decoder(&[]), &records) {
+            assert_eq!((&line["value"]["format"], codes(&line)), (&json!(format), vec![]), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_schema_that_nothing_ties_to_a_topic_stays_a_guess_and_survives_a_new_field() {
+    let ship =
+        source(None, "ship.proto", "syntax = 'proto3'; message Ship { string id = 1; int32 cost = 2; }");
+    let (old, new) = (b"\x0a\x05S-001\x10\x64", b"\x0a\x05S-001\x10\x64\x20\x01");
+    let records: Vec<_> =
+        [&old[..]; 8].into_iter().chain([&new[..]]).map(|value| of_topic("t", value)).collect();
+    let lines = lines(&mut decoder(&[ship]), &records);
+    assert_eq!(codes(&lines[0]), ["reading-guessed"]);
+    assert_eq!((&lines[8]["value"]["data"]["cost"], codes(&lines[8])[0]), (&json!(100), "unknown-field"));
+}
+
+#[test]
+fn a_record_unlike_its_topics_others_is_pointed_out() {
+    let values = [&br#"{"id":1}"#[..]; 8].into_iter().chain([&b"id=4"[..], b"{'id': 1}"]);
+    let lines = lines(&mut decoder(&[]), &values.map(|value| of_topic("t", value)).collect::<Vec<_>>());
+    assert!(
+        codes(&lines[0]).is_empty() && lines[8..].iter().all(|line| codes(line).contains(&"unusual-format"))
+    );
 }

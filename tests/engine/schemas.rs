@@ -164,7 +164,31 @@ fn a_dump_with_a_lost_line_keeps_the_rest_and_says_so() {
     let payload = json!({"subject": "s", "version": 1, "id": 3, "schema": address("city")}).to_string();
     let line = json!({"topic": "_schemas", "partition": 0, "offset": 0, "key": "{}", "payload": payload})
         .to_string();
-    let library = Library::load(&[source(None, "dump.jsonl", &format!("{line}\n{}\n{line}\n", &line[..70]))]);
+    let library = magicbyte::sources::schema_dumps::load_schemas(&[source(
+        None,
+        "dump.jsonl",
+        &format!("{line}\n{}\n{line}\n", &line[..70]),
+    )]);
     assert!(library.by_label("schema 3").is_some());
     assert!(library.findings()[0].problem.contains("part of the dump is lost"), "{:?}", library.findings());
+}
+
+#[test]
+fn types_are_shared_along_a_long_chain_and_around_a_circle() {
+    let link = |number: usize| {
+        let next = json!(["null", format!("T{}", (number + 1) % 3000)]);
+        let schema = json!({"type": "record", "name": format!("T{number}"), "fields": [{"name": "next", "type": next}]});
+        source((number == 0).then_some("7"), &format!("t{number}.avsc"), &schema.to_string())
+    };
+    let mut decoder = decoder(&(0..3000).map(link).collect::<Vec<_>>());
+    let expected = json!({"next": {"T1": {"next": {"T2": {"next": null}}}}});
+    assert_eq!(data_explained(&mut decoder, &framed(7, b"\x02\x02\x00")), expected);
+}
+
+#[test]
+fn an_error_in_a_registered_schema_is_reported_by_the_records_that_need_it() {
+    let broken = r#"{"type":"record","name":"C","fields":[{"name":"x","type":{"type":"array"}}]}"#;
+    let replies = json!([{"subject": "c-value", "version": 1, "id": 7, "schema": broken}]);
+    let line = value_line(&mut decoder(&[listing(replies)]), &framed(7, b"\x02\x02\x00\x00"));
+    assert!(codes(&line).contains(&"schema-invalid") && messages(&line).contains("has no `items`"), "{line}");
 }

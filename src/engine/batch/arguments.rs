@@ -11,6 +11,7 @@ use crate::protocol::records::{ExportFormat, Filter, Order, Scope, Search};
 use crate::protocol::{Choice, Choices, Options};
 use crate::schema::Library;
 use crate::sources;
+use crate::sources::schema_dumps::load_schemas;
 
 /// How to read, filter and write records.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -113,7 +114,7 @@ fn unless_auto(name: &Option<String>) -> Option<String> {
 impl Arguments {
     /// Loads the schemas, which must hold the message that was named. If one is broken, its finding says more.
     pub fn library(&self, schemas: &[SchemaSource]) -> Result<Arc<Library>, String> {
-        let library = Library::load(schemas);
+        let library = load_schemas(schemas);
         if let Some(name) = self.message.as_deref().filter(|_| library.findings().is_empty()) {
             library.require_message(name)?;
         }

@@ -8,6 +8,7 @@ use crate::decode::charset;
 use crate::protocol::encode::{Draft, FramingChoice, PartText};
 use crate::protocol::{SchemaKind, SchemaSource};
 use crate::schema::Library;
+use crate::sources::schema_dumps::load_schemas;
 
 /// What to make of the record.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -124,7 +125,7 @@ impl EncodeArguments {
     /// Encodes `text` as the value. Every output but `Raw` is text, without a final newline.
     pub fn run(&self, text: &str, schemas: &[SchemaSource]) -> Result<Vec<u8>, String> {
         self.check()?;
-        let library = Library::load(schemas);
+        let library = load_schemas(schemas);
         let encoder = Encoder::new(&library).omitting_nulls(self.avro_omit_nulls);
         let record = encoder.record(&self.draft(text, &encoder)?)?;
         let value =

@@ -99,7 +99,7 @@ impl PartOpener<'_> {
             is_confluent: frame.is_some_and(|frame| frame.framing == Framing::Confluent),
             is_glue,
             body: start..end,
-            file_schema: self.file_schema().map(|schema| (schema.summary.clone(), schema.text.clone())),
+            file_schema: self.file_schema().map(|schema| (schema.summary.clone(), schema.text.to_string())),
             naming_headers: frame.filter(|frame| frame.length == 0).map(|_| headers.to_owned()),
             ..OriginalPart::default()
         };

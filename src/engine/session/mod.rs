@@ -33,6 +33,7 @@ use crate::protocol::session::{Configure, LoadSchemas, LoadedSchemas, Open, Open
 use crate::protocol::{Options, SchemaSource};
 use crate::schema::Library;
 use export::Exporting;
+use crate::sources::schema_dumps::as_listing;
 use inspect::Inspection;
 pub use router::Router;
 use workers::Workers;
@@ -148,6 +149,7 @@ impl Session {
     }
 
     fn load_schemas(&mut self, LoadSchemas(sources): LoadSchemas) -> Result<LoadedSchemas, String> {
+        let sources: Vec<_> = sources.into_iter().map(as_listing).collect();
         (self.library, self.schemas) = (Arc::new(Library::load(&sources)), sources);
         self.decode_anew(self.decoders.with(self.decoders.options().clone(), self.library.clone())?)?;
         let schemas = self.library.schemas().iter().map(|schema| schema.summary.clone()).collect();

@@ -6,12 +6,12 @@ use crate::decode::limits::MAX_EMPTY_ITEMS;
 use crate::decode::{Error, Reader, Result, Sink, plural, unzigzag, values, zigzag_note};
 use crate::protocol::{Options, Role};
 use crate::schema::Meaning;
-use crate::schema::avro::{Branch, Field, Kind, Plan, Type, TypeId};
+use crate::schema::avro::{Branch, Field, Plan, Type, TypeId, TypeKind, Types};
 
 const FLOAT_NOTE: &str = "IEEE 754, little-endian";
 
 struct DatumWalker<'a> {
-    types: &'a [Type],
+    types: &'a Types,
     options: &'a Options,
     reader: Reader<'a>,
     sink: &'a mut Sink,
@@ -95,31 +95,31 @@ impl<'a> DatumWalker<'a> {
     fn value(&mut self, found: &'a Type) -> Result<()> {
         let start = self.reader.position();
         match found.kind {
-            Kind::String => {
+            TypeKind::String => {
                 let text = length_prefixed(&mut self.reader, self.sink)?;
                 self.sink.utf8(self.reader.bytes(), text)?;
                 self.sink.describe(&found.label, String::new);
             }
-            Kind::Int | Kind::Long => {
+            TypeKind::Int | TypeKind::Long => {
                 let value = unzigzag(self.reader.uvarint_value()?);
-                if matches!(found.kind, Kind::Int) {
+                if matches!(found.kind, TypeKind::Int) {
                     self.reader.narrow(start, value)?;
                 }
                 found.meaning.write_integer(value, self.reader.since(start), self.sink);
                 self.sink.describe(&found.label, move || zigzag_note(value) + &found.meaning.counts());
             }
-            Kind::Double => {
+            TypeKind::Double => {
                 self.sink.float(f64::from_le_bytes(self.reader.array()?), self.reader.since(start));
                 self.sink.describe(&found.label, || FLOAT_NOTE.into());
             }
-            Kind::Boolean => {
+            TypeKind::Boolean => {
                 match self.reader.u8()? {
                     byte @ (0 | 1) => self.sink.bool(byte == 1, start..start + 1),
                     byte => return Err(no_boolean(start, byte)),
                 }
                 self.sink.describe(&found.label, String::new);
             }
-            Kind::Record(ref fields) if found.meaning != Meaning::VariableDecimal => {
+            TypeKind::Record(ref fields) if found.meaning != Meaning::VariableDecimal => {
                 self.record(found, fields)?
             }
             _ => self.compound(found)?,
@@ -130,34 +130,36 @@ impl<'a> DatumWalker<'a> {
     fn compound(&mut self, found: &'a Type) -> Result<()> {
         let start = self.reader.position();
         match &found.kind {
-            Kind::Record(_) => self.variable_decimal()?,
-            Kind::Union(branches) => return self.branch(branches).and_then(|branch| self.in_branch(branch)),
-            Kind::Array(items) => return self.collection(found, &self.types[*items], false),
-            Kind::Map(values) => return self.collection(found, &self.types[*values], true),
-            Kind::String | Kind::Int | Kind::Long | Kind::Double | Kind::Boolean => {
+            TypeKind::Record(_) => self.variable_decimal()?,
+            TypeKind::Union(branches) => {
+                return self.branch(branches).and_then(|branch| self.in_branch(branch));
+            }
+            TypeKind::Array(items) => return self.collection(found, &self.types[*items], false),
+            TypeKind::Map(values) => return self.collection(found, &self.types[*values], true),
+            TypeKind::String | TypeKind::Int | TypeKind::Long | TypeKind::Double | TypeKind::Boolean => {
                 unreachable!("`value` reads these")
             }
-            Kind::Null => self.sink.null(start..start),
-            Kind::Float => {
+            TypeKind::Null => self.sink.null(start..start),
+            TypeKind::Float => {
                 self.sink.float(f32::from_le_bytes(self.reader.array()?), self.reader.since(start))
             }
-            Kind::Bytes => {
+            TypeKind::Bytes => {
                 let bytes = length_prefixed(&mut self.reader, self.sink)?;
                 return write_bytes(found, self.reader.bytes(), bytes, self.sink);
             }
-            Kind::Fixed(size) => {
+            TypeKind::Fixed(size) => {
                 let bytes = self.reader.skip((*size).into())?;
                 return write_bytes(found, self.reader.bytes(), bytes, self.sink);
             }
-            Kind::Enum(symbols) => {
+            TypeKind::Enum(symbols) => {
                 let (index, symbol) = self.choose(symbols, "enum", "symbol")?;
                 self.sink.symbol(symbol, self.reader.since(start));
                 self.sink.describe(&found.label, move || format!("symbol number: {}", zigzag_note(index)));
                 return Ok(());
             }
-            Kind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
+            TypeKind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
         }
-        let is_float = matches!(found.kind, Kind::Float);
+        let is_float = matches!(found.kind, TypeKind::Float);
         self.sink.describe(&found.label, || if is_float { FLOAT_NOTE.into() } else { String::new() });
         Ok(())
     }
@@ -175,7 +177,7 @@ impl<'a> DatumWalker<'a> {
                 continue;
             }
             let inner = &self.types[field.type_id];
-            if matches!(inner.kind, Kind::Null) {
+            if matches!(inner.kind, TypeKind::Null) {
                 self.null_field(field, start..start);
                 continue;
             }

@@ -13,7 +13,7 @@ use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue, counterpart
 use crate::formats::format::{Encode, Payload};
 use crate::kafka::varint::{measured, zigzag};
 use crate::protocol::SchemaKind;
-use crate::schema::avro::{Field, Kind, Plan, Type, TypeId};
+use crate::schema::avro::{Field, Plan, Type, TypeId, TypeKind};
 use crate::schema::{Meaning, Schema};
 
 impl Encode for Avro {
@@ -37,7 +37,7 @@ impl Encode for Avro {
         )?;
         // Confluent's serializers write a schema that is just `bytes` without its length.
         let mut reader = Reader::new(&writer.out);
-        if payload.is_confluent && matches!(plan.types[plan.root].kind, Kind::Bytes) {
+        if payload.is_confluent && matches!(plan.types[plan.root].kind, TypeKind::Bytes) {
             _ = reader.varlong();
         }
         Ok(reader.rest().to_vec())
@@ -89,19 +89,19 @@ impl<'a> DatumWriter<'a> {
         }
         let of_type = &self.plan.types[id];
         // A union is no level of plain JSON.
-        let level = usize::from(!matches!(of_type.kind, Kind::Union(_)));
+        let level = usize::from(!matches!(of_type.kind, TypeKind::Union(_)));
         self.depth += level;
         self.values_tried += 1;
         let written = match &of_type.kind {
-            Kind::Record(_)
+            TypeKind::Record(_)
                 if of_type.meaning == Meaning::VariableDecimal && !matches!(json, JsonValue::Object(_)) =>
             {
                 self.decimal_record(json)
             }
-            Kind::Record(fields) => self.record(&of_type.name, fields, json, original),
-            Kind::Union(branches) => self.union(branches, json, original),
-            &Kind::Array(items) => self.array(items, json, original),
-            &Kind::Map(values) => self.map(values, json, original),
+            TypeKind::Record(fields) => self.record(&of_type.name, fields, json, original),
+            TypeKind::Union(branches) => self.union(branches, json, original),
+            &TypeKind::Array(items) => self.array(items, json, original),
+            &TypeKind::Map(values) => self.map(values, json, original),
             _ => self.scalar(of_type, json),
         };
         self.depth -= level;
@@ -110,28 +110,28 @@ impl<'a> DatumWriter<'a> {
 
     fn scalar(&mut self, of_type: &Type, json: &JsonValue) -> EncodeResult<()> {
         match &of_type.kind {
-            Kind::Null if *json == JsonValue::Null => {}
-            Kind::Null => return Err(json.is_not("null")),
-            Kind::Boolean => self.out.push(json.boolean()?.into()),
-            Kind::Int => {
+            TypeKind::Null if *json == JsonValue::Null => {}
+            TypeKind::Null => return Err(json.is_not("null")),
+            TypeKind::Boolean => self.out.push(json.boolean()?.into()),
+            TypeKind::Int => {
                 zigzag(&mut self.out, scalars::meant_integer(json, of_type.meaning, signed(32))? as i64)
             }
-            Kind::Long => {
+            TypeKind::Long => {
                 zigzag(&mut self.out, scalars::meant_integer(json, of_type.meaning, signed(64))? as i64)
             }
-            Kind::Float => self.out.extend(scalars::float(json)?.to_le_bytes()),
-            Kind::Double => self.out.extend(scalars::double(json)?.to_le_bytes()),
-            Kind::String => {
+            TypeKind::Float => self.out.extend(scalars::float(json)?.to_le_bytes()),
+            TypeKind::Double => self.out.extend(scalars::double(json)?.to_le_bytes()),
+            TypeKind::String => {
                 if of_type.meaning == Meaning::Uuid {
                     scalars::uuid(json)?;
                 }
                 measured(&mut self.out, json.string("a string")?.as_bytes());
             }
-            Kind::Bytes => {
+            TypeKind::Bytes => {
                 let bytes = self.bytes(of_type, json, None)?;
                 measured(&mut self.out, &bytes);
             }
-            &Kind::Fixed(size) => {
+            &TypeKind::Fixed(size) => {
                 let bytes = self.bytes(of_type, json, Some(size as usize))?;
                 if bytes.len() != size as usize {
                     return Err(EncodeError::new(format!(
@@ -142,7 +142,7 @@ impl<'a> DatumWriter<'a> {
                 }
                 self.out.extend(bytes);
             }
-            Kind::Enum(symbols) => {
+            TypeKind::Enum(symbols) => {
                 let position = symbols
                     .iter()
                     .position(|symbol| matches!(json, JsonValue::String(text) if text == symbol));
@@ -242,8 +242,8 @@ impl<'a> DatumWriter<'a> {
 
     fn can_be_null(&self, id: TypeId) -> bool {
         match &self.plan.types[id].kind {
-            Kind::Union(branches) => branches.iter().any(|branch| branch.is_null),
-            kind => matches!(kind, Kind::Null),
+            TypeKind::Union(branches) => branches.iter().any(|branch| branch.is_null),
+            kind => matches!(kind, TypeKind::Null),
         }
     }
 

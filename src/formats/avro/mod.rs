@@ -10,7 +10,7 @@ use super::format::{Encode, Evidence, Fit, Format, Payload};
 use crate::decode::{Error, Reader, Result, Sink};
 use crate::protocol::{Code, Finding, Severity};
 use crate::schema::Schema;
-use crate::schema::avro::Kind;
+use crate::schema::avro::TypeKind;
 
 pub struct Avro;
 
@@ -41,7 +41,7 @@ impl Format for Avro {
         let plan = schema.and_then(Schema::avro).ok_or_else(|| no_schema(schema))?;
         let root = &plan.types[plan.root];
         // Confluent's serializer writes a top-level `bytes` without its length.
-        if is_confluent && matches!(root.kind, Kind::Bytes) {
+        if is_confluent && matches!(root.kind, TypeKind::Bytes) {
             let mut reader = Reader::new(bytes);
             if reader.varlong().is_ok_and(|length| length > 0 && length == reader.remaining() as i64) {
                 sink.report(bytes_with_length(), reader.since(0));

@@ -3,7 +3,7 @@
 use super::datum::{negative_length, no_such_choice, too_many_empty_items};
 use crate::decode::limits::{MAX_DEPTH, MAX_EMPTY_ITEMS};
 use crate::decode::{Error, Reader, Result};
-use crate::schema::avro::{Kind, Plan, Type, TypeId};
+use crate::schema::avro::{Plan, TypeId, TypeKind, Types};
 
 /// Moves `reader` past one value.
 pub fn value(plan: &Plan, reader: &mut Reader) -> Result<()> {
@@ -12,7 +12,7 @@ pub fn value(plan: &Plan, reader: &mut Reader) -> Result<()> {
 }
 
 struct Skipper<'a, 'b> {
-    types: &'a [Type],
+    types: &'a Types,
     reader: Reader<'b>,
     /// Items and records that took no bytes. Nothing else bounds the time that they take.
     empty_values: u64,
@@ -28,15 +28,17 @@ impl Skipper<'_, '_> {
                     format!("values are nested more than {MAX_DEPTH} deep, which is the limit"),
                 ));
             }
-            Kind::Null => 0,
-            Kind::Boolean => 1,
-            Kind::Float => 4,
-            Kind::Double => 8,
-            Kind::Fixed(size) => (*size).into(),
-            Kind::Bytes | Kind::String => self.length()?,
-            Kind::Int | Kind::Long | Kind::Enum(_) => return self.reader.uvarint_value().map(drop),
-            Kind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
-            Kind::Union(branches) => {
+            TypeKind::Null => 0,
+            TypeKind::Boolean => 1,
+            TypeKind::Float => 4,
+            TypeKind::Double => 8,
+            TypeKind::Fixed(size) => (*size).into(),
+            TypeKind::Bytes | TypeKind::String => self.length()?,
+            TypeKind::Int | TypeKind::Long | TypeKind::Enum(_) => {
+                return self.reader.uvarint_value().map(drop);
+            }
+            TypeKind::Missing => return Err(Error::undefined_type(start..start, &found.name)),
+            TypeKind::Union(branches) => {
                 let index = self.reader.varlong()?;
                 let branch = usize::try_from(index).ok().and_then(|index| branches.get(index));
                 let missing =
@@ -45,12 +47,12 @@ impl Skipper<'_, '_> {
                 // Only a union directly in a union has no record or collection around it to count.
                 return self.value(
                     branch.type_id,
-                    depth + usize::from(matches!(self.types[branch.type_id].kind, Kind::Union(_))),
+                    depth + usize::from(matches!(self.types[branch.type_id].kind, TypeKind::Union(_))),
                 );
             }
-            Kind::Array(items) => return self.collection(*items, false, depth + 1),
-            Kind::Map(values) => return self.collection(*values, true, depth + 1),
-            Kind::Record(fields) => {
+            TypeKind::Array(items) => return self.collection(*items, false, depth + 1),
+            TypeKind::Map(values) => return self.collection(*values, true, depth + 1),
+            TypeKind::Record(fields) => {
                 fields.iter().try_for_each(|field| self.value(field.type_id, depth + 1))?;
                 return self.count_if_empty(start);
             }
@@ -76,7 +78,7 @@ impl Skipper<'_, '_> {
                 }
                 self.value(items, depth)?;
                 // A record has counted itself.
-                if !matches!(self.types[items].kind, Kind::Record(_)) {
+                if !matches!(self.types[items].kind, TypeKind::Record(_)) {
                     self.count_if_empty(start)?;
                 }
             }

@@ -1,11 +1,11 @@
 //! From a schema's JSON to a plan. It asks only for what reading needs, as registries hold looser schemas than the
 //! specification allows: wrong defaults, hyphens in names, numbers written as strings.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::link::Definition;
-use super::{Branch, Field, Kind, Plan, Type, TypeId, short_name};
+use super::definitions::{definitions, full_name, namespace_of, qualify};
+use super::types::{Branch, Field, Type, TypeId, TypeKind, short_name};
 use crate::decode::Key;
 use crate::decode::limits::MAX_DEPTH;
 use crate::schema::Meaning;
@@ -16,64 +16,77 @@ pub(super) struct Fault {
     pub near: String,
 }
 
-type Find<'f, 'a> = &'f dyn Fn(&str) -> Result<Option<Definition<'a>>, String>;
+/// One schema's own types. Those that it refers to stay with the schemas that define them.
+pub(super) struct Compiled {
+    pub types: Vec<Type>,
+    pub root: Result<TypeId, Fault>,
+    /// The other schemas whose types it uses.
+    pub uses: Vec<usize>,
+    /// The names that no schema defines.
+    pub undefined: Vec<String>,
+}
 
-struct Compiler<'f, 'a> {
+/// Looks for a full name in the other schemas.
+type Find<'f> = &'f dyn Fn(&str) -> Result<Option<TypeId>, String>;
+
+struct Compiler<'f> {
+    schema: u32,
     types: Vec<Type>,
+    /// Named types, and the primitive types that say nothing more about themselves.
     named: FxHashMap<String, TypeId>,
-    find: Find<'f, 'a>,
+    /// The named types whose definitions have been reached.
+    defined: FxHashSet<TypeId>,
+    /// Most unions of a schema are the same few.
+    unions: FxHashMap<Vec<TypeId>, TypeId>,
+    /// The names of other schemas' types.
+    borrowed: FxHashMap<TypeId, String>,
+    undefined: Vec<String>,
+    find: Find<'f>,
     /// The field or type being compiled.
     near: String,
     depth: usize,
 }
 
-pub(super) fn compile<'a>(json: &'a Value, find: Find<'_, 'a>) -> Result<Plan, Fault> {
+/// `schema` is its position in the library.
+pub(super) fn compile(schema: u32, json: &Value, find: Find) -> Compiled {
+    let (types, named, defined, unions, borrowed, undefined, near) = Default::default();
     let mut compiler =
-        Compiler { types: Vec::new(), named: FxHashMap::default(), find, near: String::new(), depth: 0 };
+        Compiler { schema, types, named, defined, unions, borrowed, undefined, find, near, depth: 0 };
+    let definitions = definitions(json);
+    for (name, _) in &definitions {
+        let id = compiler.add(name, TypeKind::Missing);
+        compiler.named.entry(name.clone()).or_insert(id);
+    }
     // A protocol file stands for its last type, as the earlier ones are usually its parts.
     let protocol = json.get("protocol").and(json["types"].as_array()).and_then(|types| types.last());
     let namespace = protocol.and(json["namespace"].as_str()).unwrap_or_default();
-    match compiler.any(protocol.unwrap_or(json), namespace) {
-        Ok(root) => Ok(Plan { types: compiler.types, root }),
-        Err(message) => Err(Fault { message, near: compiler.near }),
+    let root = compiler.any(protocol.unwrap_or(json), namespace).and_then(|root| {
+        definitions
+            .into_iter()
+            .try_for_each(|(name, json)| compiler.define(name, json).map(drop))
+            .map(|()| root)
+    });
+    if compiler.types.is_empty() {
+        // Other schemas may already point at its first type.
+        compiler.add("", TypeKind::Missing);
     }
+    let mut uses: Vec<_> = compiler.borrowed.keys().map(|id| id.schema as usize).collect();
+    uses.sort_unstable();
+    uses.dedup();
+    let Compiler { types, undefined, near, .. } = compiler;
+    Compiled { types, root: root.map_err(|message| Fault { message, near }), uses, undefined }
 }
 
-pub(super) fn is_named(json: &Value) -> bool {
-    let has = |key| json.get(key).is_some();
-    match json["type"].as_str() {
-        Some("record" | "error") => has("fields"),
-        Some("enum") => has("symbols"),
-        Some("fixed") => has("size"),
-        _ => false,
-    }
-}
-
-pub(super) fn full_name(json: &Value, enclosing: &str) -> Option<String> {
-    Some(qualify(json["name"].as_str()?, json["namespace"].as_str().unwrap_or(enclosing)))
-}
-
-pub(super) fn namespace_of(full_name: &str) -> &str {
-    full_name.rsplit_once('.').map_or("", |(namespace, _)| namespace)
-}
-
-fn qualify(name: &str, namespace: &str) -> String {
-    match name.contains('.') || namespace.is_empty() {
-        true => name.trim_start_matches('.').to_owned(),
-        false => format!("{namespace}.{name}"),
-    }
-}
-
-fn primitive(name: &str) -> Option<Kind> {
+fn primitive(name: &str) -> Option<TypeKind> {
     Some(match name {
-        "null" => Kind::Null,
-        "boolean" => Kind::Boolean,
-        "int" => Kind::Int,
-        "long" => Kind::Long,
-        "float" => Kind::Float,
-        "double" => Kind::Double,
-        "bytes" => Kind::Bytes,
-        "string" => Kind::String,
+        "null" => TypeKind::Null,
+        "boolean" => TypeKind::Boolean,
+        "int" => TypeKind::Int,
+        "long" => TypeKind::Long,
+        "float" => TypeKind::Float,
+        "double" => TypeKind::Double,
+        "bytes" => TypeKind::Bytes,
+        "string" => TypeKind::String,
         _ => return None,
     })
 }
@@ -82,8 +95,8 @@ fn number(json: &Value) -> Option<i32> {
     json.as_i64().or_else(|| json.as_str()?.parse().ok())?.try_into().ok()
 }
 
-impl<'a> Compiler<'_, 'a> {
-    fn any(&mut self, json: &'a Value, namespace: &str) -> Result<TypeId, String> {
+impl Compiler<'_> {
+    fn any(&mut self, json: &Value, namespace: &str) -> Result<TypeId, String> {
         if self.depth >= MAX_DEPTH {
             return Err(format!("types are nested more than {MAX_DEPTH} deep, which is the limit"));
         }
@@ -102,27 +115,34 @@ impl<'a> Compiler<'_, 'a> {
         compiled
     }
 
-    fn with_name(&mut self, name: &str, json: &'a Value, namespace: &str) -> Result<TypeId, String> {
+    fn with_name(&mut self, name: &str, json: &Value, namespace: &str) -> Result<TypeId, String> {
         let needed = |key: &str| json.get(key).ok_or_else(|| format!("the {name} has no `{key}`"));
         let kind = match name {
-            "array" => Kind::Array(self.any(needed("items")?, namespace)?),
-            "map" => Kind::Map(self.any(needed("values")?, namespace)?),
+            "array" => TypeKind::Array(self.any(needed("items")?, namespace)?),
+            "map" => TypeKind::Map(self.any(needed("values")?, namespace)?),
             "record" | "error" | "enum" | "fixed" if json.is_object() => {
                 let full_name =
                     full_name(json, namespace).ok_or_else(|| format!("the {name} has no `name`"))?;
                 return self.define(full_name, json);
             }
             _ => match primitive(name) {
+                Some(_)
+                    if json.is_string()
+                        && let Some(&id) = self.named.get(name) =>
+                {
+                    return Ok(id);
+                }
                 Some(kind) => kind,
                 None => return self.refer(name, namespace),
             },
         };
-        let id = self.add(name, Kind::Missing);
+        let id = self.add(name, TypeKind::Missing);
         self.complete(id, kind, json);
+        self.named.extend(json.is_string().then(|| (name.to_owned(), id)));
         Ok(id)
     }
 
-    fn add(&mut self, name: &str, kind: Kind) -> TypeId {
+    fn add(&mut self, name: &str, kind: TypeKind) -> TypeId {
         self.types.push(Type {
             kind,
             meaning: Meaning::Plain,
@@ -130,7 +150,16 @@ impl<'a> Compiler<'_, 'a> {
             name: name.to_owned(),
             label: short_name(name).to_owned(),
         });
-        self.types.len() - 1
+        TypeId { schema: self.schema, position: self.types.len() as u32 - 1 }
+    }
+
+    /// `None` for another schema's type, which is always a named one.
+    fn own(&self, id: TypeId) -> Option<&Type> {
+        self.types.get(id.position as usize).filter(|_| id.schema == self.schema)
+    }
+
+    fn name_of(&self, id: TypeId) -> &str {
+        self.own(id).map_or_else(|| &self.borrowed[&id], |own| &own.name)
     }
 
     fn refer(&mut self, name: &str, namespace: &str) -> Result<TypeId, String> {
@@ -139,21 +168,25 @@ impl<'a> Compiler<'_, 'a> {
             if let Some(&id) = self.named.get(candidate) {
                 return Ok(id);
             }
-            if let Some(definition) = (self.find)(candidate).inspect_err(|_| self.near = name.to_owned())? {
-                return self.define(candidate.to_owned(), definition.json);
+            if let Some(id) = (self.find)(candidate).inspect_err(|_| self.near = name.to_owned())? {
+                self.named.insert(candidate.to_owned(), id);
+                self.borrowed.insert(id, candidate.to_owned());
+                return Ok(id);
             }
         }
-        let id = self.add(&full_name, Kind::Missing);
+        let id = self.add(&full_name, TypeKind::Missing);
+        self.undefined.push(full_name.clone());
         self.named.insert(full_name, id);
         Ok(id)
     }
 
-    fn define(&mut self, full_name: String, json: &'a Value) -> Result<TypeId, String> {
-        if let Some(&id) = self.named.get(&full_name) {
+    fn define(&mut self, full_name: String, json: &Value) -> Result<TypeId, String> {
+        // One that lacks its fields, symbols or size is not among the definitions, and fails below.
+        let reserved = self.named.get(&full_name).copied().filter(|id| id.schema == self.schema);
+        let id = reserved.unwrap_or_else(|| self.add(&full_name, TypeKind::Missing));
+        if !self.defined.insert(id) {
             return Ok(id);
         }
-        let id = self.add(&full_name, Kind::Missing);
-        self.named.insert(full_name.clone(), id);
         self.near = json["name"].as_str().unwrap_or_default().to_owned();
         let list =
             |key: &str| json[key].as_array().ok_or_else(|| format!("`{full_name}` has no list of `{key}`"));
@@ -161,13 +194,13 @@ impl<'a> Compiler<'_, 'a> {
             Some("enum") => {
                 let symbols: Option<_> =
                     list("symbols")?.iter().map(|symbol| Some(symbol.as_str()?.to_owned())).collect();
-                Kind::Enum(symbols.ok_or_else(|| format!("a symbol of `{full_name}` is not a string"))?)
+                TypeKind::Enum(symbols.ok_or_else(|| format!("a symbol of `{full_name}` is not a string"))?)
             }
             Some("fixed") => {
                 let size = number(&json["size"]).and_then(|size| size.try_into().ok());
-                Kind::Fixed(size.ok_or_else(|| format!("`{full_name}` has no `size`"))?)
+                TypeKind::Fixed(size.ok_or_else(|| format!("`{full_name}` has no `size`"))?)
             }
-            _ => Kind::Record(
+            _ => TypeKind::Record(
                 list("fields")?
                     .iter()
                     .map(|field| self.field(field, &full_name))
@@ -178,12 +211,12 @@ impl<'a> Compiler<'_, 'a> {
         Ok(id)
     }
 
-    fn field(&mut self, json: &'a Value, record: &str) -> Result<Field, String> {
+    fn field(&mut self, json: &Value, record: &str) -> Result<Field, String> {
         let name = json["name"].as_str().ok_or_else(|| format!("a field of `{record}` has no `name`"))?;
         self.near = name.to_owned();
         let type_id = self.any(&json["type"], namespace_of(record))?;
-        let null_byte = match &self.types[type_id].kind {
-            Kind::Union(branches) => {
+        let null_byte = match self.own(type_id).map(|own| &own.kind) {
+            Some(TypeKind::Union(branches)) => {
                 branches.iter().take(64).position(|branch| branch.is_null).map(|index| 2 * index as u8)
             }
             _ => None,
@@ -197,31 +230,35 @@ impl<'a> Compiler<'_, 'a> {
         })
     }
 
-    fn union(&mut self, members: &'a [Value], namespace: &str) -> Result<TypeId, String> {
+    fn union(&mut self, members: &[Value], namespace: &str) -> Result<TypeId, String> {
         let ids: Vec<_> =
             members.iter().map(|member| self.any(member, namespace)).collect::<Result<_, _>>()?;
+        if let Some(&id) = self.unions.get(&ids) {
+            return Ok(id);
+        }
         let mut uses = FxHashMap::<&str, u32>::default();
         for &id in &ids {
-            *uses.entry(short_name(&self.types[id].name)).or_default() += 1;
+            *uses.entry(short_name(self.name_of(id))).or_default() += 1;
         }
         let branches = ids.iter().map(|&type_id| {
-            let Type { kind, name, .. } = &self.types[type_id];
+            let name = self.name_of(type_id);
             let short = if uses[short_name(name)] == 1 { short_name(name) } else { name };
             Branch {
                 type_id,
-                is_null: matches!(kind, Kind::Null),
+                is_null: self.own(type_id).is_some_and(|own| matches!(own.kind, TypeKind::Null)),
                 full_key: Key::new(name),
                 short_key: Key::new(short),
             }
         });
-        let kind = Kind::Union(branches.collect());
-        Ok(self.add("union", kind))
+        let kind = TypeKind::Union(branches.collect());
+        let id = self.add("union", kind);
+        self.unions.insert(ids, id);
+        Ok(id)
     }
 
     /// Sets a type's kind, and its meaning if the schema gives one that suits the kind.
-    fn complete(&mut self, id: TypeId, kind: Kind, json: &Value) {
-        let names =
-            [json["logicalType"].as_str(), json["connect.name"].as_str(), Some(&*self.types[id].name)];
+    fn complete(&mut self, id: TypeId, kind: TypeKind, json: &Value) {
+        let names = [json["logicalType"].as_str(), json["connect.name"].as_str(), Some(self.name_of(id))];
         let names = names
             .into_iter()
             .enumerate()
@@ -229,7 +266,7 @@ impl<'a> Compiler<'_, 'a> {
         let meanings =
             names.map(|name| (self.suited(Meaning::named(name), &kind, json), short_name(name).to_owned()));
         let found = { meanings }.find(|(meaning, _)| *meaning != Meaning::Plain);
-        let completed = &mut self.types[id];
+        let completed = &mut self.types[id.position as usize];
         completed.kind = kind;
         completed.precision = number(&json["precision"]);
         if let Some(found) = found {
@@ -238,25 +275,26 @@ impl<'a> Compiler<'_, 'a> {
     }
 
     /// The specification has readers ignore a logical type that is invalid.
-    fn suited(&self, meaning: Meaning, kind: &Kind, json: &Value) -> Meaning {
-        let kind_of = |field: &Field| &self.types[field.type_id].kind;
+    fn suited(&self, meaning: Meaning, kind: &TypeKind, json: &Value) -> Meaning {
+        let kind_of = |field: &Field| self.own(field.type_id).map(|own| &own.kind);
         let suits = match (meaning, kind) {
-            (Meaning::Decimal(_), Kind::Bytes | Kind::Fixed(_)) => {
+            (Meaning::Decimal(_), TypeKind::Bytes | TypeKind::Fixed(_)) => {
                 let scale = number(&json["scale"])
                     .or_else(|| number(&json["connect.parameters"]["scale"]))
                     .unwrap_or(0);
                 let is_valid = number(&json["precision"]).is_none_or(|precision| scale <= precision);
                 return if is_valid { Meaning::Decimal(scale) } else { Meaning::Plain };
             }
-            (Meaning::VariableDecimal, Kind::Record(fields)) => {
-                matches!(&fields[..], [scale, value] if matches!((kind_of(scale), kind_of(value)), (Kind::Int, Kind::Bytes)))
+            (Meaning::VariableDecimal, TypeKind::Record(fields)) => {
+                matches!(&fields[..], [scale, value] if matches!((kind_of(scale), kind_of(value)), (Some(TypeKind::Int), Some(TypeKind::Bytes))))
             }
-            (Meaning::VariableDecimal, Kind::Bytes) => true,
-            (Meaning::Uuid, Kind::String | Kind::Fixed(16)) | (Meaning::Duration, Kind::Fixed(12)) => true,
+            (Meaning::VariableDecimal, TypeKind::Bytes) => true,
+            (Meaning::Uuid, TypeKind::String | TypeKind::Fixed(16))
+            | (Meaning::Duration, TypeKind::Fixed(12)) => true,
             (Meaning::Date | Meaning::Time(crate::decode::values::TimeUnit::Millis), _) => {
-                matches!(kind, Kind::Int)
+                matches!(kind, TypeKind::Int)
             }
-            (_, Kind::Long) => meaning.is_temporal(),
+            (_, TypeKind::Long) => meaning.is_temporal(),
             _ => false,
         };
         if suits { meaning } else { Meaning::Plain }

@@ -1,24 +1,44 @@
 //! From file descriptors to the pool. Options that reading does not need are never checked, so they need no import.
 
+use crate::schema::text::NO_BREAK_SPACE;
 use prost_types::field_descriptor_proto::Label;
-use prost_types::{DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, UninterpretedOption};
+use prost_types::{
+    DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorProto, UninterpretedOption,
+};
 use rustc_hash::FxHashMap;
 
-use super::link::{Unit, visible_from};
 use super::{Cardinality, Enum, Field, Kind, Message, MessageId, Pool, Scalar, Special, WireTypes};
 use crate::decode::Key;
 use crate::protocol::SchemaError;
 use crate::schema::avro::short_name;
-use crate::schema::{Meaning, problem};
+use crate::schema::{Meaning, problem, reachable};
 
 /// Field numbers below this are looked up in a table.
 const DENSE_NUMBERS: u32 = 1024;
+
+/// A file to compile, and the files that it imports.
+pub(super) struct Unit<'a> {
+    pub file: &'a FileDescriptorProto,
+    pub text: &'a str,
+    /// By import; `None` where the file is not loaded.
+    pub imports: Vec<Option<usize>>,
+    /// Whether it may stand in for an import that is not loaded. A registered schema may be the wrong version.
+    pub is_loose: bool,
+}
+
+impl Unit<'_> {
+    pub fn is_proto2(&self) -> bool {
+        matches!(self.file.syntax(), "" | "proto2")
+    }
+}
 
 /// What one file declares.
 #[derive(Default)]
 pub(super) struct Declared {
     pub top_level: Vec<MessageId>,
     pub all: Vec<MessageId>,
+    /// The units that define its fields' types although it does not import them itself.
+    pub borrows_from: Vec<usize>,
     pub has_undefined_type: bool,
     pub error: Option<SchemaError>,
 }
@@ -40,6 +60,8 @@ pub(super) struct Compiler<'a> {
     declared: Vec<Declared>,
     names: FxHashMap<String, Vec<(usize, Kind)>>,
     pending: Vec<Pending<'a>>,
+    /// One unit and all that it imports, nearest first. Few names need that, and it can be most of the files.
+    visible: Vec<usize>,
 }
 
 fn join(scope: &str, name: &str) -> String {
@@ -48,8 +70,8 @@ fn join(scope: &str, name: &str) -> String {
 
 impl<'a> Compiler<'a> {
     pub fn run(units: &'a [Unit<'a>]) -> (Pool, Vec<Declared>) {
-        let (pool, declared, names, pending) = Default::default();
-        let mut compiler = Self { units, pool, declared, names, pending };
+        let (pool, declared, names, pending, visible) = Default::default();
+        let mut compiler = Self { units, pool, declared, names, pending, visible };
         for (unit, Unit { file, .. }) in units.iter().enumerate() {
             compiler.declared.push(Declared::default());
             compiler.declared[unit].top_level =
@@ -57,12 +79,8 @@ impl<'a> Compiler<'a> {
             compiler.declare_enums(unit, file.package(), &file.enum_type);
             compiler.defer(unit, None, file.package(), &file.extension, &[7]);
         }
-        let mut visible = Vec::new();
         for field in std::mem::take(&mut compiler.pending) {
-            if visible.first() != Some(&field.unit) {
-                visible = visible_from(units, field.unit);
-            }
-            compiler.add_field(&field, &visible);
+            compiler.add_field(&field);
         }
         for id in 0..compiler.pool.messages.len() {
             compiler.pool.messages[id].has_closed_enum = has_closed_enum(&compiler.pool, id);
@@ -141,7 +159,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Looks from the innermost scope outwards: first among imports, then in any file given without its path.
-    fn resolve(&self, name: &str, scope: &str, visible: &[usize]) -> Option<Kind> {
+    fn resolve(&mut self, name: &str, scope: &str, unit: usize) -> Option<Kind> {
         let scopes = std::iter::successors(Some(scope), |scope| {
             (!scope.is_empty()).then(|| scope.rsplit_once('.').map_or("", |(outer, _)| outer))
         });
@@ -149,26 +167,34 @@ impl<'a> Compiler<'a> {
             Some(absolute) => vec![absolute.to_owned()],
             None => scopes.map(|scope| join(scope, name)).collect(),
         };
-        let definitions = || names.iter().filter_map(|name| self.names.get(name));
-        let imported = |found: &Vec<(usize, Kind)>| {
-            let defined_in = |unit: &usize| found.binary_search_by_key(unit, |&(unit, _)| unit).ok();
-            visible.iter().find_map(defined_in).map(|position| found[position].1)
-        };
-        let loose =
-            || definitions().flatten().find(|(unit, _)| self.units[*unit].is_loose).map(|&(_, kind)| kind);
-        definitions().find_map(imported).or_else(loose)
+        let (units, definitions) =
+            (self.units, Vec::from_iter(names.iter().filter_map(|name| self.names.get(name))));
+        let imports = |unit: usize| units[unit].imports.iter().flatten().copied();
+        if let Some((_, kind)) = among(definitions.first()?, std::iter::once(unit).chain(imports(unit))) {
+            return Some(kind);
+        }
+        let loose = definitions.iter().copied().flatten().find(|(unit, _)| units[*unit].is_loose).copied();
+        let is_only_one = matches!(definitions[..], [found] if found.len() == 1);
+        let (holder, kind) = loose.filter(|_| is_only_one).or_else(|| {
+            if self.visible.first() != Some(&unit) {
+                self.visible = reachable(unit, imports);
+            }
+            definitions.iter().find_map(|found| among(found, self.visible.iter().copied())).or(loose)
+        })?;
+        self.declared[unit].borrows_from.extend(Some(holder).filter(|&holder| holder != unit));
+        Some(kind)
     }
 
-    fn add_field(&mut self, pending: &Pending, visible: &[usize]) {
+    fn add_field(&mut self, pending: &Pending) {
         let Pending { proto, scope, .. } = pending;
         let (owner, name) = match pending.owner {
             Some(owner) => (owner, proto.name().to_owned()),
-            None => match self.resolve(proto.extendee(), scope, visible) {
+            None => match self.resolve(proto.extendee(), scope, pending.unit) {
                 Some(Kind::Message(owner)) => (owner, format!("[{}]", join(scope, proto.name()))),
                 _ => return,
             },
         };
-        let kind = self.kind_of(pending, visible);
+        let kind = self.kind_of(pending);
         let label = match kind {
             Kind::Scalar(scalar) => scalar.as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase(),
             _ => short_name(proto.type_name()).to_owned(),
@@ -196,14 +222,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn kind_of(&mut self, pending: &Pending, visible: &[usize]) -> Kind {
+    fn kind_of(&mut self, pending: &Pending) -> Kind {
         let Pending { proto, scope, unit, .. } = pending;
         if proto.type_name.is_none()
             && !matches!(proto.r#type(), Scalar::Message | Scalar::Group | Scalar::Enum)
         {
             return Kind::Scalar(proto.r#type());
         }
-        match self.resolve(proto.type_name(), scope, visible) {
+        match self.resolve(proto.type_name(), scope, pending.unit) {
             Some(Kind::Message(id)) if proto.r#type() == Scalar::Group => Kind::Group(id),
             Some(kind) => kind,
             None => {
@@ -248,13 +274,19 @@ impl<'a> Compiler<'a> {
 
     fn fault(&mut self, Pending { unit, path, .. }: &Pending, message: String) {
         self.declared[*unit].error.get_or_insert_with(|| {
-            let mut locations =
-                self.units[*unit].file.source_code_info.iter().flat_map(|info| &info.location);
+            let parsed = protox_parse::parse("", &self.units[*unit].text.replace(NO_BREAK_SPACE, " "))
+                .unwrap_or_default();
+            let mut locations = parsed.source_code_info.iter().flat_map(|info| &info.location);
             let line =
                 locations.find(|location| location.path == *path).and_then(|location| location.span.first());
             problem(message, line.map(|&line| line as u32 + 1))
         });
     }
+}
+
+/// The first of these units to define a name, with its definition. `found` is sorted by unit.
+fn among(found: &[(usize, Kind)], mut units: impl Iterator<Item = usize>) -> Option<(usize, Kind)> {
+    units.find_map(|unit| Some(found[found.binary_search_by_key(&unit, |&(unit, _)| unit).ok()?]))
 }
 
 fn flag(options: &[UninterpretedOption], name: &str) -> Option<bool> {

@@ -2,29 +2,12 @@
 
 use std::sync::Arc;
 
-use prost_types::FileDescriptorProto;
 use rustc_hash::FxHashMap;
 
-use super::compile::{Compiler, Declared};
+use super::compile::{Compiler, Declared, Unit};
 use super::{File, Pool, built_in};
-use crate::schema::Plan;
-use crate::schema::entry::{Parsed, Reference};
-use crate::schema::library::{Directory, Linked};
-
-/// A file to compile, and the files that it imports.
-pub(super) struct Unit<'a> {
-    pub file: &'a FileDescriptorProto,
-    /// By import; `None` where the file is not loaded.
-    pub imports: Vec<Option<usize>>,
-    /// Whether it may stand in for an import that is not loaded. A registered schema may be the wrong version.
-    pub is_loose: bool,
-}
-
-impl Unit<'_> {
-    pub fn is_proto2(&self) -> bool {
-        matches!(self.file.syntax(), "" | "proto2")
-    }
-}
+use crate::schema::entry::{Directory, Parsed, Reference};
+use crate::schema::{Linked, Plan};
 
 pub(in crate::schema) struct Linker<'a> {
     directory: &'a Directory<'a>,
@@ -42,10 +25,7 @@ impl<'a> Linker<'a> {
             _ => None,
         });
         let (entries, files): (Vec<_>, Vec<_>) = files.unzip();
-        let mut by_file_name = FxHashMap::<&str, Vec<usize>>::default();
-        for (unit, &entry) in entries.iter().enumerate() {
-            by_file_name.entry(file_name(&directory.entries[entry].name)).or_default().push(unit);
-        }
+        let paths = Paths::new(entries.iter().map(|&entry| &*directory.entries[entry].name).collect());
         let mut units = Vec::new();
         for (&index, file) in entries.iter().zip(files) {
             let entry = &directory.entries[index];
@@ -53,24 +33,15 @@ impl<'a> Linker<'a> {
                 let reference = entry.references.iter().find(|reference| reference.name == *path);
                 let registered = reference
                     .and_then(|reference| entries.binary_search(&directory.resolve(reference)?).ok());
-                let same_name = by_file_name
-                    .get(file_name(path))
-                    .into_iter()
-                    .flatten()
-                    .filter(|&&unit| entries[unit] != index);
-                let closeness =
-                    |unit: &&usize| closeness(&directory.entries[entries[**unit]].name, path, &entry.name);
-                registered.or_else(|| same_name.max_by_key(closeness).copied())
+                registered.or_else(|| paths.find(path, units.len()))
             };
-            units.push(Unit {
-                file,
-                imports: file.dependency.iter().map(import).collect(),
-                is_loose: entry.registered_as.is_empty(),
-            });
+            let imports = file.dependency.iter().map(import).collect();
+            units.push(Unit { file, text: &entry.text, imports, is_loose: entry.registered_as.is_empty() });
         }
         if !units.is_empty() {
             units.extend(built_in::files().iter().map(|file| Unit {
                 file,
+                text: "",
                 imports: Vec::new(),
                 is_loose: true,
             }));
@@ -91,10 +62,12 @@ impl<'a> Linker<'a> {
         let file = File { pool: self.pool.clone(), top_level: top_level.clone(), all: all.clone() };
         let types = file.messages().map(|id| self.pool.messages[id].name.clone()).collect();
 
-        let incomplete =
-            visible_from(&self.units, own).into_iter().filter(|&unit| self.declared[unit].has_undefined_type);
-        let missing = incomplete.flat_map(|unit| self.unloaded_imports(unit)).collect();
-        Linked { plan: Plan::Protobuf(file), types, missing, error: self.declared[own].error.clone() }
+        let declared = &self.declared[own];
+        let missing =
+            if declared.has_undefined_type { self.unloaded_imports(own).collect() } else { Vec::new() };
+        let used = unit.imports.iter().flatten().chain(&declared.borrows_from);
+        let uses = used.filter_map(|&unit| self.entries.get(unit).copied()).collect();
+        Linked { plan: Plan::Protobuf(file), types, uses, missing, error: declared.error.clone() }
     }
 
     fn unloaded_imports(&self, unit: usize) -> impl Iterator<Item = Reference> {
@@ -108,18 +81,39 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// A unit and all that it imports, nearest first.
-pub(super) fn visible_from(units: &[Unit], start: usize) -> Vec<usize> {
-    crate::schema::reachable(start, |unit| units[unit].imports.iter().flatten().copied())
+/// Finds files by the paths that imports give. They may have been dropped from any folder level.
+struct Paths<'a> {
+    /// By unit.
+    paths: Vec<&'a str>,
+    by_ending: FxHashMap<&'a str, Vec<usize>>,
 }
 
-pub(in crate::schema) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+impl<'a> Paths<'a> {
+    fn new(paths: Vec<&'a str>) -> Self {
+        let mut by_ending = FxHashMap::<_, Vec<_>>::default();
+        for (unit, path) in paths.iter().enumerate() {
+            endings(path).for_each(|ending| by_ending.entry(ending).or_default().push(unit));
+        }
+        Self { paths, by_ending }
+    }
+
+    /// The best has the most of the import's last folders, and then of the importer's first.
+    fn find(&self, import: &str, importer: usize) -> Option<usize> {
+        let own = self.paths[importer];
+        let beside = own.rsplit_once('/').map(|(folder, _)| format!("{folder}/{import}"));
+        let closeness = |&unit: &usize| {
+            let shared =
+                self.paths[unit].split('/').zip(own.split('/')).take_while(|(one, other)| one == other);
+            (shared.count(), self.paths[unit])
+        };
+        let best = |ending: &str| {
+            self.by_ending.get(ending)?.iter().copied().filter(|&unit| unit != importer).max_by_key(closeness)
+        };
+        beside.as_deref().into_iter().chain(endings(import)).find_map(best)
+    }
 }
 
-/// Files may be dropped from any folder level: the best has the import's last folders, then the importer's first.
-fn closeness(candidate: &str, import: &str, importer: &str) -> (usize, usize) {
-    let ending =
-        candidate.rsplit('/').zip(import.rsplit('/')).take_while(|(one, other)| one == other).count();
-    (ending, candidate.split('/').zip(importer.split('/')).take_while(|(one, other)| one == other).count())
+/// The path, and what is left of it without each folder in turn.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.split_once('/').map(|(_, rest)| rest))
 }

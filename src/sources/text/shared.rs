@@ -125,8 +125,8 @@ fn shared(record: &Record, schemas: &mut Vec<(String, String)>) -> SharedRecord 
     let header =
         |Header { key, value }: &Header| (Content::of_bytes(Some(key)), Content::of_bytes(value.as_deref()));
     let position = |schema: &Schema| {
-        schemas.iter().position(|(_, text)| *text == schema.text).unwrap_or_else(|| {
-            schemas.push((schema.summary.label.clone(), schema.text.clone()));
+        schemas.iter().position(|(_, text)| *text == *schema.text).unwrap_or_else(|| {
+            schemas.push((schema.summary.label.clone(), schema.text.to_string()));
             schemas.len() - 1
         })
     };

@@ -16,11 +16,15 @@ pub fn all_clear(app: &App, overview: &Overview) -> Html {
     if overview.lacks_magic_byte && !app.host.compact() {
         text += NO_MAGIC_BYTE;
     }
-    html! {
-        <div class="all-clear tone-ok" role="status">
-            {Icon::CHECK.view()}<p><strong>{"No findings:"}</strong>{" "}{text}</p>
-        </div>
-    }
+    // Headers or a key that were pasted alone are all that there is to check.
+    let lacks_value = overview.value == PartState::Absent && overview.offset.is_some();
+    let (class, icon, verdict) = match lacks_value {
+        true => {
+            ("all-clear tone-info", Icon::INFO, "The value is not in the input. No findings in the rest:")
+        }
+        false => ("all-clear tone-ok", Icon::CHECK, "No findings:"),
+    };
+    html! { <div {class} role="status">{icon.view()}<p><strong>{verdict}</strong>{" "}{text}</p></div> }
 }
 
 fn checks(app: &App, overview: &Overview) -> String {

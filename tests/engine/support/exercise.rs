@@ -10,7 +10,6 @@ use magicbyte::kafka::record::{Header, Part, Record};
 use magicbyte::protocol::inspect::Inspect;
 use magicbyte::protocol::session::{Input, InputFile, Open};
 use magicbyte::protocol::{Options, SchemaSource};
-use magicbyte::schema::Library;
 use magicbyte::sources::text::FORMS;
 use magicbyte::{formats, sources::text};
 
@@ -97,7 +96,8 @@ pub fn schema(bytes: &[u8]) {
         avro_plain_unions: pick(bytes, 5) == 0,
         ..Options::default()
     };
-    let mut decoder = Decoder::new(options, Arc::new(Library::load(&[source]))).unwrap();
+    let mut decoder =
+        Decoder::new(options, Arc::new(magicbyte::sources::schema_dumps::load_schemas(&[source]))).unwrap();
     explain(&mut decoder, &Record::from_value(body));
 }
 

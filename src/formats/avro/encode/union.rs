@@ -5,7 +5,7 @@ use crate::formats::encoding::scalars::Decimal;
 use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
 use crate::kafka::varint::zigzag;
 use crate::schema::Meaning;
-use crate::schema::avro::{Branch, Field, Kind, TypeId, short_name};
+use crate::schema::avro::{Branch, Field, TypeId, TypeKind, short_name};
 
 /// Past this, a union tries only its likeliest branch: nested ones could otherwise take exponential time.
 const MAX_VALUES_TRIED: u64 = 200_000;
@@ -79,9 +79,9 @@ impl DatumWriter<'_> {
     fn rank(&self, id: TypeId, json: &JsonValue) -> Option<u8> {
         let of_type = &self.plan.types[id];
         match (&of_type.kind, json) {
-            (Kind::Array(_), JsonValue::Array(_)) => Some(0),
-            (Kind::Map(_), JsonValue::Object(_)) => Some(1),
-            (Kind::Record(fields), JsonValue::Object(_)) => {
+            (TypeKind::Array(_), JsonValue::Array(_)) => Some(0),
+            (TypeKind::Map(_), JsonValue::Object(_)) => Some(1),
+            (TypeKind::Record(fields), JsonValue::Object(_)) => {
                 let is_optional = |field: &Field| field.default.is_some() || self.can_be_null(field.type_id);
                 let values = values_of(&of_type.name, fields, json).ok()?;
                 fields
@@ -90,7 +90,7 @@ impl DatumWriter<'_> {
                     .all(|(field, value)| value.is_some() || is_optional(field))
                     .then_some(0)
             }
-            (Kind::Record(_), _) => (of_type.meaning == Meaning::VariableDecimal
+            (TypeKind::Record(_), _) => (of_type.meaning == Meaning::VariableDecimal
                 && Decimal::parse(json).is_ok())
             .then_some(WORST_RANK),
             _ if (DatumWriter { in_default: self.in_default, ..DatumWriter::new(self.plan) })
@@ -101,11 +101,13 @@ impl DatumWriter<'_> {
             }
             // A default belongs to the first branch that takes it.
             _ if self.in_default => Some(0),
-            (Kind::Int | Kind::Long, JsonValue::Number(_)) if of_type.meaning == Meaning::Plain => Some(0),
-            (Kind::String | Kind::Enum(_), _) => Some(0),
+            (TypeKind::Int | TypeKind::Long, JsonValue::Number(_)) if of_type.meaning == Meaning::Plain => {
+                Some(0)
+            }
+            (TypeKind::String | TypeKind::Enum(_), _) => Some(0),
             // A float would round what a double keeps.
-            (Kind::Double, JsonValue::Number(_)) => Some(1),
-            (Kind::Float, JsonValue::Number(_)) => Some(2),
+            (TypeKind::Double, JsonValue::Number(_)) => Some(1),
+            (TypeKind::Float, JsonValue::Number(_)) => Some(2),
             _ => Some(WORST_RANK),
         }
     }

@@ -2,32 +2,49 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use super::{Reference, Schema, SchemaId};
+use crate::decode::Error;
 use crate::kafka::commands::shell_word;
 use crate::protocol::{Action, Code, Finding, Severity};
-use crate::schema::{Reference, Schema, SchemaId};
 
 /// What is escaped where a subject is a segment of a URL.
 const NOT_IN_SUBJECT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b':');
 
 /// What is wrong with one loaded schema. These are warnings: they become errors in the records that need it.
-pub fn problems_of(schema: &Schema) -> Vec<Finding> {
+pub(super) fn of(schema: &Schema) -> Vec<Finding> {
     let missing: Vec<_> = schema
         .missing
         .iter()
         .map(|reference| missing_reference(schema, reference, Severity::Warning))
         .collect();
-    if missing.is_empty() { broken(schema, Severity::Warning).into_iter().collect() } else { missing }
+    let is_broken = missing.is_empty() && schema.summary.error.is_some();
+    if is_broken { broken(schema, Severity::Warning).into_iter().collect() } else { missing }
+}
+
+/// The fault of one of these schemas that stopped a record, as an error.
+pub(super) fn behind(schemas: Vec<&Schema>, error: &Error) -> Option<Finding> {
+    let missing =
+        || schemas.iter().flat_map(|&schema| schema.missing.iter().map(move |reference| (schema, reference)));
+    match missing()
+        .find(|(_, reference)| error.cause().contains(&reference.name))
+        .or_else(|| missing().next())
+    {
+        Some((schema, reference)) if error.is_undefined_type() => {
+            Some(missing_reference(schema, reference, Severity::Error))
+        }
+        _ => schemas.iter().find_map(|schema| broken(schema, Severity::Error)),
+    }
 }
 
 /// The schema does not parse or compile.
-pub fn broken(schema: &Schema, severity: Severity) -> Option<Finding> {
-    let error = schema.summary.error.as_ref()?;
+fn broken(schema: &Schema, severity: Severity) -> Option<Finding> {
+    let error = schema.error()?;
     let problem = format!("There is an error in {}{}: {}.", origin(schema), line_of(schema), error.message);
     Some(Finding::new(Code::SchemaInvalid, severity, problem, "Correct the schema and load it again."))
 }
 
 /// The schema refers to another that is not loaded.
-pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Severity) -> Finding {
+fn missing_reference(schema: &Schema, reference: &Reference, severity: Severity) -> Finding {
     let problem = format!(
         "`{}` is not loaded, and {}{} refers to it.",
         reference.name,
@@ -53,9 +70,15 @@ pub fn missing_reference(schema: &Schema, reference: &Reference, severity: Sever
 
 /// Two different schemas have one id.
 pub fn conflict(id: SchemaId, one: &Schema, other: &Schema) -> Finding {
-    let (one, other) = (&one.summary.source_name, &other.summary.source_name);
-    let problem = format!("Two different schemas have the id {id}, one in {one} and one in {other}.");
-    let advice = "The first that reads a record is used. Keep each registry's schemas in a set of its own.";
+    let place = |Schema { summary, .. }: &Schema| match &summary.subject {
+        Some(subject) if one.summary.source == other.summary.source => {
+            format!("under the subject `{subject}`")
+        }
+        _ => format!("in {}", summary.source_name),
+    };
+    let problem =
+        format!("Two different schemas have the id {id}, one {} and one {}.", place(one), place(other));
+    let advice = "The first of them that reads a record is used. Load only the schemas of the registry or context that the producer uses.";
     Finding::new(Code::SchemaConflict, Severity::Warning, problem, advice)
 }
 
@@ -72,11 +95,5 @@ fn origin(Schema { summary, .. }: &Schema) -> String {
 }
 
 fn line_of(schema: &Schema) -> String {
-    schema
-        .summary
-        .error
-        .as_ref()
-        .and_then(|error| error.line)
-        .map(|line| format!(" at line {line}"))
-        .unwrap_or_default()
+    schema.error().and_then(|error| error.line).map(|line| format!(" at line {line}")).unwrap_or_default()
 }
