@@ -4,66 +4,23 @@
 //! whatever it does not read completely and without remark goes through the ranking.
 
 use super::attempt::{Attempt, begin_data, close_object};
+use super::cached_plan::{CachedPlan, Opening, SETTLED_SIZE, opens_as_json};
 use super::message_prefix::Style;
 use super::part::{Decoded, Outcome, PartDecoder};
 use super::profile::TopicProfile;
-use super::ranking::opens_as_json;
 use super::setup::{Setup, SideSetup};
 use super::strategy::Strategy;
 use crate::decode::limits::MAX_VALUE_BYTES;
 use crate::decode::{Sink, json_text};
-use crate::formats::{Evidence, Payload};
+use crate::formats::Payload;
 use crate::kafka::framing::{Frame, Framing};
 use crate::kafka::headers;
 use crate::kafka::record::Record;
 use crate::kafka::schema_id::SchemaId;
 use crate::protocol::{Basis, Code, Finding, Side};
-use crate::schema::protobuf::MessageId;
 
 /// A topic with several kinds of event has a schema for each.
 const MAX_PLANS: usize = 8;
-
-/// The evidence for a frame is the same in all payloads of this size or more.
-const SETTLED_SIZE: usize = 10;
-
-/// One reading, with everything looked up.
-#[derive(Clone, Debug)]
-pub(super) struct CachedPlan {
-    /// `None` if it is for the unframed payloads that open as the topic's profile knows.
-    opening: Option<Opening>,
-    format: usize,
-    /// A position in the library.
-    schema: Option<usize>,
-    message: Option<MessageId>,
-    is_confluent: bool,
-    evidence: Evidence,
-    basis: Basis,
-    /// What is said of the schema, and so of every record that it reads.
-    notes: Vec<Finding>,
-    /// The part's JSON up to its size.
-    head: Vec<u8>,
-}
-
-/// All that the ranking looks at to choose the reading of framed bytes.
-#[derive(Clone, Debug)]
-struct Opening {
-    /// The frame, and any prefix that names a Protobuf message.
-    bytes: Vec<u8>,
-    frame_length: usize,
-    /// No more than [`SETTLED_SIZE`].
-    size: usize,
-    is_json: bool,
-}
-
-impl Opening {
-    #[inline(always)]
-    fn starts(&self, bytes: &[u8]) -> bool {
-        bytes.len().min(SETTLED_SIZE) == self.size
-            && bytes.len() >= self.bytes.len()
-            && self.bytes.iter().zip(bytes).all(|(expected, found)| expected == found)
-            && opens_as_json(&bytes[self.frame_length..]) == self.is_json
-    }
-}
 
 impl CachedPlan {
     /// Those that these records need.

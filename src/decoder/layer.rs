@@ -13,27 +13,6 @@ use crate::protocol::Role;
 /// Shorter text is too often base64 by chance.
 const MIN_BASE64: usize = 8;
 
-/// The layers unwrapped so far, outermost first.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Layers([Option<Layer>; MAX_LAYERS]);
-
-impl Layers {
-    /// These and one more, unless that is past the limit.
-    pub fn and(mut self, layer: Layer) -> Option<Self> {
-        *self.0.iter_mut().find(|slot| slot.is_none())? = Some(layer);
-        Some(self)
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.0[0].is_none()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().flatten().map(|layer| layer.name())
-    }
-}
-
 /// The layer that `bytes` may be wrapped in. It is `Certain` if no text starts with its signature.
 pub(super) fn around(bytes: &[u8]) -> Option<(Layer, Evidence)> {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_=\r\n".contains(byte);

@@ -3,6 +3,7 @@
 mod attempt;
 mod basis;
 mod cache;
+mod cached_plan;
 mod checks;
 mod explain;
 mod frame_evidence;
@@ -14,10 +15,12 @@ mod pinned;
 mod profile;
 mod ranking;
 mod remedies;
+mod route;
 mod schema_choice;
 mod setup;
 mod shortfall;
 mod strategy;
+mod survey;
 
 use std::{ops::Range, rc::Rc, sync::Arc};
 
@@ -29,7 +32,7 @@ use crate::kafka::record::Record;
 use crate::kafka::topic;
 use crate::protocol::{Choice, Finding, Options, PartSummary, PinnedReading, Reading, Side};
 use crate::schema::Library;
-use cache::CachedPlan;
+use cached_plan::CachedPlan;
 use part::PartDecoder;
 use profile::TopicProfile;
 use setup::{Setup, SideSetup};

@@ -1,13 +1,11 @@
-//! The one route to the reading of a key or a value.
+//! A key or a value to read, and what comes of reading it.
 
 use std::ops::Range;
 
-use super::layer::Layers;
-use super::ranking::RankedStrategy;
 use super::setup::{Setup, SideSetup};
-use crate::decode::Sink;
+use crate::decode::limits::MAX_LAYERS;
 use crate::formats::{Evidence, Payload};
-use crate::kafka::framing::Frame;
+use crate::kafka::layers::Layer;
 use crate::kafka::record::Record;
 use crate::protocol::{Basis, Side};
 use crate::schema::Schema;
@@ -25,6 +23,27 @@ pub(super) struct PartDecoder<'a> {
     pub layers: Layers,
     /// Whether only the data is written, without the object around it.
     pub is_bare: bool,
+}
+
+/// The layers unwrapped so far, outermost first.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Layers([Option<Layer>; MAX_LAYERS]);
+
+impl Layers {
+    /// These and one more, unless that is past the limit.
+    pub fn and(mut self, layer: Layer) -> Option<Self> {
+        *self.0.iter_mut().find(|slot| slot.is_none())? = Some(layer);
+        Some(self)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0[0].is_none()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().flatten().map(|layer| layer.name())
+    }
 }
 
 /// How well a reading went, worst first.
@@ -71,50 +90,6 @@ impl<'a> PartDecoder<'a> {
     #[inline]
     pub fn new(setup: &'a Setup, record: &'a Record, side: Side, topic: &'a SideSetup, bytes: &[u8]) -> Self {
         Self { setup, record, side, topic, size: bytes.len(), layers: Layers::default(), is_bare: false }
-    }
-
-    /// Writes a whole key or value, with its findings.
-    #[inline(always)]
-    pub fn run(&self, bytes: &[u8], sink: &mut Sink) -> Decoded<'a> {
-        sink.side = self.side;
-        if self.record.pinned.is_some()
-            && let Some(decoded) = self.read_as_pinned(bytes, sink)
-        {
-            return decoded;
-        }
-        let first_finding = sink.findings.len();
-        let cached = if sink.is_explaining() { None } else { self.read_as_cached(bytes, sink) };
-        let decoded = cached.unwrap_or_else(|| self.read(bytes, sink));
-        self.check(&decoded, bytes, first_finding, sink);
-        decoded
-    }
-
-    /// Writes the first reading in the ranking that goes well enough. There always is one.
-    #[inline(never)]
-    pub fn read(&self, bytes: &[u8], sink: &mut Sink) -> Decoded<'a> {
-        let frame = Frame::of(self.record, self.side, bytes);
-        let frame = frame.as_ref();
-        let expected = self.expected(frame, bytes);
-        // The rest of the ranking asks every format, so it is only worked out when it is needed.
-        (self.first_accepted(expected.as_slice(), frame, bytes, sink))
-            .or_else(|| self.first_accepted(&self.detected(frame, bytes), frame, bytes, sink))
-            .expect("the last resort accepts any outcome")
-    }
-
-    pub fn first_accepted(
-        &self,
-        mut ranking: &[RankedStrategy<'a, '_>],
-        frame: Option<&Frame>,
-        bytes: &[u8],
-        sink: &mut Sink,
-    ) -> Option<Decoded<'a>> {
-        while let Some(ranked) = ranking.split_off_first() {
-            let first_finding = sink.findings.len();
-            if let Some(decoded) = self.follow(ranked.strategy, ranked.needs, bytes, sink) {
-                return Some(self.judge(decoded, (ranked, ranking), frame, bytes, first_finding, sink));
-            }
-        }
-        None
     }
 
     #[inline]

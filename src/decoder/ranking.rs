@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::cached_plan::opens_as_json;
 use super::layer;
 use super::part::{Outcome, PartDecoder};
-use super::profile::TopicProfile;
+use super::profile::{TopicProfile, UsualFormat};
 use super::strategy::Strategy;
 use crate::decode::is_printable;
 use crate::formats::Evidence;
@@ -58,7 +59,7 @@ impl<'a> PartDecoder<'a> {
             frame.filter(|_| !setup.has_own_formats).and_then(|frame| self.expected_inside(frame, bytes));
         let usual = match &self.topic.profile {
             _ if frame.is_some_and(|frame| frame.place != FramePlace::Prefix) => None,
-            Some(TopicProfile::Format(usual)) if usual.admits(self, bytes) => {
+            Some(TopicProfile::Format(usual)) if self.is_as_usual(usual, bytes) => {
                 Some(Strategy::whole(usual.format))
             }
             Some(TopicProfile::Schema(..)) if !bytes.is_empty() => Some(Strategy::BestSchema(None)),
@@ -66,6 +67,22 @@ impl<'a> PartDecoder<'a> {
         };
         let declared = framed.filter(|framed| framed.evidence == Evidence::Declared);
         declared.or(usual.map(|usual| usual.if_complete(Evidence::Certain))).or(framed)
+    }
+
+    /// Whether the bytes look as the topic's others do.
+    fn is_as_usual(&self, usual: &UsualFormat, bytes: &[u8]) -> bool {
+        if usual.knows_opening(bytes) {
+            return true;
+        }
+        // Zeros say nothing, and a row with one unusual cell is still a row.
+        let is_like_others = || {
+            !bytes.is_empty() && bytes.iter().all(|&byte| byte == 0)
+                || usual.least == Evidence::Strong
+                    && self.setup.is_written_as_text(usual.format)
+                    && is_printable(bytes)
+        };
+        let evidence = self.setup.formats[usual.format].format.fit(&self.payload(bytes)).evidence;
+        evidence >= usual.least || evidence > Evidence::Refused && is_like_others()
     }
 
     /// The schema that a convincing frame names, or else JSON, or else a schema that has no id.
@@ -246,9 +263,4 @@ fn inside_layer<'a, 'f>(bytes: &[u8]) -> Option<RankedStrategy<'a, 'f>> {
         Evidence::Certain => Strategy::Layer(layer).even_if_failing(evidence),
         _ => Strategy::Layer(layer).if_complete(evidence),
     })
-}
-
-#[inline]
-pub(super) fn opens_as_json(body: &[u8]) -> bool {
-    matches!(body.trim_ascii_start(), [b'{' | b'[', ..] | [b'"', .., b'"'])
 }

@@ -5,7 +5,7 @@ use std::{rc::Rc, sync::Arc};
 use encoding_rs::{Encoding, UTF_8};
 use rustc_hash::FxHashMap;
 
-use super::cache::CachedPlan;
+use super::cached_plan::CachedPlan;
 use super::profile::TopicProfile;
 use crate::decode::{Key, charset};
 use crate::formats::{self, Format, internal::ControlRecord};

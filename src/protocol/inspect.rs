@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::records::RecordId;
+pub use super::part::RecordId;
 use super::{Finding, PartSummary, Role, Side, Span};
 
 /// Everything about a record that is not a row.

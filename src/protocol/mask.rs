@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Finding;
-use super::inspect::Extract;
-use super::records::RecordId;
+use super::inspect::{Extract, RecordId};
 
 /// What to mask. Whatever looks like a secret is masked unless it is spared.
 ///

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finding, SchemaSummary, Span};
 
+/// A record's number in its session. It stays the same until the next input is opened.
+pub type RecordId = u32;
+
 /// The key or the value of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]

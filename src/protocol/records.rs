@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::mask::Mask;
 use super::{Finding, Severity};
 
-/// A record's number in its session. It stays the same until the next input is opened.
-pub type RecordId = u32;
+pub use super::part::RecordId;
 
 /// The order of the rows. Ties go by topic, partition and offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]

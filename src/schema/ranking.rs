@@ -65,7 +65,9 @@ pub(super) fn messages(plan: &Plan) -> Vec<MessageId> {
     let held_by = |holder: &MessageId| {
         let (holder, fields) = (*holder, file.pool.messages[*holder].fields.iter());
         fields.filter_map(move |field| match field.kind {
-            protobuf::Kind::Message(held) | protobuf::Kind::Group(held) if held != holder => Some(held),
+            protobuf::FieldType::Message(held) | protobuf::FieldType::Group(held) if held != holder => {
+                Some(held)
+            }
             _ => None,
         })
     };

@@ -90,8 +90,8 @@ impl Oracle {
     /// `None` if the library rejects the schema, or it needs other files.
     fn of(original: &OriginalPart, library: &Library) -> Option<Self> {
         let input = &original.input;
-        let loaded = || Some(&library.by_label(input.schema.as_ref()?)?.text);
-        let text = original.file_schema.as_ref().map(|(_, text)| text).or_else(loaded);
+        let loaded = || Some(&*library.by_label(input.schema.as_ref()?)?.text);
+        let text = original.file_schema.as_ref().map(|(_, text)| &**text).or_else(loaded);
         match input.format.as_deref()? {
             "avro" => apache_avro::Schema::parse_str(text?).ok().map(Self::Avro),
             "protobuf" => random_protobuf::try_compile(text?)?

@@ -29,7 +29,10 @@ fn explain(input: &str) -> (String, Vec<String>) {
                 let (id, file) = first.split_once('=').unwrap();
                 schemas.push(source(Some(id), file, rest));
             }
-            "format" => options.choices.value.format = Some(text.into()),
+            "format" => {
+                (options.choices.key.format, options.choices.value.format) =
+                    (Some(text.into()), Some(text.into()))
+            }
             "charset" => options.charset = Some(text.into()),
             "topic" => record.topic = Some(text.into()),
             "header" => {

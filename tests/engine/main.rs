@@ -14,6 +14,7 @@ mod formats;
 mod framing;
 mod groups;
 mod headers;
+mod import_order;
 mod input;
 mod inspect;
 mod internal;

@@ -7,7 +7,7 @@ use super::scan::{Occurrence, OccurrenceStatus, arrange, check_closed_enums, sca
 use super::wire::WireField;
 use crate::decode::{Error, Reader, Result, Sink, find_repeats, is_padding};
 use crate::protocol::{Code, Finding, Role, Severity};
-use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, MessageId, Special, WireType};
+use crate::schema::protobuf::{Cardinality, Field, FieldType, File, Message, MessageId, Special, WireType};
 
 /// Positions in the walker's stack of occurrences.
 pub(super) type Occurrences = Range<usize>;
@@ -137,7 +137,7 @@ impl<'a> MessageWalker<'a> {
     #[inline(always)]
     pub fn field(&mut self, field: &'a Field, run: Occurrences) -> Result<()> {
         match (field.cardinality, field.kind) {
-            (Cardinality::Map, Kind::Message(entry)) => self.map(&self.file.pool.messages[entry], run),
+            (Cardinality::Map, FieldType::Message(entry)) => self.map(&self.file.pool.messages[entry], run),
             (Cardinality::Repeated { .. }, _) => self.repeated(field, run),
             _ => self.single(field, run),
         }
@@ -145,7 +145,7 @@ impl<'a> MessageWalker<'a> {
 
     #[inline(always)]
     fn single(&mut self, field: &Field, run: Occurrences) -> Result<()> {
-        if let Kind::Message(id) | Kind::Group(id) = field.kind {
+        if let FieldType::Message(id) | FieldType::Group(id) = field.kind {
             return self.nested(id, run);
         }
         match self.last_of(run)? {

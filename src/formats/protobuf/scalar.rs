@@ -8,7 +8,7 @@ use crate::decode::{Error, Result, Sink, is_printable, plural, unzigzag, zigzag_
 use crate::formats::bytes::write_base64;
 use crate::protocol::{Code, Finding, Role, Severity};
 use crate::schema::Meaning;
-use crate::schema::protobuf::{Field, Kind, Pool, Scalar, WireType};
+use crate::schema::protobuf::{Field, FieldType, Pool, Scalar, WireType};
 
 /// How much of an unknown field's value is quoted.
 const QUOTED_BYTES: usize = 120;
@@ -45,18 +45,18 @@ pub(super) fn write(
     let (bits, body) = (wire.bits, wire.body());
     'written: {
         let integer = match field.kind {
-            Kind::Scalar(Scalar::Int32 | Scalar::Sfixed32) => signed(Scalar::Int32, bits),
-            Kind::Scalar(Scalar::Uint32 | Scalar::Fixed32) => signed(Scalar::Uint32, bits),
-            Kind::Scalar(Scalar::Sint32) => signed(Scalar::Sint32, bits),
-            Kind::Scalar(Scalar::String) => {
+            FieldType::Scalar(Scalar::Int32 | Scalar::Sfixed32) => signed(Scalar::Int32, bits),
+            FieldType::Scalar(Scalar::Uint32 | Scalar::Fixed32) => signed(Scalar::Uint32, bits),
+            FieldType::Scalar(Scalar::Sint32) => signed(Scalar::Sint32, bits),
+            FieldType::Scalar(Scalar::String) => {
                 if let Err(error) = sink.utf8(source, body.clone()) {
                     let text = not_utf8(field, source, body.clone(), error, sink)?;
                     sink.string(&text, body);
                 }
                 break 'written;
             }
-            Kind::Scalar(Scalar::Bool) => break 'written sink.bool(bits != 0, body),
-            Kind::Scalar(Scalar::Double) => break 'written sink.float(f64::from_bits(bits), body),
+            FieldType::Scalar(Scalar::Bool) => break 'written sink.bool(bits != 0, body),
+            FieldType::Scalar(Scalar::Double) => break 'written sink.float(f64::from_bits(bits), body),
             _ => break 'written write_other(pool, field, source, bits, body, sink)?,
         };
         field.meaning.write_integer(integer, body, sink);
@@ -76,20 +76,20 @@ fn write_other(
     sink: &mut Sink,
 ) -> Result<()> {
     match field.kind {
-        Kind::Scalar(Scalar::Bytes) => {
+        FieldType::Scalar(Scalar::Bytes) => {
             sink.scalar(Role::Value, body.clone(), |out| write_base64(out, &source[body]))
         }
-        Kind::Scalar(Scalar::Float) => sink.float(f32::from_bits(bits as u32), body),
-        Kind::Scalar(scalar) if field.meaning != Meaning::Plain => {
+        FieldType::Scalar(Scalar::Float) => sink.float(f32::from_bits(bits as u32), body),
+        FieldType::Scalar(scalar) if field.meaning != Meaning::Plain => {
             sink.scalar(Role::Value, body, |out| field.meaning.append_integer(out, signed(scalar, bits)));
         }
-        Kind::Scalar(scalar) => sink.token(Role::Value, body, quoted(scalar, bits)),
-        Kind::Enum(id) => match pool.enums[id].symbol(bits as i32) {
+        FieldType::Scalar(scalar) => sink.token(Role::Value, body, quoted(scalar, bits)),
+        FieldType::Enum(id) => match pool.enums[id].symbol(bits as i32) {
             _ if pool.enums[id].is_null() => sink.null(body),
             Some(symbol) => sink.symbol(symbol, body),
             None => sink.int((bits as i32).into(), body),
         },
-        Kind::Message(_) | Kind::Group(_) | Kind::Missing => {
+        FieldType::Message(_) | FieldType::Group(_) | FieldType::Missing => {
             return Err(Error::undefined_type(body, &field.label));
         }
     }
@@ -120,7 +120,9 @@ fn not_utf8(
 
 fn note(field: &Field, wire_type: WireType, bits: u64) -> String {
     let stored = match (field.kind, wire_type) {
-        (Kind::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => zigzag_note(signed(scalar, bits)),
+        (FieldType::Scalar(scalar @ (Scalar::Sint32 | Scalar::Sint64)), _) => {
+            zigzag_note(signed(scalar, bits))
+        }
         (_, WireType::Varint) => format!("varint {bits}"),
         (_, WireType::Delimited) => plural(bits, "byte"),
         (_, other) => format!("{}, little-endian", other.title()),
@@ -132,7 +134,7 @@ fn note(field: &Field, wire_type: WireType, bits: u64) -> String {
 #[inline(never)]
 pub(super) fn write_default(pool: &Pool, field: &Field, sink: &mut Sink) -> Result<()> {
     let mut wire = WireField::untagged(WireType::Varint, 0);
-    if let Kind::Enum(id) = field.kind {
+    if let FieldType::Enum(id) = field.kind {
         wire.bits = pool.enums[id].default as u64;
     }
     write(pool, field, &[], &wire, sink)?;
@@ -151,8 +153,8 @@ pub(super) fn write_key(
 ) -> Result<()> {
     let (bits, body) = wire.map_or((0, 0..0), |wire| (wire.bits, wire.body()));
     match field.kind {
-        Kind::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),
-        Kind::Scalar(scalar) if scalar != Scalar::String => {
+        FieldType::Scalar(Scalar::Bool) => sink.key(if bits == 0 { "false" } else { "true" }),
+        FieldType::Scalar(scalar) if scalar != Scalar::String => {
             sink.key_with(|out| json_text::put(out, quoted(scalar, bits)))
         }
         _ => match sink.utf8_key(source, body.clone()) {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::wire::WireField;
 use crate::decode::limits::MAX_HELD_ITEMS;
 use crate::decode::{Error, Reader};
-use crate::schema::protobuf::{Cardinality, Kind, Message, Pool, WireType};
+use crate::schema::protobuf::{Cardinality, FieldType, Message, Pool, WireType};
 
 /// The position of what belongs to no field. It sorts last.
 pub(super) const NO_FIELD: u32 = u32::MAX;
@@ -82,7 +82,7 @@ pub(super) fn check_closed_enums(pool: &Pool, message: &Message, bytes: &[u8], s
     for seen in seen.iter_mut().filter(|seen| seen.status == OccurrenceStatus::Counts) {
         let field = &message.fields[seen.position as usize];
         let value = match (field.cardinality, field.kind) {
-            (Cardinality::Map, Kind::Message(entry)) => {
+            (Cardinality::Map, FieldType::Message(entry)) => {
                 let value = WireField::all(bytes, seen.wire.body()).filter(|wire| wire.number == 2).last();
                 pool.messages[entry].fields.last().zip(value)
             }

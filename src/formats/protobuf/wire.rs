@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::decode::limits::MAX_DEPTH;
 use crate::decode::{Error, Reader, Result, Sink, plural};
 use crate::protocol::Role;
-use crate::schema::protobuf::{Field, Kind, WireType};
+use crate::schema::protobuf::{Field, FieldType, WireType};
 
 const MAX_FIELD_NUMBER: u64 = (1 << 29) - 1;
 
@@ -157,7 +157,7 @@ impl WireField {
 /// Appends a message as one occurrence of a field: after its length, or between the tags of a group.
 pub fn write_nested(field: &Field, body: &[u8], out: &mut Vec<u8>) {
     use prost::encoding::{WireType, bytes, encode_key};
-    if matches!(field.kind, Kind::Group(_)) {
+    if matches!(field.kind, FieldType::Group(_)) {
         encode_key(field.number, WireType::StartGroup, out);
         out.extend_from_slice(body);
         encode_key(field.number, WireType::EndGroup, out);

@@ -7,7 +7,7 @@ use prost_types::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Cardinality, Enum, Field, Kind, Message, MessageId, Pool, Scalar, Special, WireTypes};
+use super::{Cardinality, Enum, Field, FieldType, Message, MessageId, Pool, Scalar, Special, WireTypes};
 use crate::decode::Key;
 use crate::protocol::SchemaError;
 use crate::schema::avro::short_name;
@@ -58,7 +58,7 @@ pub(super) struct Compiler<'a> {
     units: &'a [Unit<'a>],
     pool: Pool,
     declared: Vec<Declared>,
-    names: FxHashMap<String, Vec<(usize, Kind)>>,
+    names: FxHashMap<String, Vec<(usize, FieldType)>>,
     pending: Vec<Pending<'a>>,
     /// One unit and all that it imports, nearest first. Few names need that, and it can be most of the files.
     visible: Vec<usize>,
@@ -112,7 +112,7 @@ impl<'a> Compiler<'a> {
                 ..Message::default()
             });
             self.pool.by_name.entry(name.clone()).or_default().push(id);
-            self.names.entry(name.clone()).or_default().push((unit, Kind::Message(id)));
+            self.names.entry(name.clone()).or_default().push((unit, FieldType::Message(id)));
             self.declared[unit].all.push(id);
 
             let inside = |member: i32| [path, &[index as i32, member]].concat();
@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
                 proto.value.iter().map(|value| (value.number(), value.name().to_owned())).collect();
             let default = values.first().map_or(0, |&(number, _)| number);
             values.sort_by_key(|&(number, _)| number);
-            self.names.entry(name.clone()).or_default().push((unit, Kind::Enum(self.pool.enums.len())));
+            self.names.entry(name.clone()).or_default().push((unit, FieldType::Enum(self.pool.enums.len())));
             let is_closed = self.units[unit].is_proto2();
             self.pool.enums.push(Enum { name, values, default, is_closed });
         }
@@ -159,7 +159,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Looks from the innermost scope outwards: first among imports, then in any file given without its path.
-    fn resolve(&mut self, name: &str, scope: &str, unit: usize) -> Option<Kind> {
+    fn resolve(&mut self, name: &str, scope: &str, unit: usize) -> Option<FieldType> {
         let scopes = std::iter::successors(Some(scope), |scope| {
             (!scope.is_empty()).then(|| scope.rsplit_once('.').map_or("", |(outer, _)| outer))
         });
@@ -190,13 +190,15 @@ impl<'a> Compiler<'a> {
         let (owner, name) = match pending.owner {
             Some(owner) => (owner, proto.name().to_owned()),
             None => match self.resolve(proto.extendee(), scope, pending.unit) {
-                Some(Kind::Message(owner)) => (owner, format!("[{}]", join(scope, proto.name()))),
+                Some(FieldType::Message(owner)) => (owner, format!("[{}]", join(scope, proto.name()))),
                 _ => return,
             },
         };
         let kind = self.kind_of(pending);
         let label = match kind {
-            Kind::Scalar(scalar) => scalar.as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase(),
+            FieldType::Scalar(scalar) => {
+                scalar.as_str_name().trim_start_matches("TYPE_").to_ascii_lowercase()
+            }
             _ => short_name(proto.type_name()).to_owned(),
         };
         let options = proto.options.as_ref().map_or(&[][..], |options| &options.uninterpreted_option);
@@ -222,20 +224,20 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn kind_of(&mut self, pending: &Pending) -> Kind {
+    fn kind_of(&mut self, pending: &Pending) -> FieldType {
         let Pending { proto, scope, unit, .. } = pending;
         if proto.type_name.is_none()
             && !matches!(proto.r#type(), Scalar::Message | Scalar::Group | Scalar::Enum)
         {
-            return Kind::Scalar(proto.r#type());
+            return FieldType::Scalar(proto.r#type());
         }
         match self.resolve(proto.type_name(), scope, pending.unit) {
-            Some(Kind::Message(id)) if proto.r#type() == Scalar::Group => Kind::Group(id),
+            Some(FieldType::Message(id)) if proto.r#type() == Scalar::Group => FieldType::Group(id),
             Some(kind) => kind,
             None => {
                 self.declared[*unit].has_undefined_type = true;
                 self.fault(pending, format!("the type `{}` is not defined", proto.type_name()));
-                Kind::Missing
+                FieldType::Missing
             }
         }
     }
@@ -243,20 +245,20 @@ impl<'a> Compiler<'a> {
     fn cardinality_of(
         &self,
         Pending { proto, unit, owner, .. }: &Pending,
-        kind: Kind,
+        kind: FieldType,
         options: &[UninterpretedOption],
     ) -> Cardinality {
         let is_proto3 = self.units[*unit].file.syntax() == "proto3";
-        let has_default = matches!(kind, Kind::Scalar(_) | Kind::Enum(_));
+        let has_default = matches!(kind, FieldType::Scalar(_) | FieldType::Enum(_));
         match (proto.label(), kind) {
-            (Label::Repeated, Kind::Message(entry)) if self.pool.messages[entry].is_map_entry => {
+            (Label::Repeated, FieldType::Message(entry)) if self.pool.messages[entry].is_map_entry => {
                 Cardinality::Map
             }
             (Label::Repeated, _) => {
                 let stated =
                     proto.options.as_ref().and_then(|options| options.packed).or(flag(options, "packed"));
                 let is_packable =
-                    has_default && !matches!(kind, Kind::Scalar(Scalar::String | Scalar::Bytes));
+                    has_default && !matches!(kind, FieldType::Scalar(Scalar::String | Scalar::Bytes));
                 Cardinality::Repeated { is_packed: is_packable && stated.unwrap_or(is_proto3) }
             }
             (Label::Required, _) => Cardinality::Required,
@@ -285,7 +287,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// The first of these units to define a name, with its definition. `found` is sorted by unit.
-fn among(found: &[(usize, Kind)], mut units: impl Iterator<Item = usize>) -> Option<(usize, Kind)> {
+fn among(found: &[(usize, FieldType)], mut units: impl Iterator<Item = usize>) -> Option<(usize, FieldType)> {
     units.find_map(|unit| Some(found[found.binary_search_by_key(&unit, |&(unit, _)| unit).ok()?]))
 }
 
@@ -305,9 +307,9 @@ fn connect_meaning(options: &[UninterpretedOption]) -> Meaning {
 }
 
 fn has_closed_enum(pool: &Pool, id: MessageId) -> bool {
-    let is_closed = |field: &Field| matches!(field.kind, Kind::Enum(id) if pool.enums[id].is_closed);
+    let is_closed = |field: &Field| matches!(field.kind, FieldType::Enum(id) if pool.enums[id].is_closed);
     pool.messages[id].fields.iter().any(|field| match (field.cardinality, field.kind) {
-        (Cardinality::Map, Kind::Message(entry)) => pool.messages[entry].fields.iter().any(is_closed),
+        (Cardinality::Map, FieldType::Message(entry)) => pool.messages[entry].fields.iter().any(is_closed),
         _ => is_closed(field),
     })
 }
@@ -325,7 +327,7 @@ fn finish(message: &mut Message) {
 fn special(Message { name, fields, .. }: &Message) -> Special {
     use Scalar::{Bytes, Int32, Int64, String, Uint32};
     let stores = |scalars: &[Scalar]| {
-        fields.iter().map(|field| field.kind).eq(scalars.iter().copied().map(Kind::Scalar))
+        fields.iter().map(|field| field.kind).eq(scalars.iter().copied().map(FieldType::Scalar))
     };
     match name.strip_prefix("google.protobuf.") {
         Some("Timestamp") if stores(&[Int64, Int32]) => Special::Timestamp,

@@ -99,7 +99,7 @@ pub struct Field {
     /// Its `json_name` option.
     pub json_name: Option<String>,
     pub number: u32,
-    pub kind: Kind,
+    pub kind: FieldType,
     pub cardinality: Cardinality,
     pub wire_types: WireTypes,
     /// The position of its `oneof` in the message.
@@ -114,7 +114,7 @@ pub struct Field {
 
 /// The type of one value of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FieldType {
     /// Never `Message`, `Group` or `Enum`.
     Scalar(Scalar),
     /// A position in [`Pool::enums`].
@@ -156,7 +156,7 @@ impl Pool {
     /// Whether the field is of a closed enum that lacks this number.
     #[inline]
     pub fn rejects(&self, field: &Field, number: i32) -> bool {
-        matches!(field.kind, Kind::Enum(id) if self.enums[id].is_closed && self.enums[id].symbol(number).is_none())
+        matches!(field.kind, FieldType::Enum(id) if self.enums[id].is_closed && self.enums[id].symbol(number).is_none())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which wire types each kind of field is written in.
 
-use super::{Cardinality, Kind, Scalar};
+use super::{Cardinality, FieldType, Scalar};
 
 /// How a field's value is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl WireType {
     }
 }
 
-impl Kind {
+impl FieldType {
     /// The wire type of one value. `None` if its type is not defined.
     #[inline]
     pub fn wire_type(self) -> Option<WireType> {
@@ -48,7 +48,7 @@ pub struct WireTypes(u8);
 
 impl WireTypes {
     /// A repeated field may come packed, whatever its schema says.
-    pub(super) fn of(kind: Kind, cardinality: Cardinality) -> Self {
+    pub(super) fn of(kind: FieldType, cardinality: Cardinality) -> Self {
         Self(kind.wire_type().map_or(u8::MAX, |own| {
             let may_be_packed = matches!(cardinality, Cardinality::Repeated { .. }) && own != WireType::Group;
             1 << own as u8 | u8::from(may_be_packed) << WireType::Delimited as u8

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::super::wire::{WireField, write_nested};
 use crate::formats::encoding::{EncodeError, EncodeResult};
-use crate::schema::protobuf::{Cardinality, Field, Kind, Message, MessageId, Scalar};
+use crate::schema::protobuf::{Cardinality, Field, FieldType, Message, MessageId, Scalar};
 
 /// What the JSON that prost-reflect gets calls a field.
 pub fn field_name(field: &Field) -> String {
@@ -39,7 +39,7 @@ impl Descriptors {
         let mut out = Vec::with_capacity(bytes.len());
         for wire in WireField::all(&bytes, 0..bytes.len()) {
             match message.position_of(wire.number).map(|position| &message.fields[position]) {
-                Some(field @ Field { kind: Kind::Group(_), .. }) => {
+                Some(field @ Field { kind: FieldType::Group(_), .. }) => {
                     write_nested(field, &bytes[wire.body()], &mut out)
                 }
                 _ => out.extend_from_slice(&bytes[wire.whole()]),
@@ -52,9 +52,9 @@ impl Descriptors {
 fn describe(message: &Message) -> EncodeResult<MessageDescriptor> {
     let field = |field: &Field| {
         let stored_as = match field.kind {
-            Kind::Scalar(scalar) => scalar,
-            Kind::Enum(_) => Scalar::Int32,
-            Kind::Message(_) | Kind::Group(_) | Kind::Missing => Scalar::Bytes,
+            FieldType::Scalar(scalar) => scalar,
+            FieldType::Enum(_) => Scalar::Int32,
+            FieldType::Message(_) | FieldType::Group(_) | FieldType::Missing => Scalar::Bytes,
         };
         let is_list = matches!(field.cardinality, Cardinality::Repeated { .. } | Cardinality::Map);
         let is_packed = field.cardinality == Cardinality::Repeated { is_packed: true };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::super::wire::{WireField, write_nested};
 use crate::formats::encoding::counterparts;
-use crate::schema::protobuf::{Cardinality, Field, File, Kind, Message, Special};
+use crate::schema::protobuf::{Cardinality, Field, FieldType, File, Message, Special};
 
 /// One thing in three versions.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ fn content_of<'a>(
     first: ThreeWay<&[FieldBytes]>,
 ) -> Option<&'a Message> {
     let id = match field.kind {
-        Kind::Message(id) | Kind::Group(id) => id,
+        FieldType::Message(id) | FieldType::Group(id) => id,
         _ if owner.special == Special::Any && first.before == first.after => {
             file.any_named(str::from_utf8(first.after.last()?.body).ok()?.rsplit('/').next()?)?
         }

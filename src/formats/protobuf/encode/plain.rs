@@ -12,7 +12,9 @@ use crate::decode::values::TimeUnit;
 use crate::formats::encoding::scalars::{self, Decimal, NANOS_A_SECOND, signed, unsigned};
 use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
 use crate::formats::protobuf::well_known::camel_case;
-use crate::schema::protobuf::{Cardinality, Enum, Field, File, Kind, Message, MessageId, Scalar, Special};
+use crate::schema::protobuf::{
+    Cardinality, Enum, Field, FieldType, File, Message, MessageId, Scalar, Special,
+};
 
 /// The bytes of one message.
 pub fn encode(file: &File, id: MessageId, json: &JsonValue, checks_required: bool) -> EncodeResult<Vec<u8>> {
@@ -98,8 +100,8 @@ impl MessageWriter<'_> {
     fn takes_null(&self, field: &Field) -> bool {
         match field.kind {
             _ if matches!(field.cardinality, Cardinality::Repeated { .. } | Cardinality::Map) => false,
-            Kind::Message(id) => self.file.pool.messages[id].special == Special::Value,
-            Kind::Enum(id) => self.file.pool.enums[id].is_null(),
+            FieldType::Message(id) => self.file.pool.messages[id].special == Special::Value,
+            FieldType::Enum(id) => self.file.pool.enums[id].is_null(),
             _ => false,
         }
     }
@@ -108,7 +110,7 @@ impl MessageWriter<'_> {
     fn field(&mut self, field: &Field, json: &JsonValue) -> EncodeResult<Option<(String, Value)>> {
         let mut items = Vec::new();
         let value = match (field.cardinality, field.kind) {
-            (Cardinality::Map, Kind::Message(entry)) => {
+            (Cardinality::Map, FieldType::Message(entry)) => {
                 json.each_member(&mut |key, value| {
                     self.entry(entry, key, value).map(|entry| items.push(entry))
                 })?;
@@ -127,7 +129,7 @@ impl MessageWriter<'_> {
     fn entry(&mut self, id: MessageId, key: &str, value: &JsonValue) -> EncodeResult<Value> {
         let entry = &self.file.pool.messages[id];
         let key = match key.parse() {
-            Ok(flag) if entry.fields[0].kind == Kind::Scalar(Scalar::Bool) => JsonValue::Bool(flag),
+            Ok(flag) if entry.fields[0].kind == FieldType::Scalar(Scalar::Bool) => JsonValue::Bool(flag),
             _ => JsonValue::String(key.to_owned()),
         };
         let pair = entry.fields.iter().zip([&key, value]);
@@ -139,10 +141,10 @@ impl MessageWriter<'_> {
 
     fn value(&mut self, field: &Field, json: &JsonValue) -> EncodeResult<Value> {
         match field.kind {
-            Kind::Scalar(kind) => scalar(kind, field, json),
-            Kind::Enum(id) => enum_number(&self.file.pool.enums[id], json),
-            Kind::Message(id) | Kind::Group(id) => self.message(id, json).map(base64),
-            Kind::Missing => {
+            FieldType::Scalar(kind) => scalar(kind, field, json),
+            FieldType::Enum(id) => enum_number(&self.file.pool.enums[id], json),
+            FieldType::Message(id) | FieldType::Group(id) => self.message(id, json).map(base64),
+            FieldType::Missing => {
                 Err(EncodeError::new(format!("no loaded file defines the type `{}`", field.label)))
             }
         }
