@@ -1,6 +1,7 @@
 // `make bench`. With arguments it runs only those parts: `node bench/run.js peers`.
 
 import { cpus } from "node:os";
+import { benchFilters } from "./filters.js";
 import { benchFirstResult } from "./first-result.js";
 import { benchKeystroke } from "./keystroke.js";
 import { benchLargeValues } from "./large-values.js";
@@ -18,6 +19,7 @@ const PARTS = {
   exports: benchExports,
   detection: benchDetection,
   "first-result": benchFirstResult,
+  filters: benchFilters,
   keystroke: benchKeystroke,
   scaling: benchScaling,
   logs: benchLogs,

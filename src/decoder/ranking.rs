@@ -220,15 +220,16 @@ impl<'a> PartDecoder<'a> {
         if let Some(&first) = named.first() {
             let evidence = self.evidence_for_named(frame, first, bytes);
             let in_frame = |schema| Strategy::Schema(Some(frame), schema);
-            if evidence > Evidence::Possible {
+            // Apicurio can write Avro in its JSON encoding, and Lambda can turn any value into JSON.
+            let may_be_json = is_json
+                && (matches!(frame.framing, Framing::Apicurio | Framing::ApicurioContent)
+                    || frame.place == FramePlace::Beside);
+            let is_real = self.is_real(frame, bytes);
+            if evidence > Evidence::Possible && (named.len() > 1 || may_be_json || !is_real) {
                 ranking.extend(named.iter().map(|schema| in_frame(schema).if_complete(evidence)));
             }
-            // Apicurio can write Avro in its JSON encoding, and Lambda can turn any value into JSON.
-            let may_be_json = matches!(frame.framing, Framing::Apicurio | Framing::ApicurioContent)
-                || frame.place == FramePlace::Beside;
-            ranking.extend((is_json && may_be_json).then(|| as_json.if_complete(evidence)));
-            return ranking
-                .extend(self.is_real(frame, bytes).then(|| in_frame(first).even_if_failing(evidence)));
+            ranking.extend(may_be_json.then(|| as_json.if_complete(evidence)));
+            return ranking.extend(is_real.then(|| in_frame(first).even_if_failing(evidence)));
         }
         if chosen.is_some_and(|format| !setup.takes_framing(format)) {
             return;

@@ -1,8 +1,8 @@
 //! Picks the schemas out of dropped files, and lists the input forms.
 
 use super::{Router, Session};
-use crate::protocol::intake::{FindSchemas, FormSummary, FoundSchema, ListForms, SortedFiles};
 use crate::protocol::SchemaSource;
+use crate::protocol::intake::{FindSchemas, FormSummary, FoundSchema, ListForms, SortedFiles};
 use crate::schema;
 use crate::sources::schema_dumps::as_listing;
 use crate::sources::text::{FORMS, Form, Holds};
@@ -36,7 +36,10 @@ fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<SortedFiles
             schema_file::read(&file, is_meant, session.files())?
                 .map_or((Vec::new(), true), |it| (vec![it], false))
         };
-        let found = |source: SchemaSource| FoundSchema { stated_ids: schema::stated_ids(&as_listing(source.clone())), source };
+        let found = |source: SchemaSource| FoundSchema {
+            stated_ids: schema::stated_ids(&as_listing(source.clone())),
+            source,
+        };
         sorted.schemas.extend(schemas.into_iter().map(found));
         sorted.has_data.push(has_data);
     }
