@@ -9,6 +9,7 @@ import { benchDumpLog, benchKafkaJs } from "./log-peers.js";
 import { benchArchives, benchLargeFiles, benchLogs, benchManyFiles, benchPartitions } from "./logs.js";
 import { benchDetection, benchExports, benchFormats, benchForms } from "./matrix.js";
 import { benchPeers } from "./peers.js";
+import { benchPipes } from "./pipes.js";
 import { benchScaling } from "./scaling.js";
 
 /** @type {Record<string, () => Promise<void>>} */
@@ -22,6 +23,7 @@ const PARTS = {
   filters: benchFilters,
   keystroke: benchKeystroke,
   scaling: benchScaling,
+  pipes: benchPipes,
   logs: benchLogs,
   "large-files": benchLargeFiles,
   "large-values": benchLargeValues,

@@ -2,72 +2,104 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use tempfile::SpooledTempFile;
+
+use super::pipe::Pipe;
+use super::progress::Counts;
 use crate::engine::{Files, Scratch};
 use crate::protocol::SchemaSource;
 use crate::protocol::session::InputFile;
-use crate::{schema, sources};
+use crate::schema;
+use crate::sources::{self, Arrival};
+
+/// Up to this much of a temporary file stays in memory.
+const SPOOLED_BYTES: usize = 16 << 20;
 
 enum Entry {
     /// Opened for each read, because a broker's folder may hold more files than a process may keep open.
     File(PathBuf),
-    /// A pipe, which can be read only once.
-    Memory(Vec<Vec<u8>>),
+    /// What came through a pipe, which can be read only once.
+    Spooled(Mutex<SpooledTempFile>),
 }
 
 /// The inputs of one run.
-#[derive(Default)]
-pub struct Disk(Vec<Entry>);
+pub struct Disk {
+    entries: Vec<Entry>,
+    counts: Arc<Counts>,
+}
 
 impl Disk {
-    /// Lists files, and everything below folders. `-`, or no path at all, is standard input.
-    pub fn open(paths: &[PathBuf]) -> Result<(Self, Vec<InputFile>), String> {
-        if paths.is_empty() && io::stdin().is_terminal() {
-            return Err("Name a file or a folder, or pipe bytes in. --help lists the options.".into());
-        }
-        let (mut disk, mut inputs) = (Self::default(), Vec::new());
+    /// Lists files, and everything below folders. `-` is standard input. Pipes are read to their end.
+    pub fn open(paths: &[PathBuf], counts: Arc<Counts>) -> Result<(Self, Vec<InputFile>), String> {
+        let (mut disk, mut inputs) = (Self { entries: Vec::new(), counts }, Vec::new());
         let mut segments = HashSet::new();
-        for given in paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new("-"))) {
+        for given in paths {
             for path in files_below(given)? {
                 // A folder that is named twice is not two copies of its partition.
                 let is_of_log = crate::kafka::log::partition_of(&name_of(&path)).is_some();
                 if is_of_log && !segments.insert(std::path::absolute(&path).unwrap_or(path.clone())) {
                     continue;
                 }
-                let (entry, size) = Entry::open(&path).map_err(|error| unreadable(&path, &error))?;
+                let (entry, size) = match Pipe::open(&path).map_err(|error| unreadable(&path, &error))? {
+                    Some(pipe) => disk.spool(Vec::new(), &pipe)?,
+                    None => (
+                        Entry::File(path.clone()),
+                        File::open(&path)
+                            .and_then(|file| file.metadata())
+                            .map_err(|error| unreadable(&path, &error))?
+                            .len(),
+                    ),
+                };
                 let name = if path == Path::new("-") { String::new() } else { name_of(&path) };
-                inputs.push(InputFile { id: disk.0.len() as u32, path: name, size });
-                disk.0.push(entry);
+                inputs.push(InputFile { id: disk.entries.len() as u32, path: name, size });
+                disk.entries.push(entry);
             }
         }
         Ok((disk, inputs))
     }
-}
 
-impl Entry {
-    fn open(path: &Path) -> io::Result<(Self, u64)> {
-        let mut bytes = Vec::new();
-        if path == Path::new("-") {
-            io::stdin().read_to_end(&mut bytes)?;
-        } else {
-            let mut file = File::open(path)?;
-            let metadata = file.metadata()?;
-            if metadata.is_file() {
-                return Ok((Self::File(path.to_owned()), metadata.len()));
+    /// Reads the rest of a pipe that starts with `head`.
+    pub fn of_pipe(
+        head: Vec<u8>,
+        pipe: &Pipe,
+        counts: Arc<Counts>,
+    ) -> Result<(Self, Vec<InputFile>), String> {
+        let mut disk = Self { entries: Vec::new(), counts };
+        let (entry, size) = disk.spool(head, pipe)?;
+        disk.entries.push(entry);
+        Ok((disk, vec![InputFile { id: 0, path: String::new(), size }]))
+    }
+
+    fn spool(&self, mut bytes: Vec<u8>, pipe: &Pipe) -> Result<(Entry, u64), String> {
+        let (mut file, mut size) = (tempfile::spooled_tempfile(SPOOLED_BYTES), 0);
+        loop {
+            let arrival = pipe.read(&mut bytes)?;
+            file.write_all(&bytes)
+                .map_err(|error| format!("A temporary file cannot be written: {error}."))?;
+            size += bytes.len() as u64;
+            self.counts.read.store(size, Relaxed);
+            bytes.clear();
+            if arrival == Arrival::Ended {
+                return Ok((Entry::Spooled(file.into()), size));
             }
-            file.read_to_end(&mut bytes)?;
         }
-        let size = bytes.len() as u64;
-        Ok((Self::Memory(vec![bytes]), size))
     }
 }
 
 impl Files for Disk {
     fn read(&self, file: u32, at: u64, into: &mut [u8]) -> Result<(), String> {
-        match &self.0[file as usize] {
-            Entry::Memory(bytes) => bytes.read(0, at, into),
+        self.counts.read.fetch_add(into.len() as u64, Relaxed);
+        match &self.entries[file as usize] {
+            Entry::Spooled(file) => {
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                let read = file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(into));
+                read.map_err(|error| format!("A temporary file cannot be read: {error}."))
+            }
             Entry::File(path) => File::open(path)
                 .and_then(|mut file| file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(into)))
                 .map_err(|error| unreadable(path, &error)),
@@ -76,7 +108,7 @@ impl Files for Disk {
 
     /// The file has no name, so it goes however the process ends. A small archive needs none.
     fn scratch(&self) -> Option<Box<dyn Scratch>> {
-        Some(Box::new(tempfile::spooled_tempfile(16 << 20)))
+        Some(Box::new(tempfile::spooled_tempfile(SPOOLED_BYTES)))
     }
 }
 

@@ -3,16 +3,23 @@
 mod disk;
 mod encode;
 mod options;
+mod pipe;
+mod progress;
 
-use std::io::{ErrorKind, Write};
-use std::{path::PathBuf, process::ExitCode};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, atomic::Ordering::Relaxed};
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::engine::batch::{self, Arguments, Job};
+use crate::engine::batch::{Arguments, Report, Run, Stream, WriteChunk};
 use crate::formats;
 use crate::protocol::Finding;
+use crate::sources::{Arrival, PipedDump};
 use disk::Disk;
+use pipe::Pipe;
+use progress::{Counts, Progress};
 
 const HAS_ERRORS: u8 = 1;
 const WRONG_CALL: u8 = 2;
@@ -68,31 +75,91 @@ fn closing_help() -> String {
 }
 
 fn decode(command: &Command) -> Result<ExitCode, String> {
-    let schemas = disk::read_schemas(&command.schemas)?;
-    let (disk, inputs) = Disk::open(&command.paths)?;
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let job = Job {
-        arguments: &command.arguments,
-        inputs,
-        files: &disk,
-        schemas: &schemas,
-        formats: &Vec::new,
-        threads,
-    };
-    let (mut stdout, mut is_unread) = (std::io::stdout().lock(), false);
-    let outcome = batch::run(job, &mut |chunk| {
+    if command.paths.is_empty() && io::stdin().is_terminal() {
+        return Err("Name a file or a folder, or pipe bytes in. --help lists the options.".into());
+    }
+    let (counts, mut stdout, mut is_unread) = (Arc::<Counts>::default(), io::stdout().lock(), false);
+    let is_terminal = stdout.is_terminal();
+    let progress = Progress::start(counts.clone());
+    let outcome = write_records(command, &counts, &mut |chunk| {
+        if counts.written.fetch_add(chunk.len() as u64, Relaxed) == 0 && is_terminal {
+            counts.clear();
+        }
         stdout.write_all(chunk).map_err(|error| {
             is_unread = error.kind() == ErrorKind::BrokenPipe;
             format!("The output cannot be written: {error}.")
         })
     });
+    drop(progress);
     // A reader such as `head` has had enough.
     if is_unread {
         return Ok(ExitCode::SUCCESS);
     }
     let report = outcome?;
     report.findings.iter().for_each(say_finding);
-    Ok(if report.has_errors { HAS_ERRORS.into() } else { ExitCode::SUCCESS })
+    Ok(match (pipe::is_interrupted(), report.has_errors) {
+        (true, _) => pipe::INTERRUPTED.into(),
+        (_, true) => HAS_ERRORS.into(),
+        _ => ExitCode::SUCCESS,
+    })
+}
+
+fn write_records(command: &Command, counts: &Arc<Counts>, write: &mut WriteChunk) -> Result<Report, String> {
+    let Command { arguments, paths, .. } = command;
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let run = Run::new(arguments, &disk::read_schemas(&command.schemas)?, &Vec::new, threads)?;
+    let only = paths.first().map_or(Path::new("-"), |path| path);
+    let pipe = if paths.len() > 1 {
+        None
+    } else {
+        Pipe::open(only).map_err(|error| disk::unreadable(only, &error))?
+    };
+    let mut head = Vec::new();
+    let (disk, inputs) = match &pipe {
+        None => Disk::open(paths, counts.clone())?,
+        Some(pipe) => {
+            if let Some(dump) = pipe.recognise(&mut head, arguments.form()?.as_deref())? {
+                let Some(reason) = Stream::obstacle(arguments) else {
+                    return stream(pipe, dump, head, Stream::new(run), counts, write);
+                };
+                counts.clear();
+                say(&format!(
+                    "magicbyte: {reason}, so nothing is printed until the pipe ends or you press Ctrl-C."
+                ));
+            }
+            Disk::of_pipe(head, pipe, counts.clone())?
+        }
+    };
+    counts.read.store(0, Relaxed);
+    counts.total.store(inputs.iter().map(|input| input.size).sum(), Relaxed);
+    run.write_files(inputs, &disk, write)
+}
+
+/// Prints the records of a dump that starts with `bytes`, and what is found about it, as they arrive.
+fn stream(
+    pipe: &Pipe,
+    mut dump: PipedDump,
+    mut bytes: Vec<u8>,
+    mut stream: Stream,
+    counts: &Counts,
+    write: &mut WriteChunk,
+) -> Result<Report, String> {
+    let mut previous = Arrival::Flowing;
+    loop {
+        let arrival = pipe.read(&mut bytes)?;
+        counts.read.store(dump.position() + bytes.len() as u64, Relaxed);
+        let is_idle =
+            std::mem::replace(&mut previous, arrival) == Arrival::Paused && arrival == Arrival::Paused;
+        if !is_idle && let Some(source) = dump.take(&mut bytes, arrival) {
+            for finding in stream.write(source, write)? {
+                counts.clear();
+                say_finding(&finding);
+            }
+        }
+        if arrival == Arrival::Ended {
+            return Ok(stream.finish());
+        }
+    }
 }
 
 fn say_finding(finding: &Finding) {
@@ -105,5 +172,5 @@ fn say(text: &str) {
         '\'' | '"' | '\\' => character.to_string(),
         _ => character.escape_debug().to_string(),
     };
-    _ = writeln!(std::io::stderr(), "{}", text.chars().map(visible).collect::<String>());
+    _ = writeln!(io::stderr(), "{}", text.chars().map(visible).collect::<String>());
 }

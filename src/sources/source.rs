@@ -58,6 +58,11 @@ impl Source {
         self.reader.is_log()
     }
 
+    /// The size of its file.
+    pub fn size(&self) -> u64 {
+        self.file.size
+    }
+
     /// Before its first record.
     pub fn start(&self) -> Cursor {
         Cursor(self.reader.splitter())

@@ -9,12 +9,14 @@ use crate::protocol::session::ReadAs;
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
 
 fn open(&Probe { file, head, options, files }: &Probe) -> Result<Option<Opened>, String> {
+    // A pipe has no name. Like a paste, it ends in a newline that its writer added.
+    let origin = if file.path.is_empty() { InputOrigin::Paste } else { InputOrigin::File };
     Ok(Some(if file.is_decoded {
         Opened { content: Content::Document(file.clone()), read_as: None, findings: Vec::new() }
     } else if head.len() as u64 == file.size {
-        read(InputOrigin::File, &file.path, head, options.form)
+        read(origin, &file.path, head, options.form)
     } else {
-        read(InputOrigin::File, &file.path, &file.clone().into_bytes(files)?, options.form)
+        read(origin, &file.path, &file.clone().into_bytes(files)?, options.form)
     }))
 }
 

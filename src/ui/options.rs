@@ -114,7 +114,8 @@ fn Remembered() -> Html {
     let (toggle, done) = (is_asking.clone(), is_asking.setter());
     let forget = app.on(|state, ()| storage::forget_everything(state)).reform(move |()| done.set(false));
     let toggle = Callback::from(move |()| toggle.set(!*toggle));
-    let (icon, label) = if *is_asking { (None, "Keep everything") } else { (Some(Icon::TRASH), "Forget everything") };
+    let (icon, label) =
+        if *is_asking { (None, "Keep everything") } else { (Some(Icon::TRASH), "Forget everything") };
     html! {
         <div class="row">
             <p class={classes!("grow", (!*is_asking).then_some("muted"))} role="status">

@@ -26,6 +26,7 @@ mod limits;
 mod logs;
 mod mutation;
 mod options;
+mod pipes;
 mod protobuf;
 mod recognise;
 

@@ -63,6 +63,13 @@ impl Catalog {
         catalog
     }
 
+    /// An input of one source that is open already.
+    pub fn of_source(source: Source) -> Self {
+        let size = source.size();
+        let (lanes, sources) = (vec![Lane::of_one_source(size)], vec![(File::default(), source.into())]);
+        Self { lanes, sources, bytes: size, ..Self::default() }
+    }
+
     fn list(&mut self, given: Vec<File>, files: &dyn Files) {
         let mut findings = Vec::new();
         let given = sources::unpack(given, self.open_options(), files, &mut findings);

@@ -4,6 +4,7 @@ use super::dumps::{self, DumpLayout, DumpOutput};
 use super::form_match::{Confidence, FormContent};
 use super::forms::{FORMS, Form, FormReader, Holds};
 use super::input_text::InputText;
+use super::json::RawJson;
 use super::notation::identifier::is_clearly_something;
 use super::notation::{Grammar, Literal};
 use super::refusal::Refusal;
@@ -23,8 +24,15 @@ pub struct Dump {
 impl Dump {
     /// Recognises a file from its first bytes. `None` means that it can only be read whole.
     pub fn sniff(head: &[u8], form: Option<&str>) -> Option<Self> {
-        let name = form.filter(|&name| name != "auto");
         let head = &head[..=memchr::memrchr(b'\n', head)?];
+        let dump = Self::sniff_whole_lines(head, form)?;
+        // The last record may have more lines, and would look as if it lacked its last columns.
+        let cut = dump.last_boundary(head, dump.start);
+        cut.and_then(|last| Self::sniff_whole_lines(&head[..last], form)).or(Some(dump))
+    }
+
+    fn sniff_whole_lines(head: &[u8], form: Option<&str>) -> Option<Self> {
+        let name = form.filter(|&name| name != "auto");
         let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
         let input = InputText::new(head, text, text, name.is_some());
         let sniff_dump = |form: &'static Form| {
@@ -37,6 +45,13 @@ impl Dump {
         let mut forms = FORMS.iter().filter(|form| name.is_none_or(|name| name == form.name));
         let dump = forms.find_map(sniff_dump).or_else(|| Self::sniff_lines(&input, name));
         dump.filter(|dump| scan::lines(input.body).any(|line| dump.layout.starts_record(line)))
+    }
+
+    /// Recognises lines of which only one has arrived, if that is JSON or if their form is named.
+    pub fn sniff_first_line(head: &[u8], form: Option<&str>) -> Option<Self> {
+        let (line, rest) = head.split_at(memchr::memchr(b'\n', head)? + 1);
+        let is_telling = form.is_some() || line.starts_with(b"{") && RawJson::whole(line).is_some();
+        Self::sniff(&line.repeat(2), form).filter(|_| is_telling && !rest.contains(&b'\n'))
     }
 
     fn sniff_lines(input: &InputText, name: Option<&str>) -> Option<Self> {
@@ -78,6 +93,12 @@ impl Dump {
     /// The first position from `from` on that follows a newline and starts a record.
     pub fn boundary(&self, bytes: &[u8], from: usize) -> Option<usize> {
         dumps::next_line(bytes, from.saturating_sub(1), |line| self.layout.starts_piece(line))
+    }
+
+    /// The last such position whose newline is at `from` or later.
+    pub fn last_boundary(&self, bytes: &[u8], from: usize) -> Option<usize> {
+        let mut starts = memchr::memrchr_iter(b'\n', &bytes[from..]).map(|newline| from + newline + 1);
+        starts.find(|&start| start < bytes.len() && self.layout.starts_piece(&bytes[start..]))
     }
 
     /// Where the last line of a piece starts that tells of the records below it, in later pieces too.

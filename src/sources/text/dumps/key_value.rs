@@ -13,13 +13,14 @@ use crate::sources::text::scan;
 const GRAMMARS: [Grammar; 4] = [hex::literal, list::decimal, escapes::literal, base64::literal];
 /// What tools and people put between a key and its value, most telling first.
 const SEPARATORS: [u8; 5] = *b"\t|:, ";
-/// In `auto`, a longer line is not read twice to look for a key in it.
+/// In `auto`, a longer line is searched for a key only if it has a tab.
 const LONGEST_LINE: usize = 8 << 10;
 
 /// Reads one record from each line.
 pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
     let refusal = |line| Refusal::new(line, "a key and a value, each as hex, base64 or escaped text");
-    if !input.chosen && (input.first_line_length > LONGEST_LINE || input.is_document()) {
+    let is_long = input.first_line_length > LONGEST_LINE && !input.body[..LONGEST_LINE].contains(&b'\t');
+    if !input.chosen && (is_long || input.is_document()) {
         return Err(refusal(input.body));
     }
     if input.is_binary() {

@@ -1,0 +1,216 @@
+//! Indexes an input, picks its records and writes them.
+
+use std::{rc::Rc, sync::Arc};
+
+use super::arguments::Arguments;
+use super::{indexing, parallel};
+use crate::decoder::SURVEY_SIZE;
+use crate::engine::Files;
+use crate::engine::decoders::Decoders;
+use crate::engine::filter::{Criteria, Matcher, notes};
+use crate::engine::order::select;
+use crate::engine::output::{Columns, MAX_WAITING, RecordFilter, Reorder, WriteSummary, WrittenLines};
+use crate::engine::reader::RecordReader;
+use crate::engine::store::{Catalog, Index, Loader, Shown};
+use crate::formats::Format;
+use crate::kafka::record::Record;
+use crate::protocol::records::{Filter, Order, Scope};
+use crate::protocol::session::{Input, InputFile};
+use crate::protocol::{Finding, Options, SchemaSource, Severity};
+use crate::schema::Library;
+
+/// Below this many bytes, starting threads costs more than it saves.
+const PARALLEL_FROM_BYTES: u64 = 1 << 20;
+
+/// What the blocks of one task weigh. One thread is fastest if a task's JSON stays in the processor's cache;
+/// several, if they seldom hand one on.
+const CACHED_WEIGHT: u64 = 128 << 10;
+const SHARED_WEIGHT: u64 = 1 << 20;
+
+/// Takes the output, in chunks of whole records.
+pub type WriteChunk<'w> = dyn FnMut(&[u8]) -> Result<(), String> + 'w;
+
+/// What a run has to say besides its records.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// About the schemas, the inputs as a whole and the filter.
+    pub findings: Vec<Finding>,
+    /// Whether one of them, or a finding of a written record, is an error.
+    pub has_errors: bool,
+}
+
+/// What writing one input, or one piece of it, has found.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub about_input: Vec<Finding>,
+    /// That no record has the topic, the partition or the column that the filter names.
+    pub about_filter: Vec<Finding>,
+    pub untested: u32,
+    pub hidden_matches: u32,
+    pub has_error: bool,
+}
+
+/// A run whose arguments are checked and whose schemas are loaded.
+pub struct Run<'r> {
+    arguments: &'r Arguments,
+    formats: &'r (dyn Fn() -> Vec<Rc<dyn Format>> + Sync),
+    threads: usize,
+    options: Options,
+    filter: Filter,
+    has_limits: bool,
+    matcher: Option<Matcher>,
+    library: Arc<Library>,
+}
+
+impl<'r> Run<'r> {
+    /// Refuses a wrong filter before any file is read.
+    pub fn new(
+        arguments: &'r Arguments,
+        schemas: &[SchemaSource],
+        formats: &'r (dyn Fn() -> Vec<Rc<dyn Format>> + Sync),
+        threads: usize,
+    ) -> Result<Self, String> {
+        let (options, filter) = (arguments.options(), arguments.filter());
+        let has_limits = Criteria::new(&filter, &options, &Index::default())?.has_limits;
+        let matcher =
+            (!filter.search.text.is_empty()).then(|| Matcher::new(&filter.search, &options)).transpose()?;
+        let library = arguments.library(schemas)?;
+        Ok(Self { arguments, formats, threads, options, filter, has_limits, matcher, library })
+    }
+
+    /// Writes the records of whole files.
+    pub fn write_files(
+        &self,
+        inputs: Vec<InputFile>,
+        files: &(dyn Files + Sync),
+        write: &mut WriteChunk,
+    ) -> Result<Report, String> {
+        let catalog =
+            Catalog::new(Input { files: inputs, form: self.arguments.form()?, ..Input::default() }, files);
+        let outcome = self.write(&catalog, files, catalog.sample(files).into(), write)?;
+        Ok(self.report(self.about_schemas(), outcome))
+    }
+
+    pub(super) fn about_schemas(&self) -> Vec<Finding> {
+        let findings = self.library.findings().iter().cloned();
+        #[cfg(feature = "engine")]
+        let findings = findings.chain(self.library.strict_verdicts());
+        findings.collect()
+    }
+
+    pub(super) fn report(&self, mut findings: Vec<Finding>, outcome: Outcome) -> Report {
+        findings.extend(outcome.about_input.into_iter().chain(outcome.about_filter));
+        findings.extend(notes::not_tested(outcome.untested, self.filter.search.scope.part()));
+        findings.extend((outcome.hidden_matches > 0).then(|| notes::hidden_matches(outcome.hidden_matches)));
+        let has_errors =
+            outcome.has_error || findings.iter().any(|finding| finding.severity == Severity::Error);
+        Report { findings, has_errors }
+    }
+
+    pub(super) fn write(
+        &self,
+        catalog: &Catalog,
+        files: &(dyn Files + Sync),
+        sample: Arc<[Record<'static>]>,
+        write: &mut WriteChunk,
+    ) -> Result<Outcome, String> {
+        let &Self { arguments, formats, ref options, ref filter, has_limits, ref library, .. } = self;
+        let matcher = self.matcher.clone();
+        let threads = if catalog.bytes < PARALLEL_FROM_BYTES { 1 } else { self.threads };
+        let decoders = || Decoders::new(options.clone(), library.clone(), formats(), sample.clone());
+        let mut first_decoders = decoders()?;
+
+        // With a topic or a bound, the index first rules out records that then need no decoding.
+        let (index, early) =
+            indexing::index(catalog, files, (matcher.as_ref(), !has_limits), &decoders, threads)?;
+        let natural = if catalog.is_timeline(files) { Order::Time } else { Order::Input };
+        let criteria = Criteria::new(filter, options, &index)?;
+        // A filter looks at hidden data too, to count its matches there.
+        let searched = if criteria.narrows {
+            Shown { uncommitted: true, deleted: true, ..criteria.shown }
+        } else {
+            criteria.shown
+        };
+        let is_searched = |id| !index.marks.hides(id, searched) && criteria.admits(&index, id);
+        let is_candidate = |id| (matcher.is_none() || early.candidates.has(id)) && is_searched(id);
+        let ids = select(&index, arguments.order.unwrap_or(natural), &is_candidate);
+        let record_filter =
+            RecordFilter { matcher, finding: criteria.finding, hidden: index.marks.hidden(criteria.shown) };
+        let surveyed: Vec<_> = (0..index.count()).filter(|&id| is_searched(id)).take(SURVEY_SIZE).collect();
+        let untested = std::iter::successors(early.untested.next(0), |id| early.untested.next(id + 1));
+        let untested = untested.filter(|&id| is_searched(id)).count() as u32;
+        let index = &index;
+        let mut reader = RecordReader {
+            index,
+            catalog,
+            files,
+            loader: &mut Loader::default(),
+            decoders: &mut first_decoders,
+            masker: None,
+        };
+        let (layout, mut start) =
+            (&reader.plan(arguments.output.unwrap_or_default(), &ids, None)?, Vec::new());
+        layout.write_start(&mut start);
+        write(&start)?;
+
+        let mut all = WriteSummary { has_met_column: early.has_met_column, ..WriteSummary::default() };
+        let (mut rest, task_weight) = (&ids[..], if threads == 1 { CACHED_WEIGHT } else { SHARED_WEIGHT });
+        while !rest.is_empty() {
+            let (tasks, mut reorder) = Reorder::plan(&mut rest, index, (task_weight, MAX_WAITING), files);
+            let mut tasks = tasks.into_iter();
+            parallel::in_order(
+                threads,
+                || tasks.next(),
+                || {
+                    let (mut decoders, mut loader, mut record_filter, mut room) =
+                        (decoders(), Loader::default(), record_filter.clone(), 0);
+                    move |task: Vec<_>| -> Result<_, String> {
+                        let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
+                        let mut lines =
+                            WrittenLines { bytes: Vec::with_capacity(room), ..WrittenLines::default() };
+                        let summary = RecordReader {
+                            index,
+                            catalog,
+                            files,
+                            loader: &mut loader,
+                            decoders,
+                            masker: None,
+                        }
+                        .write(&task, layout, &mut record_filter, &mut lines)?;
+                        room = lines.bytes.len() + lines.bytes.len() / 8;
+                        Ok((lines, summary))
+                    }
+                },
+                |written| {
+                    let (lines, summary) = written?;
+                    all.has_error |= summary.has_error;
+                    all.has_met_column |= summary.has_met_column;
+                    all.hidden_matches += summary.hidden_matches;
+                    reorder.add(lines)?.map_or(Ok(()), |lines| write(&lines.bytes))?;
+                    while let Some(lines) = reorder.next_lines()? {
+                        write(&lines.bytes)?;
+                    }
+                    Ok(())
+                },
+            )?;
+        }
+
+        let mut about_filter = criteria.warnings(index);
+        if let (Scope::Column(column), Some(_)) = (&filter.search.scope, &record_filter.matcher)
+            && !all.has_met_column
+            && !surveyed.is_empty()
+        {
+            let mut columns = Columns::default();
+            reader.learn_columns(&surveyed, &mut columns)?;
+            about_filter.push(notes::unknown_column(column, &columns.paths()));
+        }
+        let about_input = [index.findings(options), criteria.guesses].concat();
+        Ok(Outcome {
+            about_input,
+            about_filter,
+            untested,
+            hidden_matches: all.hidden_matches,
+            has_error: all.has_error,
+        })
+    }
+}
