@@ -99,6 +99,8 @@ pub struct SetAside {
     options: Rc<Options>,
     schemas: Rc<Vec<SchemaSource>>,
     schema_set: Option<String>,
+    /// Those that the link brought.
+    link_schemas: Rc<Vec<SchemaSource>>,
 }
 
 /// The whole state. Records are not in it: they stay in the worker.
@@ -240,24 +242,37 @@ impl State {
         let is_loss = !self.setup().is_empty() || !self.view.schemas.is_empty();
         self.replace_input(String::new(), files);
         let ViewState { options: own_options, schemas: own_schemas, .. } = self.view.clone();
+        let schemas = Rc::new(schemas);
         let own = SetAside {
             options: own_options.lasting().into(),
             schemas: own_schemas,
             schema_set: self.schema_set.take(),
+            link_schemas: schemas.clone(),
         };
-        (self.view.schemas, self.view.options, self.set_aside) =
-            (schemas.into(), options.into(), Some(own.into()));
+        (self.view.schemas, self.view.options, self.set_aside) = (schemas, options.into(), Some(own.into()));
         if is_loss {
             self.history.describe("Opened what was shared");
         }
     }
 
-    /// The link's schemas stay if the user had none, or has chosen a set since.
+    /// Brings back the user's own options and schemas. No schema that they added meanwhile is dropped.
     fn leave_link(&mut self) {
+        let gives_way = self.link_schemas_give_way();
         let Some(own) = self.set_aside.take() else { return };
         self.view.options = own.options.clone();
-        if self.schema_set.is_none() && (own.schema_set.is_some() || !own.schemas.is_empty()) {
-            (self.view.schemas, self.schema_set) = (own.schemas.clone(), own.schema_set.clone());
+        if gives_way {
+            self.view.schemas = merge::schemas(&own.link_schemas, &self.view.schemas, &own.schemas).into();
+            self.schema_set.clone_from(&own.schema_set);
+        }
+    }
+
+    /// Whether a link's schemas will go with its input. They stay if the user had none or has chosen a set since,
+    /// and also where going back to a set would store, or drop, what the user added to them.
+    pub fn link_schemas_give_way(&self) -> bool {
+        let Some(own) = self.set_aside.as_ref().filter(|_| self.schema_set.is_none()) else { return false };
+        match own.schema_set {
+            Some(_) => self.view.schemas.iter().all(|source| own.link_schemas.contains(source)),
+            None => !own.schemas.is_empty(),
         }
     }
 

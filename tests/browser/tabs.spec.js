@@ -109,3 +109,24 @@ test("a tab opened from a link remembers again once it is cleared", async ({ pag
     schema_set: "staging", avro_plain_unions: false, avro_omit_nulls: false, avro_short_names: true,
   });
 });
+
+for (const isKept of [true, false]) {
+  test(`a schema added in a link's tab outlasts the link, beside ${isKept ? "a kept set" : "loose schemas"}`, async ({ page }) => {
+    await open(page);
+    await enter(page, "hello");
+    const link = await shareLink(page);
+    await closeDialog(page);
+    await addSchema(page, schemaWith("mine"), 5);
+    if (isKept) await keepAs(page, "staging");
+    const before = await stored(page);
+
+    await page.goto(link);
+    await expect(schemasButton(page).locator(".badge")).toHaveCount(0);
+    await addSchema(page, schemaWith("added"), 7);
+    await press(page, "Clear");
+    await enter(page, EVENT);
+    await expect(field(page, "added")).toContainText("5");
+    await expect(schemasButton(page).locator(".badge")).toHaveText(isKept ? "1" : "2");
+    expect(await stored(page)).toEqual(before);
+  });
+}

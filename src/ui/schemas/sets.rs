@@ -25,6 +25,10 @@ pub fn Sets() -> Html {
             event.prevent_default();
             clear.set(String::new());
         });
+    let lifetime = match app.link_schemas_give_way() {
+        true => "The link's schemas go with its input. Those that you add stay.",
+        false => "These schemas last until the tab closes.",
+    };
     let setter = name.setter();
     html! {
         <div class="row">
@@ -42,7 +46,7 @@ pub fn Sets() -> Html {
                 <span class="muted">{"Changes to this set are kept in this browser."}</span>
                 {button("push", Some(Icon::TRASH), "Delete the set", app.on(|state, _| state.delete_set()))}
             } else if !app.view.schemas.is_empty() {
-                <span class="muted">{if is_taken { "A set has that name already." } else { "These schemas last until the tab closes." }}</span>
+                <span class="muted">{if is_taken { "A set has that name already." } else { lifetime }}</span>
                 <form class="row push" {onsubmit}>
                     <input aria-label="Name of the set" placeholder="A name, such as staging" value={(*name).clone()}
                         oninput={move |event: InputEvent| setter.set(value_of(&event))} />

@@ -23,6 +23,7 @@ pub struct LastRead {
     set: Option<(String, Vec<SchemaSource>)>,
     /// The tab's own set, which it goes back to after a link.
     own_set: Option<String>,
+    was_from_link: bool,
 }
 
 /// The state that a tab starts with.
@@ -34,7 +35,8 @@ pub fn restore() -> State {
     });
     (state.view.options, state.theme) = (settings.options.clone().into(), settings.theme);
     state.schema_set = browser::read_tab_set().unwrap_or_else(|| settings.schema_set.clone());
-    state.last_read = Some(LastRead { settings, set: None, own_set: state.schema_set.clone() }.into());
+    state.last_read =
+        Some(LastRead { settings, own_set: state.schema_set.clone(), ..LastRead::default() }.into());
     merge_with_storage(&mut state);
     state
 }
@@ -54,7 +56,10 @@ pub fn merge_with_storage(state: &mut State) {
 }
 
 fn merge_all(state: &mut State, last_read: &mut LastRead) -> PageResult<()> {
-    let has_chosen_set = state.own_set() != last_read.own_set.as_deref();
+    // A tab that keeps a link's schemas has not chosen to do without a set.
+    let was_from_link = std::mem::replace(&mut last_read.was_from_link, state.is_from_link());
+    let has_chosen_set =
+        state.own_set() != last_read.own_set.as_deref() && (state.own_set().is_some() || !was_from_link);
     let of_set = merge_set(state, last_read);
     last_read.own_set = state.own_set().map(String::from);
     browser::write_tab_set(state.own_set());
