@@ -6,8 +6,8 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 
 use flate2::{Decompress, FlushDecompress, Status};
-use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
+use structured_zstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
+use structured_zstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES};
 
@@ -152,6 +152,7 @@ pub fn compress(codec: Codec, bytes: &[u8]) -> Vec<u8> {
         }
         Codec::Lz4 => Ok(fill(lz4_flex::frame::FrameEncoder::new(out), bytes)?.finish()?),
         Codec::Zstd => {
+            // Only decoding needs speed, so the smaller library writes.
             Ok(ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest))
         }
         Codec::Bzip2 => {

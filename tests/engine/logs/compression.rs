@@ -68,3 +68,25 @@ fn a_bomb_is_refused() {
     assert_eq!(plain(Codec::Zstd, &bomb), Err(Fault::TooLarge));
     assert_eq!(plain(Codec::Snappy, &[0xff, 0xff, 0xff, 0x7f, 0]), Err(Fault::Corrupt));
 }
+
+#[test]
+fn damaged_zstd_is_refused_or_reads_as_another_library_reads_it() {
+    let (mut random, sound) = (fastrand::Rng::with_seed(2), compress(4, &text(3000)));
+    // Without the checksum, which Kafka's clients leave out, most damage reaches the blocks.
+    let mut unchecked = sound[..sound.len() - 4].to_vec();
+    unchecked[4] &= !0x04;
+    assert_eq!(plain(Codec::Zstd, &unchecked), Ok(text(3000)));
+    for _ in 0..3000 {
+        let (mut packed, mut expected) = (unchecked.clone(), Vec::new());
+        let at = random.usize(4..packed.len());
+        packed[at] ^= 1 << random.u8(..8);
+        let other = ruzstd::decoding::StreamingDecoder::new(&packed[..]).ok();
+        let is_read = other.is_some_and(|mut other| std::io::copy(&mut other, &mut expected).is_ok());
+        if let Some(found) = plain(Codec::Zstd, &packed).ok().filter(|_| is_read) {
+            assert_eq!(found, expected, "byte {at}");
+        }
+    }
+    let mut wrong_checksum = sound;
+    *wrong_checksum.last_mut().unwrap() ^= 1;
+    assert_eq!(plain(Codec::Zstd, &wrong_checksum), Err(Fault::Corrupt));
+}
