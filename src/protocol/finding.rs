@@ -26,6 +26,7 @@ pub enum Code {
     InputUnreadable,
     InputTruncated,
     BytesNotShown,
+    Masked,
     #[strum(serialize = "utf8-damage")]
     Utf8Damage,
 

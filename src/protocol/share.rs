@@ -59,6 +59,8 @@ pub struct Packed {
     pub schemas: Vec<String>,
     /// How many records the mask changed.
     pub masked: u32,
+    /// How many hidden records and markers of the whole input are not inside, because it was taken apart.
+    pub left_out: u32,
     /// The fields of the records, before masking.
     pub fields: Vec<MaskableField>,
 }

@@ -53,7 +53,7 @@ test("a group's rewind has its time and its record, and a link keeps the group a
   await page.getByRole("tab", { name: "Groups" }).click();
   await page.getByRole("option", { name: "shipping" }).click();
   await page.getByRole("button", { name: "orders-2" }).click();
-  await visit(page, await shareLink(page));
+  await visit(page, await shareLink(page, "The whole input"));
   await expect(page.getByRole("heading", { name: "shipping" })).toBeVisible();
   await expect(page.locator("figcaption")).toContainText("orders-2");
 
@@ -89,7 +89,6 @@ test("one order is found among dropped folders, exported, and shared alone", asy
   expect(exported).toMatchObject({ topic: "orders", partition: 1, offset: 3000, value: { data: { id: "ORD-9135577" } } });
 
   const dialog = await openDialog(page, "Share");
-  await dialog.getByRole("button", { name: "The selected record" }).click();
   await expect(dialog).toContainText("can read this record");
   await expectAccessible(page);
   await visit(page, await dialog.getByRole("textbox", { name: "Link" }).inputValue());

@@ -30,6 +30,7 @@ test("a secret is pointed out, and masked in a link and a file unless it is unti
   await visit(page, link);
   await expect(field(page, "connection.password")).toContainText(STARS);
   await expect(field(page, "owner")).toContainText("Ann Quill");
+  await expect(finding(page, "masked")).toContainText("value.connection.password");
 });
 
 test("a chosen field is masked alone, and the choice ends with its input", async ({ page }) => {

@@ -54,7 +54,7 @@ test("a link to a record far down the list scrolls to its row", async ({ page })
   await openOrders(page, 500);
   await grid(page).press("End");
   await expect(field(page, "key").first()).toContainText("ord-499");
-  await visit(page, await shareLink(page));
+  await visit(page, await shareLink(page, "The whole input"));
   await expect(grid(page).getByRole("row", { selected: true })).toContainText("ord-499");
 });
 

@@ -60,9 +60,7 @@ test("a link of format 1 opens with its filter, order and table, and so does a l
     await expect(page.getByRole("grid", { name: "Records" }).getByRole("row")).toHaveText([/city$/, /Olten/, /Oslo/]);
     await expect(page.getByRole("row", { selected: true })).toContainText("Oslo");
     await expect(page.getByLabel("In", { exact: true }).locator(":checked")).toHaveText("value.city");
-    await (await openDialog(page, "Share")).getByRole("button", { name: "The whole input" }).click();
-    await settled(page);
-    link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+    link = await shareLink(page, "The whole input");
   }
 });
 

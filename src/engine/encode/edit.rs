@@ -44,7 +44,8 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
         partition,
         key: record.key.bytes().map(|key| key.to_vec().into()),
     });
-    let is_damage = |code| matches!(code, Code::InputTruncated | Code::Utf8Damage | Code::CrcMismatch);
+    let is_damage =
+        |code| matches!(code, Code::InputTruncated | Code::Utf8Damage | Code::CrcMismatch | Code::Masked);
     let damage = shown
         .findings
         .iter()
@@ -54,7 +55,12 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
         .headers
         .is_none()
         .then(|| "The input does not tell whether the record had headers.".to_owned());
-    let caveats = damage.chain(no_headers).collect();
+    // A command for the real topic would write the stars there.
+    let is_masked = record.findings.iter().any(|finding| finding.code == Code::Masked);
+    let topic = topic.filter(|_| !is_masked);
+    let no_topic = is_masked
+        .then(|| "So its topic is left out. Put the real values back before you send it.".to_owned());
+    let caveats = damage.chain(no_topic).chain(no_headers).collect();
     Draft { key, value, headers, topic: topic.unwrap_or_default(), partition: None, place, caveats }
 }
 

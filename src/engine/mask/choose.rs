@@ -1,12 +1,13 @@
 //! Decides which bytes of a subject to overwrite: what the mask covers, and then copies of that anywhere else.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::fields::{Content, Field, bytes_of};
+use super::fields::{FieldContent, PayloadField, bytes_of};
 use super::secrets;
-use super::subject::Subject;
+use super::subject::MaskSubject;
 use crate::decode::Tree;
 use crate::protocol::mask::{Mask, SecretKind, is_within};
 use crate::protocol::{Role, Span};
@@ -32,6 +33,9 @@ pub enum Fill {
 
 /// The bytes to overwrite in one subject.
 pub type Targets = Vec<(Span, Fill)>;
+
+/// The fields that are masked as secrets, by choice or as copies.
+pub type Paths = BTreeSet<String>;
 
 /// Finds copies of the values that are masked.
 #[derive(Default)]
@@ -66,30 +70,36 @@ impl Copies {
 }
 
 /// The secret that a field is or holds, and where. No ranges means all of it.
-pub fn secret_in(subject: &Subject, field: &Field) -> Option<(SecretKind, Vec<Range<usize>>)> {
-    let is_blank = field.content != Content::Unread && secrets::is_empty_or_keyword(field.text.as_bytes());
-    let is_default = field.runs.is_empty() && field.content != Content::Text;
+pub fn secret_in(subject: &MaskSubject, field: &PayloadField) -> Option<(SecretKind, Vec<Range<usize>>)> {
+    let is_blank =
+        field.content != FieldContent::Unread && secrets::is_empty_or_keyword(field.text.as_bytes());
+    let is_default = field.runs.is_empty() && field.content != FieldContent::Text;
     if is_blank || is_default {
         return None;
     }
     if let Some(kind) = field.secret {
         return Some((kind, Vec::new()));
     }
-    if matches!(field.content, Content::Bytes | Content::Unread) {
+    if matches!(field.content, FieldContent::Bytes | FieldContent::Unread) {
         // With no fields to tell where a secret ends, its name or shape anywhere condemns all of them.
-        let of_schema = subject.unread_secret.filter(|_| field.content == Content::Unread);
+        let of_schema = subject.unread_secret.filter(|_| field.content == FieldContent::Unread);
         let of_run = |(span, _): &(Span, Role)| {
             let bytes = bytes_of(&subject.tree, *span);
+            let inner = secrets::decompressed(bytes);
+            let bytes = inner.as_deref().unwrap_or(bytes);
             secrets::inside(bytes).first().map(|(kind, _)| *kind).or_else(|| secrets::named_in(bytes))
         };
         return Some((of_schema.or_else(|| field.runs.iter().find_map(of_run))?, Vec::new()));
     }
-    let found = secrets::inside(field.text.as_bytes());
+    let mut found = secrets::inside(field.text.as_bytes());
+    let encoded =
+        secrets::encoded_runs(field.text.as_bytes()).filter(|_| field.content == FieldContent::Text);
+    found.extend(encoded.filter_map(|(run, bytes)| Some((secrets::inside(&bytes).first()?.0, run))));
     Some((found.first()?.0, found.into_iter().map(|(_, range)| range).collect()))
 }
 
 /// Whether masking all text covers a field.
-pub fn is_text(subject: &Subject, field: &Field) -> bool {
+pub fn is_text(subject: &MaskSubject, field: &PayloadField) -> bool {
     // Kafka Connect's envelope needs its schema to be read, as other formats need theirs.
     let is_schema = subject.tree.json.starts_with(r#"{"schema":{"type":"#)
         && field.path.strip_prefix(&subject.root).is_some_and(|path| is_within(path, ".schema"));
@@ -100,11 +110,11 @@ pub fn is_text(subject: &Subject, field: &Field) -> bool {
         {
             false
         }
-        Content::Text | Content::Bytes | Content::Unread => true,
-        Content::Number => {
+        FieldContent::Text | FieldContent::Bytes | FieldContent::Unread => true,
+        FieldContent::Number => {
             subject.may_be_misread && field.runs.iter().any(|run| is_in_word(&subject.tree, run.0))
         }
-        Content::Container => false,
+        FieldContent::Container => false,
     }
 }
 
@@ -117,13 +127,14 @@ fn is_in_word(tree: &Tree, span: Span) -> bool {
 }
 
 /// The bytes that the mask covers. Adds to `values` those that must not stay anywhere else either.
-pub fn covered(subject: &Subject, mask: &Mask, values: &mut Vec<Vec<u8>>) -> Targets {
+pub fn covered(subject: &MaskSubject, mask: &Mask, values: &mut Vec<Vec<u8>>, paths: &mut Paths) -> Targets {
     let (tree, mut targets) = (&subject.tree, Targets::new());
     let has_chosen_field = mask.fields.iter().any(|field| is_within(field, &subject.root));
     subject.visit(&mut |field| {
         // A chosen field may lie anywhere in what was not read.
-        let is_chosen = mask.covers(field.path) || has_chosen_field && field.content == Content::Unread;
+        let is_chosen = mask.covers(field.path) || has_chosen_field && field.content == FieldContent::Unread;
         let secret = secret_in(subject, field).filter(|_| !mask.spares(field.path));
+        let before = targets.len();
         let pieces = secret.map(|(_, pieces)| pieces);
         if is_chosen || pieces.as_ref().is_some_and(Vec::is_empty) {
             values.extend(values_of(tree, field));
@@ -132,6 +143,9 @@ pub fn covered(subject: &Subject, mask: &Mask, values: &mut Vec<Vec<u8>>) -> Tar
             let texts = pieces.iter().map(|piece| field.text.as_bytes()[piece.clone()].to_vec());
             values.extend(texts.filter(|text| text.len() >= MIN_COPIED_TEXT));
             add_pieces(tree, field, pieces, &mut targets);
+        }
+        if targets.len() > before {
+            paths.insert(field.path.to_owned());
         }
         if mask.all_text && is_text(subject, field) {
             add_all(field, &mut targets);
@@ -148,41 +162,56 @@ pub fn is_data(name: &[u8]) -> bool {
     name.contains(&b'@') || name.windows(4).any(|run| run.iter().all(u8::is_ascii_digit))
 }
 
-fn values_of(tree: &Tree, field: &Field) -> Vec<Vec<u8>> {
+fn values_of(tree: &Tree, field: &PayloadField) -> Vec<Vec<u8>> {
     let text = field.text.as_bytes();
     let runs = field.runs.iter().map(|(span, _)| bytes_of(tree, *span));
     let values: Vec<&[u8]> = match field.content {
-        Content::Text => vec![text],
-        Content::Number if text.len() >= MIN_COPIED_DIGITS => vec![text],
-        Content::Bytes => runs.collect(),
-        Content::Unread => {
+        FieldContent::Text => vec![text],
+        FieldContent::Number if text.len() >= MIN_COPIED_DIGITS => vec![text],
+        FieldContent::Bytes => runs.collect(),
+        FieldContent::Unread => {
             runs.flat_map(|run| secrets::inside(run).into_iter().map(|(_, piece)| &run[piece])).collect()
         }
-        Content::Number | Content::Container => Vec::new(),
+        FieldContent::Number | FieldContent::Container => Vec::new(),
     };
     let tells = |value: &&[u8]| value.len() >= MIN_COPIED_TEXT && !secrets::is_empty_or_keyword(value);
     values.into_iter().filter(tells).map(<[u8]>::to_vec).collect()
 }
 
 /// The bytes that repeat a masked value.
-pub fn copied(subject: &Subject, copies: &Copies) -> Targets {
+pub fn copied(subject: &MaskSubject, copies: &Copies, paths: &mut Paths) -> Targets {
     let (tree, mut targets) = (&subject.tree, Targets::new());
+    let is_compressed_copy = |span| {
+        secrets::decompressed(bytes_of(tree, span)).is_some_and(|inner| !copies.find(&inner).is_empty())
+    };
     subject.visit(&mut |field| {
-        let text = field.text.as_bytes();
+        let (text, before) = (field.text.as_bytes(), targets.len());
         match field.content {
-            Content::Text => add_pieces(tree, field, copies.find(text), &mut targets),
-            Content::Number if copies.find(text).contains(&(0..text.len())) => add_all(field, &mut targets),
+            FieldContent::Text => {
+                let encoded = secrets::encoded_runs(text).filter(|(_, bytes)| !copies.find(bytes).is_empty());
+                let pieces = copies.find(text).into_iter().chain(encoded.map(|(run, _)| run)).collect();
+                add_pieces(tree, field, pieces, &mut targets);
+            }
+            FieldContent::Bytes if field.runs.iter().any(|&(span, _)| is_compressed_copy(span)) => {
+                add_all(field, &mut targets)
+            }
+            FieldContent::Number if copies.find(text).contains(&(0..text.len())) => {
+                add_all(field, &mut targets)
+            }
             _ => {}
         }
         // An earlier Protobuf value is one of its field's runs, and not in its text.
         for &(span, _) in
-            field.runs.iter().filter(|(_, role)| *role != Role::Text && field.content != Content::Number)
+            field.runs.iter().filter(|(_, role)| *role != Role::Text && field.content != FieldContent::Number)
         {
             let fill =
                 |copy: &Range<usize>| if copy.len() == span.range().len() { Fill::Bytes } else { Fill::Text };
             targets.extend(
                 copies.find(bytes_of(tree, span)).iter().map(|copy| (within(span, copy.clone()), fill(copy))),
             );
+        }
+        if targets.len() > before {
+            paths.insert(field.path.to_owned());
         }
         if let Some(span) = field.name {
             let name = bytes_of(tree, span);
@@ -196,17 +225,17 @@ pub fn copied(subject: &Subject, copies: &Copies) -> Targets {
     targets
 }
 
-fn add_all(field: &Field, targets: &mut Targets) {
+fn add_all(field: &PayloadField, targets: &mut Targets) {
     targets.extend(field.runs.iter().map(|&(span, role)| match field.content {
         _ if role == Role::Text => (span, Fill::Text),
-        Content::Unread => (span, Fill::Unread),
-        Content::Number => (span, Fill::Number),
+        FieldContent::Unread => (span, Fill::Unread),
+        FieldContent::Number => (span, Fill::Number),
         _ => (span, Fill::Bytes),
     }));
 }
 
 /// Pieces of a field's text. Where the bytes spell it differently, as with escapes, all of it is masked.
-fn add_pieces(tree: &Tree, field: &Field, pieces: Vec<Range<usize>>, targets: &mut Targets) {
+fn add_pieces(tree: &Tree, field: &PayloadField, pieces: Vec<Range<usize>>, targets: &mut Targets) {
     match field.runs[..] {
         _ if pieces.is_empty() => {}
         [(span, Role::Text)] if bytes_of(tree, span) == field.text.as_bytes() => {

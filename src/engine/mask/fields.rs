@@ -15,7 +15,7 @@ const UNREAD: &str = ".(unread bytes)";
 
 /// What a field's bytes hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Content {
+pub enum FieldContent {
     Text,
     /// Bytes that are shown as they are, and may hold anything.
     Bytes,
@@ -27,10 +27,10 @@ pub enum Content {
     Unread,
 }
 
-pub struct Field<'f> {
+pub struct PayloadField<'f> {
     /// Such as `value.lines[].sku`.
     pub path: &'f str,
-    pub content: Content,
+    pub content: FieldContent,
     /// The value as it is shown, without quotes and escapes.
     pub text: Cow<'f, str>,
     /// The bytes of its value, with the role of each run.
@@ -42,10 +42,12 @@ pub struct Field<'f> {
 }
 
 /// An object or array whose members are being visited.
-struct Open {
+struct OpenContainer {
     node: u32,
     path_length: usize,
     secret: Option<SecretKind>,
+    /// How many cells of a table's row have been met.
+    items: usize,
 }
 
 /// The bytes of a span.
@@ -54,19 +56,31 @@ pub fn bytes_of(tree: &Tree, span: Span) -> &[u8] {
 }
 
 /// Visits every field of a tree, and then its unread bytes. Paths start with `root`, which may be a secret.
-pub fn visit(root: &str, root_secret: Option<SecretKind>, tree: &Tree, each: &mut dyn FnMut(&Field)) {
+pub fn visit(root: &str, root_secret: Option<SecretKind>, tree: &Tree, each: &mut dyn FnMut(&PayloadField)) {
     let mut marks: Vec<&Mark> = tree.marks.iter().collect();
     marks.sort_by_key(|mark| mark.node);
     let (mut marks, pairs) = (&marks[..], secret_pairs(tree));
-    let (mut path, mut open) = (root.to_owned(), Vec::<Open>::new());
+    let (mut column_secrets, mut rows) = (Vec::new(), 0);
+    let (mut path, mut open) = (root.to_owned(), Vec::<OpenContainer>::new());
     let (mut unread, mut failed_secret) = (unclaimed(tree), None);
     for (index, node) in (0..).zip(&tree.nodes) {
         let own = marks.split_off(..marks.partition_point(|mark| mark.node == index)).unwrap_or_default();
         while open.pop_if(|last| Some(last.node) != node.parent).is_some() {}
         path.truncate(open.last().map_or(root.len(), |parent| parent.path_length));
         let name = tree.name(node);
+        let column = match &mut open[..] {
+            [table, row] if name.is_none() && is_table(&tree.nodes[table.node as usize]) => {
+                row.items += 1;
+                rows += usize::from(row.items == 1);
+                Some(row.items - 1)
+            }
+            _ => None,
+        };
+        // The first row of a table may name its columns, although it was read as values.
+        column_secrets.extend(column.filter(|_| rows == 1).map(|_| secrets::by_label(tree.value(node))));
         match &name {
             Some(name) => path.extend([".", name]),
+            None if let Some(column) = column => path += &format!("[{column}]"),
             None if node.parent.is_some() => path.push_str("[]"),
             None => {}
         }
@@ -74,32 +88,36 @@ pub fn visit(root: &str, root_secret: Option<SecretKind>, tree: &Tree, each: &mu
             (Some("value"), Some(parent)) => pairs.get(&parent).copied(),
             (Some(name), _) => secrets::by_name(name),
             (None, None) => root_secret,
-            (None, Some(_)) => None,
+            (None, Some(_)) => column.filter(|_| rows > 1).and_then(|column| *column_secrets.get(column)?),
         };
         let inherited = own_secret.or(open.last().and_then(|parent| parent.secret));
         failed_secret = failed_secret.or(inherited.filter(|_| node.kind == NodeKind::Failure));
         if matches!(node.kind, NodeKind::Object | NodeKind::Array) {
-            open.push(Open { node: index, path_length: path.len(), secret: inherited });
+            open.push(OpenContainer { node: index, path_length: path.len(), secret: inherited, items: 0 });
         }
         unread
             .extend(own.iter().filter(|mark| mark.role == Role::Tag).flat_map(|it| comments(tree, it.span)));
 
         let (name, runs) = name_and_value(tree, node, name.as_deref(), own);
         let (content, text) = (content_of(tree, node, &runs), text_of(tree, node));
-        let secret = if content == Content::Number { own_secret } else { inherited };
-        if content == Content::Unread {
+        let secret = if content == FieldContent::Number { own_secret } else { inherited };
+        if content == FieldContent::Unread {
             failed_secret = failed_secret.or(secret.filter(|_| !runs.is_empty()));
             unread.extend(runs.iter().map(|(span, _)| *span));
         } else if !(node.kind == NodeKind::Detail && runs.is_empty()) {
-            each(&Field { path: &path, content, text, runs, name, secret });
+            each(&PayloadField { path: &path, content, text, runs, name, secret });
         }
     }
     if !unread.is_empty() {
         let (path, runs) =
             ([root, UNREAD].concat(), unread.iter().map(|&span| (span, Role::Value)).collect());
-        let (content, text) = (Content::Unread, Cow::default());
-        each(&Field { path: &path, content, text, runs, name: None, secret: failed_secret });
+        let (content, text) = (FieldContent::Unread, Cow::default());
+        each(&PayloadField { path: &path, content, text, runs, name: None, secret: failed_secret });
     }
+}
+
+fn is_table(node: &Node) -> bool {
+    &*node.type_name == "rows"
 }
 
 fn name_and_value(
@@ -128,17 +146,17 @@ fn name_and_value(
     (key.or(marks.iter().filter(|mark| mark.role == Role::Name).map(|mark| mark.span).find(is_name)), runs)
 }
 
-fn content_of(tree: &Tree, node: &Node, runs: &[(Span, Role)]) -> Content {
+fn content_of(tree: &Tree, node: &Node, runs: &[(Span, Role)]) -> FieldContent {
     let json = tree.value(node);
     let is_text = || runs.iter().any(|(_, role)| *role == Role::Text) || &*node.type_name == "String";
     match node.kind {
-        NodeKind::Object | NodeKind::Array => Content::Container,
-        NodeKind::Failure => Content::Unread,
-        NodeKind::Detail if &*node.type_name == "replaced" => Content::Unread,
-        NodeKind::Detail => Content::Bytes,
-        NodeKind::Scalar if json.starts_with('"') && is_text() => Content::Text,
-        NodeKind::Scalar if json.starts_with("\"0x") || &*node.type_name == "bytes" => Content::Bytes,
-        NodeKind::Scalar => Content::Number,
+        NodeKind::Object | NodeKind::Array => FieldContent::Container,
+        NodeKind::Failure => FieldContent::Unread,
+        NodeKind::Detail if &*node.type_name == "replaced" => FieldContent::Unread,
+        NodeKind::Detail => FieldContent::Bytes,
+        NodeKind::Scalar if json.starts_with('"') && is_text() => FieldContent::Text,
+        NodeKind::Scalar if json.starts_with("\"0x") || &*node.type_name == "bytes" => FieldContent::Bytes,
+        NodeKind::Scalar => FieldContent::Number,
     }
 }
 

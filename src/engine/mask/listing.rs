@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::choose;
-use super::fields::Content;
-use super::subject::{self, Subject};
+use super::fields::FieldContent;
+use super::subject::{self, MaskSubject};
 use crate::decoder::Decoder;
 use crate::kafka::record::Record;
 use crate::protocol::mask::MaskableField;
@@ -15,24 +15,24 @@ const EXAMPLE_CHARACTERS: usize = 60;
 
 /// Each path once, in the order in which they were met.
 #[derive(Default)]
-pub struct Listing {
+pub struct FieldListing {
     pub fields: Vec<MaskableField>,
     positions: FxHashMap<String, usize>,
 }
 
-impl Listing {
+impl FieldListing {
     /// Adds the fields of a record.
     pub fn add(&mut self, record: &Record, decoder: &Decoder) {
         subject::of(record, decoder).iter().for_each(|subject| self.add_subject(subject));
     }
 
-    pub(super) fn add_subject(&mut self, subject: &Subject) {
+    pub(super) fn add_subject(&mut self, subject: &MaskSubject) {
         subject.visit(&mut |field| {
             let secret = choose::secret_in(subject, field).map(|(kind, _)| kind);
             let room = if secret.is_some() { 2 * MAX_FIELDS } else { MAX_FIELDS };
             let position = match self.positions.get(field.path) {
                 Some(&position) => position,
-                None if field.content == Content::Container || self.fields.len() >= room => return,
+                None if field.content == FieldContent::Container || self.fields.len() >= room => return,
                 None => {
                     let path = field.path.to_owned();
                     self.positions.insert(path.clone(), self.fields.len());

@@ -15,19 +15,21 @@ mod subject;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use choose::{Copies, Targets};
-pub use listing::Listing;
+use choose::{Copies, Fill, Paths, Targets};
+pub use listing::FieldListing;
 use overwrite::{Keep, STAR};
-use subject::{Home, Subject, failure};
+use subject::{Home, MaskSubject, failure};
 
 use crate::decoder::Decoder;
 use crate::kafka::headers::keys;
 use crate::kafka::record::{Header, Part, Record};
-use crate::protocol::mask::Mask;
-use crate::protocol::{Finding, PinnedReading, Side};
+use crate::protocol::mask::{Mask, is_within};
+use crate::protocol::{Code, Finding, PinnedReading, Severity, Side};
+use crate::sources;
 
 /// The most text that is looked for across records. Each record is always searched for its own.
 const MAX_LEARNED_BYTES: usize = 4 << 20;
+const MAX_NAMED_FIELDS: usize = 8;
 
 /// Applies one mask to records.
 pub struct Masker {
@@ -45,11 +47,11 @@ impl Masker {
 
     /// Lists a record's fields, and notes its masked values so that no other record keeps a copy of them.
     /// Returns whether the mask covers anything in it.
-    pub fn learn(&mut self, record: &Record, decoder: &Decoder, listing: &mut Listing) -> bool {
+    pub fn learn(&mut self, record: &Record, decoder: &Decoder, listing: &mut FieldListing) -> bool {
         let (mut values, mut is_covered) = (Vec::new(), false);
         for subject in subject::of(record, decoder) {
             listing.add_subject(&subject);
-            is_covered |= !choose::covered(&subject, &self.mask, &mut values).is_empty();
+            is_covered |= !choose::covered(&subject, &self.mask, &mut values, &mut Paths::new()).is_empty();
         }
         self.learned_bytes += values.iter().map(Vec::len).sum::<usize>();
         if self.learned_bytes <= MAX_LEARNED_BYTES {
@@ -73,7 +75,8 @@ impl Masker {
     /// The masked record, or `None` if there is nothing to mask. It is pinned to the reading of the original.
     pub fn apply(&self, record: &Record, decoder: &Decoder) -> Option<Record<'static>> {
         let subjects = subject::of(record, decoder);
-        let targets = self.targets(&subjects);
+        let mut paths = Paths::new();
+        let targets = self.targets(&subjects, &mut paths);
         if targets.iter().all(Vec::is_empty) {
             return None;
         }
@@ -97,13 +100,19 @@ impl Masker {
         }
         keep_repeats_apart(record.headers(), masked.headers.as_deref_mut().unwrap_or_default());
         masked.findings = masked.findings.iter().map(without_quotes).collect();
+        // A path may spell a name that was masked.
+        if targets.iter().flatten().any(|(_, fill)| *fill == Fill::Name) {
+            let is_changed = |subject: &&MaskSubject| paths.iter().any(|path| is_within(path, &subject.root));
+            paths = subjects.iter().filter(is_changed).map(|subject| subject.root.clone()).collect();
+        }
+        masked.findings.push(masked_note(self.mask.all_text, &paths));
         Some(Record { pinned: Some(Arc::new(pins)), ..masked })
     }
 
-    fn targets(&self, subjects: &[Subject]) -> Vec<Targets> {
+    fn targets(&self, subjects: &[MaskSubject], paths: &mut Paths) -> Vec<Targets> {
         let (mut values, mut targets) = (Vec::new(), Vec::new());
         for subject in subjects {
-            let covered = choose::covered(subject, &self.mask, &mut values);
+            let covered = choose::covered(subject, &self.mask, &mut values, paths);
             // A dead letter's headers may hold the whole of a compressed value again.
             if let [original, _, ..] = &subject.tree.buffers[..] {
                 values.extend((!covered.is_empty()).then(|| original.bytes.clone()));
@@ -112,10 +121,25 @@ impl Masker {
         }
         let copies = self.copies.and(&values);
         for (subject, targets) in subjects.iter().zip(&mut targets).filter(|_| !copies.is_empty()) {
-            targets.extend(choose::copied(subject, &copies));
+            targets.extend(choose::copied(subject, &copies, paths));
         }
         targets
     }
+}
+
+/// Tells whoever gets the record that its stars and zeros are no data.
+fn masked_note(all_text: bool, paths: &Paths) -> Finding {
+    let named = paths.iter().take(MAX_NAMED_FIELDS).map(|path| format!("`{path}`"));
+    let more = paths.len().checked_sub(MAX_NAMED_FIELDS).filter(|&more| more > 0);
+    let all_text = all_text.then(|| "all text".to_owned());
+    let listed: Vec<_> =
+        all_text.into_iter().chain(named).chain(more.map(|more| format!("{more} more"))).collect();
+    let problem = match listed.is_empty() {
+        true => "This record is masked.".to_owned(),
+        false => format!("This record is masked: {}.", listed.join(", ")),
+    };
+    let advice = "There, stars stand for text, and zero or an enum's first symbol for any other value.";
+    Finding::new(Code::Masked, Severity::Info, problem, advice)
 }
 
 /// A repeated header whose values differ is a finding, so they must still differ as stars.
@@ -131,7 +155,12 @@ fn keep_repeats_apart(original: &[Header], masked: &mut [Header]) {
 }
 
 /// Masks a key or a value in `record`, and gives the findings of the masked bytes.
-fn mask_part(record: &mut Record, subject: &Subject, targets: &Targets, decoder: &Decoder) -> Vec<Finding> {
+fn mask_part(
+    record: &mut Record,
+    subject: &MaskSubject,
+    targets: &Targets,
+    decoder: &Decoder,
+) -> Vec<Finding> {
     let Home::Part(side, reading, findings) = &subject.home else { return Vec::new() };
     record.pinned = None;
     let mut read = |keep| {
@@ -185,10 +214,16 @@ pub fn without_text(finding: &Finding) -> Finding {
     }
 }
 
-/// A finding about the input, with stars for whatever it quotes from there.
+/// A finding about the input, with stars for whatever it quotes but the names of forms.
 pub fn without_quotes(finding: &Finding) -> Finding {
     let hide = |(nth, piece): (usize, &str)| match nth % 2 {
         0 => piece.to_owned(),
+        _ if finding.code == Code::Masked
+            || piece == "null"
+            || sources::forms().any(|form| form == piece) =>
+        {
+            piece.to_owned()
+        }
         _ => char::from(STAR).to_string().repeat(piece.chars().count()),
     };
     let pieces: Vec<_> = finding.problem.split('`').enumerate().map(hide).collect();

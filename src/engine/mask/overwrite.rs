@@ -1,8 +1,8 @@
 //! Overwrites bytes at the same length with what still decodes, and wraps them in their layers again.
 
 use super::choose::{Fill, Targets, is_data};
-use super::fields::{self, Content, bytes_of};
-use super::subject::{Subject, failure};
+use super::fields::{self, FieldContent, bytes_of};
+use super::subject::{MaskSubject, failure};
 use crate::decode::{Mark, Node, NodeKind, Tree, charset, is_padding, is_printable};
 use crate::decoder::Decoder;
 use crate::kafka::layers::Layer;
@@ -35,8 +35,8 @@ impl Keep {
 }
 
 /// A subject's bytes with the targets overwritten.
-pub fn masked(subject: &Subject, targets: &Targets, keep: Keep, decoder: &Decoder) -> Vec<u8> {
-    let Subject { tree, format, fault, .. } = subject;
+pub fn masked(subject: &MaskSubject, targets: &Targets, keep: Keep, decoder: &Decoder) -> Vec<u8> {
+    let MaskSubject { tree, format, fault, .. } = subject;
     let mut buffers: Vec<_> = tree.buffers.iter().map(|buffer| buffer.bytes.clone()).collect();
     let mut names = 0;
     for &(span, fill) in targets {
@@ -142,7 +142,7 @@ fn blank_message(bytes: &mut [u8], is_entry: bool, decoder: &Decoder) {
         let is_key = is_entry && field.path == ".1" && !is_data(field.text.as_bytes());
         for (span, _) in field.runs.iter().filter(|_| !is_key) {
             match field.content {
-                Content::Number => zero_number(&mut bytes[span.range()], "protobuf"),
+                FieldContent::Number => zero_number(&mut bytes[span.range()], "protobuf"),
                 _ => bytes[span.range()].fill(STAR),
             }
         }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use crate::kafka::compression::Codec;
+use crate::kafka::layers::Layer;
 use crate::protocol::mask::SecretKind::{self, CardNumber, Key, Password, Token};
 
 /// How the names of secrets end, without case and separators: `db.password`, `X-Api-Key`, `refreshToken`.
@@ -48,6 +50,10 @@ struct Patterns {
     assignment: Regex,
     /// The value there: in escaped quotes, in quotes, or bare.
     assigned: Regex,
+    /// A value of YAML or of a properties file: an indented block, or the rest of the line.
+    assigned_line: Regex,
+    /// A run that may be base64 or hex.
+    encoded: Regex,
     name: Regex,
 }
 
@@ -60,6 +66,8 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         assigned: compile(
             r#"\A(?:\\"(.*?)(?:\\"|\z)|"((?:\\.|[^"\\])*)|'([^']*)|(?:Bearer |Basic )?([^\s,;&"'<{\[]+))"#,
         ),
+        assigned_line: compile(r#"\A(?:[|>][+-]?\r?(?:\n[ \t].*)+|[^\s"'\\{\[][^\r\n]*)"#),
+        encoded: compile(r"[\w+/-]{16,}={0,2}"),
         name: compile(r"[A-Za-z][\w.-]{2,}"),
     }
 });
@@ -100,7 +108,7 @@ pub fn named_in(text: &[u8]) -> Option<SecretKind> {
 
 /// Where secrets lie inside a text, such as the password of a JDBC URL.
 pub fn inside(text: &[u8]) -> Vec<(SecretKind, Range<usize>)> {
-    let mut found: Vec<_> = assignments(text).collect();
+    let mut found = assignments(text);
     if !PATTERNS.any_shape.is_match(text) {
         return found;
     }
@@ -112,18 +120,42 @@ pub fn inside(text: &[u8]) -> Vec<(SecretKind, Range<usize>)> {
     found
 }
 
-fn assignments(text: &[u8]) -> impl Iterator<Item = (SecretKind, Range<usize>)> {
-    let mut end_of_last = 0;
-    PATTERNS.assignment.find_iter(text).filter_map(move |assignment| {
-        let start = assignment.end();
-        if start < end_of_last {
-            return None;
-        }
-        let kind = by_name(str::from_utf8(assignment.as_bytes()).ok()?)?;
-        let value = PATTERNS.assigned.captures(&text[start..])?.iter().skip(1).flatten().next()?;
-        end_of_last = start + value.end();
-        (!is_empty_or_keyword(value.as_bytes())).then_some((kind, start + value.start()..end_of_last))
+fn assignments(text: &[u8]) -> Vec<(SecretKind, Range<usize>)> {
+    let mut found: Vec<(SecretKind, Range<usize>)> = Vec::new();
+    for assignment in PATTERNS.assignment.find_iter(text) {
+        let (start, spelling) = (assignment.end(), String::from_utf8_lossy(assignment.as_bytes()));
+        let is_new = found.last().is_none_or(|(_, last)| start >= last.end);
+        let Some(kind) = by_name(&spelling).filter(|_| is_new) else { continue };
+        let before = text[..assignment.start()].iter().rfind(|byte| !b" \t-".contains(byte));
+        let takes_line = !spelling.contains(['"', '\''])
+            && (spelling.ends_with(": ") || before.is_none_or(|&byte| byte == b'\n'));
+        // The first word counts by itself too, as it may be repeated without the rest.
+        let word = PATTERNS
+            .assigned
+            .captures(&text[start..])
+            .and_then(|groups| groups.iter().skip(1).flatten().next());
+        let line = takes_line.then(|| PATTERNS.assigned_line.find(&text[start..])).flatten();
+        let values =
+            word.into_iter().chain(line.filter(|line| word.is_none_or(|word| word.end() < line.end())));
+        let values = values.filter(|value| !is_empty_or_keyword(value.as_bytes()));
+        found.extend(values.map(|value| (kind, start + value.start()..start + value.end())));
+    }
+    found
+}
+
+/// Each run of base64 or hex in a text, and what it stands for once any compression is off too.
+pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<u8>)> {
+    PATTERNS.encoded.find_iter(text).map(|run| {
+        let digits = run.as_bytes();
+        let bytes = hex::decode(digits.strip_prefix(b"0x").unwrap_or(digits));
+        let bytes = bytes.unwrap_or_else(|_| Layer::Base64.unwrap(digits).content);
+        (run.range(), decompressed(&bytes).unwrap_or(bytes))
     })
+}
+
+/// What is inside bytes that have a compression's signature.
+pub fn decompressed(bytes: &[u8]) -> Option<Vec<u8>> {
+    Some(Layer::Compressed(Codec::from_signature(bytes)?).unwrap(bytes).content)
 }
 
 /// Whether a value gives nothing away, whatever its name. Stars are what masking leaves.
@@ -152,12 +184,16 @@ mod tests {
 
     #[test]
     fn secrets_are_found_inside_text() {
-        let samples: [(&str, &[&str]); 9] = [
+        let samples: [(&str, &[&str]); 13] = [
             ("url=jdbc:mysql://db/shop?password=tiger&user=scott", &["tiger"]),
             ("mongodb://scott:t@iger@db:27017/shop", &["t@iger"]),
             (r#"PlainLoginModule required username="a" password="b \" c";"#, &[r#"b \" c"#]),
             (r#"{\"apiKey\": \"abc\", \"token\": null}"#, &["abc"]),
             (r#"{"secret":"cut sho"#, &["cut sho"]),
+            ("user: a\npassword: two words\nport: 1", &["two", "two words"]),
+            ("db.password=a;b c\r\nport=1", &["a", "a;b c"]),
+            ("secret: |\n  one\n  two\nport: 1", &["|", "|\n  one\n  two"]),
+            ("INFO user=a password=tiger port=1", &["tiger"]),
             ("<password>tiger</password>", &["tiger"]),
             // The card networks' test numbers.
             (

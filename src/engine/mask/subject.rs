@@ -1,6 +1,6 @@
 //! The things in a record that can be masked: its key, its value and each header's value.
 
-use super::fields::{self, Field};
+use super::fields::{self, PayloadField};
 use super::secrets;
 use crate::decode::{NodeKind, Sink, Tree, json_text};
 use crate::decoder::{Decoder, PartExplanation};
@@ -19,7 +19,7 @@ pub enum Home {
 }
 
 /// Some bytes of a record, explained.
-pub struct Subject {
+pub struct MaskSubject {
     pub home: Home,
     /// How the paths of its fields start.
     pub root: String,
@@ -37,24 +37,24 @@ pub struct Subject {
     pub fault: Option<Span>,
 }
 
-impl Subject {
+impl MaskSubject {
     /// Visits its fields, and then its unread bytes.
-    pub fn visit(&self, each: &mut dyn FnMut(&Field)) {
+    pub fn visit(&self, each: &mut dyn FnMut(&PayloadField)) {
         fields::visit(&self.root, self.secret, &self.tree, each);
     }
 }
 
 /// All the subjects of a record.
-pub fn of(record: &Record, decoder: &Decoder) -> Vec<Subject> {
+pub fn of(record: &Record, decoder: &Decoder) -> Vec<MaskSubject> {
     let key = of_part(record, Side::Key, decoder);
     let secret = key.as_ref().and_then(|key| secrets::by_label(&key.tree.json));
-    let value = of_part(record, Side::Value, decoder).map(|value| Subject { secret, ..value });
+    let value = of_part(record, Side::Value, decoder).map(|value| MaskSubject { secret, ..value });
     let headers = record.headers().iter().enumerate();
     let headers = headers.filter_map(|(position, header)| of_header(position, header, decoder));
     key.into_iter().chain(value).chain(headers).collect()
 }
 
-fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
+fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<MaskSubject> {
     let PartExplanation { summary, tree, findings } = decoder.explain_part(record, side, None)?;
     let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
     let schema = summary.schema.as_ref().filter(|_| has_error || tree.is_cut).and_then(|used| {
@@ -62,7 +62,7 @@ fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
         carried.or_else(|| decoder.library().by_label(&used.label))
     });
     let is_binary_guess = summary.basis == Basis::Guessed && summary.format != "json";
-    Some(Subject {
+    Some(MaskSubject {
         home: Home::Part(side, summary.reading(), findings),
         root: side.name().to_owned(),
         secret: None,
@@ -75,7 +75,7 @@ fn of_part(record: &Record, side: Side, decoder: &Decoder) -> Option<Subject> {
     })
 }
 
-fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subject> {
+fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<MaskSubject> {
     let (value, known) = (header.value.as_deref()?, known::lookup(&header.key).map(|(_, known)| known));
     let (format, tree) = match known.map(|known| known.layout) {
         Some(ValueLayout::Payload(format)) => (format, decoder.explain_bytes(value, Some(format)).tree),
@@ -85,7 +85,7 @@ fn of_header(position: usize, header: &Header, decoder: &Decoder) -> Option<Subj
         _ => ("", as_text(value)),
     };
     let key = String::from_utf8_lossy(&header.key);
-    Some(Subject {
+    Some(MaskSubject {
         home: Home::Header(position),
         root: ["headers.", &key].concat(),
         secret: secrets::by_name(&key),

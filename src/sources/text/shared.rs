@@ -22,7 +22,7 @@ const START: &[u8] = br#"{"sharedRecords":"#;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Document {
+struct SharedRecords {
     shared_records: Vec<SharedRecord>,
     /// The label and the text of each schema that an Avro file carried.
     schemas: Vec<(String, String)>,
@@ -38,11 +38,11 @@ struct SharedRecord {
     source: Option<String>,
     offset: Option<i64>,
     timestamp: Option<i64>,
-    key: Content,
-    value: Content,
-    headers: Option<Vec<(Content, Content)>>,
+    key: SharedBytes,
+    value: SharedBytes,
+    headers: Option<Vec<(SharedBytes, SharedBytes)>>,
     batch: Option<SharedBatch>,
-    /// A position in [`Document::schemas`].
+    /// A position in [`SharedRecords::schemas`].
     value_schema: Option<usize>,
     stripped_ids: [Option<String>; 2],
     findings: Vec<Finding>,
@@ -61,7 +61,7 @@ struct SharedBatch {
 /// Text stays text, which compresses better than base64.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Content {
+enum SharedBytes {
     #[default]
     Absent,
     Null,
@@ -70,7 +70,7 @@ enum Content {
     Base64(String),
 }
 
-impl Content {
+impl SharedBytes {
     fn of_bytes(bytes: Option<&[u8]>) -> Self {
         let Some(bytes) = bytes else { return Self::Null };
         let binary = |_| Self::Base64(BASE64_STANDARD.encode(bytes));
@@ -102,7 +102,7 @@ impl Content {
 pub fn write(records: &[Record], findings: Vec<Finding>) -> Vec<u8> {
     let mut schemas = Vec::new();
     let shared_records = records.iter().map(|record| shared(record, &mut schemas)).collect();
-    serde_json::to_vec(&Document { shared_records, schemas, findings }).expect("it has no maps")
+    serde_json::to_vec(&SharedRecords { shared_records, schemas, findings }).expect("it has no maps")
 }
 
 fn shared(record: &Record, schemas: &mut Vec<(String, String)>) -> SharedRecord {
@@ -122,8 +122,9 @@ fn shared(record: &Record, schemas: &mut Vec<(String, String)>) -> SharedRecord 
         findings,
         pinned,
     } = record;
-    let header =
-        |Header { key, value }: &Header| (Content::of_bytes(Some(key)), Content::of_bytes(value.as_deref()));
+    let header = |Header { key, value }: &Header| {
+        (SharedBytes::of_bytes(Some(key)), SharedBytes::of_bytes(value.as_deref()))
+    };
     let position = |schema: &Schema| {
         schemas.iter().position(|(_, text)| *text == *schema.text).unwrap_or_else(|| {
             schemas.push((schema.summary.label.clone(), schema.text.to_string()));
@@ -136,8 +137,8 @@ fn shared(record: &Record, schemas: &mut Vec<(String, String)>) -> SharedRecord 
         source: source.as_deref().map(str::to_owned),
         offset: *offset,
         timestamp: *timestamp,
-        key: Content::of_part(key),
-        value: Content::of_part(value),
+        key: SharedBytes::of_part(key),
+        value: SharedBytes::of_part(value),
         headers: headers.as_ref().map(|headers| headers.iter().map(header).collect()),
         batch: batch.map(|StoredBatch { size, codec, records, is_control }| SharedBatch {
             size,
@@ -158,7 +159,7 @@ pub(super) fn read<'a>(source: &InputText<'a>) -> FormResult<'a> {
 }
 
 fn parse(json: &[u8]) -> Option<FormMatch> {
-    let Document { shared_records, schemas, findings } = serde_json::from_slice(json).ok()?;
+    let SharedRecords { shared_records, schemas, findings } = serde_json::from_slice(json).ok()?;
     let compile = |(label, text): &(String, String)| Schema::embedded_avro(label, text.as_bytes()).ok();
     let schemas: Vec<_> = schemas.iter().map(compile).collect::<Option<_>>()?;
     let records = shared_records.into_iter().map(|shared| record(shared, &schemas)).collect::<Option<_>>()?;
@@ -166,8 +167,9 @@ fn parse(json: &[u8]) -> Option<FormMatch> {
 }
 
 fn record(shared: SharedRecord, schemas: &[Arc<Schema>]) -> Option<Record<'static>> {
-    let header = |(key, value): (Content, Content)| {
-        let bytes = |content: Content| Some(content.into_part()?.bytes().map(|bytes| bytes.to_vec().into()));
+    let header = |(key, value): (SharedBytes, SharedBytes)| {
+        let bytes =
+            |content: SharedBytes| Some(content.into_part()?.bytes().map(|bytes| bytes.to_vec().into()));
         Some(Header { key: bytes(key)??, value: bytes(value)? })
     };
     let batch = |SharedBatch { size, codec, records, is_control }| {

@@ -65,7 +65,8 @@ pub fn ShareDialog() -> Html {
             if let Some(last) = &answer.value { <MaskChoices fields={Rc::new(last.fields.clone())} /> }
             <div class={classes!("stack", "share-result", scope.is_none().then_some("waiting"))}>
                 {match (scope, packed, answer.error.as_ref().filter(|_| answer.is_fresh)) {
-                    (None, ..) => paragraph("muted", "Choose what to share. The groups view needs the whole input."),
+                    (None, ..) if app.record().is_none() => paragraph("muted", "No record is listed, so only the whole input can be shared."),
+                    (None, ..) => paragraph("muted", "This view needs the whole input. Choose that to share it."),
                     (_, Some(packed), _) => ways(packed),
                     (_, _, Some(problem)) => message("error", problem),
                     _ => html! { <p class="muted" role="status">{"Packing…"}</p> },
@@ -87,7 +88,7 @@ fn scopes(app: &App) -> Vec<(ShareScope, String)> {
     offered.into_iter().filter(|it| it.0).map(|(_, scope, name)| (scope, name)).collect()
 }
 
-fn contents(app: &App, Packed { schemas, masked, .. }: &Packed, scope: ShareScope) -> Html {
+fn contents(app: &App, Packed { schemas, masked, left_out, .. }: &Packed, scope: ShareScope) -> Html {
     let input = match scope {
         ShareScope::Record => "this record",
         ShareScope::Matches => "the matching records",
@@ -107,7 +108,11 @@ fn contents(app: &App, Packed { schemas, masked, .. }: &Packed, scope: ShareScop
             if !schemas.is_empty() {
                 {format!(", and {} (", plural(schemas.len() as u64, "schema"))}{safe_text(&listed)}{")"}
             }
-            {". Nothing is uploaded."}
+            {". "}
+            if *left_out > 0 {
+                {format!("Hidden records and markers are left out of a masked input: {}. ", count((*left_out).into()))}
+            }
+            {"Nothing is uploaded."}
         </p>
     };
     notice("warning", content)

@@ -100,9 +100,11 @@ export async function closeDialog(page) {
   await settled(page);
 }
 
-/** Opens the Share dialog, and returns its link. */
-export async function shareLink(page) {
-  return (await openDialog(page, "Share")).getByRole("textbox", { name: "Link" }).inputValue();
+/** Opens the Share dialog, and returns its link: of what it offers first, or of `scope`. */
+export async function shareLink(page, scope) {
+  const dialog = await openDialog(page, "Share");
+  if (scope) await dialog.getByRole("button", { name: scope }).click().then(() => settled(page));
+  return dialog.getByRole("textbox", { name: "Link" }).inputValue();
 }
 
 /** Loads a link afresh. */

@@ -116,7 +116,10 @@ fn outline(trees: &[Tree]) -> Vec<String> {
 
 fn codes(line: &str) -> Vec<&str> {
     let findings = line.rsplit_once("\"findings\"").unwrap().1;
-    findings.lines().filter(|line| line.trim_start().starts_with("\"code\"")).collect()
+    findings
+        .lines()
+        .filter(|line| line.trim_start().starts_with("\"code\"") && !line.contains("\"masked\""))
+        .collect()
 }
 
 #[test]

@@ -6,6 +6,7 @@ use apache_avro::reader::datum::GenericDatumReader;
 use apache_avro::types::Value as Avro;
 use apache_avro::writer::datum::GenericDatumWriter;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use magicbyte::protocol::encode::Edit;
 use magicbyte::protocol::inspect::{Document, Extract, Inspect, Notation};
 use magicbyte::protocol::mask::{DescribeFinding, ExtractMasked, Mask};
 use magicbyte::protocol::share::{Scene, ShareScope};
@@ -42,6 +43,17 @@ fn shared_without(text: &str, sender: &mut Tab, mask: Mask) -> Tab {
         assert!(!is_there, "{}", String::from_utf8_lossy(&everything));
     }
     receiver
+}
+
+/// A line's findings, but for the one that says that it is masked.
+fn without_note(line: &Value) -> Value {
+    line["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["code"] != "masked")
+        .cloned()
+        .collect()
 }
 
 fn value_bytes(tab: &mut Tab) -> Vec<u8> {
@@ -93,6 +105,8 @@ fn a_secret_is_found_in_every_format_and_layer_and_in_what_does_not_decode() {
         format!(r#"{{"a":1}} password={SECRET}"#).into(),
         format!("<a><password>{SECRET}</password><!-- was {SECRET} --></a>").into(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("user,password\nann,{SECRET}\nbob,x\n").into(),
+        format!("user: ann\npassword: my {SECRET}\n").into(),
         format!("id,password\n1,{SECRET}\n2,x\n").into(),
         [b"\x81\xa8password\xad", SECRET.as_bytes()].concat(),
         [b"\xa1\x68password\x6d", SECRET.as_bytes()].concat(),
@@ -109,7 +123,7 @@ fn a_secret_is_found_in_every_format_and_layer_and_in_what_does_not_decode() {
         for fact in ["format", "layers", "schemaId"] {
             assert_eq!(sent["value"][fact], received["value"][fact], "{sent}");
         }
-        assert_eq!(sent["findings"], received["findings"], "{sent}");
+        assert_eq!(sent["findings"], without_note(&received), "{sent}");
     }
 }
 
@@ -157,7 +171,7 @@ fn a_damaged_record_fails_in_the_same_way_wherever_it_is_damaged() {
         for bytes in cut.chain(spoiled) {
             let mut sender = of_value(&bytes, vec![source(Some("7"), "account.avsc", ACCOUNT)]);
             let (sent, received) = (sender.line(0), shared_without(SECRET, &mut sender, all_text()).line(0));
-            assert_eq!(sent["findings"], received["findings"], "{}", bytes.escape_ascii());
+            assert_eq!(sent["findings"], without_note(&received), "{}", bytes.escape_ascii());
         }
     }
 }
@@ -174,7 +188,7 @@ fn protobuf_keeps_no_replaced_value_and_no_finding_quotes_an_unknown_field() {
     assert!(sender.text(0).contains(SECRET));
     let line = shared_without(SECRET, &mut sender, all_text()).line(0);
     assert_eq!(line["value"]["data"], json!({"name": "***", "notes": {"k": "***"}}));
-    assert_eq!(codes(&line), ["unknown-field"]);
+    assert_eq!(codes(&line), ["unknown-field", "masked"]);
 }
 
 #[test]
@@ -210,7 +224,8 @@ fn every_kind_of_copy_is_masked() {
         let plain = String::from_utf8(tab.ask(what.clone()).into_vec()).unwrap();
         let masked = String::from_utf8(tab.ask(ExtractMasked(what, Mask::default())).into_vec()).unwrap();
         assert!(plain.contains(SECRET), "{plain}");
-        assert_eq!(masked, plain.replace(SECRET, "*************"));
+        let data = |text: &str| text.split("\"findings\"").next().unwrap().to_owned();
+        assert_eq!(data(&masked), data(&plain).replace(SECRET, "*************"));
     }
 }
 
@@ -246,8 +261,50 @@ fn a_checksum_finding_survives_masking_and_the_batch_stays_behind() {
     let checksum = log.bytes[17..21].to_vec();
     let mut receiver =
         shared_without(SECRET, &mut Tab::pasted(&hex::encode(log.bytes), Vec::new()), Mask::default());
-    assert_eq!(codes(&receiver.line(0)), ["crc-mismatch"]);
+    assert_eq!(codes(&receiver.line(0)), ["crc-mismatch", "masked"]);
     let everything = receiver.everything(0);
     assert!(!holds(&everything, hex::encode(&checksum)) && !holds(&everything, checksum));
     assert!(receiver.session.explain_batch(0).unwrap().is_none());
+}
+
+#[test]
+fn secrets_and_their_copies_are_found_in_encoded_and_compressed_fields() {
+    let inner = br#"{"token":"0ther-0ne"}"#;
+    let said = format!("it was {SECRET}").into_bytes();
+    let value = json!({"pin": SECRET, "a": BASE64_STANDARD.encode(inner), "b": hex::encode(&said),
+        "c": BASE64_STANDARD.encode(compress(1, &said)), "d": BASE64_STANDARD.encode("nothing to hide here")});
+    let line =
+        shared_without(SECRET, &mut Tab::pasted(&value.to_string(), Vec::new()), Mask::default()).line(0);
+    let is_masked =
+        |name: &str| line["value"]["data"][name].as_str().unwrap().bytes().all(|byte| byte == b'*');
+    assert_eq!(["a", "b", "c", "d"].map(is_masked), [true, true, true, false]);
+}
+
+#[test]
+fn the_receiver_is_told_what_is_masked_and_gets_no_command_for_the_real_topic() {
+    let value = json!({"user": "al", "password": SECRET, "card": 4_111_111_111_111_111_u64}).to_string();
+    let record = json!({"topic": "payments", "partition": 1, "offset": 5, "key": "k", "value": value});
+    let mut receiver =
+        shared_without(SECRET, &mut Tab::pasted(&record.to_string(), Vec::new()), Mask::default());
+    let note = receiver.ask(Inspect(0)).findings.remove(0);
+    assert_eq!(note.problem, "This record is masked: `value.card`, `value.password`.");
+    let draft = receiver.ask(Edit(0));
+    assert!(draft.topic.is_empty() && draft.caveats.contains(&note.problem), "{draft:?}");
+}
+
+#[test]
+fn a_masked_input_counts_what_it_leaves_out_and_keeps_the_names_of_forms() {
+    let mut log = Log::default();
+    log.append(&[entry(0, "aborted")], Some(1));
+    log.end_transaction(1, false);
+    log.append(&[entry(1, "one"), entry(2, "two")], None);
+    assert_eq!(
+        Tab::pasted(&hex::encode(log.bytes), Vec::new()).pack(ShareScope::Input, 2, all_text()).left_out,
+        2
+    );
+
+    let pasted = BASE64_STANDARD.encode(compress(1, format!(r#"{{"pin":"{SECRET}"}}"#).as_bytes()));
+    let mut sender = Tab::pasted(&pasted, Vec::new());
+    let received = shared_without(SECRET, &mut sender, Mask::default()).status.findings;
+    assert!(received.iter().all(|finding| !finding.problem.contains('*')), "{received:?}");
 }

@@ -7,7 +7,7 @@ use serde_bytes::ByteBuf;
 
 use crate::decode::values::millis_as_text;
 use crate::decoder::Decoder;
-use crate::engine::mask::{self, Listing, Masker};
+use crate::engine::mask::{self, FieldListing, Masker};
 use crate::engine::{Router, Session};
 use crate::kafka::record::Record;
 use crate::protocol::inspect::{Document, Extract};
@@ -32,7 +32,8 @@ pub(super) fn list_maskable(
         bytes += u64::from(session.input.index.entry(id).size);
         bytes <= SAMPLE_BYTES
     });
-    let (ids, mut listing) = (query.record.into_iter().chain(others).collect::<Vec<_>>(), Listing::default());
+    let (ids, mut listing) =
+        (query.record.into_iter().chain(others).collect::<Vec<_>>(), FieldListing::default());
     session.visit(&ids, &mut |_, record, decoder| listing.add(record, decoder))?;
     Ok(listing.fields)
 }

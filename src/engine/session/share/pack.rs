@@ -8,13 +8,13 @@ use super::needs;
 use crate::decode::limits::MAX_SHARED_BYTES;
 use crate::decode::plural;
 use crate::engine::Session;
-use crate::engine::mask::{self, Listing, Masker};
+use crate::engine::mask::{self, FieldListing, Masker};
 use crate::engine::order::select;
 use crate::protocol::mask::Mask;
 use crate::protocol::records::{Phase, RecordId};
 use crate::protocol::session::{Input, InputFile};
 use crate::protocol::share::{Pack, Packed, Scene, ShareScope};
-use crate::protocol::{Finding, SchemaSource};
+use crate::protocol::{Code, Finding, SchemaSource};
 use crate::schema::Library;
 use crate::sources::text::shared;
 
@@ -29,7 +29,8 @@ struct Contents {
 
 pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> Result<Packed, String> {
     let ids = in_scope(session, &scene, scope)?;
-    let (mut masker, mut listing, mut is_masked) = (Masker::new(mask.clone()), Listing::default(), false);
+    let (mut masker, mut listing, mut is_masked) =
+        (Masker::new(mask.clone()), FieldListing::default(), false);
     session
         .visit(&ids, &mut |_, record, decoder| is_masked |= masker.learn(record, decoder, &mut listing))?;
     masker.finish_learning();
@@ -39,12 +40,18 @@ pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> 
         listing.fields.iter().all(|field| field.secret.is_none()) && mask::holds_secret(&scene.input.text);
     let may_go_as_given =
         scope == ShareScope::Input && !is_masked && !has_stray_secret && !mask.has_choices();
+    let mut left_out = 0;
     let as_given = if may_go_as_given { of_input(session, scene.clone())? } else { None };
     let Contents { view, schemas, files, masked } = match (as_given, scope) {
         (Some(contents), _) => contents,
         (None, ShareScope::Input) => {
             let (ids, findings) = (listed(session), session.status().findings);
-            let findings = findings.iter().map(mask::without_quotes).collect();
+            // The receiver has no hidden records to show.
+            let is_about_hidden =
+                |code| matches!(code, Code::AbortedRecords | Code::HeldBack | Code::DeletedRecords);
+            let findings = findings.iter().filter(|finding| !is_about_hidden(finding.code));
+            let findings = findings.map(mask::without_quotes).collect();
+            left_out = session.input.index.count() - ids.len() as u32;
             of_records(session, for_all_records(scene, &mask), &ids, findings, &masker)?
         }
         (None, _) => of_records(session, without_the_rest(scene), &ids, Vec::new(), &masker)?,
@@ -52,7 +59,7 @@ pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> 
     let labels = Library::load(&schemas).schemas().iter().map(|it| it.summary.label.clone()).collect();
     let stored = |sources: Vec<SchemaSource>| sources.into_iter().map(Stored::new).collect();
     let code = Document { view, schemas: stored(schemas), files: stored(files) }.to_code()?;
-    Ok(Packed { code, schemas: labels, masked, fields: listing.fields })
+    Ok(Packed { code, schemas: labels, masked, left_out, fields: listing.fields })
 }
 
 /// The records that a link gives away. The whole input has those that are hidden, too.
