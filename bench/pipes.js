@@ -46,7 +46,7 @@ async function firstRecord() {
 
 export function benchPipes() {
   return withFolder(async (folder) => {
-    /** @type {(Input: string, text: string) => object} */
+    /** @type {(Input: string, text: string) => Record<string, string | number>} */
     const ofFile = (Input, text) => {
       const path = join(folder, "dump.jsonl");
       writeFileSync(path, text);

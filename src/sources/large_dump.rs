@@ -79,7 +79,12 @@ impl DumpReader {
 
 impl RecordReader for DumpReader {
     fn splitter(&self) -> Box<dyn Splitter> {
-        Box::new(DumpSplitter { dump: self.dump.clone(), rest: self.records.clone(), heading: None })
+        Box::new(DumpSplitter {
+            dump: self.dump.clone(),
+            rest: self.records.clone(),
+            origin: self.origin,
+            heading: None,
+        })
     }
 
     fn prepare(&self, extent: &Extent, read: &ReadAt) -> Result<(), String> {
@@ -111,6 +116,7 @@ impl RecordReader for DumpReader {
 struct DumpSplitter {
     dump: Arc<Dump>,
     rest: Range<u64>,
+    origin: u64,
     /// The position of the last heading.
     heading: Option<u64>,
 }
@@ -144,7 +150,7 @@ impl Splitter for DumpSplitter {
         if window < widest {
             return self.split(read, widest.min(2 * window), chunk);
         }
-        chunk.findings.push(record_too_large(*at));
+        chunk.findings.push(record_too_large(self.origin + *at));
         self.skip_record(read, MAX_PASTE_BYTES as u64)
     }
 }

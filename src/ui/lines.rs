@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::query::use_query;
-use super::widgets::{ListKind, Row, VirtualList, paragraph, safe_lines, setting};
+use super::widgets::{ListKind, ListRow, VirtualList, paragraph, safe_lines, setting};
 use crate::protocol::inspect::{Document, Line, Lines, ValueKind};
 
 #[derive(Properties, PartialEq)]
@@ -26,7 +26,7 @@ pub fn LinesView(LinesProps { label, document, marked }: &LinesProps) -> Html {
     }
     let row = Callback::from(move |index| {
         let content = line(window.get(index)?, index + 1, count.ilog10() + 1);
-        Some(Row { class: classes!((marked == Some(index)).then_some("marked")), ..content.into() })
+        Some(ListRow { class: classes!((marked == Some(index)).then_some("marked")), ..content.into() })
     });
     html! {
         <VirtualList label={*label} kind={ListKind::Text} class="lines" row_height={20} {count} {row}

@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use magicbyte::decode::limits::MAX_PASTE_BYTES;
 use magicbyte::engine::batch::{Arguments, Job, run};
+use magicbyte::kafka::compression::{Codec, compress};
 use magicbyte::protocol::session::InputFile;
 use magicbyte::sources::{Arrival, PipedDump};
 use serde_json::Value;
@@ -122,6 +123,12 @@ fn a_record_past_the_limit_costs_no_other() {
         findings.extend(piped.take(&mut pending, Arrival::Flowing).map(|source| source.findings.len()));
     }
     assert_eq!((findings, pending), (vec![0, 1, 0], kcat(0, "small").into_bytes()));
+}
+
+#[test]
+fn a_compressed_dump_may_start_with_a_long_line() {
+    let dump = kcat(0, &"hello ".repeat(50_000)) + &kcat(1, "x");
+    assert_eq!(of_file(&compress(Codec::Gzip, dump.as_bytes())).0.lines().count(), 2);
 }
 
 #[test]

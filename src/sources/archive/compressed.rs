@@ -15,11 +15,15 @@ use crate::kafka::compression::Codec;
 use crate::kafka::log;
 use crate::schema;
 use crate::sources::kind::{HEAD_BYTES, Opened, Probe, SourceKind};
+use crate::sources::large_dump::needs_more_lines;
 use crate::sources::side_file::is_side_file;
 use crate::sources::text::{self, FORMS, Holds};
 
 pub const KIND: SourceKind =
     SourceKind { form: None, archive_endings: &[".gz", ".tgz", ".zst", ".tzst", ".zstd"], open };
+
+/// How much more is read to tell a dump whose first lines are long.
+const LONG_LINES: usize = 8 << 20;
 
 fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     let codec = match probe.head {
@@ -37,10 +41,13 @@ fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     if !matches!(codec, Some(Codec::Gzip | Codec::Zstd)) {
         return Ok(None);
     }
-    let mut head = Vec::new();
+    let (mut head, mut stream) = (Vec::new(), decompressed());
     // A failure here comes again below, where it is reported.
+    let mut ends_within = |length: usize, head: &mut Vec<u8>| {
+        stream.by_ref().take(length as u64).read_to_end(head).is_ok_and(|size| size < length)
+    };
     let is_whole =
-        decompressed().take(HEAD_BYTES as u64).read_to_end(&mut head).is_ok_and(|size| size < HEAD_BYTES);
+        ends_within(HEAD_BYTES, &mut head) || needs_more_lines(&head) && ends_within(LONG_LINES, &mut head);
     let inner_path = KIND.strip_ending(&probe.file.path);
     if is_tar(&head) {
         let mut stream = decompressed().take(MAX_UNPACKED_BYTES_ON_DISK);

@@ -13,7 +13,7 @@ use super::findings::Findings;
 use super::query::use_query;
 use super::state::{App, Local, ResetBy, State, use_app};
 use super::view::{InputView, engine_says};
-use super::widgets::{Row, VirtualList, message, paragraph, safe_text, value_of};
+use super::widgets::{ListRow, VirtualList, message, paragraph, safe_text, value_of};
 use crate::protocol::Severity;
 use crate::protocol::groups::{
     Excerpt, GroupList, GroupSummary, GroupsProgress, HasGroups, ListGroups, ReadGroups, TopicPartition,
@@ -161,7 +161,7 @@ fn group_list(list: &Rc<GroupList>, selected: Option<usize>, on_select: Callback
     }
 }
 
-fn group_row(group: &GroupSummary) -> Row {
+fn group_row(group: &GroupSummary) -> ListRow {
     let about = match &group.protocol {
         _ if group.is_deleted => "deleted".to_owned(),
         Some(protocol) => format!("{protocol}, {}", plural(group.members.into(), "member")),

@@ -13,7 +13,8 @@ use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{
-    Icon, ListKind, Menu, Row, VirtualList, copy_label, menu_item, safe_text, segmented, setting, use_flash,
+    Icon, ListKind, ListRow, Menu, VirtualList, copy_label, menu_item, safe_text, segmented, setting,
+    use_flash,
 };
 
 /// The columns that split a header's cost: a short name and a full one.
@@ -51,7 +52,7 @@ pub fn HeadersTab(HeadersProps { overview }: &HeadersProps) -> Html {
         None => select_found(&picker, &FindHeader::InRow(record, shown, row)),
     });
     let rows = list.clone();
-    let row = Callback::from(move |row| rows.window.get(row).map(|row| Row::from(view_row(row))));
+    let row = Callback::from(move |row| rows.window.get(row).map(|row| ListRow::from(view_row(row))));
     let headers = u64::from(overview.headers.unwrap_or_default());
     html! {
         <div class="headers">

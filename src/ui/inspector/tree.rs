@@ -10,7 +10,7 @@ use crate::ui::lines::value_class;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, State, use_app};
 use crate::ui::widgets::{
-    Icon, ListKind, Row, VirtualList, icon_button, paragraph, prose, safe_text, setting,
+    Icon, ListKind, ListRow, VirtualList, icon_button, paragraph, prose, safe_text, setting,
 };
 
 #[derive(Properties, PartialEq)]
@@ -84,7 +84,7 @@ fn keys(app: &App, index: u32, row: TreeRow) -> Callback<KeyboardEvent> {
     })
 }
 
-fn view(app: &App, index: u32, row: &TreeRow, on_hover: &Callback<Option<Span>>) -> Row {
+fn view(app: &App, index: u32, row: &TreeRow, on_hover: &Callback<Option<Span>>) -> ListRow {
     let TreeRow { field, span, .. } = *row;
     let marker = match row.open {
         Some(open) => html! {
@@ -106,5 +106,5 @@ fn view(app: &App, index: u32, row: &TreeRow, on_hover: &Callback<Option<Span>>)
         </div>
     };
     let class = classes!((row.kind == ValueKind::Detail).then_some("detail"));
-    Row { content, class, level: Some(row.depth + 1), expanded: row.open }
+    ListRow { content, class, level: Some(row.depth + 1), expanded: row.open }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{ListKind, Row, VirtualList, use_size};
+use super::{ListKind, ListRow, VirtualList, use_size};
 use crate::protocol::inspect::{HexWindow, Paint};
 
 /// The width in pixels from which a row holds 16 bytes instead of 8.
@@ -60,7 +60,7 @@ pub fn HexView(props: &HexViewProps) -> Html {
         };
         let cells = (start..).zip(window.bytes.get(within.clone())?.iter().zip(window.paints.get(within)?));
         let digits = (size.max(1).ilog2() as usize / 4 + 1).max(4);
-        Some(Row::from(html! { <HexRow {start} {digits} cells={cells.map(cell).collect::<Vec<_>>()} /> }))
+        Some(ListRow::from(html! { <HexRow {start} {digits} cells={cells.map(cell).collect::<Vec<_>>()} /> }))
     });
     let on_pick = props.on_pick.clone();
     let on_key = Callback::from(move |event: KeyboardEvent| {

@@ -28,4 +28,4 @@ pub use menu::{Menu, menu_choice, menu_group, menu_heading, menu_item, menu_name
 pub use number_field::NumberField;
 pub use tabs::{Tab, Tabs};
 pub use text::{prose, safe_lines, safe_text, visible};
-pub use virtual_list::{ListKind, Row, VirtualList};
+pub use virtual_list::{ListKind, ListRow, VirtualList};

@@ -32,7 +32,7 @@ pub enum ListKind {
 
 /// One drawn row. Any `Html` converts into one.
 #[derive(Default)]
-pub struct Row {
+pub struct ListRow {
     pub content: Html,
     pub class: Classes,
     /// In a tree: the depth from 1, and whether a row with children is open.
@@ -40,7 +40,7 @@ pub struct Row {
     pub expanded: Option<bool>,
 }
 
-impl From<Html> for Row {
+impl From<Html> for ListRow {
     fn from(content: Html) -> Self {
         Self { content, ..Self::default() }
     }
@@ -51,7 +51,7 @@ pub struct VirtualListProps {
     pub label: AttrValue,
     pub count: u32,
     /// Draws a row, or gives `None` while its data has not arrived.
-    pub row: Callback<u32, Option<Row>>,
+    pub row: Callback<u32, Option<ListRow>>,
     /// Told which rows to have at hand: those in view and some around. The end may lie past `count`.
     #[prop_or_default]
     pub on_range: Callback<Range<u32>>,
@@ -201,7 +201,7 @@ pub fn VirtualList(props: &VirtualListProps) -> Html {
     }
 }
 
-fn view_row(props: &VirtualListProps, active_id: &AttrValue, index: u32, row: Option<Row>) -> Html {
+fn view_row(props: &VirtualListProps, active_id: &AttrValue, index: u32, row: Option<ListRow>) -> Html {
     let Some(row) = row else {
         return html! { <div key={index} class="list-row" aria-hidden="true" /> };
     };

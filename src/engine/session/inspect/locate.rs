@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bytes::marks_in;
-use super::outline::{Outline, Section, Source};
+use super::outline::{FieldSource, Outline, Section};
 use crate::decode::{Mark, NodeKind};
 use crate::engine::session::window::cut;
 use crate::protocol::Span;
@@ -26,7 +26,7 @@ pub(super) fn locate(outline: &mut Outline, folding: &Folding, selection: Select
     let note = node.map(|node| &*node.note).filter(|note| pieces.iter().all(|piece| piece.note != *note));
     let text = field_text(outline, field).filter(|text| text.len() > ROW_FITS || text.contains('\n'));
     let is_leaf = node.is_some_and(|node| !matches!(node.kind, NodeKind::Object | NodeKind::Array));
-    let is_gap = matches!(outline.fields[field as usize].source, Source::Gap(_));
+    let is_gap = matches!(outline.fields[field as usize].source, FieldSource::Gap(_));
     Some(Located {
         field,
         row,
@@ -105,7 +105,7 @@ fn failure_row(section: &Section, span: Span) -> Option<u32> {
 fn field_at(outline: &Outline, section: &Section, byte: Span) -> u32 {
     let marked = || marks_in(section, byte).next_back().map(|mark| section.field_of[mark.node as usize]);
     let gap_row = || {
-        let gap = Source::Gap(section.gaps.iter().position(|gap| holds(*gap, byte))? as u32);
+        let gap = FieldSource::Gap(section.gaps.iter().position(|gap| holds(*gap, byte))? as u32);
         let rows = &outline.fields[section.heading as usize..];
         let own = rows.iter().take_while(|field| field.section == rows[0].section);
         own.into_iter().position(|field| field.source == gap).map(|row| section.heading + row as u32)
@@ -137,9 +137,9 @@ fn pieces(outline: &Outline, field: u32, cursor: Option<Span>) -> Vec<Piece> {
         Piece { span: section.in_record(span), paint, hex: hex.join(" "), note: cut(note, TEXT_CHARACTERS) }
     };
     let index = match outline.fields[field as usize].source {
-        Source::Node(index) => index,
-        Source::Heading => return Vec::new(),
-        Source::Gap(_) => {
+        FieldSource::Node(index) => index,
+        FieldSource::Heading => return Vec::new(),
+        FieldSource::Gap(_) => {
             return vec![piece(outline.span(field), Paint::Unclaimed, "no field claims these bytes")];
         }
     };

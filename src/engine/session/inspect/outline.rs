@@ -45,7 +45,7 @@ impl Section {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum FieldSource {
     Node(u32),
     /// A section's heading, where no node can stand for the section.
     Heading,
@@ -53,9 +53,9 @@ pub(super) enum Source {
     Gap(u32),
 }
 
-pub(super) struct Field {
+pub(super) struct OutlineField {
     pub section: u8,
-    pub source: Source,
+    pub source: FieldSource,
     pub parent: Option<u32>,
     depth: u16,
     /// Its position among its parent's members, and how many members it has itself.
@@ -69,7 +69,7 @@ pub(super) struct Field {
 #[derive(Default)]
 pub(super) struct Outline {
     pub sections: Vec<Section>,
-    pub fields: Vec<Field>,
+    pub fields: Vec<OutlineField>,
     /// The fields in view under the folding that was last asked for.
     shown: Option<(Folding, Vec<u32>)>,
 }
@@ -81,21 +81,22 @@ impl Outline {
         let root = tree.nodes.iter().position(|node| node.parent.is_none() && is_data(node));
         // The heading stands for the data's root, unless that is a scalar with a prefix to show beside it.
         let root = root.filter(|&root| tree.nodes[root].kind != NodeKind::Scalar || tree.nodes.len() == 1);
-        let heading = self.push(root.map_or(Source::Heading, |root| Source::Node(root as u32)), None, false);
+        let heading =
+            self.push(root.map_or(FieldSource::Heading, |root| FieldSource::Node(root as u32)), None, false);
         let mut field_of = Vec::with_capacity(tree.nodes.len());
         for (index, node) in tree.nodes.iter().enumerate() {
             let parent = node.parent.map_or(heading, |parent| field_of[parent as usize]);
             field_of.push(match root == Some(index) {
                 true => heading,
-                false => self.push(Source::Node(index as u32), Some(parent), is_data(node)),
+                false => self.push(FieldSource::Node(index as u32), Some(parent), is_data(node)),
             });
         }
         let gaps = unclaimed(&tree);
         for gap in 0..gaps.len().min(MAX_GAP_ROWS) {
-            self.push(Source::Gap(gap as u32), Some(heading), false);
+            self.push(FieldSource::Gap(gap as u32), Some(heading), false);
         }
         for index in (heading as usize..self.fields.len()).rev() {
-            if let Field { parent: Some(parent), end, .. } = self.fields[index] {
+            if let OutlineField { parent: Some(parent), end, .. } = self.fields[index] {
                 self.fields[parent as usize].end = self.fields[parent as usize].end.max(end);
             }
         }
@@ -112,7 +113,7 @@ impl Outline {
         });
     }
 
-    fn push(&mut self, source: Source, parent: Option<u32>, is_member: bool) -> u32 {
+    fn push(&mut self, source: FieldSource, parent: Option<u32>, is_member: bool) -> u32 {
         let (depth, position) = parent.map_or((0, 0), |parent| {
             let parent = &mut self.fields[parent as usize];
             let position = parent.members;
@@ -120,7 +121,15 @@ impl Outline {
             (parent.depth + 1, position)
         });
         let (index, section) = (self.fields.len() as u32, self.sections.len() as u8);
-        self.fields.push(Field { section, source, parent, depth, position, members: 0, end: index + 1 });
+        self.fields.push(OutlineField {
+            section,
+            source,
+            parent,
+            depth,
+            position,
+            members: 0,
+            end: index + 1,
+        });
         index
     }
 
@@ -142,8 +151,8 @@ impl Outline {
 
     pub fn node(&self, field: u32) -> Option<&Node> {
         match self.fields[field as usize].source {
-            Source::Node(node) => Some(&self.section_of(field).tree.nodes[node as usize]),
-            Source::Heading | Source::Gap(_) => None,
+            FieldSource::Node(node) => Some(&self.section_of(field).tree.nodes[node as usize]),
+            FieldSource::Heading | FieldSource::Gap(_) => None,
         }
     }
 
@@ -151,9 +160,11 @@ impl Outline {
     pub fn span(&self, field: u32) -> Span {
         let section = self.section_of(field);
         match self.fields[field as usize].source {
-            Source::Node(node) => section.tree.nodes[node as usize].span,
-            Source::Gap(gap) => section.gaps[gap as usize],
-            Source::Heading => Span::new(0, 0..section.tree.buffers.first().map_or(0, |it| it.bytes.len())),
+            FieldSource::Node(node) => section.tree.nodes[node as usize].span,
+            FieldSource::Gap(gap) => section.gaps[gap as usize],
+            FieldSource::Heading => {
+                Span::new(0, 0..section.tree.buffers.first().map_or(0, |it| it.bytes.len()))
+            }
         }
     }
 
@@ -186,7 +197,7 @@ impl Outline {
     }
 
     fn row(&self, field: u32, folding: &Folding) -> TreeRow {
-        let Field { parent, depth, end, .. } = self.fields[field as usize];
+        let OutlineField { parent, depth, end, .. } = self.fields[field as usize];
         let (value, kind) = self.value(field);
         TreeRow {
             field,
@@ -203,7 +214,7 @@ impl Outline {
 
     /// A field's name, or `[2]` for an array's item.
     pub fn name(&self, field: u32) -> Cow<'_, str> {
-        let (section, Field { parent, position, .. }) =
+        let (section, OutlineField { parent, position, .. }) =
             (self.section_of(field), &self.fields[field as usize]);
         match (parent, self.node(field)) {
             (None, _) => section.name.into(),
@@ -216,12 +227,13 @@ impl Outline {
     }
 
     fn value(&self, field: u32) -> (String, ValueKind) {
-        let (section, Field { source, members, .. }) = (self.section_of(field), &self.fields[field as usize]);
+        let (section, OutlineField { source, members, .. }) =
+            (self.section_of(field), &self.fields[field as usize]);
         let Some(node) = self.node(field) else {
             let bytes = section.bytes(self.span(field));
             let size = plural(bytes.len(), "byte");
             return match source {
-                Source::Gap(_) => {
+                FieldSource::Gap(_) => {
                     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(4 * ROW_CHARACTERS)]);
                     (format!("{size}: {}", cut(&text, ROW_CHARACTERS)), ValueKind::Detail)
                 }
