@@ -19,11 +19,11 @@ pub struct RecordReader<'r> {
 }
 
 /// Gets a record's position among those asked for, and the record. They come in the order of the files.
-pub type EachRecord<'e> = dyn FnMut(usize, &Record, &Storage, &mut Decoders) + 'e;
+pub type EachVisited<'e> = dyn FnMut(usize, &Record, &Storage, &mut Decoders) + 'e;
 
 impl RecordReader<'_> {
     /// Reads the records with these numbers, none of which repeats.
-    pub fn visit(&mut self, ids: &[RecordId], each: &mut EachRecord) -> Result<(), String> {
+    pub fn visit(&mut self, ids: &[RecordId], each: &mut EachVisited) -> Result<(), String> {
         let reordered = (!ids.is_sorted()).then(|| ascending(ids));
         let (sorted, mut nth) = (reordered.as_ref().map_or(ids, |(sorted, _)| sorted), 0);
         if sorted.last().is_some_and(|&last| last >= self.index.count()) {

@@ -31,12 +31,12 @@ pub struct ListGroups(pub String);
 
 /// The first items of a list, and the length of the whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Excerpt<T> {
+pub struct FirstItems<T> {
     pub items: Vec<T>,
     pub total: u32,
 }
 
-impl<T> Default for Excerpt<T> {
+impl<T> Default for FirstItems<T> {
     fn default() -> Self {
         Self { items: Vec::new(), total: 0 }
     }
@@ -45,7 +45,7 @@ impl<T> Default for Excerpt<T> {
 /// Groups with rewinds first, deleted ones last, and otherwise by id.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GroupList {
-    pub groups: Excerpt<GroupSummary>,
+    pub groups: FirstItems<GroupSummary>,
     /// Sentences about what the input as a whole leaves out.
     pub caveats: Vec<String>,
 }
@@ -85,12 +85,12 @@ pub struct GroupDetail {
     /// The first and last time of its commits: the width of every curve.
     pub period: (i64, i64),
     /// Those with rewinds first.
-    pub partitions: Excerpt<PartitionHistory>,
+    pub partitions: FirstItems<PartitionHistory>,
     /// One partition, with a finer curve.
     pub plotted: Option<PartitionHistory>,
-    pub members: Excerpt<MemberSummary>,
+    pub members: FirstItems<MemberSummary>,
     /// Latest first.
-    pub rebalances: Excerpt<Rebalance>,
+    pub rebalances: FirstItems<Rebalance>,
 }
 
 /// A committed offset and its time in epoch milliseconds.
@@ -115,7 +115,7 @@ pub struct PartitionHistory {
     /// In order of time, thinned so that the highs and lows stay.
     pub curve: Vec<Point>,
     /// Largest first.
-    pub rewinds: Excerpt<Rewind>,
+    pub rewinds: FirstItems<Rewind>,
 }
 
 /// A commit below the one before it.
@@ -144,8 +144,8 @@ pub struct MemberSummary {
     /// Set for a static member.
     pub instance_id: Option<String>,
     /// Topic names, and a regular expression between slashes.
-    pub subscription: Excerpt<String>,
-    pub assigned: Excerpt<Assigned>,
+    pub subscription: FirstItems<String>,
+    pub assigned: FirstItems<Assigned>,
     /// Kafka's name for its state, unless that is stable.
     pub unsettled: Option<String>,
     pub record: u32,
@@ -168,7 +168,7 @@ pub struct Rebalance {
     pub epoch: Option<i32>,
     pub members: u32,
     /// Client ids.
-    pub joined: Excerpt<String>,
-    pub left: Excerpt<String>,
+    pub joined: FirstItems<String>,
+    pub left: FirstItems<String>,
     pub record: u32,
 }

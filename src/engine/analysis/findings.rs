@@ -13,13 +13,13 @@ use crate::protocol::{Code, Finding, Options};
 
 #[derive(Default)]
 pub struct FindingsCount {
-    pub by_code: BTreeMap<Code, Occurrences<Bits>>,
+    pub by_code: BTreeMap<Code, FindingRecords<Bits>>,
     line: Vec<u8>,
 }
 
 /// The records that have a finding of one code.
 #[derive(Serialize, Deserialize)]
-pub struct Occurrences<Records> {
+pub struct FindingRecords<Records> {
     /// The worst such finding, in the words of the first record that has it.
     pub finding: Finding,
     first: RecordId,
@@ -28,11 +28,11 @@ pub struct Occurrences<Records> {
 
 /// The records of a finding's code, once `finding` has been weighed against the one that stands for them.
 fn records_of<'m, Records: Default>(
-    by_code: &'m mut BTreeMap<Code, Occurrences<Records>>,
+    by_code: &'m mut BTreeMap<Code, FindingRecords<Records>>,
     finding: &Finding,
     id: RecordId,
 ) -> &'m mut Records {
-    let new = || Occurrences { finding: finding.clone(), first: id, records: Records::default() };
+    let new = || FindingRecords { finding: finding.clone(), first: id, records: Records::default() };
     let known = by_code.entry(finding.code).or_insert_with(new);
     if (finding.severity, id) < (known.finding.severity, known.first) {
         (known.finding, known.first) = (finding.clone(), id);
@@ -42,7 +42,7 @@ fn records_of<'m, Records: Default>(
 
 impl Analysis for FindingsCount {
     type Question = ();
-    type Part = BTreeMap<Code, Occurrences<Vec<RecordId>>>;
+    type Part = BTreeMap<Code, FindingRecords<Vec<RecordId>>>;
 
     fn new((): &(), _: &Options) -> Result<Self, String> {
         Ok(Self::default())
@@ -57,7 +57,7 @@ impl Analysis for FindingsCount {
     }
 
     fn merge(&mut self, part: Self::Part) {
-        for Occurrences { finding, first, records } in part.into_values() {
+        for FindingRecords { finding, first, records } in part.into_values() {
             records_of(&mut self.by_code, &finding, first).extend(records);
         }
     }

@@ -16,7 +16,7 @@ use super::view::{InputView, engine_says};
 use super::widgets::{ListRow, VirtualList, message, paragraph, safe_text, value_of};
 use crate::protocol::Severity;
 use crate::protocol::groups::{
-    Excerpt, GroupList, GroupSummary, GroupsProgress, HasGroups, ListGroups, ReadGroups, TopicPartition,
+    FirstItems, GroupList, GroupSummary, GroupsProgress, HasGroups, ListGroups, ReadGroups, TopicPartition,
 };
 use crate::protocol::share::Scene;
 use detail::{Detail, DetailView};
@@ -81,7 +81,7 @@ fn Groups() -> Html {
     let answer = use_query(is_complete.then(|| ListGroups(filter.clone())));
     // The first match of a search becomes the chosen group, so that a link or a return finds it again.
     let list = answer.value.as_ref().filter(|_| answer.is_fresh).map(|list| &list.groups);
-    let first = list.filter(|Excerpt { items, total }| match &app.local::<GroupsView>().group {
+    let first = list.filter(|FirstItems { items, total }| match &app.local::<GroupsView>().group {
         Some(_) if filter.is_empty() && items.len() < *total as usize => false,
         chosen => !items.iter().any(|group| Some(&group.id) == chosen.as_ref()),
     });

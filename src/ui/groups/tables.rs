@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::plot::sparkline;
 use super::{left_out, record_link, rewinds_badge};
 use crate::protocol::groups::{
-    Assigned, Excerpt, GroupDetail, MemberSummary, PartitionHistory, Rebalance, TopicPartition,
+    Assigned, FirstItems, GroupDetail, MemberSummary, PartitionHistory, Rebalance, TopicPartition,
 };
 use crate::ui::display::{count, time};
 use crate::ui::state::App;
@@ -116,7 +116,7 @@ pub fn rebalances(app: &App, group: &GroupDetail) -> Html {
     )
 }
 
-fn names(Excerpt { items, total }: &Excerpt<String>) -> Html {
+fn names(FirstItems { items, total }: &FirstItems<String>) -> Html {
     let more = u64::from(*total).saturating_sub(items.len() as u64);
     html! { <>{safe_text(&items.join(", "))} if more > 0 { <span class="muted">{" and "}{count(more)}{" more"}</span> }</> }
 }

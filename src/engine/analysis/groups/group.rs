@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde_json::Value;
 
 use super::history::CommitHistory;
-use crate::protocol::groups::{Excerpt, Rebalance};
+use crate::protocol::groups::{FirstItems, Rebalance};
 
 /// The latest rebalances are kept. The others are only counted.
 const KEPT_REBALANCES: usize = 200;
@@ -55,8 +55,8 @@ pub(super) struct Group {
     pub members: BTreeMap<String, Member>,
     pub rebalances: VecDeque<Rebalance>,
     pub rebalance_count: u32,
-    joined: Excerpt<String>,
-    left: Excerpt<String>,
+    joined: FirstItems<String>,
+    left: FirstItems<String>,
 }
 
 impl Group {
@@ -153,7 +153,7 @@ impl Group {
             self.rebalance_count += 1;
             self.log(epoch, place);
         }
-        (self.epoch, self.joined, self.left) = (epoch, Excerpt::default(), Excerpt::default());
+        (self.epoch, self.joined, self.left) = (epoch, FirstItems::default(), FirstItems::default());
     }
 
     fn log(&mut self, epoch: Option<i32>, RecordPlace { record, time, .. }: RecordPlace) {
@@ -163,7 +163,7 @@ impl Group {
         let (mut joined, left) = (std::mem::take(&mut self.joined), std::mem::take(&mut self.left));
         // When the history starts late, members seen for the first time may have been there all along.
         if self.rebalances.is_empty() && epoch > Some(self.first_epoch()) {
-            joined = Excerpt::default();
+            joined = FirstItems::default();
         }
         self.rebalances.push_back(Rebalance {
             time,
@@ -212,7 +212,7 @@ impl Member {
     }
 }
 
-fn name(clients: &mut Excerpt<String>, client: &str) {
+fn name(clients: &mut FirstItems<String>, client: &str) {
     clients.total += 1;
     if clients.items.len() < NAMED_CLIENTS {
         clients.items.push(client.to_owned());

@@ -8,7 +8,7 @@ use super::history::CommitHistory;
 use super::states::GroupStates;
 use crate::kafka::partitioner::{COORDINATOR_PARTITIONS, coordinator};
 use crate::protocol::groups::{
-    Assigned, DescribeGroup, Excerpt, GroupDetail, GroupSummary, MemberSummary, PartitionHistory, Rewind,
+    Assigned, DescribeGroup, FirstItems, GroupDetail, GroupSummary, MemberSummary, PartitionHistory, Rewind,
 };
 
 const LISTED_GROUPS: usize = 200;
@@ -26,7 +26,7 @@ const PLOT: Resolution = Resolution(400, usize::MAX);
 type PartitionEntry<'a> = (&'a str, i32, &'a CommitHistory);
 
 /// The groups whose id or topics contain `filter`.
-pub(super) fn list(states: &GroupStates, filter: &str) -> Excerpt<GroupSummary> {
+pub(super) fn list(states: &GroupStates, filter: &str) -> FirstItems<GroupSummary> {
     let filter = filter.trim().to_lowercase();
     let has_filter = |(id, group): &(&String, &Group)| {
         let subscribed = group.members.values().flat_map(|member| &member.topics);
@@ -35,7 +35,7 @@ pub(super) fn list(states: &GroupStates, filter: &str) -> Excerpt<GroupSummary> 
     };
     let mut groups: Vec<_> = states.groups.iter().filter(has_filter).collect();
     groups.sort_by_cached_key(|(_, group)| if is_gone(group) { 2 } else { u8::from(rewinds(group) == 0) });
-    excerpt(&groups, LISTED_GROUPS, |(id, group)| summary(id, group))
+    first_items(&groups, LISTED_GROUPS, |(id, group)| summary(id, group))
 }
 
 /// One group in full, but for the caveats.
@@ -62,15 +62,17 @@ pub(super) fn describe(states: &GroupStates, group: &Group, query: &DescribeGrou
         facts: facts(&query.id, group),
         caveats: Vec::new(),
         period: periods.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default(),
-        partitions: excerpt(&listed, LISTED_PARTITIONS, |&entry| history(entry, SPARKLINE, group, &names)),
+        partitions: first_items(&listed, LISTED_PARTITIONS, |&entry| {
+            history(entry, SPARKLINE, group, &names)
+        }),
         plotted: plotted.map(|entry| history(entry, PLOT, group, &names)),
-        members: excerpt(&members, LISTED_MEMBERS, |(id, member)| member_summary(id, member, &names)),
-        rebalances: Excerpt { items: rebalances, total: group.rebalance_count },
+        members: first_items(&members, LISTED_MEMBERS, |(id, member)| member_summary(id, member, &names)),
+        rebalances: FirstItems { items: rebalances, total: group.rebalance_count },
     }
 }
 
-fn excerpt<T, U>(all: &[T], most: usize, convert: impl FnMut(&T) -> U) -> Excerpt<U> {
-    Excerpt { items: all.iter().take(most).map(convert).collect(), total: all.len() as u32 }
+fn first_items<T, U>(all: &[T], most: usize, convert: impl FnMut(&T) -> U) -> FirstItems<U> {
+    FirstItems { items: all.iter().take(most).map(convert).collect(), total: all.len() as u32 }
 }
 
 fn rewinds(group: &Group) -> u32 {
@@ -132,9 +134,9 @@ fn history(
         owner: group.members.values().find(owns).map(|member| member.client_id.clone()),
         commits: history.commits,
         curve: history.curve(columns),
-        rewinds: Excerpt {
+        rewinds: FirstItems {
             total: history.rewind_count,
-            ..excerpt(history.rewinds(), rewinds, |&rewind| rewind)
+            ..first_items(history.rewinds(), rewinds, |&rewind| rewind)
         },
     }
 }
@@ -157,8 +159,8 @@ fn member_summary(id: &str, member: &Member, names: &TopicNames) -> MemberSummar
         client_id: member.client_id.clone(),
         host: member.host.clone(),
         instance_id: member.instance_id.clone(),
-        subscription: excerpt(&subscription, LISTED_TOPICS, String::clone),
-        assigned: excerpt(&member.assigned, LISTED_TOPICS, assigned),
+        subscription: first_items(&subscription, LISTED_TOPICS, String::clone),
+        assigned: first_items(&member.assigned, LISTED_TOPICS, assigned),
         unsettled: member.state.clone().filter(|state| state != "STABLE"),
         record: member.record,
     }
