@@ -8,7 +8,7 @@ use crate::protocol::records::RecordId;
 use crate::sources::Storage;
 
 /// All that it takes to read and decode indexed records.
-pub struct RecordReader<'r> {
+pub struct StoreReader<'r> {
     pub index: &'r Index,
     pub catalog: &'r Catalog,
     pub files: &'r dyn Files,
@@ -21,7 +21,7 @@ pub struct RecordReader<'r> {
 /// Gets a record's position among those asked for, and the record. They come in the order of the files.
 pub type EachVisited<'e> = dyn FnMut(usize, &Record, &Storage, &mut Decoders) + 'e;
 
-impl RecordReader<'_> {
+impl StoreReader<'_> {
     /// Reads the records with these numbers, none of which repeats.
     pub fn visit(&mut self, ids: &[RecordId], each: &mut EachVisited) -> Result<(), String> {
         let reordered = (!ids.is_sorted()).then(|| ascending(ids));

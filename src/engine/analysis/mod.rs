@@ -18,7 +18,7 @@ use self::run::{AnalysisRun, AnyRun};
 pub use self::run::{Queue, Task};
 pub use self::search::TextSearch;
 use super::decoders::Decoders;
-use super::reader::RecordReader;
+use super::reader::StoreReader;
 use super::store::Index;
 use crate::kafka::record::Record;
 use crate::protocol::Options;
@@ -55,7 +55,7 @@ pub trait Analysis: Sized + 'static {
     fn merge(&mut self, part: Self::Part);
 }
 
-type FoldTask = fn(&Task, &mut Option<Box<dyn Any>>, &mut RecordReader) -> Result<Vec<u8>, String>;
+type FoldTask = fn(&Task, &mut Option<Box<dyn Any>>, &mut StoreReader) -> Result<Vec<u8>, String>;
 
 struct Listed {
     id: TypeId,
@@ -127,7 +127,7 @@ impl Analyses {
     }
 
     /// Does a task, and gives its encoded part. It needs no index, so any worker can.
-    pub fn fold_task(&mut self, task: &Task, reader: &mut RecordReader) -> Result<Vec<u8>, String> {
+    pub fn fold_task(&mut self, task: &Task, reader: &mut StoreReader) -> Result<Vec<u8>, String> {
         (ANALYSES[task.analysis].fold_task)(task, &mut self.last_copy, reader)
     }
 
@@ -154,7 +154,7 @@ impl Analyses {
     }
 
     /// Folds the next records of an ordered analysis.
-    pub fn replay<A: Analysis>(&mut self, reader: &mut RecordReader) -> Result<(), String> {
+    pub fn replay<A: Analysis>(&mut self, reader: &mut StoreReader) -> Result<(), String> {
         self.follow(reader.index);
         self.runs.get_mut(&position_of::<A>()).map_or(Ok(()), |run| run.replay(reader))
     }

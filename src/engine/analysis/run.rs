@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Analysis, position_of};
 use crate::engine::order::select;
-use crate::engine::reader::RecordReader;
+use crate::engine::reader::StoreReader;
 use crate::engine::store::{Bits, Block, Index};
 use crate::protocol::Options;
 use crate::protocol::records::{Order, RecordId};
@@ -80,7 +80,7 @@ pub(super) trait AnyRun: Any {
     fn follow(&mut self, index: &Index);
     fn next_task(&mut self, index: &Index, may_repeat: bool) -> Option<Task>;
     fn merge(&mut self, task: &Task, part: &[u8]) -> Result<(), String>;
-    fn replay(&mut self, reader: &mut RecordReader) -> Result<(), String>;
+    fn replay(&mut self, reader: &mut StoreReader) -> Result<(), String>;
 }
 
 impl<A: Analysis> AnyRun for AnalysisRun<A> {
@@ -139,7 +139,7 @@ impl<A: Analysis> AnyRun for AnalysisRun<A> {
         Ok(())
     }
 
-    fn replay(&mut self, reader: &mut RecordReader) -> Result<(), String> {
+    fn replay(&mut self, reader: &mut StoreReader) -> Result<(), String> {
         let (waiting, mut weight) = (&mut self.queue.records, 0);
         let has_room = |&id: &RecordId| {
             let has_room = weight < REPLAY_WEIGHT;
@@ -161,9 +161,9 @@ impl<A: Analysis> AnyRun for AnalysisRun<A> {
 pub(super) fn fold_task<A: Analysis>(
     task: &Task,
     last_copy: &mut Option<Box<dyn Any>>,
-    reader: &mut RecordReader,
+    reader: &mut StoreReader,
 ) -> Result<Vec<u8>, String> {
-    let RecordReader { catalog, files, loader, decoders, .. } = reader;
+    let StoreReader { catalog, files, loader, decoders, .. } = reader;
     let question = postcard::from_bytes(&task.question).map_err(|error| error.to_string())?;
     let mut copy = AnalysisRun::<A>::resuming(
         last_copy.take().and_then(|it| it.downcast().ok()),

@@ -10,7 +10,7 @@ use crate::engine::decoders::Decoders;
 use crate::engine::filter::{Criteria, Matcher, notes};
 use crate::engine::order::select;
 use crate::engine::output::{Columns, MAX_WAITING, RecordFilter, Reorder, WriteSummary, WrittenLines};
-use crate::engine::reader::RecordReader;
+use crate::engine::reader::StoreReader;
 use crate::engine::store::{Catalog, Index, Loader, Shown};
 use crate::formats::Format;
 use crate::kafka::record::Record;
@@ -140,7 +140,7 @@ impl<'r> Run<'r> {
         let untested = std::iter::successors(early.untested.next(0), |id| early.untested.next(id + 1));
         let untested = untested.filter(|&id| is_searched(id)).count() as u32;
         let index = &index;
-        let mut reader = RecordReader {
+        let mut reader = StoreReader {
             index,
             catalog,
             files,
@@ -168,7 +168,7 @@ impl<'r> Run<'r> {
                         let decoders = decoders.as_mut().map_err(|reason| reason.clone())?;
                         let mut lines =
                             WrittenLines { bytes: Vec::with_capacity(room), ..WrittenLines::default() };
-                        let summary = RecordReader {
+                        let summary = StoreReader {
                             index,
                             catalog,
                             files,

@@ -23,8 +23,7 @@ pub fn not_tested(count: u32, what: &str) -> Option<Finding> {
         "The input does not tell the {what} of {}, so the filter could not test that.",
         plural(count, "record")
     );
-    let advice =
-        "They may be what you are looking for. Capture them again, as `kcat -J` does with every part.";
+    let advice = "What you are looking for may be there. `kcat -J` prints every part of a record.";
     (count > 0).then(|| Finding::new(Code::NotTested, Severity::Warning, problem, advice))
 }
 

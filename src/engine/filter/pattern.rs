@@ -17,6 +17,10 @@ pub enum Pattern {
     /// Lower-case ASCII, with room to lower the text it is looked for in.
     AnyCase(Finder<'static>, Vec<u8x16>),
     Regex(Regex),
+    /// A list such as `a1|b2` in lower case. The library finds such lists fast, but not in either case.
+    AnyCaseList(Regex, Vec<u8x16>),
+    /// `\b` is slow on text beyond ASCII, so the first is the expression without it, which rules most text out.
+    WithBoundaries(Regex, Regex),
 }
 
 impl Pattern {
@@ -28,16 +32,18 @@ impl Pattern {
             (false, false) if text.is_ascii() => {
                 Self::AnyCase(finder(&text.to_ascii_lowercase()), Vec::new())
             }
-            _ => {
-                let source = if is_regex { text.to_owned() } else { regex::escape(text) };
-                Self::Regex(
-                    RegexBuilder::new(&source)
-                        .case_insensitive(!match_case)
-                        .size_limit(MAX_REGEX_BYTES)
-                        .dfa_size_limit(MAX_REGEX_STATE_BYTES)
-                        .build()
-                        .map_err(wrong_regex)?,
-                )
+            (false, false) => Self::Regex(compile(&regex::escape(text), false)?),
+            (true, false)
+                if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"|-_:/@ ".contains(&byte)) =>
+            {
+                Self::AnyCaseList(compile(&text.to_ascii_lowercase(), true)?, Vec::new())
+            }
+            (true, _) => {
+                let (regex, wider) = (compile(text, match_case)?, without_boundaries(text));
+                match (wider != text).then(|| compile(&wider, match_case)) {
+                    Some(Ok(wider)) => Self::WithBoundaries(wider, regex),
+                    _ => Self::Regex(regex),
+                }
             }
         })
     }
@@ -48,6 +54,8 @@ impl Pattern {
             Self::Exact(finder) => finder.find(text).is_some(),
             Self::AnyCase(finder, room) => finder.find(lowered(text, room)).is_some(),
             Self::Regex(regex) => regex.is_match(text),
+            Self::AnyCaseList(regex, room) => regex.is_match(lowered(text, room)),
+            Self::WithBoundaries(wider, regex) => wider.is_match(text) && regex.is_match(text),
         }
     }
 }
@@ -62,6 +70,17 @@ fn lowered<'r>(text: &[u8], room: &'r mut Vec<u8x16>) -> &'r [u8] {
         *block |= letter.min(u8x16::splat(b'Z' - b'A')).simd_eq(letter) & u8x16::splat(b'a' - b'A');
     }
     &wide::bytemuck::cast_slice(room)[..text.len()]
+}
+
+fn compile(source: &str, match_case: bool) -> Result<Regex, String> {
+    let mut builder = RegexBuilder::new(source);
+    builder.case_insensitive(!match_case).size_limit(MAX_REGEX_BYTES).dfa_size_limit(MAX_REGEX_STATE_BYTES);
+    builder.build().map_err(wrong_regex)
+}
+
+/// An expression with an empty group in place of each `\b`. One such as `\b{start}` then does not compile.
+fn without_boundaries(source: &str) -> String {
+    source.split(r"\\").map(|piece| piece.replace(r"\b", "(?:)")).collect::<Vec<_>>().join(r"\\")
 }
 
 fn wrong_regex(error: regex::Error) -> String {
@@ -106,6 +125,21 @@ pub fn as_compact_json(text: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_faster_forms_match_what_the_library_matches() {
+        let sources =
+            [r"\b\d{2}\b", r"a\\b", r"\\\bb", r"\b{start}ö", r"\bKö?\b|x", "AB-1|kÖ", "AB-1|b12", "ab-1|"];
+        let texts = ["ö12 34", "ö123", r"a\b", r"\b", "Kö ö", "köln", "xab-1", "B12", ""];
+        for (source, match_case) in sources.into_iter().flat_map(|source| [(source, true), (source, false)]) {
+            let mut pattern =
+                Pattern::new(source, &Search { is_regex: true, match_case, ..Search::default() }).unwrap();
+            let regex = RegexBuilder::new(source).case_insensitive(!match_case).build().unwrap();
+            for text in texts.map(str::as_bytes) {
+                assert_eq!(pattern.is_in(text), regex.is_match(text), "{source} in {text:?}");
+            }
+        }
+    }
 
     #[test]
     fn spaces_go_only_between_the_tokens_of_json() {

@@ -2,7 +2,7 @@
 
 use super::{Columns, csv::Sheet, reorder::WrittenLines};
 use crate::engine::filter::Matcher;
-use crate::engine::reader::RecordReader;
+use crate::engine::reader::StoreReader;
 use crate::engine::store::Bits;
 use crate::protocol::records::{ExportFormat, RecordId};
 use crate::protocol::{Code, Severity};
@@ -46,7 +46,7 @@ pub struct WriteSummary {
     pub has_met_column: bool,
 }
 
-impl RecordReader<'_> {
+impl StoreReader<'_> {
     /// Decides the shape of an export of `ids`. Unless they are `chosen`, CSV columns come from runs of rows spread
     /// over all of them.
     pub fn plan(

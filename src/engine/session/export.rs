@@ -4,7 +4,7 @@ use super::{Router, Session};
 use crate::engine::mask::Masker;
 use crate::engine::order::select;
 use crate::engine::output::{FileLayout, MAX_WAITING, RecordFilter, Reorder, WrittenLines};
-use crate::engine::reader::RecordReader;
+use crate::engine::reader::StoreReader;
 use crate::protocol::records::{Export, ExportFormat, ExportPlan, Exported, RecordId};
 
 /// What one step reads.
@@ -54,7 +54,7 @@ impl Exporting {
             false => select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown)),
         };
         let (is_partial, masker) = (plan.only_matches && session.is_searching(), plan.mask.map(Masker::new));
-        let layout = RecordReader { masker: masker.as_ref(), ..session.reader() }.plan(
+        let layout = StoreReader { masker: masker.as_ref(), ..session.reader() }.plan(
             plan.format,
             &ids,
             plan.columns,
@@ -73,7 +73,7 @@ impl Exporting {
         if let Some(lines) = self.reorder.next_lines()? {
             return Ok(Some(lines));
         }
-        let mut reader = RecordReader { masker: self.masker.as_ref(), ..session.reader() };
+        let mut reader = StoreReader { masker: self.masker.as_ref(), ..session.reader() };
         if self.done == self.planned {
             let mut rest = &self.ids[self.planned..];
             let (tasks, reorder) =

@@ -23,7 +23,7 @@ use crate::engine::Files;
 use crate::engine::analysis::Analyses;
 use crate::engine::decoders::Decoders;
 use crate::engine::output::Columns;
-use crate::engine::reader::RecordReader;
+use crate::engine::reader::StoreReader;
 use crate::engine::store::{Catalog, Chunker, Index, Loader};
 use crate::engine::view::RowList;
 use crate::formats::Format;
@@ -106,13 +106,13 @@ impl Session {
         self.input.chunker.is_done()
     }
 
-    fn reader(&mut self) -> RecordReader<'_> {
+    fn reader(&mut self) -> StoreReader<'_> {
         self.reader_and_analyses().0
     }
 
-    fn reader_and_analyses(&mut self) -> (RecordReader<'_>, &mut Analyses) {
+    fn reader_and_analyses(&mut self) -> (StoreReader<'_>, &mut Analyses) {
         let Self { files, decoders, loader, input: OpenInput { index, catalog, analyses, .. }, .. } = self;
-        (RecordReader { index, catalog, files: &**files, loader, decoders, masker: None }, analyses)
+        (StoreReader { index, catalog, files: &**files, loader, decoders, masker: None }, analyses)
     }
 
     /// One record, with a finding if its transaction did not commit.
