@@ -38,7 +38,7 @@ impl<'j> Cursor<'j> {
     pub fn value(&mut self) -> &'j [u8] {
         self.peek();
         let (start, mut depth) = (self.at, 0);
-        while let Some(token) = self.next() {
+        for token in self.by_ref() {
             depth += i32::from(is_opening(token[0])) - i32::from(is_closing(token[0]));
             if depth <= 0 {
                 break;

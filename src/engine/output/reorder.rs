@@ -220,7 +220,7 @@ mod tests {
             index.absorb(measure(chunk, &catalog, &no_files, &mut Vec::new(), &mut |_| ()), &catalog);
         }
         assert!(index.blocks.len() > 5);
-        let line = |id: &RecordId| if id % 7 == 0 { String::new() } else { format!("{id}\n") };
+        let line = |id: &RecordId| if id.is_multiple_of(7) { String::new() } else { format!("{id}\n") };
         for (shuffled, has_scratch) in [(1, false), (500, true), (6000, true), (6000, false)] {
             let mut ids: Vec<_> = (0..index.count()).filter(|_| random.u8(..) > 20).collect();
             ids.chunks_mut(shuffled).for_each(|run| random.shuffle(run));
