@@ -11,6 +11,7 @@ import { benchDetection, benchExports, benchFormats, benchForms } from "./matrix
 import { benchPeers } from "./peers.js";
 import { benchPipes } from "./pipes.js";
 import { benchScaling } from "./scaling.js";
+import { benchSchemas } from "./schemas.js";
 
 /** @type {Record<string, () => Promise<void>>} */
 const PARTS = {
@@ -24,6 +25,7 @@ const PARTS = {
   keystroke: benchKeystroke,
   scaling: benchScaling,
   pipes: benchPipes,
+  schemas: benchSchemas,
   logs: benchLogs,
   "large-files": benchLargeFiles,
   "large-values": benchLargeValues,

@@ -13,7 +13,7 @@ use crate::kafka::record::{Part, Record};
 use crate::protocol::{Finding, Side};
 
 /// What the records of one partition share. They mostly come one after the other.
-pub(super) struct Partition {
+pub(super) struct PartitionPrefix {
     source: Option<Arc<str>>,
     topic: Option<String>,
     number: Option<i32>,
@@ -24,7 +24,7 @@ pub(super) struct Partition {
     json: Vec<u8>,
 }
 
-impl Partition {
+impl PartitionPrefix {
     #[inline(never)]
     pub fn of(record: &Record, setup: &Setup) -> Self {
         let (topic, mut json) = (record.topic.as_deref(), b"{".to_vec());
@@ -63,7 +63,7 @@ impl Partition {
 
 pub(super) fn write(
     setup: &Setup,
-    partition: &Partition,
+    partition: &PartitionPrefix,
     record: &Record,
     sink: &mut Sink,
     written: &mut Written,

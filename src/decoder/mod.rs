@@ -45,7 +45,7 @@ pub struct Decoder {
     setup: Setup,
     sink: Sink,
     written: Written,
-    partition: Option<line::Partition>,
+    partition: Option<line::PartitionPrefix>,
 }
 
 /// Where the pieces of a record's JSON line lie in the output. A range is empty if the piece is missing.
@@ -144,7 +144,7 @@ impl Decoder {
         std::mem::swap(&mut self.sink.json, out);
         let partition = match &mut self.partition {
             Some(partition) if partition.holds(record) => partition,
-            other => other.insert(line::Partition::of(record, &self.setup)),
+            other => other.insert(line::PartitionPrefix::of(record, &self.setup)),
         };
         self.sink.unwrapped.iter_mut().for_each(Vec::clear);
         line::write(&self.setup, partition, record, &mut self.sink, &mut self.written);

@@ -8,7 +8,7 @@ use super::avro::{self, LazyPlan};
 use super::entry::{Directory, Entry, Parsed};
 use super::files::distinct_entries;
 use super::ranking::{self, Ranks};
-use super::{Linked, Plan, Schema, SchemaId, Subject, problems, protobuf, reachable};
+use super::{Linked, Schema, SchemaId, SchemaPlan, Subject, problems, protobuf, reachable};
 use crate::decode::Error;
 use crate::protocol::{Finding, SchemaSource, SchemaSummary, Side};
 
@@ -30,14 +30,15 @@ impl Library {
     pub fn load(sources: &[SchemaSource]) -> Self {
         let entries = distinct_entries(sources);
         let directory = Directory::new(&entries);
-        let (avro, protobuf) = (Arc::new(avro::Linker::new(&directory)), protobuf::Linker::new(&directory));
+        let (avro, protobuf) =
+            (Arc::new(avro::AvroLinker::new(&directory)), protobuf::ProtobufLinker::new(&directory));
         let linked = entries.iter().enumerate().map(|(index, entry)| match &entry.parsed {
             Parsed::Avro { root_name } => {
                 link_avro(LazyPlan::new(&avro, index), root_name, entry, &directory)
             }
             Parsed::Protobuf(_) => protobuf.link(index),
-            Parsed::Json => Linked::unusable(Plan::Json, None),
-            Parsed::Broken(_, error) => Linked::unusable(Plan::Broken, Some(error.clone())),
+            Parsed::Json => Linked::unusable(SchemaPlan::Json, None),
+            Parsed::Broken(_, error) => Linked::unusable(SchemaPlan::Broken, Some(error.clone())),
         });
         let linked: Vec<_> = linked.collect();
         let mut parts = vec![false; entries.len()];
@@ -271,13 +272,13 @@ fn link_avro(plan: LazyPlan, root_name: &Option<String>, entry: &Entry, director
     let referred: Option<Vec<_>> =
         entry.references.iter().map(|reference| directory.resolve(reference)).collect();
     if let (Some(name), Some(uses)) = (root_name, referred) {
-        return Linked { types: vec![name.clone()], uses, ..Linked::unusable(Plan::Avro(plan), None) };
+        return Linked { types: vec![name.clone()], uses, ..Linked::unusable(SchemaPlan::Avro(plan), None) };
     }
     let types = Vec::from_iter(plan.get().map(|plan| plan.types[plan.root].name.clone()));
     let linked = plan.linked();
     let (uses, missing, error) = (linked.uses.clone(), linked.missing.clone(), linked.error.clone());
     Linked {
-        plan: if types.is_empty() { Plan::Broken } else { Plan::Avro(plan) },
+        plan: if types.is_empty() { SchemaPlan::Broken } else { SchemaPlan::Avro(plan) },
         types,
         uses,
         missing,

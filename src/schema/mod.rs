@@ -40,7 +40,7 @@ pub struct Schema {
     pub summary: SchemaSummary,
     /// Its source text.
     pub text: Arc<str>,
-    pub plan: Plan,
+    pub plan: SchemaPlan,
     /// Every subject that it is registered under.
     pub subjects: Vec<Subject>,
     /// The positions in the library of the schemas that it refers to.
@@ -56,7 +56,7 @@ pub struct Schema {
 
 /// What a schema compiles to.
 #[derive(Debug)]
-pub enum Plan {
+pub enum SchemaPlan {
     Avro(avro::LazyPlan),
     Protobuf(protobuf::File),
     /// JSON reads without its schema.
@@ -67,7 +67,7 @@ pub enum Plan {
 
 /// What linking gives for one schema.
 struct Linked {
-    plan: Plan,
+    plan: SchemaPlan,
     types: Vec<String>,
     uses: Vec<usize>,
     missing: Vec<Reference>,
@@ -75,7 +75,7 @@ struct Linked {
 }
 
 impl Linked {
-    fn unusable(plan: Plan, error: Option<SchemaError>) -> Self {
+    fn unusable(plan: SchemaPlan, error: Option<SchemaError>) -> Self {
         Self { plan, types: Vec::new(), uses: Vec::new(), missing: Vec::new(), error }
     }
 }
@@ -84,7 +84,7 @@ impl Schema {
     /// What is wrong with it. Unlike its summary, this compiles it if that is still to do.
     pub fn error(&self) -> Option<&SchemaError> {
         match &self.plan {
-            Plan::Avro(plan) => plan.linked().error.as_ref(),
+            SchemaPlan::Avro(plan) => plan.linked().error.as_ref(),
             _ => self.summary.error.as_ref(),
         }
     }
@@ -99,7 +99,7 @@ impl Schema {
         let source = SchemaSource { id: None, name: name.to_owned(), bytes: json.to_vec() };
         let schema = Library::load(&[source]).into_schemas().pop();
         match schema {
-            Some(schema @ Self { plan: Plan::Avro(_), .. }) => Ok(Arc::new(schema)),
+            Some(schema @ Self { plan: SchemaPlan::Avro(_), .. }) => Ok(Arc::new(schema)),
             other => Err(other
                 .and_then(|schema| schema.summary.error)
                 .unwrap_or_else(|| problem("it is not an Avro schema", None))),
@@ -128,13 +128,13 @@ impl Schema {
     /// Its plan, if it is a usable Avro schema.
     #[inline]
     pub fn avro(&self) -> Option<&avro::Plan> {
-        if let Plan::Avro(plan) = &self.plan { plan.get() } else { None }
+        if let SchemaPlan::Avro(plan) = &self.plan { plan.get() } else { None }
     }
 
     /// Its messages, if it is a usable Protobuf schema.
     #[inline]
     pub fn protobuf(&self) -> Option<&protobuf::File> {
-        if let Plan::Protobuf(file) = &self.plan { Some(file) } else { None }
+        if let SchemaPlan::Protobuf(file) = &self.plan { Some(file) } else { None }
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::protobuf::{self, MessageId};
-use super::{Plan, Schema};
+use super::{Schema, SchemaPlan};
 use crate::protocol::Side;
 
 /// No more schemas than this were picked for the input at hand, rather than being all that a team has.
@@ -60,8 +60,8 @@ pub(super) fn rank(schema: &Schema) -> impl Ord + use<'_> {
 }
 
 /// A file's messages, those that no other one holds first.
-pub(super) fn messages(plan: &Plan) -> Vec<MessageId> {
-    let Plan::Protobuf(file) = plan else { return Vec::new() };
+pub(super) fn messages(plan: &SchemaPlan) -> Vec<MessageId> {
+    let SchemaPlan::Protobuf(file) = plan else { return Vec::new() };
     let held_by = |holder: &MessageId| {
         let (holder, fields) = (*holder, file.pool.messages[*holder].fields.iter());
         fields.filter_map(move |field| match field.kind {

@@ -9,7 +9,7 @@ use crate::kafka::varint::zigzag;
 use crate::protocol::SchemaKind;
 use crate::protocol::encode::{FramingChoice, PartText, SuggestSchema, SuggestedSchema};
 use crate::schema::protobuf::MessageId;
-use crate::schema::{Plan, Schema, SchemaId};
+use crate::schema::{Schema, SchemaId};
 
 /// Enough for a record with hundreds of fields.
 const TEMPLATE_ZEROS: usize = 4096;
@@ -73,8 +73,8 @@ impl<'a> Encoder<'a> {
             };
         }
         let schema = self.schema(kind, name)?;
-        if matches!(schema.plan, Plan::Broken) {
-            let why = schema.summary.error.as_ref().map_or("", |error| &error.message);
+        if schema.is_broken() {
+            let why = schema.error().map_or("", |error| &error.message);
             return Err(EncodeError::new(format!("{} is broken ({why})", schema.summary.label)));
         }
         Ok(Some(schema))

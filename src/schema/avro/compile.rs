@@ -11,7 +11,7 @@ use crate::decode::limits::MAX_DEPTH;
 use crate::schema::Meaning;
 
 /// Why a schema does not compile, and a string of its text to find the line by.
-pub(super) struct Fault {
+pub(super) struct CompileFault {
     pub message: String,
     pub near: String,
 }
@@ -19,7 +19,7 @@ pub(super) struct Fault {
 /// One schema's own types. Those that it refers to stay with the schemas that define them.
 pub(super) struct Compiled {
     pub types: Vec<Type>,
-    pub root: Result<TypeId, Fault>,
+    pub root: Result<TypeId, CompileFault>,
     /// The other schemas whose types it uses.
     pub uses: Vec<usize>,
     /// The names that no schema defines.
@@ -27,9 +27,9 @@ pub(super) struct Compiled {
 }
 
 /// Looks for a full name in the other schemas.
-type Find<'f> = &'f dyn Fn(&str) -> Result<Option<TypeId>, String>;
+type FindName<'f> = &'f dyn Fn(&str) -> Result<Option<TypeId>, String>;
 
-struct Compiler<'f> {
+struct AvroCompiler<'f> {
     schema: u32,
     types: Vec<Type>,
     /// Named types, and the primitive types that say nothing more about themselves.
@@ -41,17 +41,17 @@ struct Compiler<'f> {
     /// The names of other schemas' types.
     borrowed: FxHashMap<TypeId, String>,
     undefined: Vec<String>,
-    find: Find<'f>,
+    find: FindName<'f>,
     /// The field or type being compiled.
     near: String,
     depth: usize,
 }
 
 /// `schema` is its position in the library.
-pub(super) fn compile(schema: u32, json: &Value, find: Find) -> Compiled {
+pub(super) fn compile(schema: u32, json: &Value, find: FindName) -> Compiled {
     let (types, named, defined, unions, borrowed, undefined, near) = Default::default();
     let mut compiler =
-        Compiler { schema, types, named, defined, unions, borrowed, undefined, find, near, depth: 0 };
+        AvroCompiler { schema, types, named, defined, unions, borrowed, undefined, find, near, depth: 0 };
     let definitions = definitions(json);
     for (name, _) in &definitions {
         let id = compiler.add(name, TypeKind::Missing);
@@ -73,8 +73,8 @@ pub(super) fn compile(schema: u32, json: &Value, find: Find) -> Compiled {
     let mut uses: Vec<_> = compiler.borrowed.keys().map(|id| id.schema as usize).collect();
     uses.sort_unstable();
     uses.dedup();
-    let Compiler { types, undefined, near, .. } = compiler;
-    Compiled { types, root: root.map_err(|message| Fault { message, near }), uses, undefined }
+    let AvroCompiler { types, undefined, near, .. } = compiler;
+    Compiled { types, root: root.map_err(|message| CompileFault { message, near }), uses, undefined }
 }
 
 fn primitive(name: &str) -> Option<TypeKind> {
@@ -95,7 +95,7 @@ fn number(json: &Value) -> Option<i32> {
     json.as_i64().or_else(|| json.as_str()?.parse().ok())?.try_into().ok()
 }
 
-impl Compiler<'_> {
+impl AvroCompiler<'_> {
     fn any(&mut self, json: &Value, namespace: &str) -> Result<TypeId, String> {
         if self.depth >= MAX_DEPTH {
             return Err(format!("types are nested more than {MAX_DEPTH} deep, which is the limit"));

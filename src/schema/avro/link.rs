@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::compile::{Fault, compile};
+use super::compile::{CompileFault, compile};
 use super::definitions::{definitions, is_same_layout};
 use super::types::{Type, TypeId, short_name};
 use crate::protocol::SchemaError;
@@ -15,7 +15,7 @@ use crate::schema::{line_at, problem, reachable};
 
 /// Every schema of a library, by its position. Those in other languages are `None`.
 #[derive(Debug)]
-pub(in crate::schema) struct Linker {
+pub(in crate::schema) struct AvroLinker {
     schemas: Vec<Option<AvroSchema>>,
     /// Only needed for a name that no reference leads to.
     by_name: OnceLock<FxHashMap<String, Namesakes>>,
@@ -67,7 +67,7 @@ impl AvroSchema {
     }
 }
 
-impl Linker {
+impl AvroLinker {
     pub fn new(directory: &Directory) -> Self {
         let schemas = directory.entries.iter().map(|entry| {
             let Parsed::Avro { root_name } = &entry.parsed else { return None };
@@ -113,7 +113,7 @@ impl Linker {
         let missing: Vec<_> = missing.filter(|_| compiled.root.is_ok()).collect();
         let error = match &compiled.root {
             _ if json.is_err() => json.err(),
-            Err(Fault { message, near }) => Some(problem(message, schema.line_of(near))),
+            Err(CompileFault { message, near }) => Some(problem(message, schema.line_of(near))),
             Ok(_) => missing.first().map(|Reference { name, .. }| {
                 let line = schema.line_of(name).or_else(|| schema.line_of(short_name(name)));
                 problem(format!("the type `{name}` is not defined"), line)

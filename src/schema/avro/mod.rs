@@ -10,6 +10,6 @@ mod strict;
 mod types;
 
 pub(super) use definitions::root_name;
-pub(super) use link::Linker;
+pub(super) use link::AvroLinker;
 pub use plan::{LazyPlan, Plan, Types};
 pub use types::{Branch, Field, Type, TypeId, TypeKind, short_name};

@@ -3,7 +3,7 @@
 use std::ops::Index;
 use std::sync::{Arc, OnceLock};
 
-use super::link::{LinkedTypes, Linker};
+use super::link::{AvroLinker, LinkedTypes};
 use super::types::{Type, TypeId};
 
 /// A schema with every name resolved.
@@ -18,13 +18,13 @@ pub struct Plan {
 pub struct Types {
     schema: u32,
     own: Arc<[Type]>,
-    linker: Arc<Linker>,
+    linker: Arc<AvroLinker>,
 }
 
 /// A plan that is made when it is first used.
 #[derive(Debug)]
 pub struct LazyPlan {
-    linker: Arc<Linker>,
+    linker: Arc<AvroLinker>,
     position: usize,
     plan: OnceLock<Option<Plan>>,
 }
@@ -46,7 +46,7 @@ impl Types {
 }
 
 impl LazyPlan {
-    pub(in crate::schema) fn new(linker: &Arc<Linker>, position: usize) -> Self {
+    pub(in crate::schema) fn new(linker: &Arc<AvroLinker>, position: usize) -> Self {
         Self { linker: linker.clone(), position, plan: OnceLock::new() }
     }
 

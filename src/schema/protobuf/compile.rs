@@ -54,7 +54,7 @@ struct Pending<'a> {
     proto: &'a FieldDescriptorProto,
 }
 
-pub(super) struct Compiler<'a> {
+pub(super) struct PoolCompiler<'a> {
     units: &'a [Unit<'a>],
     pool: Pool,
     declared: Vec<Declared>,
@@ -68,7 +68,7 @@ fn join(scope: &str, name: &str) -> String {
     if scope.is_empty() { name.to_owned() } else { format!("{scope}.{name}") }
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> PoolCompiler<'a> {
     pub fn run(units: &'a [Unit<'a>]) -> (Pool, Vec<Declared>) {
         let (pool, declared, names, pending, visible) = Default::default();
         let mut compiler = Self { units, pool, declared, names, pending, visible };

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::compile::{Compiler, Declared, Unit};
+use super::compile::{Declared, PoolCompiler, Unit};
 use super::{File, Pool, built_in};
 use crate::schema::entry::{Directory, Parsed, Reference};
-use crate::schema::{Linked, Plan};
+use crate::schema::{Linked, SchemaPlan};
 
-pub(in crate::schema) struct Linker<'a> {
+pub(in crate::schema) struct ProtobufLinker<'a> {
     directory: &'a Directory<'a>,
     /// The entry of each unit, in order. Built-in files follow them.
     entries: Vec<usize>,
@@ -18,7 +18,7 @@ pub(in crate::schema) struct Linker<'a> {
     pool: Arc<Pool>,
 }
 
-impl<'a> Linker<'a> {
+impl<'a> ProtobufLinker<'a> {
     pub fn new(directory: &'a Directory<'a>) -> Self {
         let files = directory.entries.iter().enumerate().filter_map(|(index, entry)| match &entry.parsed {
             Parsed::Protobuf(file) => Some((index, &**file)),
@@ -46,7 +46,7 @@ impl<'a> Linker<'a> {
                 is_loose: true,
             }));
         }
-        let (pool, declared) = Compiler::run(&units);
+        let (pool, declared) = PoolCompiler::run(&units);
         Self { directory, entries, units, declared, pool: Arc::new(pool) }
     }
 
@@ -67,7 +67,7 @@ impl<'a> Linker<'a> {
             if declared.has_undefined_type { self.unloaded_imports(own).collect() } else { Vec::new() };
         let used = unit.imports.iter().flatten().chain(&declared.borrows_from);
         let uses = used.filter_map(|&unit| self.entries.get(unit).copied()).collect();
-        Linked { plan: Plan::Protobuf(file), types, uses, missing, error: declared.error.clone() }
+        Linked { plan: SchemaPlan::Protobuf(file), types, uses, missing, error: declared.error.clone() }
     }
 
     fn unloaded_imports(&self, unit: usize) -> impl Iterator<Item = Reference> {

@@ -8,7 +8,7 @@ mod wire_type;
 
 use std::sync::Arc;
 
-pub(super) use link::Linker;
+pub(super) use link::ProtobufLinker;
 pub(super) use outline::outline;
 pub use prost_types::field_descriptor_proto::Type as Scalar;
 use rustc_hash::FxHashMap;
