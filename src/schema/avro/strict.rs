@@ -3,7 +3,7 @@
 use apache_avro::error::Details;
 use serde_json::Value;
 
-use crate::protocol::{Code, Finding, Severity};
+use crate::protocol::{Code, Finding, SchemaKind, Severity};
 use crate::schema::text::{parse_json, without_comments};
 use crate::schema::{Library, Schema};
 
@@ -13,7 +13,7 @@ const MAX_CHECKED_AT_ONCE: usize = 50;
 impl Library {
     /// What a strict parser would say of the schemas, if they are few.
     pub fn strict_verdicts(&self) -> Vec<Finding> {
-        let avro = || self.schemas().iter().filter(|schema| schema.avro().is_some());
+        let avro = || self.schemas().iter().filter(|schema| schema.summary.kind == SchemaKind::Avro);
         let is_few = avro().nth(MAX_CHECKED_AT_ONCE).is_none();
         avro().filter(|_| is_few).filter_map(Schema::strict_verdict).collect()
     }
