@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{DecoderResult, EncoderResult, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, EncoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::require_full_engine;
 
 /// The character set with this label. Fails, with a sentence, if there is none.
 pub fn named(label: &str) -> Result<&'static Encoding, String> {
@@ -18,6 +20,10 @@ pub fn announced<'a>(bytes: &'a [u8], usual: &'static Encoding) -> (&'static Enc
 
 /// The text, or the position of the byte at which it proves invalid.
 pub fn decode(charset: &'static Encoding, bytes: &[u8]) -> Result<String, usize> {
+    if charset == UTF_8 {
+        return str::from_utf8(bytes).map(str::to_owned).map_err(|error| error.valid_up_to());
+    }
+    require_full_engine();
     let mut decoder = charset.new_decoder_without_bom_handling();
     let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
     match decoder.decode_to_string_without_replacement(bytes, &mut text, true) {
@@ -28,11 +34,16 @@ pub fn decode(charset: &'static Encoding, bytes: &[u8]) -> Result<String, usize>
 
 /// The text, with U+FFFD for whatever is invalid.
 pub fn decode_lossily<'a>(charset: &'static Encoding, bytes: &'a [u8]) -> Cow<'a, str> {
+    if charset == UTF_8 {
+        return String::from_utf8_lossy(bytes);
+    }
+    require_full_engine();
     charset.decode_without_bom_handling(bytes).0
 }
 
 /// The bytes of `text`, or the first character that the set lacks.
 pub fn encode(charset: &'static Encoding, text: &str) -> Result<Vec<u8>, char> {
+    require_full_engine();
     if charset == UTF_16LE || charset == UTF_16BE {
         // The standard reads UTF-16 and does not write it.
         let unit_bytes = if charset == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };

@@ -2,6 +2,7 @@
 
 pub mod charset;
 mod error;
+mod full_engine;
 pub mod json_cursor;
 pub mod json_text;
 pub mod layout;
@@ -14,6 +15,7 @@ mod tree;
 pub mod values;
 
 pub use error::{Error, Result};
+pub use full_engine::require_full_engine;
 pub use printable::{count_controls, has_controls, is_printable};
 pub use reader::{Reader, unzigzag, zigzag_note};
 pub use repeats::find_repeats;

@@ -22,11 +22,6 @@ impl PageSession {
         Self { router: Router::default(), session: Session::new(Rc::new(files)) }
     }
 
-    /// Whether this build of the engine has the query.
-    pub fn answers(&self, name: &str) -> bool {
-        self.router.answers(name)
-    }
-
     /// Answers one query. A refusal is thrown as a string; anything else thrown means that the engine broke.
     pub fn answer(&mut self, name: &str, body: &[u8]) -> Result<Vec<u8>, String> {
         self.router.answer(&mut self.session, name, body)

@@ -15,7 +15,6 @@ declare module "#engine" {
   }
   export class PageSession {
     constructor(files: FileSource);
-    answers(name: string): boolean;
     answer(name: string, body: Uint8Array): Uint8Array<ArrayBuffer>;
     free(): void;
   }

@@ -51,11 +51,11 @@ function open(id) {
 /** @param {Ask} ask */
 function reply(ask) {
   const { session } = instances.get(ask.session) ?? open(ask.session);
-  if (!session.answers(ask.name)) return postMessage({ needsFullEngine: true });
   try {
     const answer = session.answer(ask.name, ask.body);
     postMessage({ answer }, { transfer: [answer.buffer] });
   } catch (thrown) {
+    if (thrown instanceof Error && thrown.message.includes("this needs the full engine")) return postMessage({ needsFullEngine: true });
     // After a trap the engine's memory cannot be trusted. Uncaught, it makes the page replace this worker.
     if (typeof thrown !== "string") throw thrown;
     postMessage({ refusal: thrown });

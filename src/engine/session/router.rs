@@ -1,6 +1,7 @@
 //! Hands each of the page's queries to the function that answers it.
 
 use super::Session;
+use crate::decode::require_full_engine;
 use crate::protocol::Query;
 
 type Handler = Box<dyn Fn(&mut Session, &[u8]) -> Result<Vec<u8>, String>>;
@@ -17,18 +18,19 @@ impl Default for Router {
         super::steps::routes(&mut router);
         super::workers::routes(&mut router);
         super::browse::routes(&mut router);
-        super::export::routes(&mut router);
-        super::compare::routes(&mut router);
         super::inspect::routes(&mut router);
         super::examples::routes(&mut router);
         super::intake::routes(&mut router);
         super::headers::routes(&mut router);
-        // The linker leaves out of the small engine whatever only these reach.
-        if cfg!(feature = "engine") {
-            super::encode::routes(&mut router);
-        }
         super::share::routes(&mut router);
         super::groups::routes(&mut router);
+        // The linker leaves out of the small engine whatever only these reach.
+        if cfg!(feature = "engine") {
+            super::compare::routes(&mut router);
+            super::encode::routes(&mut router);
+            super::export::routes(&mut router);
+            super::share::sending_routes(&mut router);
+        }
         router
     }
 }
@@ -42,15 +44,12 @@ impl Router {
         self.handlers.push((Q::NAME, Box::new(handler)));
     }
 
-    /// Whether it has a query of this name.
-    pub fn answers(&self, name: &str) -> bool {
-        self.handlers.iter().any(|(known, _)| *known == name)
-    }
-
     /// Answers one encoded query. An `Err` is a sentence for the user.
     pub fn answer(&self, session: &mut Session, name: &str, body: &[u8]) -> Result<Vec<u8>, String> {
-        let (_, handler) =
-            self.handlers.iter().find(|(known, _)| *known == name).ok_or_else(|| mismatch(name))?;
+        let Some((_, handler)) = self.handlers.iter().find(|(known, _)| *known == name) else {
+            require_full_engine();
+            return Err(mismatch(name));
+        };
         handler(session, body)
     }
 

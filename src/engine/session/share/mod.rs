@@ -12,8 +12,12 @@ use super::{Router, Session};
 use crate::protocol::share::{Unpack, Unpacked};
 
 pub(super) fn routes(router: &mut Router) {
-    router.add(pack::pack);
     router.add(unpack);
+}
+
+/// The queries by which data leaves the page.
+pub(super) fn sending_routes(router: &mut Router) {
+    router.add(pack::pack);
     router.add(copies::list_maskable);
     router.add(copies::extract_masked);
     router.add(copies::describe_finding);

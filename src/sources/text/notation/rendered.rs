@@ -17,13 +17,12 @@ pub fn read<'a>(input: &InputText<'a>) -> FormResult<'a> {
 
 /// One byte for each character, if all are in Latin-1 or Windows-1252.
 pub fn narrow(text: &str) -> Option<Vec<u8>> {
+    /// Windows-1252 from 0x80 to 0x9f. The rest is as in Latin-1.
+    const DIFFERING: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
     let byte_of = |character: char| {
-        u8::try_from(character).ok().or_else(|| {
-            match encoding_rs::WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])) {
-                (byte, _, false) => Some(byte[0]),
-                _ => None,
-            }
-        })
+        let differing =
+            || DIFFERING.chars().zip(0x80..).find(|&(known, _)| known == character).map(|(_, byte)| byte);
+        u8::try_from(character).ok().or_else(differing)
     };
     text.chars().map(byte_of).collect()
 }
