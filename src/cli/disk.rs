@@ -20,7 +20,7 @@ use crate::sources::{self, Arrival};
 /// Up to this much of a temporary file stays in memory.
 const SPOOLED_BYTES: usize = 16 << 20;
 
-enum Entry {
+enum DiskEntry {
     /// Opened for each read, because a broker's folder may hold more files than a process may keep open.
     File(PathBuf),
     /// What came through a pipe, which can be read only once.
@@ -29,7 +29,7 @@ enum Entry {
 
 /// The inputs of one run.
 pub struct Disk {
-    entries: Vec<Entry>,
+    entries: Vec<DiskEntry>,
     counts: Arc<Counts>,
 }
 
@@ -48,7 +48,7 @@ impl Disk {
                 let (entry, size) = match Pipe::open(&path).map_err(|error| unreadable(&path, &error))? {
                     Some(pipe) => disk.spool(Vec::new(), &pipe)?,
                     None => (
-                        Entry::File(path.clone()),
+                        DiskEntry::File(path.clone()),
                         File::open(&path)
                             .and_then(|file| file.metadata())
                             .map_err(|error| unreadable(&path, &error))?
@@ -75,7 +75,7 @@ impl Disk {
         Ok((disk, vec![InputFile { id: 0, path: String::new(), size }]))
     }
 
-    fn spool(&self, mut bytes: Vec<u8>, pipe: &Pipe) -> Result<(Entry, u64), String> {
+    fn spool(&self, mut bytes: Vec<u8>, pipe: &Pipe) -> Result<(DiskEntry, u64), String> {
         let (mut file, mut size) = (tempfile::spooled_tempfile(SPOOLED_BYTES), 0);
         loop {
             let arrival = pipe.read(&mut bytes)?;
@@ -85,7 +85,7 @@ impl Disk {
             self.counts.read.store(size, Relaxed);
             bytes.clear();
             if arrival == Arrival::Ended {
-                return Ok((Entry::Spooled(file.into()), size));
+                return Ok((DiskEntry::Spooled(file.into()), size));
             }
         }
     }
@@ -95,12 +95,12 @@ impl Files for Disk {
     fn read(&self, file: u32, at: u64, into: &mut [u8]) -> Result<(), String> {
         self.counts.read.fetch_add(into.len() as u64, Relaxed);
         match &self.entries[file as usize] {
-            Entry::Spooled(file) => {
+            DiskEntry::Spooled(file) => {
                 let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
                 let read = file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(into));
                 read.map_err(|error| format!("A temporary file cannot be read: {error}."))
             }
-            Entry::File(path) => File::open(path)
+            DiskEntry::File(path) => File::open(path)
                 .and_then(|mut file| file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(into)))
                 .map_err(|error| unreadable(path, &error)),
         }

@@ -1,8 +1,9 @@
 //! The two CRCs that batches and their codecs carry.
 //!
-//! WebAssembly has no instruction for them, and the libraries' tables take longer than decoding does. So there a
-//! long input is first folded into a short one with the same checksum: adding a multiple of a CRC's polynomial
-//! changes nothing, and each has a multiple with so few terms that dividing by it takes only a few XORs.
+//! WebAssembly has no instruction for them. So there a long input is first folded into a short one with the same
+//! checksum: adding a multiple of a CRC's polynomial changes nothing, and each has a multiple with so few terms that
+//! dividing by it takes only a few XORs. With the libraries alone, indexing a segment takes 18% longer in Node, and
+//! decoding one of long texts 11%.
 
 use wide::u8x16;
 

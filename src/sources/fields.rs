@@ -1,6 +1,6 @@
 //! One record from a value, a key and headers that were entered separately.
 
-use super::file::{File, Files, check_whole_size};
+use super::file::{Files, SourceFile, check_whole_size};
 use super::source::Source;
 use super::text::{self, FormContent, InputOrigin};
 use crate::kafka::record::{Part, Record};
@@ -14,7 +14,7 @@ pub fn assemble(
     files: &dyn Files,
 ) -> Result<(Source, Option<ReadAs>), String> {
     let (origin, value) = match input.files.first() {
-        Some(file) => (InputOrigin::File, File::from(file).into_bytes(files)?),
+        Some(file) => (InputOrigin::File, SourceFile::from(file).into_bytes(files)?),
         None => (InputOrigin::Paste, check_whole_size(pasted.len() as u64).map(|()| pasted)?),
     };
     let mut findings = Vec::new();

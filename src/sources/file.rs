@@ -36,49 +36,49 @@ impl<B: AsRef<[u8]>> Files for Vec<B> {
 
 /// One of the user's files, or bytes that came out of one.
 #[derive(Clone)]
-pub struct File {
+pub struct SourceFile {
     pub path: String,
     pub size: u64,
     /// Whether it is what some text stood for. Such bytes are not read as text again.
     pub is_decoded: bool,
-    place: Place,
+    place: BytesPlace,
     /// Its position in its place.
     start: u64,
 }
 
 #[derive(Clone)]
-enum Place {
+enum BytesPlace {
     Given(u32),
     Memory(Arc<Vec<u8>>),
     Scratch(SharedScratch),
 }
 
-impl Default for File {
+impl Default for SourceFile {
     fn default() -> Self {
         Self::in_memory(String::new(), Vec::new())
     }
 }
 
-impl From<&InputFile> for File {
+impl From<&InputFile> for SourceFile {
     fn from(file: &InputFile) -> Self {
         Self {
             path: file.path.clone(),
             size: file.size,
             is_decoded: false,
-            place: Place::Given(file.id),
+            place: BytesPlace::Given(file.id),
             start: 0,
         }
     }
 }
 
-impl File {
+impl SourceFile {
     /// Bytes under a name.
     pub fn in_memory(path: String, bytes: Vec<u8>) -> Self {
         Self {
             path,
             size: bytes.len() as u64,
             is_decoded: false,
-            place: Place::Memory(bytes.into()),
+            place: BytesPlace::Memory(bytes.into()),
             start: 0,
         }
     }
@@ -89,7 +89,7 @@ impl File {
     }
 
     pub(super) fn in_scratch(path: String, scratch: SharedScratch, start: u64, size: u64) -> Self {
-        Self { path, size, is_decoded: false, place: Place::Scratch(scratch), start }
+        Self { path, size, is_decoded: false, place: BytesPlace::Scratch(scratch), start }
     }
 
     /// As much as there is of `size` bytes from `at` on, as a file of its own.
@@ -114,9 +114,9 @@ impl File {
         let at = self.start + range.start;
         match &self.place {
             _ if into.is_empty() => Ok(()),
-            Place::Given(id) => files.read(*id, at, into),
-            Place::Memory(bytes) => vec![&**bytes].read(0, at, into),
-            Place::Scratch(scratch) => {
+            BytesPlace::Given(id) => files.read(*id, at, into),
+            BytesPlace::Memory(bytes) => vec![&**bytes].read(0, at, into),
+            BytesPlace::Scratch(scratch) => {
                 let mut scratch = scratch.lock().unwrap_or_else(PoisonError::into_inner);
                 let read = scratch.seek(SeekFrom::Start(at)).and_then(|_| scratch.read_exact(into));
                 read.map_err(|error| format!("A temporary file cannot be read: {error}."))
@@ -128,7 +128,7 @@ impl File {
     pub fn into_bytes(self, files: &dyn Files) -> Result<Vec<u8>, String> {
         check_whole_size(self.size)?;
         match self.place {
-            Place::Memory(bytes) if bytes.len() as u64 == self.size => Ok(Arc::unwrap_or_clone(bytes)),
+            BytesPlace::Memory(bytes) if bytes.len() as u64 == self.size => Ok(Arc::unwrap_or_clone(bytes)),
             _ => self.read(files, 0, self.size as usize),
         }
     }
@@ -136,7 +136,7 @@ impl File {
 
 /// Reads a window at a time, and keeps it across seeks: in a browser each read is slow.
 pub(super) struct FileReader<'a> {
-    file: &'a File,
+    file: &'a SourceFile,
     files: &'a dyn Files,
     position: u64,
     window_start: u64,

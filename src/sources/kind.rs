@@ -3,8 +3,8 @@
 use std::{borrow::Cow, ops::Range};
 
 use super::chunk::{Chunk, Extent};
-use super::file::{File, Files};
-use super::unpacked::Unpacked;
+use super::file::{Files, SourceFile};
+use super::unpacked::UnpackedBytes;
 use crate::kafka::log::{Batch, BatchSummaries, Control};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
@@ -20,7 +20,7 @@ pub struct SourceKind {
     /// For a kind that holds other files, the endings of its names. Such files are opened before all others.
     pub archive_endings: &'static [&'static str],
     /// `None` if the file is of another kind. An `Err` is a sentence about a read that failed.
-    pub open: fn(&Probe) -> Result<Option<Opened>, String>,
+    pub open: fn(&Probe) -> Result<Option<OpenedFile>, String>,
 }
 
 impl SourceKind {
@@ -37,12 +37,12 @@ pub struct OpenOptions<'a> {
     /// The form that the user chose.
     pub form: Option<&'a str>,
     pub total_size: u64,
-    pub unpacked: &'a Unpacked,
+    pub unpacked: &'a UnpackedBytes,
 }
 
 /// A file whose kind is not known yet.
 pub struct Probe<'a> {
-    pub file: &'a File,
+    pub file: &'a SourceFile,
     /// Its first [`HEAD_BYTES`].
     pub head: &'a [u8],
     pub options: OpenOptions<'a>,
@@ -56,29 +56,29 @@ impl Probe<'_> {
     }
 
     /// The file, read as `form`.
-    pub fn opened(&self, form: &str, content: Content) -> Opened {
+    pub fn opened(&self, form: &str, content: FileContent) -> OpenedFile {
         let read_as = ReadAs { form: form.into(), alternatives: Vec::new(), size: self.file.size };
-        Opened { content, read_as: Some(read_as), findings: Vec::new() }
+        OpenedFile { content, read_as: Some(read_as), findings: Vec::new() }
     }
 }
 
 /// What a file turned out to be.
-pub struct Opened {
-    pub content: Content,
+pub struct OpenedFile {
+    pub content: FileContent,
     pub read_as: Option<ReadAs>,
     pub findings: Vec<Finding>,
 }
 
 /// What a file holds.
-pub enum Content {
+pub enum FileContent {
     Records(Box<dyn RecordReader>),
     /// Bytes that are explained as a whole, as a lone message is.
-    Document(File),
+    Document(SourceFile),
     /// They are opened in turn.
-    Files(Vec<File>),
+    Files(Vec<SourceFile>),
 }
 
-impl Content {
+impl FileContent {
     /// That of a file with nothing to show.
     pub const NOTHING: Self = Self::Files(Vec::new());
 }
@@ -87,7 +87,7 @@ impl Content {
 pub type ReadAt<'r> = dyn Fn(u64, usize) -> Result<Vec<u8>, String> + 'r;
 
 /// Gets each record of an extent.
-pub type EachRecord<'e> = dyn FnMut(&Record, &Storage) + 'e;
+pub type EachStoredRecord<'e> = dyn FnMut(&Record, &Storage) + 'e;
 
 /// Reads the records of one file, on any thread and in any order.
 pub trait RecordReader: Send + Sync {
@@ -100,7 +100,7 @@ pub trait RecordReader: Send + Sync {
         extent: &Extent,
         bytes: &[u8],
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding>;
 
     /// Reads what an extent needs from outside itself, before [`Self::read`].
@@ -135,7 +135,7 @@ pub struct ReadContext<'c> {
 
 impl ReadContext<'_> {
     /// Gives records that were parsed from text to `each`.
-    pub fn give(&self, records: &[Record], each: &mut EachRecord) {
+    pub fn give(&self, records: &[Record], each: &mut EachStoredRecord) {
         for record in records {
             match self.topic.filter(|_| record.topic.is_none()) {
                 Some(topic) => {

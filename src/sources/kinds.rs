@@ -1,7 +1,7 @@
 //! The one list of the kinds of input, and the opening of one file.
 
-use super::file::{self, File, Files};
-use super::kind::{Content, HEAD_BYTES, OpenOptions, Opened, Probe, SourceKind};
+use super::file::{self, Files, SourceFile};
+use super::kind::{FileContent, HEAD_BYTES, OpenOptions, OpenedFile, Probe, SourceKind};
 use super::source::Source;
 use super::{archive, avro_file, large_dump, segment, side_file, text, whole_file};
 use crate::kafka::record::Record;
@@ -25,11 +25,11 @@ pub fn forms() -> impl Iterator<Item = &'static str> {
 
 /// What the first of the kinds that are, or are not, archives makes of a file.
 pub(super) fn identify(
-    file: &File,
+    file: &SourceFile,
     is_archive: bool,
     options: OpenOptions,
     files: &dyn Files,
-) -> Result<Option<Opened>, String> {
+) -> Result<Option<OpenedFile>, String> {
     let probe = Probe { file, head: &file.read(files, 0, HEAD_BYTES)?, options, files };
     let mut kinds = KINDS.iter().filter(|kind| kind.archive_endings.is_empty() != is_archive);
     kinds.find_map(|kind| (kind.open)(&probe).transpose()).transpose()
@@ -41,7 +41,7 @@ pub fn is_named_as_archive(path: &str) -> bool {
 }
 
 /// Looks at a file that is no archive, and reads all of it only if it cannot be streamed.
-pub fn open(file: File, options: OpenOptions, files: &dyn Files) -> Source {
+pub fn open(file: SourceFile, options: OpenOptions, files: &dyn Files) -> Source {
     match identify(&file, false, options, files) {
         Ok(opened) => finish(file, opened.expect("the last kind takes any file"), options, files),
         Err(reason) => Source::unreadable(&reason),
@@ -52,7 +52,7 @@ pub fn open(file: File, options: OpenOptions, files: &dyn Files) -> Source {
 pub fn open_paste(pasted: &[u8], options: OpenOptions, files: &dyn Files) -> Source {
     match file::check_whole_size(pasted.len() as u64) {
         Ok(()) => finish(
-            File::default(),
+            SourceFile::default(),
             whole_file::read(text::InputOrigin::Paste, "", pasted, options.form),
             options,
             files,
@@ -61,17 +61,17 @@ pub fn open_paste(pasted: &[u8], options: OpenOptions, files: &dyn Files) -> Sou
     }
 }
 
-fn finish(file: File, opened: Opened, options: OpenOptions, files: &dyn Files) -> Source {
+fn finish(file: SourceFile, opened: OpenedFile, options: OpenOptions, files: &dyn Files) -> Source {
     let mut source = match opened.content {
-        Content::Records(reader) => Source::new(file, reader),
-        Content::Document(document) => {
+        FileContent::Records(reader) => Source::new(file, reader),
+        FileContent::Document(document) => {
             // The two may share their bytes, which are then moved and not copied.
             drop(file);
             let of_value = |bytes| Source::of_records(vec![Record::from_value(bytes)]);
             document.into_bytes(files).map_or_else(|reason| Source::unreadable(&reason), of_value)
         }
         // Only an archive holds more than one.
-        Content::Files(mut inner) => inner
+        FileContent::Files(mut inner) => inner
             .pop()
             .map_or_else(Source::default, |only| open(only, OpenOptions { form: None, ..options }, files)),
     };

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::chunk::{Chunk, EXTENT_BYTES, Extent};
 use super::kind::{
-    Content, EachRecord, Opened, Probe, ReadAt, ReadContext, RecordReader, SourceKind, Splitter,
+    EachStoredRecord, FileContent, OpenedFile, Probe, ReadAt, ReadContext, RecordReader, SourceKind, Splitter,
 };
 use super::text::stream::Dump;
 use crate::decode::has_controls;
@@ -23,7 +23,7 @@ const FEWEST_LINES: usize = 4;
 /// How much of a record that is past the limit is skipped at a time.
 const SKIPPED_BYTES: usize = 4 << 20;
 
-fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
     let (mut head, size) = (Cow::Borrowed(probe.head), probe.file.size);
     if probe.file.is_decoded || head.len() as u64 == size {
         return Ok(None);
@@ -33,7 +33,7 @@ fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     }
     Ok(Dump::sniff(&head, probe.options.form).map(|dump| {
         let (form, records) = (dump.form(), dump.start() as u64..size);
-        probe.opened(form, Content::Records(Box::new(DumpReader::new(dump.into(), records, 0))))
+        probe.opened(form, FileContent::Records(Box::new(DumpReader::new(dump.into(), records, 0))))
     }))
 }
 
@@ -100,7 +100,7 @@ impl RecordReader for DumpReader {
         extent: &Extent,
         bytes: &[u8],
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding> {
         let heading = extent.heading.and_then(|at| self.headings().get(&at).cloned()).unwrap_or_default();
         let (records, mut findings) = self.dump.read(&heading, bytes);

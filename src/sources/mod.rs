@@ -24,10 +24,10 @@ mod whole_file;
 
 pub use chunk::{Chunk, Extent};
 pub use fields::assemble;
-pub use file::{File, Files, Scratch};
+pub use file::{Files, Scratch, SourceFile};
 pub use kind::{OpenOptions, ReadContext, Storage};
 pub use kinds::{forms, is_named_as_archive, open, open_paste};
 pub use pipe::{Arrival, PipedDump};
-pub use source::{Cursor, Source};
+pub use source::{Source, SourceCursor};
 pub use unpack::{find_schemas, unpack, unpack_schemas};
-pub use unpacked::Unpacked;
+pub use unpacked::UnpackedBytes;

@@ -1,7 +1,7 @@
 //! Records that were parsed at once, from a paste or a small file. Their positions count records.
 
 use super::chunk::{Chunk, Extent};
-use super::kind::{EachRecord, ReadAt, ReadContext, RecordReader, Splitter};
+use super::kind::{EachStoredRecord, ReadAt, ReadContext, RecordReader, Splitter};
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 
@@ -21,7 +21,7 @@ impl RecordReader for ParsedRecords {
         extent: &Extent,
         _: &[u8],
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding> {
         context.give(self.0.get(extent.position as usize..extent.end() as usize).unwrap_or_default(), each);
         Vec::new()

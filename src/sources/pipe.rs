@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::file::File;
+use super::file::SourceFile;
 use super::large_dump::{self, DumpReader};
 use super::source::Source;
 use super::text::stream::Dump;
@@ -84,7 +84,7 @@ impl PipedDump {
         let origin = position.saturating_sub(self.heading.len() as u64);
         bytes.splice(..0, std::mem::replace(&mut self.heading, heading));
         let reader = DumpReader::new(self.dump.clone(), 0..bytes.len() as u64, origin);
-        (length > 0).then(|| Source::new(File::in_memory(String::new(), bytes), Box::new(reader)))
+        (length > 0).then(|| Source::new(SourceFile::in_memory(String::new(), bytes), Box::new(reader)))
     }
 
     fn ends_record(&self, tail: &[u8]) -> bool {

@@ -1,6 +1,6 @@
 //! Picks the schemas out of files, and out of the archives among them.
 
-use super::file::{File, Files};
+use super::file::{Files, SourceFile};
 use super::side_file::is_side_file;
 use crate::decode::limits::MAX_SCHEMA_BYTES;
 use crate::decode::plural;
@@ -12,7 +12,7 @@ use crate::schema;
 const HEAD_BYTES: usize = 16 << 10;
 
 /// The file as a schema, if it is one or `is_meant` as one.
-pub fn read(file: &File, is_meant: bool, files: &dyn Files) -> Result<Option<SchemaSource>, String> {
+pub fn read(file: &SourceFile, is_meant: bool, files: &dyn Files) -> Result<Option<SchemaSource>, String> {
     // A broker has tens of thousands of files, and only the registry's own topic can hold schemas.
     let is_other_topic = log::partition_of(&file.path).is_some_and(|(topic, _)| !topic.contains("schema"));
     let is_brokers = is_side_file(&file.path) || is_other_topic && log::base_offset_of(&file.path).is_some();
@@ -29,7 +29,7 @@ pub fn read(file: &File, is_meant: bool, files: &dyn Files) -> Result<Option<Sch
 }
 
 /// Takes the schemas out of an archive's members, and says so. A lone member is shown whatever it is.
-pub(super) fn leave_out(members: &mut Vec<File>, archive: &str, files: &dyn Files) -> Option<Finding> {
+pub(super) fn leave_out(members: &mut Vec<SourceFile>, archive: &str, files: &dyn Files) -> Option<Finding> {
     let count = members.len();
     members.retain(|member| count == 1 || !matches!(read(member, false, files), Ok(Some(_))));
     let problem =

@@ -1,7 +1,7 @@
 //! The files that lie beside segments. A few say how the broker serves the log, and the others are skipped.
 
-use super::file::{File, Files};
-use super::kind::{Content, Opened, Probe, SourceKind};
+use super::file::{Files, SourceFile};
+use super::kind::{FileContent, OpenedFile, Probe, SourceKind};
 use crate::decode::plural;
 use crate::kafka::log::{self, file_name};
 use crate::protocol::{Code, Finding, Severity};
@@ -14,12 +14,12 @@ pub const CLEANER_OFFSETS: &str = "cleaner-offset-checkpoint";
 /// Such a file when it is opened alone. Among others, it is never opened as a source.
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
 
-fn open(Probe { file, options, .. }: &Probe) -> Result<Option<Opened>, String> {
+fn open(Probe { file, options, .. }: &Probe) -> Result<Option<OpenedFile>, String> {
     // A segment that was renamed for deletion is read, and so is a file whose form is named.
     let is_meant = options.form.is_some() || file.is_decoded || log::base_offset_of(&file.path).is_some();
     let is_skipped = is_side_file(&file.path) && !is_meant;
     let findings = || Vec::from_iter(skipped(&[file], Severity::Warning));
-    Ok(is_skipped.then(|| Opened { content: Content::NOTHING, read_as: None, findings: findings() }))
+    Ok(is_skipped.then(|| OpenedFile { content: FileContent::NOTHING, read_as: None, findings: findings() }))
 }
 
 /// Whether this is one of the files that lie beside segments and hold no records of their own.
@@ -70,7 +70,7 @@ pub(super) fn is_never_read(path: &str) -> bool {
 
 /// Reads a side file with `parse`. If that fails, a finding says that the log is read without it.
 pub fn read<T>(
-    file: &File,
+    file: &SourceFile,
     files: &dyn Files,
     parse: fn(&[u8]) -> Option<T>,
     findings: &mut Vec<Finding>,
@@ -83,7 +83,7 @@ pub fn read<T>(
 }
 
 /// The note about files that are not read.
-pub fn skipped(files: &[&File], severity: Severity) -> Option<Finding> {
+pub fn skipped(files: &[&SourceFile], severity: Severity) -> Option<Finding> {
     let name =
         files.iter().map(|file| file_name(&file.path)).min_by_key(|name| (name.starts_with('.'), *name))?;
     let problem = match files.len() - 1 {

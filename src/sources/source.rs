@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::chunk::{Chunk, Extent};
-use super::file::{File, Files};
-use super::kind::{EachRecord, ReadContext, RecordReader, Splitter};
+use super::file::{Files, SourceFile};
+use super::kind::{EachStoredRecord, ReadContext, RecordReader, Splitter};
 use super::parsed::ParsedRecords;
 use crate::kafka::record::Record;
 use crate::protocol::session::ReadAs;
@@ -14,14 +14,14 @@ use crate::protocol::{Code, Finding, Severity};
 pub struct Source {
     pub read_as: Option<ReadAs>,
     pub findings: Vec<Finding>,
-    pub(super) file: File,
+    pub(super) file: SourceFile,
     pub(super) reader: Box<dyn RecordReader>,
 }
 
 /// How far a source has been split.
-pub struct Cursor(Box<dyn Splitter>);
+pub struct SourceCursor(Box<dyn Splitter>);
 
-impl Cursor {
+impl SourceCursor {
     /// Whether no chunk is left.
     pub fn is_at_end(&self) -> bool {
         self.0.rest().is_empty()
@@ -40,12 +40,12 @@ impl Default for Source {
 }
 
 impl Source {
-    pub(super) fn new(file: File, reader: Box<dyn RecordReader>) -> Self {
+    pub(super) fn new(file: SourceFile, reader: Box<dyn RecordReader>) -> Self {
         Self { read_as: None, findings: Vec::new(), file, reader }
     }
 
     pub(super) fn of_records(records: Vec<Record<'static>>) -> Self {
-        Self::new(File::default(), Box::new(ParsedRecords(records)))
+        Self::new(SourceFile::default(), Box::new(ParsedRecords(records)))
     }
 
     /// One that holds only the finding that says why it could not be read.
@@ -64,12 +64,12 @@ impl Source {
     }
 
     /// Before its first record.
-    pub fn start(&self) -> Cursor {
-        Cursor(self.reader.splitter())
+    pub fn start(&self) -> SourceCursor {
+        SourceCursor(self.reader.splitter())
     }
 
     /// Splits about `window` bytes more. A failed read ends the source with a finding.
-    pub fn next_chunk(&self, cursor: &mut Cursor, files: &dyn Files, window: usize) -> Chunk {
+    pub fn next_chunk(&self, cursor: &mut SourceCursor, files: &dyn Files, window: usize) -> Chunk {
         let mut chunk = Chunk { start: cursor.0.rest().start, ..Chunk::default() };
         let read = |at, length| self.file.read(files, at, length);
         let split = if cursor.is_at_end() { Ok(()) } else { cursor.0.split(&read, window, &mut chunk) };
@@ -100,7 +100,7 @@ impl Source {
         extent: &Extent,
         chunk: &Chunk,
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding> {
         // Parsed records have no bytes, and a file may have become shorter.
         let bytes =

@@ -1,9 +1,9 @@
 //! Replaces archives with the files in them, for their records or for their schemas.
 
-use super::file::{File, Files};
-use super::kind::{Content, OpenOptions, Opened};
+use super::file::{Files, SourceFile};
+use super::kind::{FileContent, OpenOptions, OpenedFile};
 use super::kinds::{identify, is_named_as_archive};
-use super::unpacked::Unpacked;
+use super::unpacked::UnpackedBytes;
 use super::{schema_file, side_file};
 use crate::decode::limits::MAX_ARCHIVE_DEPTH;
 use crate::protocol::{Code, Finding, SchemaSource, Severity};
@@ -11,13 +11,13 @@ use crate::protocol::{Code, Finding, SchemaSource, Severity};
 /// Replaces archives with what they hold. Among several files, only those named as one are looked at.
 fn unpack_at(
     depth: usize,
-    given: Vec<File>,
+    given: Vec<SourceFile>,
     options: OpenOptions,
     files: &dyn Files,
     findings: &mut Vec<Finding>,
-) -> Vec<File> {
+) -> Vec<SourceFile> {
     let is_alone = given.len() == 1;
-    let unpack_one = |file: File| {
+    let unpack_one = |file: SourceFile| {
         let may_be_archive = options.form != Some("raw") && (is_alone || is_named_as_archive(&file.path));
         // A read that fails here fails again when the file is opened, and is reported there.
         match may_be_archive.then(|| identify(&file, true, options, files)) {
@@ -31,7 +31,7 @@ fn unpack_at(
                 ));
                 Vec::new()
             }
-            Some(Ok(Some(Opened { content: Content::Files(members), findings: about, .. }))) => {
+            Some(Ok(Some(OpenedFile { content: FileContent::Files(members), findings: about, .. }))) => {
                 findings.extend(about);
                 unpack_at(depth + 1, members, options, files, findings)
             }
@@ -43,13 +43,13 @@ fn unpack_at(
 
 /// The files that hold an input's records: its own, and those in its archives.
 pub fn unpack(
-    given: Vec<File>,
+    given: Vec<SourceFile>,
     options: OpenOptions,
     files: &dyn Files,
     findings: &mut Vec<Finding>,
-) -> Vec<File> {
+) -> Vec<SourceFile> {
     let is_alone = given.len() == 1;
-    let unpack_one = |file: File| {
+    let unpack_one = |file: SourceFile| {
         if !is_alone && !is_named_as_archive(&file.path) {
             return vec![file];
         }
@@ -64,12 +64,12 @@ pub fn unpack(
 /// The schemas in a file, which may be an archive, and whether it holds anything else.
 /// `is_meant` takes any file that is no archive for a schema.
 pub fn find_schemas(
-    file: File,
+    file: SourceFile,
     is_meant: bool,
     files: &dyn Files,
 ) -> Result<(Vec<SchemaSource>, bool), String> {
     let (options, mut findings) =
-        (OpenOptions { form: None, total_size: 0, unpacked: &Unpacked::new(files) }, Vec::new());
+        (OpenOptions { form: None, total_size: 0, unpacked: &UnpackedBytes::new(files) }, Vec::new());
     let members = unpack_at(0, vec![file.clone()], options, files, &mut findings);
     if let Some(error) = findings.iter().find(|finding| is_meant && finding.severity == Severity::Error) {
         return Err(error.problem.clone());
@@ -91,7 +91,7 @@ pub fn unpack_schemas(source: SchemaSource) -> Result<Vec<SchemaSource>, String>
         return Ok(vec![source]);
     }
     let (mut schemas, _) =
-        find_schemas(File::in_memory(source.name, source.bytes), true, &Vec::<Vec<u8>>::new())?;
+        find_schemas(SourceFile::in_memory(source.name, source.bytes), true, &Vec::<Vec<u8>>::new())?;
     if let [only] = &mut schemas[..] {
         only.id = source.id;
     }

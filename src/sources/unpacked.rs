@@ -4,17 +4,17 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::file::{File, Files, SharedScratch};
+use super::file::{Files, SharedScratch, SourceFile};
 use crate::decode::limits::{MAX_UNPACKED_BYTES_IN_MEMORY, MAX_UNPACKED_BYTES_ON_DISK};
 
 /// What has been unpacked of one input.
 #[derive(Default)]
-pub struct Unpacked {
+pub struct UnpackedBytes {
     scratch: Option<SharedScratch>,
     size: AtomicU64,
 }
 
-impl Unpacked {
+impl UnpackedBytes {
     /// Nothing yet.
     pub fn new(files: &dyn Files) -> Self {
         Self { scratch: files.scratch().map(|scratch| Arc::new(Mutex::new(scratch))), size: 0.into() }
@@ -45,7 +45,7 @@ impl Unpacked {
         path: String,
         stated_size: u64,
         content: &mut dyn Read,
-        files: &mut Vec<File>,
+        files: &mut Vec<SourceFile>,
     ) -> io::Result<()> {
         self.check_room(stated_size)?;
         let mut content = content.take(self.limit() - self.size() + 1);
@@ -56,7 +56,7 @@ impl Unpacked {
                 _ = bytes.try_reserve_exact(stated_size as usize);
                 let outcome = content.read_to_end(&mut bytes).map(drop);
                 bytes.shrink_to_fit();
-                (File::in_memory(path, bytes), outcome)
+                (SourceFile::in_memory(path, bytes), outcome)
             }
         };
         self.check_room(file.size)?;
@@ -71,7 +71,7 @@ fn spill(
     path: String,
     content: &mut dyn Read,
     scratch: &SharedScratch,
-) -> io::Result<(File, io::Result<()>)> {
+) -> io::Result<(SourceFile, io::Result<()>)> {
     let append = |bytes: &[u8]| {
         let mut scratch = scratch.lock().unwrap_or_else(PoisonError::into_inner);
         let written = scratch.seek(SeekFrom::End(0)).and_then(|at| scratch.write_all(bytes).map(|()| at));
@@ -85,7 +85,7 @@ fn spill(
         let outcome = content.take(1 << 20).read_to_end(&mut block);
         size += append(&block).map(|_| block.len() as u64)?;
         if !matches!(outcome, Ok(1..)) {
-            return Ok((File::in_scratch(path, scratch.clone(), start, size), outcome.map(drop)));
+            return Ok((SourceFile::in_scratch(path, scratch.clone(), start, size), outcome.map(drop)));
         }
     }
 }

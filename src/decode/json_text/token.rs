@@ -28,6 +28,7 @@ pub fn put(out: &mut Vec<u8>, token: impl Token) {
     let mut room = Room { spare, used: 0 };
     token.put(&mut room);
     let used = room.used;
+    // Safe code must fill the room with zeros first, which doubles the time to write a small number in WebAssembly.
     // SAFETY: only `Start` adds to `used`, and only bytes that it has written within the capacity.
     unsafe { out.set_len(length + used) };
 }

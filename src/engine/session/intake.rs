@@ -6,7 +6,7 @@ use crate::protocol::intake::{FindSchemas, FormSummary, FoundSchema, ListForms, 
 use crate::schema;
 use crate::sources::schema_dumps::as_listing;
 use crate::sources::text::{FORMS, Form, Holds};
-use crate::sources::{self, File, schema_file};
+use crate::sources::{self, SourceFile, schema_file};
 
 /// A larger archive is taken for data alone, so that it is not unpacked twice.
 const SEARCHED_ARCHIVE_BYTES: u64 = 8 << 20;
@@ -26,7 +26,7 @@ fn summary(form: &Form) -> FormSummary {
 
 fn find_schemas(session: &mut Session, query: FindSchemas) -> Result<SortedFiles, String> {
     let mut sorted = SortedFiles::default();
-    for file in query.files.iter().map(File::from) {
+    for file in query.files.iter().map(SourceFile::from) {
         let is_meant = query.meant_as_schemas && !file.path.contains('/');
         let is_searched =
             sources::is_named_as_archive(&file.path) && (is_meant || file.size <= SEARCHED_ARCHIVE_BYTES);

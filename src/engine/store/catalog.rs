@@ -11,7 +11,7 @@ use crate::kafka::log;
 use crate::kafka::record::Record;
 use crate::protocol::Finding;
 use crate::protocol::session::{Input, ReadAs};
-use crate::sources::{self, File, Files, OpenOptions, ReadContext, Source, Unpacked};
+use crate::sources::{self, Files, OpenOptions, ReadContext, Source, SourceFile, UnpackedBytes};
 
 /// From this many files on, they are kept in memory if they come to no more than `KEPT_BYTES`.
 const MANY_FILES: usize = 500;
@@ -31,8 +31,8 @@ pub struct Catalog {
     pub key_read_as: Option<ReadAs>,
     /// The size of all its files that may hold records, unpacked.
     pub bytes: u64,
-    sources: Vec<(File, OnceLock<Source>)>,
-    unpacked: Unpacked,
+    sources: Vec<(SourceFile, OnceLock<Source>)>,
+    unpacked: UnpackedBytes,
 }
 
 impl Catalog {
@@ -42,13 +42,13 @@ impl Catalog {
         let mut catalog = Self {
             bytes: input.files.iter().map(|file| file.size).sum(),
             input,
-            unpacked: Unpacked::new(files),
+            unpacked: UnpackedBytes::new(files),
             ..Self::default()
         };
         let Input { key, headers, files: given, .. } = &catalog.input;
         let has_fields = given.len() <= 1 && (key.is_some() || headers.is_some());
         if !given.is_empty() && !has_fields {
-            catalog.list(given.iter().map(File::from).collect(), files);
+            catalog.list(given.iter().map(SourceFile::from).collect(), files);
         } else if has_fields || !text.is_empty() {
             let size = catalog.bytes.max(text.len() as u64);
             let opened = match has_fields {
@@ -57,7 +57,7 @@ impl Catalog {
             };
             let (source, key_read_as) = opened.unwrap_or_else(|reason| (Source::unreadable(&reason), None));
             (catalog.lanes, catalog.key_read_as) = (vec![Lane::of_one_source(size)], key_read_as);
-            catalog.sources.push((File::default(), source.into()));
+            catalog.sources.push((SourceFile::default(), source.into()));
             catalog.sources[0].0.size = size;
         }
         catalog
@@ -66,11 +66,12 @@ impl Catalog {
     /// An input of one source that is open already.
     pub fn of_source(source: Source) -> Self {
         let size = source.size();
-        let (lanes, sources) = (vec![Lane::of_one_source(size)], vec![(File::default(), source.into())]);
+        let (lanes, sources) =
+            (vec![Lane::of_one_source(size)], vec![(SourceFile::default(), source.into())]);
         Self { lanes, sources, bytes: size, ..Self::default() }
     }
 
-    fn list(&mut self, given: Vec<File>, files: &dyn Files) {
+    fn list(&mut self, given: Vec<SourceFile>, files: &dyn Files) {
         let mut findings = Vec::new();
         let given = sources::unpack(given, self.open_options(), files, &mut findings);
         let (lanes, sources) = lanes::arrange(&given, files, &mut findings);
@@ -99,7 +100,7 @@ impl Catalog {
     }
 
     /// A source's file.
-    pub fn file(&self, source: u32) -> &File {
+    pub fn file(&self, source: u32) -> &SourceFile {
         &self.sources[source as usize].0
     }
 
@@ -108,7 +109,8 @@ impl Catalog {
         let (file, opened) = &self.sources[source as usize];
         opened.get_or_init(|| {
             let kept = self.keeps_files().then(|| file.clone().into_bytes(files).ok()).flatten();
-            let file = kept.map_or_else(|| file.clone(), |bytes| File::in_memory(file.path.clone(), bytes));
+            let file =
+                kept.map_or_else(|| file.clone(), |bytes| SourceFile::in_memory(file.path.clone(), bytes));
             sources::open(file, self.open_options(), files)
         })
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::catalog::Catalog;
 use crate::kafka::log::SideFiles;
-use crate::sources::{Chunk, Cursor, Files};
+use crate::sources::{Chunk, Files, SourceCursor};
 
 /// A small start, so that the first rows take no longer in a large file than in a small one.
 const FIRST_WINDOW: usize = 128 << 10;
@@ -31,7 +31,7 @@ struct Turn {
     lane: u32,
     /// Which of the lane's sources is being read.
     nth: usize,
-    cursor: Option<Cursor>,
+    cursor: Option<SourceCursor>,
     /// The size of the sources before it.
     done: u64,
     /// For its next chunk. Zero before the first.

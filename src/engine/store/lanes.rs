@@ -6,7 +6,7 @@ use crate::decode::plural;
 use crate::kafka::log::{self, SideFiles, TRANSACTION_STATE_TOPIC, file_name, folder_of};
 use crate::protocol::{Finding, Severity};
 use crate::sources::side_file::{self, CLEANER_OFFSETS, LOG_START_OFFSETS, is_side_file, read};
-use crate::sources::{File, Files};
+use crate::sources::{Files, SourceFile};
 
 /// Sources that are read one after the other: a partition's segments, or all the other files.
 #[derive(Default)]
@@ -22,11 +22,15 @@ pub struct Lane {
     pub is_copy: bool,
     folder: String,
     checkpoints: SideFiles,
-    side_files: Vec<File>,
+    side_files: Vec<SourceFile>,
 }
 
 /// Returns the lanes, and the file of each source. The logs come in the same order however they were given.
-pub fn arrange(given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) -> (Vec<Lane>, Vec<File>) {
+pub fn arrange(
+    given: &[SourceFile],
+    files: &dyn Files,
+    findings: &mut Vec<Finding>,
+) -> (Vec<Lane>, Vec<SourceFile>) {
     let (mut lanes, mut sources, mut skipped) = (Vec::<Lane>::new(), Vec::new(), Vec::new());
     let (mut others, mut folders) = (Lane::default(), FxHashMap::default());
     for file in given {
@@ -80,7 +84,12 @@ pub fn arrange(given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) -
 }
 
 /// These files lie beside the partitions' folders, and speak of those alone.
-fn read_checkpoints(lanes: &mut [Lane], given: &[File], files: &dyn Files, findings: &mut Vec<Finding>) {
+fn read_checkpoints(
+    lanes: &mut [Lane],
+    given: &[SourceFile],
+    files: &dyn Files,
+    findings: &mut Vec<Finding>,
+) {
     let mut checkpoints = FxHashMap::default();
     for file in given.iter().filter(|file| side_file::describes_partitions(&file.path)) {
         let offsets = read(file, files, log::checkpoint_offsets, findings).map(FxHashMap::from_iter);

@@ -9,7 +9,7 @@ use crate::protocol::records::RecordId;
 use crate::sources::{Chunk, Files, ReadContext, Storage};
 
 /// Gets each record with its number.
-pub type Each<'e> = dyn FnMut(RecordId, &Record, &Storage) + 'e;
+pub type EachIndexedRecord<'e> = dyn FnMut(RecordId, &Record, &Storage) + 'e;
 
 /// Buffers that last from one read to the next.
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ impl Loader {
         mut blocks: &[Block],
         catalog: &Catalog,
         files: &dyn Files,
-        each: &mut Each,
+        each: &mut EachIndexedRecord,
     ) -> Result<(), String> {
         while let Some(first) = blocks.first() {
             let start = first.extent.position;
@@ -70,7 +70,7 @@ impl Loader {
         index: &Index,
         catalog: &Catalog,
         files: &dyn Files,
-        each: &mut Each,
+        each: &mut EachIndexedRecord,
     ) -> Result<(), String> {
         let blocks: Vec<Block> = index.blocks_of(ids).copied().collect();
         let (mut wanted, marks) = (ids.iter().peekable(), index.marks.on_records().collect::<Vec<_>>());

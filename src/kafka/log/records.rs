@@ -10,7 +10,7 @@ use crate::kafka::record::{Header, Record, StoredBatch};
 use crate::protocol::Role;
 
 /// Gets each record, with the size of its batch before compression.
-pub type Each<'e> = dyn FnMut(&Record, usize) + 'e;
+pub type EachInBatch<'e> = dyn FnMut(&Record, usize) + 'e;
 
 /// Replaces the contents of a buffer with what some bytes decompress to.
 pub type Decompress<'d> = dyn Fn(Codec, &[u8], &mut Vec<u8>) -> std::result::Result<(), DecompressError> + 'd;
@@ -22,7 +22,7 @@ pub fn read_records(
     template: &Record,
     (decompress, inflated): (&Decompress, &mut Vec<u8>),
     mut sink: Option<&mut Sink>,
-    each: &mut Each,
+    each: &mut EachInBatch,
 ) -> Result<()> {
     let bytes = batch.bytes();
     let codec = batch
@@ -38,7 +38,8 @@ pub fn read_records(
     });
 
     let start = if batch.is_legacy() { batch.smallest_size() - 8 } else { HEADER };
-    let mut fields = Fields { reader: Reader::over(bytes, start..bytes.len()), sink: sink.as_deref_mut() };
+    let mut fields =
+        FieldReader { reader: Reader::over(bytes, start..bytes.len()), sink: sink.as_deref_mut() };
     let Some(codec) = codec else {
         return if batch.is_legacy() {
             record.offset = Some(batch.offset());
@@ -61,7 +62,7 @@ pub fn read_records(
     }
     let (inflated, size) = (&inflated[..], packed.start + inflated.len());
     let read = |sink: Option<&mut Sink>| {
-        let mut fields = Fields { reader: Reader::new(inflated), sink };
+        let mut fields = FieldReader { reader: Reader::new(inflated), sink };
         if batch.is_legacy() {
             fields.message_set(batch, record, size, each)
         } else {
@@ -126,12 +127,12 @@ enum Width {
 }
 
 /// A reader that names what it reads, if there is a sink to tell.
-struct Fields<'a, 's> {
+struct FieldReader<'a, 's> {
     reader: Reader<'a>,
     sink: Option<&'s mut Sink>,
 }
 
-impl<'a> Fields<'a, '_> {
+impl<'a> FieldReader<'a, '_> {
     #[inline(always)]
     fn number(
         &mut self,
@@ -199,7 +200,13 @@ impl<'a> Fields<'a, '_> {
         Error::new(self.reader.since(start), cause)
     }
 
-    fn records(&mut self, batch: Batch, mut record: Record<'a>, size: usize, each: &mut Each) -> Result<()> {
+    fn records(
+        &mut self,
+        batch: Batch,
+        mut record: Record<'a>,
+        size: usize,
+        each: &mut EachInBatch,
+    ) -> Result<()> {
         let (base_offset, base_time) = (batch.offset(), batch.base_timestamp());
         let append_time = batch.has_log_append_time().then(|| batch.max_timestamp());
         let time_at = |delta: i64| append_time.unwrap_or(base_time.wrapping_add(delta));
@@ -267,7 +274,7 @@ impl<'a> Fields<'a, '_> {
         wrapper: Batch,
         mut record: Record<'a>,
         size: usize,
-        each: &mut Each,
+        each: &mut EachInBatch,
     ) -> Result<()> {
         let (mut ahead, mut last_offset, mut count) = (self.reader, 0, 0);
         while let Ok(message) = next_message(&mut ahead) {
@@ -293,7 +300,7 @@ impl<'a> Fields<'a, '_> {
                 self.reader.bytes(),
                 start + message.smallest_size() - 8..self.reader.position(),
             );
-            Fields { reader: body, sink: self.sink.as_deref_mut() }.legacy_body(&mut record)?;
+            FieldReader { reader: body, sink: self.sink.as_deref_mut() }.legacy_body(&mut record)?;
             record.offset = Some(base_offset.wrapping_add(message.offset()));
             record.timestamp =
                 legacy_timestamp(if wrapper.has_log_append_time() { wrapper } else { message });

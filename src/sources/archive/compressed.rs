@@ -7,7 +7,7 @@ use flate2::bufread::MultiGzDecoder;
 use structured_zstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use structured_zstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use super::members::Members;
+use super::members::ArchiveMembers;
 use super::tar::{is_tar, unpack_stream};
 use crate::decode::limits::MAX_UNPACKED_BYTES_ON_DISK;
 use crate::formats::avro::container;
@@ -51,7 +51,7 @@ fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     let inner_path = KIND.strip_ending(&probe.file.path);
     if is_tar(&head) {
         let mut stream = decompressed().take(MAX_UNPACKED_BYTES_ON_DISK);
-        return Ok(Some(Members::of(probe, |members| unpack_stream(&mut stream, members))));
+        return Ok(Some(ArchiveMembers::of(probe, |members| unpack_stream(&mut stream, members))));
     }
     let is_a_file = inner_path.is_some_and(|path| {
         let has_known_name = log::base_offset_of(path).is_some() || is_side_file(path);
@@ -60,7 +60,7 @@ fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     Ok((is_a_file || holds_records(&head, is_whole, inner_path.is_some())).then(|| {
         let path = inner_path.unwrap_or(&probe.file.path).to_owned();
         let size = if codec == Some(Codec::Gzip) { stated_size(probe) } else { 0 };
-        Members::of(probe, |members| {
+        ArchiveMembers::of(probe, |members| {
             probe.options.unpacked.add(path, size, &mut decompressed(), &mut members.files)
         })
     }))

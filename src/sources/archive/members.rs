@@ -3,20 +3,20 @@
 use std::io::{self, ErrorKind, Read};
 
 use crate::protocol::{Code, Finding, Severity};
-use crate::sources::file::File;
-use crate::sources::kind::{Content, Opened, Probe};
+use crate::sources::file::SourceFile;
+use crate::sources::kind::{FileContent, OpenedFile, Probe};
 use crate::sources::side_file;
 
 /// The files so far, and what went wrong.
-pub struct Members<'p> {
+pub struct ArchiveMembers<'p> {
     probe: &'p Probe<'p>,
-    pub files: Vec<File>,
+    pub files: Vec<SourceFile>,
     findings: Vec<Finding>,
 }
 
-impl<'p> Members<'p> {
+impl<'p> ArchiveMembers<'p> {
     /// Runs `unpack`, and keeps what it got even if it fails.
-    pub fn of(probe: &'p Probe, unpack: impl FnOnce(&mut Self) -> io::Result<()>) -> Opened {
+    pub fn of(probe: &'p Probe, unpack: impl FnOnce(&mut Self) -> io::Result<()>) -> OpenedFile {
         let mut members = Self { probe, files: Vec::new(), findings: Vec::new() };
         if let Err(error) = unpack(&mut members) {
             members.report(&probe.file.path, &error);
@@ -24,7 +24,7 @@ impl<'p> Members<'p> {
             let problem = format!("{} holds no files.", name(&probe.file.path));
             members.findings.push(Finding::new(Code::FilesPassedOver, Severity::Warning, problem, ""));
         }
-        Opened { content: Content::Files(members.files), read_as: None, findings: members.findings }
+        OpenedFile { content: FileContent::Files(members.files), read_as: None, findings: members.findings }
     }
 
     /// A member's path. The archive counts as a folder, so that two brokers' archives stay apart.
@@ -38,7 +38,7 @@ impl<'p> Members<'p> {
     /// Unpacks a member. A running broker's indexes are 10 MiB each and are not read, so only their names are kept.
     pub fn add(&mut self, path: String, stated_size: u64, content: &mut dyn Read) -> io::Result<()> {
         if side_file::is_never_read(&path) {
-            self.files.push(File::in_memory(path, Vec::new()));
+            self.files.push(SourceFile::in_memory(path, Vec::new()));
             return Ok(());
         }
         self.probe.options.unpacked.add(path, stated_size, content, &mut self.files)

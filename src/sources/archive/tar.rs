@@ -4,22 +4,23 @@ use std::io::{self, ErrorKind, Read};
 
 use tar::{Archive, Entries, Entry, EntryType};
 
-use super::members::Members;
-use crate::sources::kind::{Opened, Probe, SourceKind};
+use super::members::ArchiveMembers;
+use crate::sources::kind::{OpenedFile, Probe, SourceKind};
 use crate::sources::side_file;
 
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[".tar"], open };
 
-fn open(probe: &Probe) -> Result<Option<Opened>, String> {
-    let in_place = |members: &mut Members, path, entry: &mut Entry<_>| {
+fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
+    let in_place = |members: &mut ArchiveMembers, path, entry: &mut Entry<_>| {
         let member = probe.file.part(path, entry.raw_file_position(), entry.size());
         let is_whole = member.size == entry.size();
         members.files.push(member);
         if is_whole { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
     };
     let mut archive = Archive::new(probe.file.reader(probe.files));
-    Ok(is_tar(probe.head)
-        .then(|| Members::of(probe, |members| each_file(archive.entries_with_seek()?, members, in_place))))
+    Ok(is_tar(probe.head).then(|| {
+        ArchiveMembers::of(probe, |members| each_file(archive.entries_with_seek()?, members, in_place))
+    }))
 }
 
 /// Whether bytes start with the header of a POSIX or GNU archive.
@@ -28,7 +29,7 @@ pub fn is_tar(head: &[u8]) -> bool {
 }
 
 /// Unpacks an archive that can only be read from start to end.
-pub fn unpack_stream(stream: &mut dyn Read, members: &mut Members) -> io::Result<()> {
+pub fn unpack_stream(stream: &mut dyn Read, members: &mut ArchiveMembers) -> io::Result<()> {
     each_file(Archive::new(&mut *stream).entries()?, members, |members, path, entry| {
         members.add(path, entry.size(), entry)
     })?;
@@ -38,8 +39,8 @@ pub fn unpack_stream(stream: &mut dyn Read, members: &mut Members) -> io::Result
 
 fn each_file<'a, R: Read>(
     entries: Entries<'a, R>,
-    members: &mut Members,
-    add: impl Fn(&mut Members, String, &mut Entry<'a, R>) -> io::Result<()>,
+    members: &mut ArchiveMembers,
+    add: impl Fn(&mut ArchiveMembers, String, &mut Entry<'a, R>) -> io::Result<()>,
 ) -> io::Result<()> {
     for entry in entries {
         let mut entry = entry?;

@@ -5,18 +5,18 @@ use std::io::{self, ErrorKind, Read};
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive};
 
-use super::members::Members;
-use crate::sources::kind::{Opened, Probe, SourceKind};
+use super::members::ArchiveMembers;
+use crate::sources::kind::{OpenedFile, Probe, SourceKind};
 use crate::sources::side_file;
 
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[".zip"], open };
 
-fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
     let is_zip = matches!(probe.head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]);
-    Ok(is_zip.then(|| Members::of(probe, |members| unpack(probe, members))))
+    Ok(is_zip.then(|| ArchiveMembers::of(probe, |members| unpack(probe, members))))
 }
 
-fn unpack(probe: &Probe, members: &mut Members) -> io::Result<()> {
+fn unpack(probe: &Probe, members: &mut ArchiveMembers) -> io::Result<()> {
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_seekable(probe.file.reader(probe.files), &mut buffer).map_err(io_error)?;
     let (mut entries, mut listed) = (archive.entries(&mut buffer), Vec::new());

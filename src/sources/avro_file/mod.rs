@@ -6,7 +6,8 @@ use std::{borrow::Cow, sync::Arc};
 
 use super::chunk::Extent;
 use super::kind::{
-    Content, EachRecord, Opened, Probe, ReadContext, RecordReader, SourceKind, Splitter, Storage,
+    EachStoredRecord, FileContent, OpenedFile, Probe, ReadContext, RecordReader, SourceKind, Splitter,
+    Storage,
 };
 use crate::decode::limits::{MAX_EMPTY_ITEMS, MAX_PASTE_BYTES};
 use crate::decode::{Error, Reader, Result, plural};
@@ -20,7 +21,7 @@ use splitter::{BlockSplitter, unreadable_block};
 const FORM: &str = "avro-container";
 pub const KIND: SourceKind = SourceKind { form: Some(FORM), archive_endings: &[], open };
 
-fn open(probe: &Probe) -> std::result::Result<Option<Opened>, String> {
+fn open(probe: &Probe) -> std::result::Result<Option<OpenedFile>, String> {
     if !probe.is(FORM, || probe.head.starts_with(MAGIC)) {
         return Ok(None);
     }
@@ -29,7 +30,7 @@ fn open(probe: &Probe) -> std::result::Result<Option<Opened>, String> {
         match Container::read(&head).and_then(|container| Ok((container.schema(&head)?, container))) {
             Ok((schema, container)) => {
                 return Ok(Some(
-                    probe.opened(FORM, Content::Records(Box::new(AvroFile { container, schema, size }))),
+                    probe.opened(FORM, FileContent::Records(Box::new(AvroFile { container, schema, size }))),
                 ));
             }
             Err(error)
@@ -40,7 +41,7 @@ fn open(probe: &Probe) -> std::result::Result<Option<Opened>, String> {
             }
             Err(error) => {
                 let findings = vec![bad_header(&error, head.len())];
-                return Ok(Some(Opened { findings, ..probe.opened(FORM, Content::NOTHING) }));
+                return Ok(Some(OpenedFile { findings, ..probe.opened(FORM, FileContent::NOTHING) }));
             }
         }
     }
@@ -62,7 +63,7 @@ impl RecordReader for AvroFile {
         extent: &Extent,
         bytes: &[u8],
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding> {
         let (mut reader, mut findings, mut empty_rows) = (Reader::new(bytes), Vec::new(), 0);
         loop {

@@ -12,18 +12,19 @@ const SMALL_INPUT_BYTES: u64 = 16 << 20;
 const EXPANSION: u64 = 8;
 
 #[derive(Default)]
-struct Batches {
+struct CachedBatches {
     by_position: FxHashMap<u64, Vec<u8>>,
     room: usize,
 }
 
 /// The decompressed batches of one source.
-pub struct BatchCache(Option<Mutex<Batches>>);
+pub struct BatchCache(Option<Mutex<CachedBatches>>);
 
 impl BatchCache {
     /// For a source of `size` bytes, in an input of `total`.
     pub fn new(size: u64, total: u64) -> Self {
-        let batches = || Batches { room: (EXPANSION * size) as usize, ..Batches::default() }.into();
+        let batches =
+            || CachedBatches { room: (EXPANSION * size) as usize, ..CachedBatches::default() }.into();
         Self((total <= SMALL_INPUT_BYTES).then(batches))
     }
 

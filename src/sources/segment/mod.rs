@@ -7,7 +7,8 @@ use std::borrow::Cow;
 
 use super::chunk::{Extent, Flaw};
 use super::kind::{
-    Content, EachRecord, Opened, Probe, ReadContext, RecordReader, SourceKind, Splitter, Storage,
+    EachStoredRecord, FileContent, OpenedFile, Probe, ReadContext, RecordReader, SourceKind, Splitter,
+    Storage,
 };
 use crate::decode::{Error, plural};
 use crate::kafka::log::{self, Batch, BatchSummary, Control};
@@ -19,17 +20,17 @@ use splitter::BatchSplitter;
 const FORM: &str = "segment";
 pub const KIND: SourceKind = SourceKind { form: Some(FORM), archive_endings: &[], open };
 
-fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
     // The name is that of the text, and says nothing of the bytes that it stood for.
     let (path, size) = (if probe.file.is_decoded { "" } else { &probe.file.path }, probe.file.size);
     Ok(probe.is(FORM, || is_segment(path, probe.head)).then(|| {
-        let segment = Segment {
+        let segment = SegmentReader {
             partition: log::partition_of(path).map(|(topic, number)| (topic.to_owned(), number)),
             base_offset: log::base_offset_of(path),
             size,
             cache: BatchCache::new(size, probe.options.total_size),
         };
-        probe.opened(FORM, Content::Records(Box::new(segment)))
+        probe.opened(FORM, FileContent::Records(Box::new(segment)))
     }))
 }
 
@@ -43,14 +44,14 @@ fn is_segment(path: &str, head: &[u8]) -> bool {
             && (1..head.len()).any(|at| log::starts_with_batch(&head[at..head.len().min(at + 4096)]))
 }
 
-struct Segment {
+struct SegmentReader {
     partition: Option<(String, i32)>,
     base_offset: Option<i64>,
     size: u64,
     cache: BatchCache,
 }
 
-impl RecordReader for Segment {
+impl RecordReader for SegmentReader {
     fn is_log(&self) -> bool {
         true
     }
@@ -64,7 +65,7 @@ impl RecordReader for Segment {
         extent: &Extent,
         mut bytes: &[u8],
         context: &mut ReadContext,
-        each: &mut EachRecord,
+        each: &mut EachStoredRecord,
     ) -> Vec<Finding> {
         let (topic, partition) = self.partition.as_ref().map(|(topic, number)| (&**topic, *number)).unzip();
         let mut template =

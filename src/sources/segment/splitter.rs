@@ -10,7 +10,7 @@ use crate::sources::kind::{ReadAt, Splitter};
 
 /// The state of a search for the next intact batch.
 #[derive(Clone, Copy, Debug)]
-struct Search {
+struct DamageSearch {
     from: u64,
     at: u64,
     /// The end of the last byte seen that is not zero.
@@ -23,7 +23,7 @@ struct Search {
 pub struct BatchSplitter {
     size: u64,
     position: u64,
-    search: Option<Search>,
+    search: Option<DamageSearch>,
     /// The offset after the last batch, to count what damage took.
     next_offset: Option<i64>,
     /// Bytes that may still be checksummed in vain. It keeps a file full of false headers from taking
@@ -75,7 +75,7 @@ impl BatchSplitter {
         if chunk.extents.is_empty() {
             let data_end = self.position + u64::from(bytes.first().is_some_and(|&byte| byte != 0));
             self.search =
-                Some(Search { from: self.position, at: self.position + 1, data_end, has_ended: false });
+                Some(DamageSearch { from: self.position, at: self.position + 1, data_end, has_ended: false });
         }
         Ok(bytes)
     }
@@ -84,7 +84,12 @@ impl BatchSplitter {
         self.patience.checked_sub(bytes as u64).map(|left| self.patience = left).is_some()
     }
 
-    fn seek(&mut self, mut search: Search, read: &ReadAt, window: usize) -> Result<Search, String> {
+    fn seek(
+        &mut self,
+        mut search: DamageSearch,
+        read: &ReadAt,
+        window: usize,
+    ) -> Result<DamageSearch, String> {
         // Damage is mostly short, so the window starts small and grows with the distance covered.
         let window = window.min(4096 + 2 * (search.at - self.position).min(window as u64) as usize);
         let bytes = read(search.at, window + HEADER)?;
@@ -118,7 +123,7 @@ impl BatchSplitter {
     }
 
     /// Says what the bytes between here and the next intact batch are, or the first of them.
-    fn account(&mut self, search: Search, read: &ReadAt, chunk: &mut Chunk) -> Result<Vec<u8>, String> {
+    fn account(&mut self, search: DamageSearch, read: &ReadAt, chunk: &mut Chunk) -> Result<Vec<u8>, String> {
         let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
         let (flaw, finding) = if is_last && search.data_end <= position {
             let problem = format!("The last {}, from byte {position}, are zeros.", plural(gap, "byte"));
@@ -131,7 +136,7 @@ impl BatchSplitter {
         chunk.findings.push(finding);
         self.position += flaw.map_or(gap, |(_, size)| size as u64);
         let from = if matches!(flaw, Some((Flaw::WrongLength, _))) { self.position } else { search.from };
-        self.search = (self.position < search.at).then_some(Search { from, ..search });
+        self.search = (self.position < search.at).then_some(DamageSearch { from, ..search });
         let Some((flaw, size)) = flaw else { return Ok(Vec::new()) };
         chunk.add(position, size, Some(flaw));
         let bytes = read(position, size)?;
@@ -142,7 +147,7 @@ impl BatchSplitter {
     fn diagnose(
         &mut self,
         read: &ReadAt,
-        search: Search,
+        search: DamageSearch,
     ) -> Result<(Option<(Flaw, usize)>, Finding), String> {
         let (position, gap, is_last) = (self.position, search.at - self.position, search.at >= self.size);
         let error =
