@@ -50,6 +50,24 @@ pub fn is_side_file(path: &str) -> bool {
     NAMES.contains(&name) || name.starts_with("._") || ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// Whether it is skipped when it comes with other files: a side file, or a broker's settings or keys.
+pub fn is_skipped_among_others(path: &str) -> bool {
+    const ENDINGS: [&str; 11] = [
+        ".properties",
+        ".conf",
+        ".env",
+        ".jks",
+        ".keystore",
+        ".truststore",
+        ".p12",
+        ".pfx",
+        ".pem",
+        ".crt",
+        ".keytab",
+    ];
+    is_side_file(path) || ENDINGS.iter().any(|ending| path.ends_with(ending))
+}
+
 /// Whether it says how the broker serves the log in its own folder.
 pub fn describes_its_folder(path: &str) -> bool {
     path.ends_with(".txnindex") || file_name(path) == "leader-epoch-checkpoint"

@@ -80,7 +80,7 @@ pub fn find_schemas(
     if is_meant && schemas.is_empty() {
         return Err(format!("{} holds no schemas.", file.path));
     }
-    let data = members.iter().filter(|member| !side_file::is_side_file(&member.path)).count();
+    let data = members.iter().filter(|member| !side_file::is_skipped_among_others(&member.path)).count();
     let has_data = schemas.is_empty() || data > schemas.len();
     Ok((schemas, has_data))
 }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::decode::plural;
 use crate::kafka::log::{self, SideFiles, TRANSACTION_STATE_TOPIC, file_name, folder_of};
 use crate::protocol::{Finding, Severity};
-use crate::sources::side_file::{self, CLEANER_OFFSETS, LOG_START_OFFSETS, is_side_file, read};
+use crate::sources::side_file::{self, CLEANER_OFFSETS, LOG_START_OFFSETS, read};
 use crate::sources::{Files, SourceFile};
 
 /// Sources that are read one after the other: a partition's segments, or all the other files.
@@ -34,7 +34,7 @@ pub fn arrange(
     let (mut lanes, mut sources, mut skipped) = (Vec::<Lane>::new(), Vec::new(), Vec::new());
     let (mut others, mut folders) = (Lane::default(), FxHashMap::default());
     for file in given {
-        let is_side_file = given.len() > 1 && is_side_file(&file.path);
+        let is_side_file = given.len() > 1 && side_file::is_skipped_among_others(&file.path);
         let lane = if is_side_file || file.path.ends_with(".log") {
             let (lane, paths) = folders.entry(folder_of(&file.path)).or_insert((None, FxHashSet::default()));
             // A browser gives two brokers' folders the same path.

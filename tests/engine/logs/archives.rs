@@ -177,3 +177,10 @@ fn schemas_in_an_archive_are_loaded_and_not_listed() {
     );
     assert_eq!(given("logs.zip", zip(&segment(1))), Err("logs.zip holds no schemas.".into()));
 }
+
+#[test]
+fn settings_that_came_along_are_no_records() {
+    let files = [segment(1), one("server.properties", "ssl.keystore.password=secret\n")].concat();
+    let (lines, report) = run(&one("copy.tar", tar(&files)), json!({}), 1);
+    assert_eq!((offsets(&lines), codes(&report.findings)), (vec![0], vec!["files-passed-over"]));
+}
