@@ -10,8 +10,8 @@ use super::kind::{
     EachStoredRecord, FileContent, OpenedFile, Probe, ReadAt, ReadContext, RecordReader, SourceKind, Splitter,
 };
 use super::text::stream::Dump;
-use crate::decode::has_controls;
 use crate::decode::limits::MAX_PASTE_BYTES;
+use crate::decode::{has_controls, require_full_engine};
 use crate::protocol::{Code, Finding, Severity};
 
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[], open };
@@ -28,6 +28,7 @@ fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
     if probe.file.is_decoded || head.len() as u64 == size {
         return Ok(None);
     }
+    require_full_engine();
     while needs_more_lines(&head) && (head.len() as u64) < size {
         head = probe.file.read(probe.files, 0, MAX_PASTE_BYTES.min(8 * head.len()))?.into();
     }

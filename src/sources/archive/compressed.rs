@@ -10,11 +10,12 @@ use structured_zstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use super::members::ArchiveMembers;
 use super::tar::{is_tar, unpack_stream};
 use crate::decode::limits::MAX_UNPACKED_BYTES_ON_DISK;
+use crate::decode::require_full_engine;
 use crate::formats::avro::container;
 use crate::kafka::compression::Codec;
 use crate::kafka::log;
 use crate::schema;
-use crate::sources::kind::{HEAD_BYTES, Opened, Probe, SourceKind};
+use crate::sources::kind::{HEAD_BYTES, OpenedFile, Probe, SourceKind};
 use crate::sources::large_dump::needs_more_lines;
 use crate::sources::side_file::is_side_file;
 use crate::sources::text::{self, FORMS, Holds};
@@ -25,7 +26,7 @@ pub const KIND: SourceKind =
 /// How much more is read to tell a dump whose first lines are long.
 const LONG_LINES: usize = 8 << 20;
 
-fn open(probe: &Probe) -> Result<Option<Opened>, String> {
+fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
     let codec = match probe.head {
         // pzstd starts with a frame that is skipped.
         [0x50, 0x2a, 0x4d, 0x18, ..] => Some(Codec::Zstd),
@@ -41,6 +42,7 @@ fn open(probe: &Probe) -> Result<Option<Opened>, String> {
     if !matches!(codec, Some(Codec::Gzip | Codec::Zstd)) {
         return Ok(None);
     }
+    require_full_engine();
     let (mut head, mut stream) = (Vec::new(), decompressed());
     // A failure here comes again below, where it is reported.
     let mut ends_within = |length: usize, head: &mut Vec<u8>| {

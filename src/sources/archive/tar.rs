@@ -5,12 +5,17 @@ use std::io::{self, ErrorKind, Read};
 use tar::{Archive, Entries, Entry, EntryType};
 
 use super::members::ArchiveMembers;
+use crate::decode::require_full_engine;
 use crate::sources::kind::{OpenedFile, Probe, SourceKind};
 use crate::sources::side_file;
 
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[".tar"], open };
 
 fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
+    if !is_tar(probe.head) {
+        return Ok(None);
+    }
+    require_full_engine();
     let in_place = |members: &mut ArchiveMembers, path, entry: &mut Entry<_>| {
         let member = probe.file.part(path, entry.raw_file_position(), entry.size());
         let is_whole = member.size == entry.size();
@@ -18,9 +23,7 @@ fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
         if is_whole { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
     };
     let mut archive = Archive::new(probe.file.reader(probe.files));
-    Ok(is_tar(probe.head).then(|| {
-        ArchiveMembers::of(probe, |members| each_file(archive.entries_with_seek()?, members, in_place))
-    }))
+    Ok(Some(ArchiveMembers::of(probe, |members| each_file(archive.entries_with_seek()?, members, in_place))))
 }
 
 /// Whether bytes start with the header of a POSIX or GNU archive.

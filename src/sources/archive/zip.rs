@@ -6,14 +6,18 @@ use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive};
 
 use super::members::ArchiveMembers;
+use crate::decode::require_full_engine;
 use crate::sources::kind::{OpenedFile, Probe, SourceKind};
 use crate::sources::side_file;
 
 pub const KIND: SourceKind = SourceKind { form: None, archive_endings: &[".zip"], open };
 
 fn open(probe: &Probe) -> Result<Option<OpenedFile>, String> {
-    let is_zip = matches!(probe.head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]);
-    Ok(is_zip.then(|| ArchiveMembers::of(probe, |members| unpack(probe, members))))
+    if !matches!(probe.head, [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..]) {
+        return Ok(None);
+    }
+    require_full_engine();
+    Ok(Some(ArchiveMembers::of(probe, |members| unpack(probe, members))))
 }
 
 fn unpack(probe: &Probe, members: &mut ArchiveMembers) -> io::Result<()> {

@@ -10,7 +10,7 @@ use super::kind::{
     Storage,
 };
 use crate::decode::limits::{MAX_EMPTY_ITEMS, MAX_PASTE_BYTES};
-use crate::decode::{Error, Reader, Result, plural};
+use crate::decode::{Error, Reader, Result, plural, require_full_engine};
 use crate::formats::avro::container::{Container, MAGIC};
 use crate::formats::avro::skip_value;
 use crate::kafka::record::Record;
@@ -25,6 +25,7 @@ fn open(probe: &Probe) -> std::result::Result<Option<OpenedFile>, String> {
     if !probe.is(FORM, || probe.head.starts_with(MAGIC)) {
         return Ok(None);
     }
+    require_full_engine();
     let (mut head, size) = (Cow::Borrowed(probe.head), probe.file.size);
     loop {
         match Container::read(&head).and_then(|container| Ok((container.schema(&head)?, container))) {
