@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Finding;
 use super::inspect::{Extract, RecordId};
 
+/// How much of an input a mask learns its fields and secrets from.
+pub const SAMPLE_RECORDS: u32 = 1000;
+pub const SAMPLE_BYTES: u64 = 1 << 20;
+
 /// What to mask. Whatever looks like a secret is masked unless it is spared.
 ///
 /// Fields are named by paths such as `key`, `value.lines[].sku` and `headers.tenant`.

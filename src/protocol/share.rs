@@ -59,6 +59,8 @@ pub struct Packed {
     pub schemas: Vec<String>,
     /// How many records the mask changed.
     pub masked: u32,
+    /// Whether it holds the paste or the files themselves, and not records that were taken out of them.
+    pub is_as_given: bool,
     /// How many hidden records and markers of the whole input are not inside, because it was taken apart.
     pub left_out: u32,
     /// The fields of the records, before masking.

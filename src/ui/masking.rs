@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::protocol::inspect::{Document, Extract};
-use crate::protocol::mask::{ExtractMasked, ListMaskable, Mask, MaskableField};
+use crate::protocol::mask::{ExtractMasked, ListMaskable, Mask, MaskableField, SAMPLE_BYTES, SAMPLE_RECORDS};
 use crate::ui::display::plural;
 use crate::ui::query::use_query;
 use crate::ui::state::{App, Local, Modal, ResetBy, use_app};
@@ -84,6 +84,10 @@ pub fn MaskDialog() -> Html {
         <>
             {paragraph("", "Copies, downloads and exports of this input get stars for text and zero for numbers. \
                 Lengths stay, so the bytes decode and fail as they do here.")}
+            if app.status().is_some_and(|status| status.records > SAMPLE_RECORDS || status.bytes() > SAMPLE_BYTES) {
+                {paragraph("muted", "The list comes from a sample of this input. Every record is searched for secrets of its own, \
+                    and for copies of those in the sample.")}
+            }
             if let Some(problem) = &fields.error { {message("error", problem)} }
             if let Some(fields) = fields.value { <MaskChoices {fields} /> }
             if let Some(json) = preview {

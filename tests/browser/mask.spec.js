@@ -1,5 +1,5 @@
 import {
-  addSchema, choose, closeDialog, downloaded, enter, expect, expectAccessible, field, finding, open, openDialog, settled, shareLink, test, visit,
+  addSchema, choose, closeDialog, downloaded, enter, example, expect, expectAccessible, field, finding, open, openDialog, settled, shareLink, test, visit,
 } from "./support/helpers.js";
 import { AVRO } from "./support/homes.js";
 import { unpacked } from "./support/links.js";
@@ -73,7 +73,7 @@ test("copies and downloads are masked from when the user asks until they stop it
   await choose(page, /Cop(y|ied)$/, "Value as hex");
   const masked = task("sink").replace(SECRET, STARS);
   expect(Buffer.from(await clipboard(page), "hex").toString()).toBe(masked);
-  expect(String(await downloaded(page, () => choose(page, "Download", "Value as its original bytes")))).toBe(masked);
+  expect(String(await downloaded(page, () => choose(page, "Download", "Value as masked bytes")))).toBe(masked);
 
   await page.getByRole("button", { name: "Copies masked" }).click();
   await page.getByRole("button", { name: "Stop masking" }).click();
@@ -107,4 +107,20 @@ test("a finding is copied as Markdown, without the secret that it quotes", async
   expect(markdown).toMatch(/^\*\*magicbyte warning\*\* `duplicate-header-key`\n\nHeader `token` /);
   expect(markdown).toContain("- Record: topic `orders`, partition 2, offset 17");
   expect(markdown).not.toContain(SECRET);
+});
+
+test("the Groups view of a masked link says that names may be merged", async ({ page }) => {
+  await example(page, "A group's rewind");
+  await (await openDialog(page, "Share")).getByRole("button", { name: "The whole input" }).click();
+  await page.getByRole("checkbox", { name: "Mask all text" }).check();
+  await visit(page, await currentLink(page));
+  await page.getByRole("tab", { name: "Groups" }).click();
+  await expect(page.getByText("These records are masked.")).toBeVisible();
+});
+
+test("the log line around a record stays behind unless the whole input is chosen", async ({ page }) => {
+  await enter(page, "ERROR user ann@example.com failed ConsumerRecord(topic = orders, partition = 0, offset = 5, key = k, value = v)");
+  expect(unpacked(await shareLink(page))).not.toContain("ann@example.com");
+  await page.getByRole("button", { name: "The whole input" }).click();
+  expect(unpacked(await currentLink(page))).toContain("ann@example.com");
 });

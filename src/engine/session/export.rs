@@ -53,7 +53,8 @@ impl Exporting {
             true => view.rows.clone(),
             false => select(index, view.order, &|id| !index.marks.hides(id, view.criteria.shown)),
         };
-        let (is_partial, masker) = (plan.only_matches && session.is_searching(), plan.mask.map(Masker::new));
+        let is_partial = plan.only_matches && session.is_searching();
+        let masker = plan.mask.map(|mask| session.masker(mask)).transpose()?;
         let layout = StoreReader { masker: masker.as_ref(), ..session.reader() }.plan(
             plan.format,
             &ids,

@@ -10,7 +10,7 @@ use crate::ui::display::time;
 use crate::ui::encode::edit_button;
 use crate::ui::extract::{file_stem, hand_over};
 use crate::ui::input::guess_menu;
-use crate::ui::masking::{MaskItem, masking_badge};
+use crate::ui::masking::{MaskItem, Masking, masking_badge};
 use crate::ui::records::compare_button;
 use crate::ui::state::{App, use_app};
 use crate::ui::widgets::{Icon, Menu, copy_label, menu_heading, menu_item, safe_text, use_flash};
@@ -106,7 +106,7 @@ fn items(app: &App, overview: &Overview, on_copied: Option<Callback<bool>>) -> H
                     {bytes("as hex", Notation::Hex)}
                     {bytes("as base64", Notation::Base64)}
                 } else {
-                    {bytes("as its original bytes", Notation::Raw)}
+                    {bytes(if app.local::<Masking>().is_on { "as masked bytes" } else { "as its original bytes" }, Notation::Raw)}
                 }
             </>
         })

@@ -20,6 +20,8 @@ const MAX_LINK_CHARACTERS: usize = 32_000;
 const LISTED_SCHEMAS: usize = 8;
 /// Stands for the site in the single file, which has none.
 const EXAMPLE_SITE: &str = "https://example.com/magicbyte/";
+/// Forms in which one record stands among other text.
+const LOG_LINE_FORMS: [&str; 3] = ["log-line", "consumer-record", "exception"];
 const FORMS: [&str; 3] = ["Link", "Embed", "Iframe"];
 
 /// The dialog's content.
@@ -61,7 +63,7 @@ pub fn ShareDialog() -> Html {
     let on_scope = setting(&chosen).reform(move |position: usize| Some(kinds[position]));
     html! {
         <>
-            if app.is_many() { {segmented("What to share", "", &names, position, on_scope)} }
+            if app.is_many() || names.len() > 1 { {segmented("What to share", "", &names, position, on_scope)} }
             if let Some(last) = &answer.value { <MaskChoices fields={Rc::new(last.fields.clone())} /> }
             <div class={classes!("stack", "share-result", scope.is_none().then_some("waiting"))}>
                 {match (scope, packed, answer.error.as_ref().filter(|_| answer.is_fresh)) {
@@ -79,21 +81,32 @@ pub fn ShareDialog() -> Html {
 /// What can be shared now, least first.
 fn scopes(app: &App) -> Vec<(ShareScope, String)> {
     let has_rows = app.is_many() && app.view.name.is_none();
+    let form = app.opened.as_ref().and_then(|opened| opened.read_as.as_ref()).map(|read_as| &*read_as.form);
+    let is_in_log_line = !app.is_many() && form.is_some_and(|form| LOG_LINE_FORMS.contains(&form));
     let matches = app.status().filter(|_| scene(app).find.filter.narrows()).map_or(0, |status| status.rows);
     let offered = [
-        (has_rows && app.record().is_some(), ShareScope::Record, "This record".to_owned()),
+        (
+            (has_rows || is_in_log_line) && app.record().is_some(),
+            ShareScope::Record,
+            "This record".to_owned(),
+        ),
         (has_rows && matches > 0, ShareScope::Matches, format!("{} matching", count(matches.into()))),
         (true, ShareScope::Input, "The whole input".to_owned()),
     ];
     offered.into_iter().filter(|it| it.0).map(|(_, scope, name)| (scope, name)).collect()
 }
 
-fn contents(app: &App, Packed { schemas, masked, left_out, .. }: &Packed, scope: ShareScope) -> Html {
+fn contents(
+    app: &App,
+    Packed { schemas, masked, is_as_given, left_out, .. }: &Packed,
+    scope: ShareScope,
+) -> Html {
     let input = match scope {
         ShareScope::Record => "this record",
         ShareScope::Matches => "the matching records",
+        ShareScope::Input if !app.is_many() && !is_as_given => "this record",
         ShareScope::Input if !app.is_many() => "the input",
-        ShareScope::Input if *masked > 0 => "every listed record, whatever the filter",
+        ShareScope::Input if !is_as_given => "every listed record, whatever the filter",
         ShareScope::Input => "the whole input, whatever the filter",
     };
     let mut listed = schemas[..schemas.len().min(LISTED_SCHEMAS)].join(", ");
@@ -110,7 +123,7 @@ fn contents(app: &App, Packed { schemas, masked, left_out, .. }: &Packed, scope:
             }
             {". "}
             if *left_out > 0 {
-                {format!("Hidden records and markers are left out of a masked input: {}. ", count((*left_out).into()))}
+                {format!("Hidden records and markers stay behind ({}). ", count((*left_out).into()))}
             }
             {"Nothing is uploaded."}
         </p>

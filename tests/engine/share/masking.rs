@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use magicbyte::protocol::encode::Edit;
 use magicbyte::protocol::inspect::{Document, Extract, Inspect, Notation};
 use magicbyte::protocol::mask::{DescribeFinding, ExtractMasked, Mask};
+use magicbyte::protocol::records::{Export, ExportPlan};
 use magicbyte::protocol::share::{Scene, ShareScope};
 use magicbyte::protocol::{SchemaSource, Side};
 use serde_json::{Value, json};
@@ -307,4 +308,28 @@ fn a_masked_input_counts_what_it_leaves_out_and_keeps_the_names_of_forms() {
     let mut sender = Tab::pasted(&pasted, Vec::new());
     let received = shared_without(SECRET, &mut sender, Mask::default()).status.findings;
     assert!(received.iter().all(|finding| !finding.problem.contains('*')), "{received:?}");
+}
+
+#[test]
+fn a_secret_of_one_record_is_masked_in_a_link_and_an_export_of_another() {
+    let lines =
+        [json!({"password": SECRET}), json!({"note": format!("pw is {SECRET}")})].map(|it| it.to_string());
+    let mut sender = Tab::pasted(&lines.join("\n"), Vec::new());
+    sender.search("note", false);
+    let link = inflated(&sender.pack(ShareScope::Record, 1, Mask::default()).code);
+    let plan = ExportPlan { only_matches: true, mask: Some(Mask::default()), ..ExportPlan::default() };
+    for text in [link, String::from_utf8(sender.ask(Export(Some(plan))).bytes).unwrap()] {
+        assert!(text.contains("pw is *************") && !text.contains(SECRET), "{text}");
+    }
+}
+
+#[test]
+fn files_that_were_skipped_stay_behind() {
+    let files = vec![
+        ("orders-0/00000000000000000000.log".into(), Log::of(&[entry(0, "one"), entry(1, "two")], 1).bytes),
+        ("orders-0/jaas.conf.deleted".into(), format!("password=\"{SECRET}\"").into()),
+    ];
+    let receiver =
+        shared_without(SECRET, &mut Tab::open(Scene::default(), files, Vec::new()), Mask::default());
+    assert_eq!(receiver.status.records, 2);
 }

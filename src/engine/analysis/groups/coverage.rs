@@ -23,6 +23,7 @@ pub(super) struct Coverage {
     pub has_markers: bool,
     /// Whether a tool had already decoded them.
     pub is_printed: bool,
+    pub is_masked: bool,
 }
 
 impl Coverage {
@@ -63,7 +64,9 @@ impl Coverage {
         let printed = "A tool's printout has offset commits only, so there are no members or rebalances. It includes \
                        aborted commits unless the consumer ran with `--isolation-level read_committed`.";
         let ignored = (!reasons.is_empty()).then(|| format!("Ignored: {}.", reasons.join("; ")));
-        ignored.into_iter().chain(self.is_printed.then(|| printed.to_owned())).collect()
+        let masked = "These records are masked. Names of one length look alike, so groups, members and topics may be merged.";
+        let notes = [self.is_printed.then_some(printed), self.is_masked.then_some(masked)];
+        ignored.into_iter().chain(notes.into_iter().flatten().map(str::to_owned)).collect()
     }
 
     /// About the partition that holds a group's records.

@@ -16,6 +16,7 @@ use crate::engine::decoders::Decoders;
 use crate::engine::store::Index;
 use crate::formats::internal::CONSUMER_OFFSETS;
 use crate::kafka::record::Record;
+use crate::protocol::Code;
 use crate::protocol::Options;
 use crate::protocol::groups::{DescribeGroup, GroupDetail, GroupList};
 use crate::protocol::records::RecordId;
@@ -58,6 +59,7 @@ impl Analysis for GroupReplay {
             self.coverage.unreadable += 1;
             return;
         };
+        self.coverage.is_masked |= record.findings.iter().any(|finding| finding.code == Code::Masked);
         self.coverage.has_markers |= record.batch.is_some();
         self.coverage.is_printed |= record.key.bytes().is_some_and(|key| key.starts_with(b"{"));
         let place = RecordPlace { record: id, offset: record.offset, time: record.timestamp };

@@ -7,7 +7,7 @@ use serde_bytes::ByteBuf;
 
 use crate::decode::values::millis_as_text;
 use crate::decoder::Decoder;
-use crate::engine::mask::{self, FieldListing, Masker};
+use crate::engine::mask::{self, FieldListing};
 use crate::engine::{Router, Session};
 use crate::kafka::record::Record;
 use crate::protocol::inspect::{Document, Extract};
@@ -17,21 +17,12 @@ use crate::protocol::session::{Input, InputFile, Open};
 use crate::protocol::{Action, Finding, Side};
 use crate::sources::text::shared;
 
-/// How many records, spread over the rows, the fields of an input are learned from.
-const SAMPLE_SIZE: usize = 200;
-const SAMPLE_BYTES: u64 = 1 << 20;
-
 pub(super) fn list_maskable(
     session: &mut Session,
     query: ListMaskable,
 ) -> Result<Vec<MaskableField>, String> {
-    let rows = if query.and_others { &session.input.view.rows[..] } else { &[] };
-    let others = rows.iter().step_by(rows.len().div_ceil(SAMPLE_SIZE).max(1));
-    let mut bytes = 0;
-    let others = others.copied().filter(|&id| Some(id) != query.record).take_while(|&id| {
-        bytes += u64::from(session.input.index.entry(id).size);
-        bytes <= SAMPLE_BYTES
-    });
+    let others = if query.and_others { session.masking_sample() } else { Vec::new() };
+    let others = others.into_iter().filter(|&id| Some(id) != query.record);
     let (ids, mut listing) =
         (query.record.into_iter().chain(others).collect::<Vec<_>>(), FieldListing::default());
     session.visit(&ids, &mut |_, record, decoder| listing.add(record, decoder))?;
@@ -43,7 +34,7 @@ pub(super) fn extract_masked(session: &mut Session, query: ExtractMasked) -> Res
     let (ExtractMasked(mut what, mask), router) = (query, Router::default());
     let Some(id) = record_of(&mut what) else { return router.ask(session, &what) };
     let record = session.record(*id)?;
-    let Some(masked) = Masker::new(mask).apply(&record, session.decoder()) else {
+    let Some(masked) = session.masker(mask)?.apply(&record, session.decoder()) else {
         return router.ask(session, &what);
     };
     *id = 0;
@@ -69,6 +60,7 @@ fn record_of(what: &mut Extract) -> Option<&mut RecordId> {
 pub(super) fn describe_finding(session: &mut Session, query: DescribeFinding) -> Result<String, String> {
     let DescribeFinding { finding, record, mask } = query;
     let record = record.map(|id| session.record(id)).transpose()?;
+    let masker = session.masker(mask.clone())?;
     let decoder = session.decoder();
     let mut alike = |record: &Record| {
         let mut findings = decoder.write_record(record, &mut Vec::new()).findings.clone();
@@ -80,7 +72,7 @@ pub(super) fn describe_finding(session: &mut Session, query: DescribeFinding) ->
         let is_telling = mask.has_choices() || mask::holds_secret(&finding.problem);
         return Ok(markdown(&if is_telling { mask::without_quotes(&finding) } else { finding }, &[]));
     };
-    let restated = Masker::new(mask).apply(&record, decoder).map(|masked| {
+    let restated = masker.apply(&record, decoder).map(|masked| {
         let findings = decoder.write_record(&masked, &mut Vec::new()).findings.clone();
         let restated = findings.into_iter().filter(|other| other.code == finding.code).nth(position);
         restated.unwrap_or_else(|| mask::without_text(&finding))

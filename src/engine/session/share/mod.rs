@@ -5,6 +5,7 @@ mod copies;
 mod document;
 mod needs;
 mod pack;
+mod sample;
 mod version1;
 
 use self::document::{Document, Stored};

@@ -30,7 +30,7 @@ struct Contents {
 pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> Result<Packed, String> {
     let ids = in_scope(session, &scene, scope)?;
     let (mut masker, mut listing, mut is_masked) =
-        (Masker::new(mask.clone()), FieldListing::default(), false);
+        (session.masker(mask.clone())?, FieldListing::default(), false);
     session
         .visit(&ids, &mut |_, record, decoder| is_masked |= masker.learn(record, decoder, &mut listing))?;
     masker.finish_learning();
@@ -38,10 +38,12 @@ pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> 
     // A secret that is in no record, as in the log line around some bytes, cannot be masked where it is.
     let has_stray_secret =
         listing.fields.iter().all(|field| field.secret.is_none()) && mask::holds_secret(&scene.input.text);
-    let may_go_as_given =
-        scope == ShareScope::Input && !is_masked && !has_stray_secret && !mask.has_choices();
-    let mut left_out = 0;
+    let has_mask = is_masked || has_stray_secret || mask.has_choices();
+    // Nobody has looked into the files that were skipped.
+    let has_skipped = session.status().findings.iter().any(|finding| finding.code == Code::FilesPassedOver);
+    let may_go_as_given = scope == ShareScope::Input && !has_mask && !has_skipped;
     let as_given = if may_go_as_given { of_input(session, scene.clone())? } else { None };
+    let (is_as_given, mut left_out) = (as_given.is_some(), 0);
     let Contents { view, schemas, files, masked } = match (as_given, scope) {
         (Some(contents), _) => contents,
         (None, ShareScope::Input) => {
@@ -50,16 +52,18 @@ pub(super) fn pack(session: &mut Session, Pack { scene, scope, mask }: Pack) -> 
             let is_about_hidden =
                 |code| matches!(code, Code::AbortedRecords | Code::HeldBack | Code::DeletedRecords);
             let findings = findings.iter().filter(|finding| !is_about_hidden(finding.code));
-            let findings = findings.map(mask::without_quotes).collect();
+            let findings =
+                findings.map(|it| if has_mask { mask::without_quotes(it) } else { it.clone() }).collect();
             left_out = session.input.index.count() - ids.len() as u32;
-            of_records(session, for_all_records(scene, &mask), &ids, findings, &masker)?
+            let scene = if has_mask { without_search(scene, &mask) } else { scene };
+            of_records(session, scene, &ids, findings, &masker)?
         }
         (None, _) => of_records(session, without_the_rest(scene), &ids, Vec::new(), &masker)?,
     };
     let labels = Library::load(&schemas).schemas().iter().map(|it| it.summary.label.clone()).collect();
     let stored = |sources: Vec<SchemaSource>| sources.into_iter().map(Stored::new).collect();
     let code = Document { view, schemas: stored(schemas), files: stored(files) }.to_code()?;
-    Ok(Packed { code, schemas: labels, masked, left_out, fields: listing.fields })
+    Ok(Packed { code, schemas: labels, masked, is_as_given, left_out, fields: listing.fields })
 }
 
 /// The records that a link gives away. The whole input has those that are hidden, too.
@@ -109,7 +113,7 @@ fn without_the_rest(scene: Scene) -> Scene {
 }
 
 /// The scene of a masked input, without what may repeat a masked value.
-fn for_all_records(mut scene: Scene, mask: &Mask) -> Scene {
+fn without_search(mut scene: Scene, mask: &Mask) -> Scene {
     scene.find.filter.search = Default::default();
     scene.group.take_if(|_| mask.has_choices());
     scene
