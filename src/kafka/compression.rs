@@ -9,6 +9,7 @@ use flate2::{Decompress, FlushDecompress, Status};
 use structured_zstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use structured_zstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
+use crate::decode::require_full_engine;
 use crate::decode::{Error, limits::MAX_DECOMPRESSED_BYTES};
 
 const XERIAL_MAGIC: &[u8] = b"\x82SNAPPY\0";
@@ -122,11 +123,13 @@ pub fn decompress_stream<'a>(
         Codec::Zlib | Codec::Deflate => inflate(state, codec == Codec::Zlib, bytes, out),
         Codec::Snappy => unsnap(bytes, out),
         Codec::Lz4 => unlz4(&mut state.lz4_block, bytes, out),
-        Codec::Zstd => unzstd(state.zstd.get_or_insert_with(FrameDecoder::new), bytes, out),
+        Codec::Zstd => unzstd(state, bytes, out),
         Codec::Bzip2 => {
+            require_full_engine();
             each_stream(codec, bytes, |bytes| drain(&mut bzip2::bufread::BzDecoder::new(bytes), out))
         }
         Codec::Xz => each_stream(codec, bytes, |bytes| {
+            require_full_engine();
             drain(&mut lzma_rust2::XzReader::new_mem_limit(bytes, false, XZ_MEMORY_KIB), out)
         }),
     });
@@ -135,6 +138,7 @@ pub fn decompress_stream<'a>(
 
 /// Compresses `bytes` as one stream. Snappy gets Xerial's framing, as Kafka's Java client writes it.
 pub fn compress(codec: Codec, bytes: &[u8]) -> Vec<u8> {
+    require_full_engine();
     use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
     fn fill<W: Write>(mut writer: W, bytes: &[u8]) -> io::Result<W> {
         writer.write_all(bytes).map(|()| writer)
@@ -307,7 +311,9 @@ fn unlz4<'a>(scratch: &mut Vec<u8>, mut bytes: &'a [u8], out: &mut Vec<u8>) -> R
     }
 }
 
-fn unzstd<'a>(decoder: &mut FrameDecoder, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
+fn unzstd<'a>(state: &mut Decompressors, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
+    require_full_engine();
+    let decoder = state.zstd.get_or_insert_with(FrameDecoder::new);
     let fault = |rest: &[u8]| if rest.is_empty() { Fault::CutShort } else { Fault::Corrupt };
     loop {
         match decoder.reset(&mut bytes) {

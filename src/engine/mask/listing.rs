@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::choose;
 use super::fields::FieldContent;
 use super::subject::{self, MaskSubject};
+use crate::decode::require_full_engine;
 use crate::decoder::Decoder;
 use crate::kafka::record::Record;
 use crate::protocol::mask::MaskableField;
@@ -23,6 +24,7 @@ pub struct FieldListing {
 impl FieldListing {
     /// Adds the fields of a record.
     pub fn add(&mut self, record: &Record, decoder: &Decoder) {
+        require_full_engine();
         subject::of(record, decoder).iter().for_each(|subject| self.add_subject(subject));
     }
 

@@ -20,6 +20,7 @@ pub use listing::FieldListing;
 use overwrite::{Keep, STAR};
 use subject::{Home, MaskSubject, failure};
 
+use crate::decode::require_full_engine;
 use crate::decoder::Decoder;
 use crate::kafka::headers::keys;
 use crate::kafka::record::{Header, Part, Record};
@@ -42,12 +43,14 @@ pub struct Masker {
 
 impl Masker {
     pub fn new(mask: Mask) -> Self {
+        require_full_engine();
         Self { mask, learned: Vec::new(), learned_bytes: 0, copies: Copies::default() }
     }
 
     /// Lists a record's fields, and notes its masked values so that no other record keeps a copy of them.
     /// Returns whether the mask covers anything in it.
     pub fn learn(&mut self, record: &Record, decoder: &Decoder, listing: &mut FieldListing) -> bool {
+        require_full_engine();
         let (mut values, mut is_covered) = (Vec::new(), false);
         for subject in subject::of(record, decoder) {
             listing.add_subject(&subject);
@@ -62,6 +65,7 @@ impl Masker {
 
     /// From now on, masks copies of the values that were learned.
     pub fn finish_learning(&mut self) {
+        require_full_engine();
         self.learned.sort_unstable();
         self.learned.dedup();
         self.copies = self.copies.and(&std::mem::take(&mut self.learned));
@@ -74,6 +78,7 @@ impl Masker {
 
     /// The masked record, or `None` if there is nothing to mask. It is pinned to the reading of the original.
     pub fn apply(&self, record: &Record, decoder: &Decoder) -> Option<Record<'static>> {
+        require_full_engine();
         let subjects = subject::of(record, decoder);
         let mut paths = Paths::new();
         let targets = self.targets(&subjects, &mut paths);
@@ -232,5 +237,6 @@ pub fn without_quotes(finding: &Finding) -> Finding {
 
 /// Whether text that is no record, such as a filter or the log line around some bytes, looks like it holds a secret.
 pub fn holds_secret(text: &str) -> bool {
+    require_full_engine();
     !secrets::inside(text.as_bytes()).is_empty()
 }
