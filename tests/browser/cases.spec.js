@@ -49,7 +49,13 @@ const IN_OPTIONS = {
 const ON_PAGE = {
   input: (page, form) => form === "auto" || choose(page, /^Read as/, form),
   key: (page, format) => format === "auto" || choose(page, "Key format", format),
-  value: (page, format) => format === "auto" || choose(page, "Value format", format),
+  value: async (page, format) => {
+    if (format === "auto") return;
+    await settled(page);
+    // A tombstone has no menu of formats, so the next record is selected.
+    if (!(await page.getByRole("button", { name: "Value format" }).count())) await page.locator(".list-rows [role=row]").nth(1).click();
+    await choose(page, "Value format", format);
+  },
   message: async (page, name) => {
     if (!(await page.getByRole("button", { name: "Value message" }).count())) await choose(page, "Value format", "protobuf");
     await choose(page, "Value message", name);
