@@ -221,7 +221,8 @@ pub(super) fn may_fit(file: &File, prefix: Prefix, body: &[u8], needs: Outcome) 
             .is_some_and(|at| message.fields[at].wire_types.contains(found.wire_type))
     };
     // What does not parse, a final newline for one, is left to the decoder.
-    let mut fields =         std::iter::from_fn(|| WireField::read(Some(&mut reader).filter(|reader| !reader.is_empty())?).ok());
+    let mut fields =
+        std::iter::from_fn(|| WireField::read(Some(&mut reader).filter(|reader| !reader.is_empty())?).ok());
     match needs {
         Outcome::Complete => fields.all(is_declared),
         Outcome::Remarks => fields.map(|found| if is_declared(found) { 1 } else { -1 }).sum::<i64>() > 0,

@@ -4,6 +4,7 @@ use memchr::memmem::Finder;
 use regex::bytes::{Regex, RegexBuilder};
 use wide::u8x16;
 
+use crate::decode::require_full_engine;
 use crate::protocol::records::Search;
 
 /// Room for a compiled expression, and for the states that one thread learns of it. With the library's usual room,
@@ -73,6 +74,7 @@ fn lowered<'r>(text: &[u8], room: &'r mut Vec<u8x16>) -> &'r [u8] {
 }
 
 fn compile(source: &str, match_case: bool) -> Result<Regex, String> {
+    require_full_engine();
     let mut builder = RegexBuilder::new(source);
     builder.case_insensitive(!match_case).size_limit(MAX_REGEX_BYTES).dfa_size_limit(MAX_REGEX_STATE_BYTES);
     builder.build().map_err(wrong_regex)

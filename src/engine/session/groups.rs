@@ -8,6 +8,10 @@ use crate::protocol::groups::{DescribeGroup, GroupsProgress, HasGroups, ListGrou
 
 pub(super) fn routes(router: &mut Router) {
     router.add(|session, HasGroups| Ok(offsets_partitions(session)?.contains(&true)));
+}
+
+/// The queries of the groups view itself.
+pub(super) fn view_routes(router: &mut Router) {
     router.add(read_groups);
     router.add(|session, ListGroups(filter)| {
         Ok(session.input.analyses.get::<GroupReplay>().map(|replay| replay.list(&filter)).unwrap_or_default())

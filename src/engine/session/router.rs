@@ -29,6 +29,7 @@ impl Default for Router {
             super::compare::routes(&mut router);
             super::encode::routes(&mut router);
             super::export::routes(&mut router);
+            super::groups::view_routes(&mut router);
             super::share::sending_routes(&mut router);
         }
         router

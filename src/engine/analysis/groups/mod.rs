@@ -12,6 +12,7 @@ use self::entry::{EntryReader, is_printed_key};
 use self::group::RecordPlace;
 use self::states::GroupStates;
 use super::Analysis;
+use crate::decode::require_full_engine;
 use crate::engine::decoders::Decoders;
 use crate::engine::store::Index;
 use crate::formats::internal::CONSUMER_OFFSETS;
@@ -43,6 +44,7 @@ impl Analysis for GroupReplay {
     const USES_DECODERS: bool = false;
 
     fn new(picked: &Vec<bool>, _: &Options) -> Result<Self, String> {
+        require_full_engine();
         Ok(Self { picked: picked.clone(), ..Self::default() })
     }
 
