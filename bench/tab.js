@@ -20,7 +20,10 @@ function watch(workers) {
   if (workers) Object.defineProperty(navigator, "hardwareConcurrency", { value: workers });
   timed.longestTask = 0;
   new PerformanceObserver((tasks) => {
-    for (const task of tasks.getEntries()) timed.longestTask = Math.max(timed.longestTask, task.duration);
+    // Before the input event, the browser itself is listing a picked folder.
+    for (const { startTime, duration } of tasks.getEntries()) {
+      timed.longestTask = Math.max(timed.longestTask, Math.min(duration, startTime + duration - (timed.marks?.start ?? 0)));
+    }
   }).observe({ type: "longtask" });
   addEventListener("input", () => (timed.marks = { start: performance.now() }), true);
   new MutationObserver(() => {

@@ -56,7 +56,11 @@ fn take(app: &App, files: impl Future<Output = PageResult<Vec<Attached>>> + 'sta
 async fn list(app: &App, attached: &[Attached]) -> Vec<InputFile> {
     let (mut files, mut slice_start) = (Vec::new(), Date::now());
     for file in attached {
-        files.push(file.describe());
+        // Indexes are most of a broker's files, and are not read when they come with their segments.
+        let path = file.path();
+        let is_unread =
+            attached.len() >= MANY_FILES && [".index", ".timeindex"].iter().any(|it| path.ends_with(it));
+        files.push(if is_unread { InputFile { id: file.id(), path, size: 0 } } else { file.describe() });
         let listing = (files.len(), attached.len());
         if attached.len() >= MANY_FILES
             && (Date::now() - slice_start > SLICE_MILLIS || listing.0 == listing.1)

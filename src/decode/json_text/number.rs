@@ -91,6 +91,7 @@ fn four_digits(value: u64) -> u64 {
     u32::from_le_bytes(FOUR_DIGITS[value as usize % FOUR_DIGITS.len()]).into()
 }
 
+/// Computing the digits instead makes decoding up to 8% slower in Node.
 /// Its length is a power of two, so that looking a number up needs no check.
 static FOUR_DIGITS: [[u8; 4]; 1 << 14] = {
     let (mut table, mut number) = ([[0; 4]; 1 << 14], 0);
