@@ -8,7 +8,7 @@ use crate::engine::encode::{EncodeArguments, EncodeOutput};
 
 /// Turns text or JSON into a value's bytes, or into the kcat command that produces a record.
 #[derive(Debug, clap::Args)]
-pub struct Encode {
+pub struct EncodeCommand {
     /// The value as UTF-8 text. One final line end is dropped [default: standard input]
     #[arg(value_name = "FILE")]
     path: Option<PathBuf>,
@@ -22,7 +22,7 @@ pub struct Encode {
     arguments: EncodeArguments,
 }
 
-impl Encode {
+impl EncodeCommand {
     /// An `Err` is a wrong call.
     pub fn run(&self) -> Result<ExitCode, String> {
         self.arguments.check()?;

@@ -47,7 +47,7 @@ struct Command {
 
 #[derive(Debug, clap::Subcommand)]
 enum Other {
-    Encode(encode::Encode),
+    Encode(encode::EncodeCommand),
 }
 
 /// Runs the command that the process was started with.

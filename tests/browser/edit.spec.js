@@ -89,7 +89,7 @@ test("a record of an Avro file is encoded with the file's schema", async ({ page
 
 test("unframed Protobuf is edited as the message that the inspector shows", async ({ page }) => {
   await addSchema(page, "syntax = 'proto3'; message Ping { string host = 1; } message Order { string id = 1; int32 count = 2; }");
-  await enter(page, ["\n\u0001a\u0010\u0005", "\n\u0001b\u0010\u0006", "\n\u0004last"].map((payload, offset) => kcat({ payload, offset })).join("\n"));
+  await enter(page, ["\n\u0001a\u0010\u0005", "\n\u0001b\u0010\u0006", "\n\u0001c\u0010\u0007", "\n\u0001d\u0010\u0008", "\n\u0004last"].map((payload, offset) => kcat({ payload, offset })).join("\n"));
   await page.getByRole("row").filter({ hasText: "last" }).click();
   await settled(page);
   await edit(page);
@@ -185,12 +185,14 @@ test("a capture command names its file after the record, and says that the offse
   await expect(finding(page, "bytes-not-shown")).toContainText("Retention or compaction may have removed that offset");
 });
 
-test("the deepest value that is read can be written", async ({ page }) => {
-  await addSchema(page, "syntax = 'proto3'; import 'google/protobuf/struct.proto'; message A { google.protobuf.Struct a = 1; }");
+test("Protobuf is written up to the limit of depth, and refused past it", async ({ page }) => {
+  await addSchema(page, "syntax = 'proto3'; import 'google/protobuf/struct.proto'; message A { A a = 1; google.protobuf.Struct s = 2; }");
   await openDialog(page, "Encode");
   await part(page, "Value").getByLabel("Format").selectOption("Protobuf");
-  await value(page).fill(`${'{"a":'.repeat(500)}1${"}".repeat(500)}`);
-  await expect(bytes(page)).toContainText("0a 01 61");
+  await value(page).fill(`${'{"a":'.repeat(500)}null${"}".repeat(500)}`);
+  await expect(bytes(page)).toContainText(/^0a \w\w \w\w 0a/);
+  await value(page).fill(`${'{"s":'.repeat(500)}1${"}".repeat(500)}`);
+  await expect(part(page, "Value").getByRole("alert")).toContainText("nested deeper than the limit of 500");
 });
 
 test("the Schemas dialog says when a strict parser would reject a schema", async ({ page }) => {

@@ -1,9 +1,11 @@
 //! The records of `__consumer_offsets`, after the message definitions in Kafka's `group-coordinator` module.
 
-use super::layout::Type::{
+use super::layout::LayoutType::{
     Array, Bytes, Embedded, Int16, Int32, Int64, Millis, Protocol, State, Struct, Text, UInt16, Uuid,
 };
-use super::layout::{Field, GROUP, INT32S, PARTITION, RecordType, TEXTS, TOPIC, Type, Versions, field};
+use super::layout::{
+    GROUP, INT32S, LayoutField, LayoutType, PARTITION, RecordType, TEXTS, TOPIC, Versions, field,
+};
 
 /// Every record type through Kafka 4.4. Type 18 was never released.
 pub(super) const RECORD_TYPES: &[RecordType] = &[
@@ -32,40 +34,40 @@ pub(super) const RECORD_TYPES: &[RecordType] = &[
     modern(23, "StreamsGroupTopology", &[GROUP], &[&[EPOCH, field("subtopologies", Array(&SUBTOPOLOGY))]]),
 ];
 
-type Fields = &'static [Field];
+type Layout = &'static [LayoutField];
 
-const fn classic(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> RecordType {
+const fn classic(id: i16, name: &'static str, key: Layout, layouts: &'static [Layout]) -> RecordType {
     RecordType { name, id: Some(id), key, versions: Some(Versions { latest: 4, flexible_from: 4 }), layouts }
 }
 
-const fn modern(id: i16, name: &'static str, key: Fields, layouts: &'static [Fields]) -> RecordType {
+const fn modern(id: i16, name: &'static str, key: Layout, layouts: &'static [Layout]) -> RecordType {
     RecordType { name, id: Some(id), key, versions: Some(Versions { latest: 0, flexible_from: 0 }), layouts }
 }
 
 // Fields that several records share.
 
-const MEMBER_ID: Field = field("member_id", Text);
-const MEMBER: Fields = &[GROUP, MEMBER_ID];
-const EPOCH: Field = field("epoch", Int32);
-const MEMBER_EPOCH: Field = field("member_epoch", Int32);
-const PREVIOUS_EPOCH: Field = field("previous_member_epoch", Int32);
-const METADATA_HASH: Field = field("metadata_hash", Int64);
-const INSTANCE_ID: Field = field("instance_id", Text).nullable();
-const RACK_ID: Field = field("rack_id", Text).nullable();
-const CLIENT_ID: Field = field("client_id", Text);
-const CLIENT_HOST: Field = field("client_host", Text);
-const REBALANCE_TIMEOUT: Field = field("rebalance_timeout_ms", Int32);
-const SUBSCRIBED_TOPICS: Field = field("subscribed_topic_names", TEXTS);
-const TOPIC_ID: Field = field("topic_id", Uuid);
-const TOPIC_NAME: Field = field("topic_name", Text);
-const PARTITIONS: Field = field("partitions", INT32S);
-const ASSIGNMENT_EPOCHS: Field = field("assignment_epochs", INT32S).nullable().tagged(0);
-const TARGET_METADATA: Fields =
+const MEMBER_ID: LayoutField = field("member_id", Text);
+const MEMBER: Layout = &[GROUP, MEMBER_ID];
+const EPOCH: LayoutField = field("epoch", Int32);
+const MEMBER_EPOCH: LayoutField = field("member_epoch", Int32);
+const PREVIOUS_EPOCH: LayoutField = field("previous_member_epoch", Int32);
+const METADATA_HASH: LayoutField = field("metadata_hash", Int64);
+const INSTANCE_ID: LayoutField = field("instance_id", Text).nullable();
+const RACK_ID: LayoutField = field("rack_id", Text).nullable();
+const CLIENT_ID: LayoutField = field("client_id", Text);
+const CLIENT_HOST: LayoutField = field("client_host", Text);
+const REBALANCE_TIMEOUT: LayoutField = field("rebalance_timeout_ms", Int32);
+const SUBSCRIBED_TOPICS: LayoutField = field("subscribed_topic_names", TEXTS);
+const TOPIC_ID: LayoutField = field("topic_id", Uuid);
+const TOPIC_NAME: LayoutField = field("topic_name", Text);
+const PARTITIONS: LayoutField = field("partitions", INT32S);
+const ASSIGNMENT_EPOCHS: LayoutField = field("assignment_epochs", INT32S).nullable().tagged(0);
+const TARGET_METADATA: Layout =
     &[field("assignment_epoch", Int32), field("assignment_timestamp", Millis).tagged(0)];
 
 // Offset commits and classic groups.
 
-const OFFSET_COMMIT: Fields = &[
+const OFFSET_COMMIT: Layout = &[
     field("offset", Int64),
     field("leader_epoch", Int32).since(3),
     field("metadata", Text),
@@ -74,7 +76,7 @@ const OFFSET_COMMIT: Fields = &[
     TOPIC_ID.tagged(0),
 ];
 
-const GROUP_METADATA: Fields = &[
+const GROUP_METADATA: Layout = &[
     field("protocol_type", Protocol),
     field("generation", Int32),
     field("protocol", Text).nullable(),
@@ -83,7 +85,7 @@ const GROUP_METADATA: Fields = &[
     field("members", Array(&CLASSIC_MEMBER)),
 ];
 
-const CLASSIC_MEMBER: Type = Struct(&[
+const CLASSIC_MEMBER: LayoutType = Struct(&[
     MEMBER_ID,
     field("group_instance_id", Text).nullable().since(3),
     CLIENT_ID,
@@ -94,10 +96,10 @@ const CLASSIC_MEMBER: Type = Struct(&[
     field("assignment", Embedded(&[field("assigned_partitions", PARTITIONS_BY_NAME), USER_DATA])),
 ]);
 
-const USER_DATA: Field = field("user_data", Bytes).nullable();
-const PARTITIONS_BY_NAME: Type = Array(&Struct(&[TOPIC, PARTITIONS]));
+const USER_DATA: LayoutField = field("user_data", Bytes).nullable();
+const PARTITIONS_BY_NAME: LayoutType = Array(&Struct(&[TOPIC, PARTITIONS]));
 
-const SUBSCRIPTION: Fields = &[
+const SUBSCRIPTION: Layout = &[
     field("topics", TEXTS),
     USER_DATA,
     field("owned_partitions", PARTITIONS_BY_NAME).since(1),
@@ -107,15 +109,15 @@ const SUBSCRIPTION: Fields = &[
 
 // The consumer protocol, and share groups.
 
-const PARTITIONS_BY_ID: Type = Array(&Struct(&[TOPIC_ID, PARTITIONS, ASSIGNMENT_EPOCHS]));
-const TARGET_PARTITIONS: Fields = &[field("topic_partitions", PARTITIONS_BY_ID)];
-const ASSIGNED: Field = field("assigned_partitions", PARTITIONS_BY_ID);
-const MEMBER_STATE: Field = field(
+const PARTITIONS_BY_ID: LayoutType = Array(&Struct(&[TOPIC_ID, PARTITIONS, ASSIGNMENT_EPOCHS]));
+const TARGET_PARTITIONS: Layout = &[field("topic_partitions", PARTITIONS_BY_ID)];
+const ASSIGNED: LayoutField = field("assigned_partitions", PARTITIONS_BY_ID);
+const MEMBER_STATE: LayoutField = field(
     "state",
     State(&[(0, "STABLE"), (1, "UNREVOKED_PARTITIONS"), (2, "UNRELEASED_PARTITIONS"), (127, "UNKNOWN")]),
 );
 
-const PARTITION_METADATA: Fields = &[field(
+const PARTITION_METADATA: Layout = &[field(
     "topics",
     Array(&Struct(&[
         TOPIC_ID,
@@ -125,7 +127,7 @@ const PARTITION_METADATA: Fields = &[field(
     ])),
 )];
 
-const CONSUMER_MEMBER: Fields = &[
+const CONSUMER_MEMBER: Layout = &[
     INSTANCE_ID,
     RACK_ID,
     CLIENT_ID,
@@ -137,12 +139,12 @@ const CONSUMER_MEMBER: Fields = &[
     field("classic_member_metadata", CLASSIC_MEMBER_METADATA).nullable().tagged(0),
 ];
 
-const CLASSIC_MEMBER_METADATA: Type = Struct(&[
+const CLASSIC_MEMBER_METADATA: LayoutType = Struct(&[
     field("session_timeout_ms", Int32),
     field("supported_protocols", Array(&Struct(&[field("name", Text), field("metadata", Bytes)]))),
 ]);
 
-const CONSUMER_ASSIGNMENT: Fields = &[
+const CONSUMER_ASSIGNMENT: Layout = &[
     MEMBER_EPOCH,
     PREVIOUS_EPOCH,
     MEMBER_STATE,
@@ -150,25 +152,25 @@ const CONSUMER_ASSIGNMENT: Fields = &[
     field("partitions_pending_revocation", PARTITIONS_BY_ID),
 ];
 
-const MATCHES: Fields = &[field("topics", TEXTS), field("version", Int64), field("timestamp", Millis)];
+const MATCHES: Layout = &[field("topics", TEXTS), field("version", Int64), field("timestamp", Millis)];
 
-const SHARE_ASSIGNMENT: Fields = &[MEMBER_EPOCH, PREVIOUS_EPOCH, MEMBER_STATE, ASSIGNED];
-const SHARED_PARTITIONS: Type = Array(&Struct(&[TOPIC_ID, TOPIC_NAME, PARTITIONS]));
-const INITIALIZED: Field = field("initialized_topics", SHARED_PARTITIONS);
-const DELETING: Field = field("deleting_topics", Array(&Struct(&[TOPIC_ID, TOPIC_NAME])));
-const SHARE_STATE_LAYOUTS: &[Fields] =
+const SHARE_ASSIGNMENT: Layout = &[MEMBER_EPOCH, PREVIOUS_EPOCH, MEMBER_STATE, ASSIGNED];
+const SHARED_PARTITIONS: LayoutType = Array(&Struct(&[TOPIC_ID, TOPIC_NAME, PARTITIONS]));
+const INITIALIZED: LayoutField = field("initialized_topics", SHARED_PARTITIONS);
+const DELETING: LayoutField = field("deleting_topics", Array(&Struct(&[TOPIC_ID, TOPIC_NAME])));
+const SHARE_STATE_LAYOUTS: &[Layout] =
     &[&[field("initializing_topics", SHARED_PARTITIONS), INITIALIZED, DELETING], &[INITIALIZED, DELETING]];
 
 // Streams groups.
 
-const KEY_VALUES: Type = Array(&Struct(&[field("key", Text), field("value", Text)]));
-const SUBTOPOLOGY_ID: Field = field("subtopology_id", Text);
-const TASKS: Type = Array(&Struct(&[SUBTOPOLOGY_ID, PARTITIONS, ASSIGNMENT_EPOCHS]));
-const ACTIVE: Field = field("active_tasks", TASKS);
-const STANDBY: Field = field("standby_tasks", TASKS);
-const WARMUP: Field = field("warmup_tasks", TASKS);
+const KEY_VALUES: LayoutType = Array(&Struct(&[field("key", Text), field("value", Text)]));
+const SUBTOPOLOGY_ID: LayoutField = field("subtopology_id", Text);
+const TASKS: LayoutType = Array(&Struct(&[SUBTOPOLOGY_ID, PARTITIONS, ASSIGNMENT_EPOCHS]));
+const ACTIVE: LayoutField = field("active_tasks", TASKS);
+const STANDBY: LayoutField = field("standby_tasks", TASKS);
+const WARMUP: LayoutField = field("warmup_tasks", TASKS);
 
-const STREAMS_METADATA: Fields = &[
+const STREAMS_METADATA: Layout = &[
     EPOCH,
     METADATA_HASH,
     field("validated_topology_epoch", Int32).tagged(0),
@@ -177,7 +179,7 @@ const STREAMS_METADATA: Fields = &[
     field("failed_description_topology_epoch", Int32).tagged(3),
 ];
 
-const STREAMS_MEMBER: Fields = &[
+const STREAMS_MEMBER: Layout = &[
     INSTANCE_ID,
     RACK_ID,
     CLIENT_ID,
@@ -189,7 +191,7 @@ const STREAMS_MEMBER: Fields = &[
     field("client_tags", KEY_VALUES),
 ];
 
-const STREAMS_ASSIGNMENT: Fields = &[
+const STREAMS_ASSIGNMENT: Layout = &[
     MEMBER_EPOCH,
     PREVIOUS_EPOCH,
     field(
@@ -204,20 +206,20 @@ const STREAMS_ASSIGNMENT: Fields = &[
     field("warmup_tasks_pending_revocation", TASKS),
 ];
 
-const INTERNAL_TOPICS: Type = Array(&Struct(&[
+const INTERNAL_TOPICS: LayoutType = Array(&Struct(&[
     field("name", Text),
     field("partitions", Int32),
     field("replication_factor", Int16),
     field("topic_configs", KEY_VALUES),
 ]));
 
-const COPARTITION_GROUP: Type = Struct(&[
+const COPARTITION_GROUP: LayoutType = Struct(&[
     field("source_topics", Array(&Int16)),
     field("source_topic_regex", Array(&Int16)),
     field("repartition_source_topics", Array(&Int16)),
 ]);
 
-const SUBTOPOLOGY: Type = Struct(&[
+const SUBTOPOLOGY: LayoutType = Struct(&[
     SUBTOPOLOGY_ID,
     field("source_topics", TEXTS),
     field("source_topic_regex", TEXTS),

@@ -1,7 +1,7 @@
 //! Control records, after Kafka's `ControlRecordType`, `EndTxnMarker.json` and the messages of KRaft's quorum.
 
-use super::layout::Type::{Array, Int16, Int32, Millis, Struct, Text, UInt16, Uuid};
-use super::layout::{Field, RecordType, Versions, field};
+use super::layout::LayoutType::{Array, Int16, Int32, Millis, Struct, Text, UInt16, Uuid};
+use super::layout::{LayoutField, RecordType, Versions, field};
 use super::{begin, read_value, unreadable};
 use crate::decode::{Reader, Result, Sink};
 use crate::formats::format::{Evidence, Fit, Format, Payload};
@@ -67,7 +67,7 @@ const fn kind(
     name: &'static str,
     id: Option<i16>,
     versions: Versions,
-    layouts: &'static [&'static [Field]],
+    layouts: &'static [&'static [LayoutField]],
 ) -> RecordType {
     RecordType { name, id, key: &[], versions: Some(versions), layouts }
 }
@@ -83,15 +83,15 @@ const QUORUM: &[RecordType] = &[
     kind("VotersRecord", Some(6), FLEXIBLE, &[&[field("voters", Array(&Struct(VOTER_DETAILS)))]]),
 ];
 
-const LEADER_CHANGE: &[Field] = &[
+const LEADER_CHANGE: &[LayoutField] = &[
     field("leader_id", Int32),
     field("voters", Array(&Struct(VOTER))),
     field("granting_voters", Array(&Struct(VOTER))),
 ];
 
-const VOTER: &[Field] = &[field("voter_id", Int32), field("voter_directory_id", Uuid).since(1)];
+const VOTER: &[LayoutField] = &[field("voter_id", Int32), field("voter_directory_id", Uuid).since(1)];
 
-const VOTER_DETAILS: &[Field] = &[
+const VOTER_DETAILS: &[LayoutField] = &[
     field("voter_id", Int32),
     field("voter_directory_id", Uuid),
     field("endpoints", Array(&Struct(&[field("name", Text), field("host", Text), field("port", UInt16)]))),

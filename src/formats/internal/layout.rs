@@ -2,7 +2,7 @@
 
 /// How one value is stored.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Type {
+pub(super) enum LayoutType {
     Int16,
     UInt16,
     Int32,
@@ -19,16 +19,16 @@ pub(super) enum Type {
     Protocol,
     Bytes,
     /// Bytes that hold these fields, after a version of their own, in a group of consumers.
-    Embedded(&'static [Field]),
-    Array(&'static Type),
-    Struct(&'static [Field]),
+    Embedded(&'static [LayoutField]),
+    Array(&'static LayoutType),
+    Struct(&'static [LayoutField]),
 }
 
 /// One field of a struct.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Field {
+pub(super) struct LayoutField {
     pub name: &'static str,
-    pub stored_as: Type,
+    pub stored_as: LayoutType,
     pub first_version: i16,
     pub last_version: i16,
     pub is_nullable: bool,
@@ -37,11 +37,11 @@ pub(super) struct Field {
 }
 
 /// A field that every version has.
-pub(super) const fn field(name: &'static str, stored_as: Type) -> Field {
-    Field { name, stored_as, first_version: 0, last_version: i16::MAX, is_nullable: false, tag: None }
+pub(super) const fn field(name: &'static str, stored_as: LayoutType) -> LayoutField {
+    LayoutField { name, stored_as, first_version: 0, last_version: i16::MAX, is_nullable: false, tag: None }
 }
 
-impl Field {
+impl LayoutField {
     pub const fn since(self, first_version: i16) -> Self {
         Self { first_version, ..self }
     }
@@ -78,16 +78,16 @@ pub(super) struct RecordType {
     pub name: &'static str,
     /// The number that its key starts with, if it has one.
     pub id: Option<i16>,
-    pub key: &'static [Field],
+    pub key: &'static [LayoutField],
     /// `None` if the value does not start with a version.
     pub versions: Option<Versions>,
     /// The value's fields. Some changed without a new version: then the newest layout comes first.
-    pub layouts: &'static [&'static [Field]],
+    pub layouts: &'static [&'static [LayoutField]],
 }
 
-pub(super) const INT32S: Type = Type::Array(&Type::Int32);
-pub(super) const TEXTS: Type = Type::Array(&Type::Text);
+pub(super) const INT32S: LayoutType = LayoutType::Array(&LayoutType::Int32);
+pub(super) const TEXTS: LayoutType = LayoutType::Array(&LayoutType::Text);
 
-pub(super) const GROUP: Field = field("group", Type::Owner);
-pub(super) const TOPIC: Field = field("topic", Type::Text);
-pub(super) const PARTITION: Field = field("partition", Type::Int32);
+pub(super) const GROUP: LayoutField = field("group", LayoutType::Owner);
+pub(super) const TOPIC: LayoutField = field("topic", LayoutType::Text);
+pub(super) const PARTITION: LayoutField = field("partition", LayoutType::Int32);

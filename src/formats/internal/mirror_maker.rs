@@ -1,11 +1,11 @@
 //! MirrorMaker 2's records, after its `Heartbeat`, `Checkpoint` and `OffsetSync` classes.
 
-use super::layout::Type::{Int64, Millis, Text};
-use super::layout::{Field, PARTITION, RecordType, TOPIC, Versions, field};
+use super::layout::LayoutType::{Int64, Millis, Text};
+use super::layout::{LayoutField, PARTITION, RecordType, TOPIC, Versions, field};
 
 const ONE_VERSION: Option<Versions> = Some(Versions { latest: 0, flexible_from: i16::MAX });
-const UPSTREAM: Field = field("upstream_offset", Int64);
-const DOWNSTREAM: Field = field("downstream_offset", Int64);
+const UPSTREAM: LayoutField = field("upstream_offset", Int64);
+const DOWNSTREAM: LayoutField = field("downstream_offset", Int64);
 
 pub(super) const RECORD_TYPES: &[RecordType] = &[
     RecordType {

@@ -12,7 +12,7 @@ mod transaction_state;
 mod walker;
 
 pub use control::ControlRecord;
-use layout::{Field, RecordType};
+use layout::{LayoutField, RecordType};
 use walker::LayoutWalker;
 
 use super::format::{Evidence, Fit, Format, Payload};
@@ -230,7 +230,7 @@ fn read_value(kind: &RecordType, value: &[u8], sink: &mut Sink) -> Result<usize>
     read_layout(kind, kind.layouts[0], value, sink)
 }
 
-fn read_layout(kind: &RecordType, layout: &[Field], value: &[u8], sink: &mut Sink) -> Result<usize> {
+fn read_layout(kind: &RecordType, layout: &[LayoutField], value: &[u8], sink: &mut Sink) -> Result<usize> {
     let mut reader = Reader::new(value);
     let version = if kind.versions.is_some() { reader.i16()? } else { 0 };
     begin(kind, sink)?;

@@ -1,6 +1,6 @@
 //! Tells internal records from other bytes when no topic name does.
 
-use super::layout::{RecordType, Type};
+use super::layout::{LayoutType, RecordType};
 use crate::decode::is_printable;
 use crate::formats::numbers::USUAL_MILLIS;
 
@@ -15,7 +15,7 @@ pub(super) fn is_key(kind: &RecordType, bytes: &[u8]) -> bool {
     let fields = kind.id.map_or(Some(bytes), |id| bytes.strip_prefix(&id.to_be_bytes()));
     let rest = fields.and_then(|fields| {
         kind.key.iter().try_fold(fields, |rest, field| match field.stored_as {
-            Type::Int32 => {
+            LayoutType::Int32 => {
                 let (partition, rest) = rest.split_first_chunk()?;
                 (u32::from_be_bytes(*partition) < MAX_PARTITIONS).then_some(rest)
             }

@@ -1,7 +1,7 @@
 //! The record of `__transaction_state`, after Kafka's `TransactionLogKey.json` and `TransactionLogValue.json`.
 
-use super::layout::Type::{Array, Int16, Int32, Int64, Millis, Owner, State, Struct};
-use super::layout::{Field, INT32S, RecordType, TOPIC, Type, Versions, field};
+use super::layout::LayoutType::{Array, Int16, Int32, Int64, Millis, Owner, State, Struct};
+use super::layout::{INT32S, LayoutField, LayoutType, RecordType, TOPIC, Versions, field};
 
 pub(super) const RECORD_TYPES: &[RecordType] = &[RecordType {
     name: "TransactionLog",
@@ -11,7 +11,7 @@ pub(super) const RECORD_TYPES: &[RecordType] = &[RecordType {
     layouts: &[VALUE],
 }];
 
-const STATUS: Type = State(&[
+const STATUS: LayoutType = State(&[
     (0, "Empty"),
     (1, "Ongoing"),
     (2, "PrepareCommit"),
@@ -22,7 +22,7 @@ const STATUS: Type = State(&[
     (7, "PrepareEpochFence"),
 ]);
 
-const VALUE: &[Field] = &[
+const VALUE: &[LayoutField] = &[
     field("producer_id", Int64),
     field("producer_epoch", Int16),
     field("transaction_timeout_ms", Int32),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 
 use super::findings;
-use super::layout::{Field, Type};
+use super::layout::{LayoutField, LayoutType};
 use crate::decode::values::millis_as_text;
 use crate::decode::{Error, Reader, Result, Sink, plural};
 use crate::kafka::partitioner::{COORDINATOR_PARTITIONS, coordinator};
@@ -29,13 +29,13 @@ impl<'a, 's> LayoutWalker<'a, 's> {
     }
 
     /// Fills and ends the object that is open, and gives the position after it.
-    pub fn finish(mut self, fields: &[Field]) -> Result<usize> {
+    pub fn finish(mut self, fields: &[LayoutField]) -> Result<usize> {
         self.fields(fields)?;
         self.sink.end();
         Ok(self.reader.position())
     }
 
-    fn fields(&mut self, fields: &[Field]) -> Result<()> {
+    fn fields(&mut self, fields: &[LayoutField]) -> Result<()> {
         let version = self.version;
         for field in fields.iter().filter(|field| field.tag.is_none() && field.is_in(version)) {
             self.sink.key(field.name);
@@ -44,7 +44,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         if self.is_flexible { self.tagged_fields(fields) } else { Ok(()) }
     }
 
-    fn tagged_fields(&mut self, fields: &[Field]) -> Result<()> {
+    fn tagged_fields(&mut self, fields: &[LayoutField]) -> Result<()> {
         let (count, bytes) = self.spanned(Reader::uvarint)?;
         self.sink.mark(Role::Length, bytes, || plural(count, "tagged field"));
         self.sink.settle_marks();
@@ -66,7 +66,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         Ok(())
     }
 
-    fn tagged_field(&mut self, field: &Field, content: Reader<'a>) -> Result<()> {
+    fn tagged_field(&mut self, field: &LayoutField, content: Reader<'a>) -> Result<()> {
         let outer = std::mem::replace(&mut self.reader, content);
         self.sink.key(field.name);
         self.value(field.stored_as, field.is_nullable, true)?;
@@ -84,19 +84,19 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         self.sink.report(findings::unknown_field(name, content.rest()), unread(content));
     }
 
-    fn value(&mut self, stored_as: Type, is_nullable: bool, is_tagged: bool) -> Result<()> {
+    fn value(&mut self, stored_as: LayoutType, is_nullable: bool, is_tagged: bool) -> Result<()> {
         match stored_as {
-            Type::Int16 => self.number("int16", |reader| reader.i16().map(i64::from)),
-            Type::UInt16 => {
+            LayoutType::Int16 => self.number("int16", |reader| reader.i16().map(i64::from)),
+            LayoutType::UInt16 => {
                 self.number("uint16", |reader| reader.i16().map(|raw| raw.cast_unsigned().into()))
             }
-            Type::Int32 => self.number("int32", |reader| reader.i32().map(i64::from)),
-            Type::Int64 => self.number("int64", Reader::i64),
-            Type::Millis => self.millis(),
-            Type::State(names) => self.state(names),
-            Type::Uuid => self.uuid(),
-            Type::Struct(fields) if is_nullable => self.nullable_struct(fields, is_tagged),
-            Type::Struct(fields) => self.object(fields),
+            LayoutType::Int32 => self.number("int32", |reader| reader.i32().map(i64::from)),
+            LayoutType::Int64 => self.number("int64", Reader::i64),
+            LayoutType::Millis => self.millis(),
+            LayoutType::State(names) => self.state(names),
+            LayoutType::Uuid => self.uuid(),
+            LayoutType::Struct(fields) if is_nullable => self.nullable_struct(fields, is_tagged),
+            LayoutType::Struct(fields) => self.object(fields),
             _ => self.with_length(stored_as, is_nullable),
         }
     }
@@ -140,7 +140,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         Ok(())
     }
 
-    fn nullable_struct(&mut self, fields: &[Field], is_tagged: bool) -> Result<()> {
+    fn nullable_struct(&mut self, fields: &[LayoutField], is_tagged: bool) -> Result<()> {
         let (marker, bytes) = self.spanned(Reader::u8)?;
         if marker.cast_signed() < 0 || (is_tagged && marker == 0) {
             self.sink.null(bytes);
@@ -150,7 +150,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         self.object(fields)
     }
 
-    fn object(&mut self, fields: &[Field]) -> Result<()> {
+    fn object(&mut self, fields: &[LayoutField]) -> Result<()> {
         self.sink.begin_object()?;
         self.fields(fields)?;
         self.sink.end();
@@ -158,8 +158,8 @@ impl<'a, 's> LayoutWalker<'a, 's> {
     }
 
     /// Reads a string, bytes or an array, any of which a length of -1 makes null.
-    fn with_length(&mut self, stored_as: Type, is_nullable: bool) -> Result<()> {
-        let is_text = matches!(stored_as, Type::Text | Type::Owner | Type::Protocol);
+    fn with_length(&mut self, stored_as: LayoutType, is_nullable: bool) -> Result<()> {
+        let is_text = matches!(stored_as, LayoutType::Text | LayoutType::Owner | LayoutType::Protocol);
         let (length, bytes) = self.spanned(match (self.is_flexible, is_text) {
             (true, _) => |reader| reader.uvarint().map(|stored| stored.min(i64::MAX as u64) as i64 - 1),
             (false, true) => |reader| reader.i16().map(i64::from),
@@ -175,18 +175,18 @@ impl<'a, 's> LayoutWalker<'a, 's> {
             self.sink.null(bytes);
             return Ok(());
         };
-        let noun = if matches!(stored_as, Type::Array(_)) { "item" } else { "byte" };
+        let noun = if matches!(stored_as, LayoutType::Array(_)) { "item" } else { "byte" };
         let stored = if self.is_flexible { ", stored as one more" } else { "" };
         self.sink.mark(Role::Length, bytes, || format!("{}{stored}", plural(length, noun)));
         match stored_as {
-            Type::Array(item) => self.array(*item, length),
-            Type::Embedded(fields) if self.has_consumers && length > 0 => self.embedded(fields, length),
+            LayoutType::Array(item) => self.array(*item, length),
+            LayoutType::Embedded(fields) if self.has_consumers && length > 0 => self.embedded(fields, length),
             _ if is_text => self.text(stored_as, length),
             _ => self.reader.split(length).map(|content| self.hex(content)),
         }
     }
 
-    fn array(&mut self, item: Type, count: u64) -> Result<()> {
+    fn array(&mut self, item: LayoutType, count: u64) -> Result<()> {
         self.sink.begin_array()?;
         // Every item takes at least a byte, so a false count soon fails.
         for _ in 0..count {
@@ -196,13 +196,13 @@ impl<'a, 's> LayoutWalker<'a, 's> {
         Ok(())
     }
 
-    fn text(&mut self, stored_as: Type, length: u64) -> Result<()> {
+    fn text(&mut self, stored_as: LayoutType, length: u64) -> Result<()> {
         let bytes = self.reader.skip(length)?;
         let text = &self.reader.bytes()[bytes.clone()];
         self.sink.utf8(self.reader.bytes(), bytes)?;
-        self.has_consumers |= matches!(stored_as, Type::Protocol) && text == b"consumer";
+        self.has_consumers |= matches!(stored_as, LayoutType::Protocol) && text == b"consumer";
         self.sink.describe("string", || match stored_as {
-            Type::Owner => {
+            LayoutType::Owner => {
                 let partition = coordinator(&String::from_utf8_lossy(text), COORDINATOR_PARTITIONS);
                 format!("hashes to partition {partition} of the default {COORDINATOR_PARTITIONS}")
             }
@@ -217,7 +217,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
     }
 
     /// The broker stores these bytes unread, so a client's mistake in them must not spoil the record.
-    fn embedded(&mut self, fields: &[Field], length: u64) -> Result<()> {
+    fn embedded(&mut self, fields: &[LayoutField], length: u64) -> Result<()> {
         let content = self.reader.split(length)?;
         let before = self.sink.checkpoint();
         if let Err(error) = read_embedded(fields, content, self.sink) {
@@ -229,7 +229,7 @@ impl<'a, 's> LayoutWalker<'a, 's> {
     }
 }
 
-fn read_embedded(fields: &[Field], mut reader: Reader, sink: &mut Sink) -> Result<()> {
+fn read_embedded(fields: &[LayoutField], mut reader: Reader, sink: &mut Sink) -> Result<()> {
     let start = reader.position();
     let version = reader.i16()?;
     sink.begin_object()?;

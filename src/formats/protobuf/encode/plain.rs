@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::descriptor::{Descriptors, field_name};
+use crate::decode::limits::MAX_DEPTH;
 use crate::decode::values::TimeUnit;
 use crate::formats::encoding::scalars::{self, Decimal, NANOS_A_SECOND, signed, unsigned};
 use crate::formats::encoding::{EncodeError, EncodeResult, JsonValue};
@@ -18,12 +19,14 @@ use crate::schema::protobuf::{
 
 /// The bytes of one message.
 pub fn encode(file: &File, id: MessageId, json: &JsonValue, checks_required: bool) -> EncodeResult<Vec<u8>> {
-    MessageWriter { file, checks_required, descriptors: Descriptors::default() }.message(id, json)
+    MessageWriter { file, checks_required, depth: 0, descriptors: Descriptors::default() }.message(id, json)
 }
 
 struct MessageWriter<'a> {
     file: &'a File,
     checks_required: bool,
+    /// Each level of a `Struct` is two messages and a map's entry, so the JSON's own limit does not protect the stack.
+    depth: usize,
     descriptors: Descriptors,
 }
 
@@ -112,7 +115,7 @@ impl MessageWriter<'_> {
         let value = match (field.cardinality, field.kind) {
             (Cardinality::Map, FieldType::Message(entry)) => {
                 json.each_member(&mut |key, value| {
-                    self.entry(entry, key, value).map(|entry| items.push(entry))
+                    self.nested(|writer| writer.entry(entry, key, value)).map(|entry| items.push(entry))
                 })?;
                 items.into()
             }
@@ -132,18 +135,31 @@ impl MessageWriter<'_> {
             Ok(flag) if entry.fields[0].kind == FieldType::Scalar(Scalar::Bool) => JsonValue::Bool(flag),
             _ => JsonValue::String(key.to_owned()),
         };
-        let pair = entry.fields.iter().zip([&key, value]);
-        let plain = pair
-            .map(|(field, json)| Ok((field_name(field), self.value(field, json)?)))
-            .collect::<EncodeResult<_>>()?;
-        self.descriptors.encode(id, entry, plain).map(base64)
+        let mut plain = Map::new();
+        for (field, json) in entry.fields.iter().zip([&key, value]) {
+            plain.insert(field_name(field), self.value(field, json)?);
+        }
+        self.descriptors.encode(id, entry, plain.into()).map(base64)
+    }
+
+    /// Goes one message deeper.
+    fn nested(&mut self, write: impl FnOnce(&mut Self) -> EncodeResult<Value>) -> EncodeResult<Value> {
+        if self.depth >= MAX_DEPTH {
+            return Err(EncodeError::too_deep());
+        }
+        self.depth += 1;
+        let written = write(self);
+        self.depth -= 1;
+        written
     }
 
     fn value(&mut self, field: &Field, json: &JsonValue) -> EncodeResult<Value> {
         match field.kind {
             FieldType::Scalar(kind) => scalar(kind, field, json),
             FieldType::Enum(id) => enum_number(&self.file.pool.enums[id], json),
-            FieldType::Message(id) | FieldType::Group(id) => self.message(id, json).map(base64),
+            FieldType::Message(id) | FieldType::Group(id) => {
+                self.nested(|writer| writer.message(id, json).map(base64))
+            }
             FieldType::Missing => {
                 Err(EncodeError::new(format!("no loaded file defines the type `{}`", field.label)))
             }
