@@ -21,8 +21,8 @@ pub const MAX_JAVA_VALUES: usize = 1_000_000;
 /// The keys of open JSON objects that are checked for duplicates, and the named columns of a CSV value.
 pub const MAX_COMPARED_KEYS: usize = 1_000_000;
 
-/// The JSON text of one key or value. Its buffer grows by doubling, and so stays under 512 MiB.
-pub const MAX_OUTPUT_BYTES: usize = 200 << 20;
+/// The JSON text of one key or value. Its buffer grows by doubling, and the page holds several of them.
+pub const MAX_OUTPUT_BYTES: usize = if cfg!(target_family = "wasm") { 120 << 20 } else { 200 << 20 };
 
 /// Records in one input. The index keeps 24 bytes of each, and a browser gives it 4 GiB at most.
 pub const MAX_RECORDS: usize = if cfg!(target_family = "wasm") { 100_000_000 } else { 4_000_000_000 };

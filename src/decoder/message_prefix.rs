@@ -187,7 +187,7 @@ impl Prefix {
                 format!(
                     "The message indexes lead to `{message}` only if the entry types of maps are counted, as the Python client does."
                 ),
-                "Java's deserializer counts them only if the registered text declares them as messages. Declare nested messages before map fields.",
+                "If the schema is registered as it is loaded here, a Java consumer fails on this record or reads another message. Declare nested messages before map fields.",
             ),
             (Style::IndexesWithoutMapEntries, Some(message)) => (
                 format!(

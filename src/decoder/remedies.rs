@@ -28,6 +28,12 @@ impl<'a> PartDecoder<'a> {
         let advice = match attempt.schema {
             _ if error.is_limit() => "What decoded before that is shown.".to_owned(),
             Some(_) if schema_fault.is_some() => String::new(),
+            Some(schema) if attempt.prefix.is_some_and(|prefix| prefix.message.is_none()) => {
+                format!(
+                    "It was written with another version of {}, or with another schema.",
+                    schema.summary.label
+                )
+            }
             Some(schema) => {
                 format!("The message is cut short, or it was not written with {}.", schema.summary.label)
             }

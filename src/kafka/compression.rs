@@ -56,7 +56,7 @@ impl Codec {
 
 /// Why bytes did not decompress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum DecompressFault {
     CutShort,
     Corrupt,
     /// The result would pass [`MAX_DECOMPRESSED_BYTES`].
@@ -67,16 +67,18 @@ pub enum Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DecompressError {
     pub codec: Codec,
-    pub fault: Fault,
+    pub fault: DecompressFault,
 }
 
 impl fmt::Display for DecompressError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the {} data ", self.codec)?;
         match self.fault {
-            Fault::CutShort => f.write_str("is cut short"),
-            Fault::Corrupt => f.write_str("is damaged"),
-            Fault::TooLarge => write!(f, "expands past the limit of {} MiB", MAX_DECOMPRESSED_BYTES >> 20),
+            DecompressFault::CutShort => f.write_str("is cut short"),
+            DecompressFault::Corrupt => f.write_str("is damaged"),
+            DecompressFault::TooLarge => {
+                write!(f, "expands past the limit of {} MiB", MAX_DECOMPRESSED_BYTES >> 20)
+            }
         }
     }
 }
@@ -87,7 +89,7 @@ impl DecompressError {
     /// As the failure of decoding the compressed `bytes`.
     pub fn at(self, bytes: Range<usize>) -> Error {
         match self.fault {
-            Fault::TooLarge => Error::limit(bytes, self.to_string()),
+            DecompressFault::TooLarge => Error::limit(bytes, self.to_string()),
             _ => Error::new(bytes, self.to_string()),
         }
     }
@@ -169,23 +171,23 @@ pub fn compress(codec: Codec, bytes: &[u8]) -> Vec<u8> {
     written().expect("writing to memory does not fail")
 }
 
-fn within_limit(size: usize) -> Result<(), Fault> {
-    if size > MAX_DECOMPRESSED_BYTES { Err(Fault::TooLarge) } else { Ok(()) }
+fn within_limit(size: usize) -> Result<(), DecompressFault> {
+    if size > MAX_DECOMPRESSED_BYTES { Err(DecompressFault::TooLarge) } else { Ok(()) }
 }
 
-fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], Fault> {
-    bytes.split_off(..count).ok_or(Fault::CutShort)
+fn take<'a>(bytes: &mut &'a [u8], count: usize) -> Result<&'a [u8], DecompressFault> {
+    bytes.split_off(..count).ok_or(DecompressFault::CutShort)
 }
 
-fn take_array<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Fault> {
-    take(bytes, N)?.try_into().map_err(|_| Fault::CutShort)
+fn take_array<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], DecompressFault> {
+    take(bytes, N)?.try_into().map_err(|_| DecompressFault::CutShort)
 }
 
-fn drain(reader: &mut dyn Read, out: &mut Vec<u8>) -> Result<(), Fault> {
+fn drain(reader: &mut dyn Read, out: &mut Vec<u8>) -> Result<(), DecompressFault> {
     match reader.take(MAX_DECOMPRESSED_BYTES as u64 + 1).read_to_end(out) {
         Ok(_) => within_limit(out.len()),
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(Fault::CutShort),
-        Err(_) => Err(Fault::Corrupt),
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Err(DecompressFault::CutShort),
+        Err(_) => Err(DecompressFault::Corrupt),
     }
 }
 
@@ -195,7 +197,7 @@ fn inflate<'a>(
     zlib: bool,
     mut bytes: &'a [u8],
     out: &mut Vec<u8>,
-) -> Result<&'a [u8], Fault> {
+) -> Result<&'a [u8], DecompressFault> {
     let inflater = state.inflater.get_or_insert_with(|| Decompress::new(zlib));
     inflater.reset(zlib);
     loop {
@@ -203,15 +205,16 @@ fn inflate<'a>(
             out.reserve_exact(out.len().max(16 << 10).min(MAX_DECOMPRESSED_BYTES + 1024 - out.len()));
         }
         let (read, written) = (inflater.total_in(), out.len());
-        let status =
-            inflater.decompress_vec(bytes, out, FlushDecompress::None).map_err(|_| Fault::Corrupt)?;
+        let status = inflater
+            .decompress_vec(bytes, out, FlushDecompress::None)
+            .map_err(|_| DecompressFault::Corrupt)?;
         let used = take(&mut bytes, (inflater.total_in() - read) as usize)?;
         within_limit(out.len())?;
         if status == Status::StreamEnd {
             return Ok(bytes);
         }
         if used.is_empty() && out.len() == written {
-            return Err(Fault::CutShort);
+            return Err(DecompressFault::CutShort);
         }
     }
 }
@@ -220,8 +223,8 @@ fn inflate<'a>(
 fn each_stream<'a>(
     codec: Codec,
     mut bytes: &'a [u8],
-    mut read: impl FnMut(&mut &'a [u8]) -> Result<(), Fault>,
-) -> Result<&'a [u8], Fault> {
+    mut read: impl FnMut(&mut &'a [u8]) -> Result<(), DecompressFault>,
+) -> Result<&'a [u8], DecompressFault> {
     loop {
         read(&mut bytes)?;
         if Codec::from_signature(bytes) != Some(codec) {
@@ -230,7 +233,7 @@ fn each_stream<'a>(
     }
 }
 
-fn gunzip(state: &mut Decompressors, bytes: &mut &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
+fn gunzip(state: &mut Decompressors, bytes: &mut &[u8], out: &mut Vec<u8>) -> Result<(), DecompressFault> {
     // Kafka's clients write the bare ten-byte header. The library's reader takes any other,
     // but builds a new inflater each time.
     let [0x1f, 0x8b, 0x08, 0, _, _, _, _, _, _, body @ ..] = *bytes else {
@@ -240,10 +243,10 @@ fn gunzip(state: &mut Decompressors, bytes: &mut &[u8], out: &mut Vec<u8>) -> Re
     *bytes = inflate(state, false, body, out)?;
     let checksum = u32::from_le_bytes(take_array(bytes)?);
     take(bytes, 4)?;
-    if checksum == super::checksum::crc32(&out[start..]) { Ok(()) } else { Err(Fault::Corrupt) }
+    if checksum == super::checksum::crc32(&out[start..]) { Ok(()) } else { Err(DecompressFault::Corrupt) }
 }
 
-fn unsnap<'a>(mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
+fn unsnap<'a>(mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], DecompressFault> {
     if !bytes.starts_with(XERIAL_MAGIC) {
         return unsnap_block(bytes, out).map(|()| &[][..]);
     }
@@ -259,28 +262,32 @@ fn unsnap<'a>(mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault>
     Ok(bytes)
 }
 
-fn unsnap_block(block: &[u8], out: &mut Vec<u8>) -> Result<(), Fault> {
-    let size = snap::raw::decompress_len(block).map_err(|_| Fault::Corrupt)?;
+fn unsnap_block(block: &[u8], out: &mut Vec<u8>) -> Result<(), DecompressFault> {
+    let size = snap::raw::decompress_len(block).map_err(|_| DecompressFault::Corrupt)?;
     // Snappy's longest copy makes 64 bytes of 3, so a larger claim is not worth allocating for.
     if size / 22 > block.len() {
-        return Err(Fault::Corrupt);
+        return Err(DecompressFault::Corrupt);
     }
     let start = out.len();
     within_limit(start.saturating_add(size))?;
     out.resize(start + size, 0);
     snap::raw::Decoder::new().decompress(block, &mut out[start..]).map(drop).map_err(|_| {
         out.truncate(start);
-        Fault::Corrupt
+        DecompressFault::Corrupt
     })
 }
 
 /// Walks the frames itself, because Kafka's oldest format computes the frame header's checksum
 /// wrongly and the library's frame reader refuses it.
-fn unlz4<'a>(scratch: &mut Vec<u8>, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
+fn unlz4<'a>(
+    scratch: &mut Vec<u8>,
+    mut bytes: &'a [u8],
+    out: &mut Vec<u8>,
+) -> Result<&'a [u8], DecompressFault> {
     loop {
         let (magic, [flags, sizes]) = (take_array(&mut bytes)?, take_array(&mut bytes)?);
         if magic != LZ4_MAGIC || flags >> 6 != 1 {
-            return Err(Fault::Corrupt);
+            return Err(DecompressFault::Corrupt);
         }
         let optional = |flag: u8, size: usize| if flags & flag == 0 { 0 } else { size };
         let (content_size, dictionary_id) = (optional(0x08, 8), optional(0x01, 4));
@@ -298,7 +305,7 @@ fn unlz4<'a>(scratch: &mut Vec<u8>, mut bytes: &'a [u8], out: &mut Vec<u8>) -> R
                     [] => lz4_flex::block::decompress_into(block, scratch),
                     history => lz4_flex::block::decompress_into_with_dict(block, scratch, history),
                 };
-                block = &scratch[..size.map_err(|_| Fault::Corrupt)?];
+                block = &scratch[..size.map_err(|_| DecompressFault::Corrupt)?];
             }
             within_limit(out.len() + block.len())?;
             out.extend_from_slice(block);
@@ -311,10 +318,15 @@ fn unlz4<'a>(scratch: &mut Vec<u8>, mut bytes: &'a [u8], out: &mut Vec<u8>) -> R
     }
 }
 
-fn unzstd<'a>(state: &mut Decompressors, mut bytes: &'a [u8], out: &mut Vec<u8>) -> Result<&'a [u8], Fault> {
+fn unzstd<'a>(
+    state: &mut Decompressors,
+    mut bytes: &'a [u8],
+    out: &mut Vec<u8>,
+) -> Result<&'a [u8], DecompressFault> {
     require_full_engine();
     let decoder = state.zstd.get_or_insert_with(FrameDecoder::new);
-    let fault = |rest: &[u8]| if rest.is_empty() { Fault::CutShort } else { Fault::Corrupt };
+    let fault =
+        |rest: &[u8]| if rest.is_empty() { DecompressFault::CutShort } else { DecompressFault::Corrupt };
     loop {
         match decoder.reset(&mut bytes) {
             Ok(()) => {
@@ -324,13 +336,13 @@ fn unzstd<'a>(state: &mut Decompressors, mut bytes: &'a [u8], out: &mut Vec<u8>)
                 while !finished {
                     let step = decoder.decode_blocks(&mut bytes, BlockDecodingStrategy::UptoBytes(1 << 20));
                     finished = step.map_err(|_| fault(bytes))?;
-                    decoder.collect_to_writer(&mut *out).map_err(|_| Fault::Corrupt)?;
+                    decoder.collect_to_writer(&mut *out).map_err(|_| DecompressFault::Corrupt)?;
                     within_limit(out.len().max(start + (mebibytes << 20)))?;
                     mebibytes += 1;
                 }
                 let stated = decoder.get_checksum_from_data();
                 if stated.is_some() && stated != decoder.get_calculated_checksum() {
-                    return Err(Fault::Corrupt);
+                    return Err(DecompressFault::Corrupt);
                 }
             }
             Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
@@ -338,7 +350,7 @@ fn unzstd<'a>(state: &mut Decompressors, mut bytes: &'a [u8], out: &mut Vec<u8>)
             })) => {
                 take(&mut bytes, length as usize)?;
             }
-            Err(FrameDecoderError::WindowSizeTooBig { .. }) => return Err(Fault::TooLarge),
+            Err(FrameDecoderError::WindowSizeTooBig { .. }) => return Err(DecompressFault::TooLarge),
             Err(_) => return Err(fault(bytes)),
         }
         let is_skippable = matches!(bytes, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);

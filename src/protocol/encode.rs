@@ -101,6 +101,8 @@ pub enum UnknownPart {
     Absent,
     /// The tool prints null and this text alike.
     NullOr(String),
+    /// The input holds only some of its bytes, or changed ones, as this sentence says.
+    Damaged(String),
 }
 
 /// A key or a value being written.

@@ -45,6 +45,17 @@ for (const [name, input] of Object.entries(WITHOUT_VALUE)) {
   });
 }
 
+test("a value that its tool cut off gives no command until it is accepted", async ({ page }) => {
+  await enter(page, "<Buffer 68 65 6c 6c 6f 20 77 6f 72 6c 64 ... 120 more bytes>");
+  await edit(page);
+  await page.getByLabel("Key to encode").fill("k");
+  await replace(page, "world", "Kafka");
+  await expect(part(page, "Value")).toContainText("The input is cut short");
+  await expect(command(page)).toHaveCount(0);
+  await page.getByRole("button", { name: "Use it as it is" }).click();
+  await expect(command(page)).toContainText("k<key>hello Kafka");
+});
+
 test("a key that the input does not tell is asked for", async ({ page }) => {
   await enter(page, '{"id": 1}');
   await edit(page);

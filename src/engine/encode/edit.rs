@@ -11,7 +11,7 @@ use crate::kafka::record::{Part, Record};
 use crate::protocol::encode::{
     Draft, FramingChoice, OriginalPart, OriginalPlace, PartDraft, PartText, UnknownPart,
 };
-use crate::protocol::{Code, Place, Role, Side};
+use crate::protocol::{Code, Place, Role, Severity, Side};
 use crate::schema::{Schema, SchemaId};
 use crate::sources::text::header_text;
 
@@ -25,6 +25,16 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
         headers => header_text::as_lines(headers).unwrap_or_else(|| header_text::as_json(headers)),
     };
     let unknown = |unknown| PartDraft { unknown: Some(unknown), ..PartText::string("").into() };
+    // A record of a cut batch or file is whole, or else it would not have been read.
+    let is_printed = record.batch.is_none() && record.value_schema.is_none();
+    let damage = |side| {
+        shown.findings.iter().find(|finding| {
+            let about = if let Some(Place::Part(side, _)) = finding.place { side } else { Side::Value };
+            let is_lossy =
+                finding.code == Code::Utf8Damage || finding.code == Code::InputTruncated && is_printed;
+            is_lossy && finding.severity == Severity::Error && about == side
+        })
+    };
     let part = |side, shown: Option<&PartExplanation>| match (record.part(side), shown) {
         (Part::Null, _) => PartDraft::default(),
         (Part::NullOr(text), _) => unknown(UnknownPart::NullOr((*text).to_owned())),
@@ -32,7 +42,8 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
             let charset = decoder.options().charset.as_deref();
             let original =
                 PartOpener { encoder: &encoder, record, side, shown, charset }.open(bytes, &headers);
-            PartDraft { input: original.input.clone(), original: Some(original), unknown: None }
+            let unknown = damage(side).map(|finding| UnknownPart::Damaged(finding.problem.clone()));
+            PartDraft { input: original.input.clone(), original: Some(original), unknown }
         }
         (Part::Absent | Part::Bytes(_), _) => unknown(UnknownPart::Absent),
     };
@@ -44,12 +55,11 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
         partition,
         key: record.key.bytes().map(|key| key.to_vec().into()),
     });
-    let is_damage =
-        |code| matches!(code, Code::InputTruncated | Code::Utf8Damage | Code::CrcMismatch | Code::Masked);
-    let damage = shown
+    let is_change = |code| matches!(code, Code::CrcMismatch | Code::Masked);
+    let changes = shown
         .findings
         .iter()
-        .filter(|finding| is_damage(finding.code))
+        .filter(|finding| is_change(finding.code))
         .map(|finding| finding.problem.clone());
     let no_headers = record
         .headers
@@ -60,7 +70,7 @@ pub fn draft_of(record: &Record, decoder: &mut Decoder) -> Draft {
     let topic = topic.filter(|_| !is_masked);
     let no_topic = is_masked
         .then(|| "So its topic is left out. Put the real values back before you send it.".to_owned());
-    let caveats = damage.chain(no_topic).chain(no_headers).collect();
+    let caveats = changes.chain(no_topic).chain(no_headers).collect();
     Draft { key, value, headers, topic: topic.unwrap_or_default(), partition: None, place, caveats }
 }
 

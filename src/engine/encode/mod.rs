@@ -19,7 +19,8 @@ use crate::formats::{Encode, Format, Payload, built_in};
 use crate::kafka::layers::Envelope;
 use crate::kafka::record::{Header, Record};
 use crate::protocol::encode::{
-    Draft, Encoded, EncodedPart, FramingChoice, OriginalPart, PartDraft, PartText, WritableFormat,
+    Draft, Encoded, EncodedPart, FramingChoice, OriginalPart, PartDraft, PartText, UnknownPart,
+    WritableFormat,
 };
 use crate::protocol::{Options, Severity, Side};
 use crate::schema::{Library, Schema};
@@ -112,8 +113,12 @@ impl<'a> Encoder<'a> {
 
     fn part(&self, draft: &Draft, side: Side) -> Result<Option<Vec<u8>>, String> {
         let part @ PartDraft { input, original, unknown } = draft.part(side);
-        if unknown.is_some() {
-            return Err(format!("The input does not tell the {}.", side.name()));
+        match unknown {
+            Some(UnknownPart::Damaged(_)) => {
+                return Err(format!("The input does not hold the whole {}.", side.name()));
+            }
+            Some(_) => return Err(format!("The input does not tell the {}.", side.name())),
+            None => {}
         }
         if let Some(original) = part.untouched() {
             return Ok(Some(original.bytes.to_vec()));

@@ -14,7 +14,11 @@ pub(super) fn routes(router: &mut Router) {
         Ok(session.library.by_label(&label).and_then(|schema| schema.strict_verdict()))
     });
     router.add(|session, Edit(record)| {
-        let record = session.record(record)?;
+        let (mut record, index) = (session.record(record)?, &session.input.index);
+        // What is wrong with the input is wrong with its only record.
+        if index.count() == 1 {
+            record.findings.extend(index.findings(session.decoders.options()));
+        }
         Ok(crate::engine::encode::draft_of(&record, session.decoder()))
     });
 }

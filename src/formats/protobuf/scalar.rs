@@ -108,10 +108,7 @@ fn not_utf8(
     if field.checks_utf8 {
         return Err(error);
     }
-    let problem = format!(
-        "The string `{}` is not UTF-8, and is shown with U+FFFD for the bytes that are not.",
-        field.name
-    );
+    let problem = format!("The string `{}` is not UTF-8. Its invalid bytes are shown as U+FFFD.", field.name);
     let advice =
         "proto2 allows that: Java gives this text, and Python the bytes. proto3 rejects the message.";
     sink.report(Finding::new(Code::StringNotUtf8, Severity::Warning, problem, advice), body.clone());

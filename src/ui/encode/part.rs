@@ -47,10 +47,17 @@ pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
 
     let title = if side == Side::Key { "Key" } else { "Value" };
     let outcome = outcome.as_ref().filter(|_| !lacks_schema);
-    let is_faulty = matches!(outcome, Some(Err(_))) && !input.text.is_empty();
-    let oninput =
-        editor.on_part(|part, event: InputEvent| (part.input.text, part.unknown) = (value_of(&event), None));
+    let is_faulty = matches!(outcome, Some(Err(_))) && !input.text.is_empty() && part.unknown.is_none();
+    let oninput = editor.on_part(|part, event: InputEvent| {
+        part.input.text = value_of(&event);
+        // A change does not show that what was lost is back.
+        part.unknown.take_if(|unknown| !matches!(unknown, UnknownPart::Damaged(_)));
+    });
     let was_adding = *is_adding;
+    let waiting = match part.unknown {
+        Some(UnknownPart::Damaged(_)) => "The bytes appear once you accept this text.",
+        _ => "The bytes appear as you type.",
+    };
     html! {
         <div class="stack draft-part" role="group" aria-label={title}>
             <div class="row">
@@ -81,7 +88,7 @@ pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
                     {match outcome {
                         Some(Ok(Some(encoded))) => bytes(&app, side, encoded, part.untouched().is_some()),
                         Some(Err(problem)) if is_faulty => message("error", problem),
-                        _ => html! { <div class="panel blank"><p>{"The bytes appear as you type."}</p>{editor.template()}</div> },
+                        _ => html! { <div class="panel blank"><p>{waiting}</p>{editor.template()}</div> },
                     }}
                 </div>
             }
@@ -209,6 +216,17 @@ impl<'a> PartEditor<'a> {
             button("small", None, label, self.on_part(move |part, _| *part = input.clone().into()))
         };
         let (question, text) = match self.part.unknown.as_ref()? {
+            UnknownPart::Damaged(problem) => {
+                let question = format!(
+                    "{problem} This is not the {side} that was sent: mend it first, or capture the record again."
+                );
+                let accept =
+                    button("small", None, "Use it as it is", self.on_part(|part, _| part.unknown = None));
+                return Some(notice(
+                    "warning",
+                    html! { <div class="row draft-question">{paragraph("", &question)}{accept}</div> },
+                ));
+            }
             UnknownPart::Absent => {
                 (format!("The input does not tell the {side}. Type it, or send none."), None)
             }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
-use magicbyte::kafka::compression::{Codec, Fault, decompress};
+use magicbyte::kafka::compression::{Codec, DecompressFault, decompress};
 
 use crate::support::log_writer::compress;
 
@@ -14,7 +14,7 @@ fn text(length: usize) -> Vec<u8> {
     (0..).flat_map(|_| format!("parcel {} ", random.u32(..500)).into_bytes()).take(length).collect()
 }
 
-fn plain(codec: Codec, packed: &[u8]) -> Result<Vec<u8>, Fault> {
+fn plain(codec: Codec, packed: &[u8]) -> Result<Vec<u8>, DecompressFault> {
     let mut out = b"left over".to_vec();
     decompress(codec, packed, &mut out).map(|()| out).map_err(|error| error.fault)
 }
@@ -65,8 +65,8 @@ fn a_gzip_header_may_name_a_file() {
 fn a_bomb_is_refused() {
     // A zstd frame with a 128 KiB window, then blocks that each repeat one byte 128 Ki times.
     let bomb = [&[0x28, 0xb5, 0x2f, 0xfd, 0, 0x38][..], &[0x02, 0x00, 0x10, b'x'].repeat(100_000)].concat();
-    assert_eq!(plain(Codec::Zstd, &bomb), Err(Fault::TooLarge));
-    assert_eq!(plain(Codec::Snappy, &[0xff, 0xff, 0xff, 0x7f, 0]), Err(Fault::Corrupt));
+    assert_eq!(plain(Codec::Zstd, &bomb), Err(DecompressFault::TooLarge));
+    assert_eq!(plain(Codec::Snappy, &[0xff, 0xff, 0xff, 0x7f, 0]), Err(DecompressFault::Corrupt));
 }
 
 #[test]
@@ -88,5 +88,5 @@ fn damaged_zstd_is_refused_or_reads_as_another_library_reads_it() {
     }
     let mut wrong_checksum = sound;
     *wrong_checksum.last_mut().unwrap() ^= 1;
-    assert_eq!(plain(Codec::Zstd, &wrong_checksum), Err(Fault::Corrupt));
+    assert_eq!(plain(Codec::Zstd, &wrong_checksum), Err(DecompressFault::Corrupt));
 }

@@ -28,6 +28,7 @@ pub struct Descriptors(FxHashMap<MessageId, MessageDescriptor>);
 
 impl Descriptors {
     /// The bytes of one message.
+    #[inline(never)]
     pub fn encode(&mut self, id: MessageId, message: &Message, json: Value) -> EncodeResult<Vec<u8>> {
         let descriptor = match self.0.entry(id) {
             Entry::Occupied(known) => known.get().clone(),

@@ -22,6 +22,7 @@ pub fn encode(file: &File, id: MessageId, json: &JsonValue, checks_required: boo
     MessageWriter { file, checks_required, depth: 0, descriptors: Descriptors::default() }.message(id, json)
 }
 
+/// What does not recurse is never inlined, which keeps its locals out of the frames that do.
 struct MessageWriter<'a> {
     file: &'a File,
     checks_required: bool,
@@ -42,6 +43,7 @@ impl MessageWriter<'_> {
         self.descriptors.encode(id, message, plain?)
     }
 
+    #[inline(never)]
     fn short_form(&mut self, message: &Message, json: &JsonValue) -> EncodeResult<Value> {
         let values = match (message.special, json) {
             (Special::Any, JsonValue::Object(members)) if members.iter().any(|(name, _)| name == "@type") => {
@@ -195,6 +197,7 @@ impl MessageWriter<'_> {
 
 /// A field by its own name, or by the `json_name` or lowerCamelCase one that other tools print.
 /// Members mostly come in the order of their fields, so the one after `previous` is tried first.
+#[inline(never)]
 fn position_of(message: &Message, name: &str, previous: usize) -> EncodeResult<usize> {
     let names = || message.fields.iter().map(|field| field.name.as_str());
     if message.fields.get(previous + 1).is_some_and(|next| next.name == name) {
@@ -216,6 +219,7 @@ fn is_default(value: &Value) -> bool {
     *value == false || *value == "" || value.as_f64().is_some_and(|number| number.to_bits() == 0)
 }
 
+#[inline(never)]
 fn enum_number(known: &Enum, json: &JsonValue) -> EncodeResult<Value> {
     let is_meant = |(number, symbol): &&(i32, String)| match json {
         JsonValue::String(text) => text == symbol,
@@ -229,6 +233,7 @@ fn enum_number(known: &Enum, json: &JsonValue) -> EncodeResult<Value> {
     }
 }
 
+#[inline(never)]
 fn scalar(kind: Scalar, field: &Field, json: &JsonValue) -> EncodeResult<Value> {
     let integer = |range| Ok(json!(scalars::meant_integer(json, field.meaning, range)?));
     let floating = |number: f64| if number.is_finite() { number.into() } else { number.to_string().into() };

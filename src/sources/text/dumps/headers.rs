@@ -49,7 +49,7 @@ fn read_json(body: &[u8], chosen: bool) -> FormResult<'_> {
         item.get("key").is_some_and(RawJson::is_string) && item.members().all(is_part) && is_plain
     };
     let all_pairs = json.items().next().is_some() && json.items().all(is_pair);
-    let mut headers = headers_of(json).filter(|_| chosen || all_pairs).ok_or(refusal)?;
+    let mut headers = (chosen || all_pairs).then(|| headers_of(json)).flatten().ok_or(refusal)?;
     headers.iter_mut().for_each(read_hex);
     Ok(found(headers, Confidence::Sure))
 }
