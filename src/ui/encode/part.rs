@@ -60,7 +60,7 @@ pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
     };
     html! {
         <div class="stack draft-part" role="group" aria-label={title}>
-            <div class="row">
+            <div class="row draft-head">
                 <h3>{title}</h3>
                 {editor.format_menu()}
                 {editor.schema_menus()}
@@ -72,7 +72,7 @@ pub fn Part(PartProps { side, formats, outcome }: &PartProps) -> Html {
                     {charset_menu(input.charset.as_deref(), editor.on(|input, label| input.charset = label))}
                 }
                 {editor.layers()}
-                <span class="push">{editor.undo()}</span>
+                <span class="draft-undo">{editor.undo()}</span>
             </div>
             if was_adding && editor.needs_schema() {
                 <AddSchema {side} formats={formats.clone()} on_added={setting(&is_adding).reform(|()| false)} />
