@@ -166,12 +166,15 @@ fn Workspace() -> Html {
             <Toolbar overview={overview.value.clone()} />
             if let Some(problem) = app.refusal.as_ref().or(overview.error.as_ref()) { {message("error", problem)} }
             {views.draw(&app)}
-            if views.has_inspector() { <Compare /> }
-            if let Some(overview) = overview.value {
-                <Inspector {overview} {general} />
-            } else {
-                <findings::Findings findings={general} />
-            }
+            // Yew mounts a view before the next node that it knows of, and panics if that has just been removed.
+            <div class="below-views">
+                if views.has_inspector() { <Compare /> }
+                if let Some(overview) = overview.value {
+                    <Inspector {overview} {general} />
+                } else {
+                    <findings::Findings findings={general} />
+                }
+            </div>
             if is_welcome { {welcome::view(&app)} }
         </@>
     }

@@ -138,6 +138,16 @@ test("transactions are marked, and aborted records are one switch away", async (
   await expect(rows(page)).toHaveText([new RegExp(`${consumed("offsets")[0].lastStableOffset}.*last stable offset`), /undecided/]);
 });
 
+test("a log with nothing to list takes the place of a lone record", async ({ page }) => {
+  await open(page);
+  await enter(page, "a parcel");
+  await enter(page, readFileSync("tests/fixtures/kafka/logs/transactions-0/00000000000000000000.log", "base64"));
+  await expect(finding(page, "open-transaction")).toBeVisible();
+  await expect(finding(page, "held-back")).toBeVisible();
+  await page.getByLabel("Show undecided").check();
+  await expect(tally(page)).toHaveText("6 records");
+});
+
 test("a pasted batch is explained, with the bytes that its checksum covers", async ({ page }) => {
   const batch = segment(orders(1));
   await open(page);
