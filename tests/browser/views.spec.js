@@ -105,6 +105,8 @@ test("a filter that cannot be read keeps no matches", async ({ page }) => {
 test("the page says how a bound was taken", async ({ page }) => {
   await openValues(page, [1, 2, 3]);
   await page.getByLabel("From", { exact: true }).fill("1");
+  await expect(page.locator(".find-bounds")).toHaveText("From offset 1");
+  await expect(page.getByLabel("From", { exact: true })).toBeFocused();
   await page.getByLabel("Until", { exact: true }).fill("1790000000");
   await expect(page.locator(".find-bounds")).toHaveText("From offset 1 until 2026-09-21 14:13:20.999 UTC");
   await expect(tally(page)).toHaveText("2 of 3 records");

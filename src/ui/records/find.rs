@@ -167,14 +167,15 @@ fn switch(app: &App, status: &Status, &Switch { shows, records, hidden_matches }
 }
 
 /// What From and Until were taken as.
-fn bounds(Status { bounds, .. }: &Status) -> Option<Html> {
+fn bounds(Status { bounds, .. }: &Status) -> Html {
     let text = match bounds {
         [Some(from), Some(until)] => format!("From {from} until {until}"),
         [Some(from), None] => format!("From {from}"),
         [None, Some(until)] => format!("Until {until}"),
-        [None, None] => return None,
+        // An empty node keeps its place. Without one, Yew would make the fields before it anew, and the focus be lost.
+        [None, None] => return Html::default(),
     };
-    Some(html! { <p class="find-bounds muted small">{text}</p> })
+    html! { <p class="find-bounds muted small">{text}</p> }
 }
 
 /// Why a search may have missed what is there.
