@@ -11,7 +11,7 @@ mod printable;
 mod reader;
 mod repeats;
 mod sink;
-mod tree;
+pub(crate) mod tree;
 pub mod values;
 
 pub use error::{Error, Result};

@@ -6,19 +6,19 @@
 //! `batch` runs those in one call, for the command line and the JavaScript API. A `session` runs them step by step, and
 //! answers the page's queries.
 
-mod analysis;
+pub(crate) mod analysis;
 pub mod batch;
-mod decoders;
+pub(crate) mod decoders;
 pub mod encode;
-mod fields;
-mod filter;
-mod mask;
-mod order;
-mod output;
-mod reader;
-mod session;
-mod store;
-mod view;
+pub(crate) mod fields;
+pub(crate) mod filter;
+pub(crate) mod mask;
+pub(crate) mod order;
+pub(crate) mod output;
+pub(crate) mod reader;
+pub(crate) mod session;
+pub(crate) mod store;
+pub(crate) mod view;
 
 pub use crate::sources::{Files, Scratch};
 pub use session::{Router, Session};

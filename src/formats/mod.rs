@@ -1,19 +1,19 @@
 //! The payload formats, and the one list of them that menus, `--help` and detection read.
 
 pub mod avro;
-mod bytes;
+pub(crate) mod bytes;
 mod cbor;
 pub(crate) mod csv;
 pub mod encoding;
-mod format;
+pub(crate) mod format;
 pub mod internal;
 mod java;
 pub(crate) mod json;
 mod msgpack;
-mod numbers;
+pub(crate) mod numbers;
 pub mod protobuf;
 mod self_describing;
-mod text;
+pub(crate) mod text;
 mod windowed;
 mod xml;
 

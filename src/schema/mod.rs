@@ -2,7 +2,7 @@
 
 pub mod avro;
 mod contract;
-mod entry;
+pub(crate) mod entry;
 mod excerpt;
 mod files;
 mod library;
@@ -14,7 +14,7 @@ mod ranking;
 mod recognise;
 mod registry;
 mod subject;
-mod text;
+pub(crate) mod text;
 
 use std::sync::Arc;
 
@@ -66,7 +66,7 @@ pub enum SchemaPlan {
 }
 
 /// What linking gives for one schema.
-struct Linked {
+pub(crate) struct Linked {
     plan: SchemaPlan,
     types: Vec<String>,
     uses: Vec<usize>,
@@ -138,17 +138,17 @@ impl Schema {
     }
 }
 
-fn problem(message: impl Into<String>, line: Option<u32>) -> SchemaError {
+pub(crate) fn problem(message: impl Into<String>, line: Option<u32>) -> SchemaError {
     SchemaError { message: message.into(), line }
 }
 
 /// The line, counted from 1, that holds a position of `text`.
-fn line_at(text: &str, position: usize) -> u32 {
+pub(crate) fn line_at(text: &str, position: usize) -> u32 {
     1 + text.bytes().take(position).filter(|&byte| byte == b'\n').count() as u32
 }
 
 /// `start` and all that `next` leads to from there, nearest first.
-fn reachable<I: Iterator<Item = usize>>(start: usize, next: impl Fn(usize) -> I) -> Vec<usize> {
+pub(crate) fn reachable<I: Iterator<Item = usize>>(start: usize, next: impl Fn(usize) -> I) -> Vec<usize> {
     let (mut reached, mut seen, mut done) = (vec![start], FxHashSet::from_iter([start]), 0);
     while let Some(&current) = reached.get(done) {
         done += 1;

@@ -4,12 +4,12 @@
 
 mod archive;
 mod avro_file;
-mod chunk;
+pub(crate) mod chunk;
 mod fields;
-mod file;
-mod kind;
+pub(crate) mod file;
+pub(crate) mod kind;
 mod kinds;
-mod large_dump;
+pub(crate) mod large_dump;
 mod parsed;
 mod pipe;
 pub mod schema_dumps;

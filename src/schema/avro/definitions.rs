@@ -25,7 +25,7 @@ fn collect<'a>(json: &'a Value, namespace: &str, found: &mut Vec<(String, &'a Va
 }
 
 /// The full name of the record that a text defines, if it is valid JSON. The fields are skipped, so it is quick.
-pub(in crate::schema) fn root_name(text: &str) -> Option<String> {
+pub(in crate::layers::schema) fn root_name(text: &str) -> Option<String> {
     #[derive(Deserialize)]
     struct Head<'a> {
         name: &'a str,

@@ -15,7 +15,7 @@ use crate::schema::{line_at, problem, reachable};
 
 /// Every schema of a library, by its position. Those in other languages are `None`.
 #[derive(Debug)]
-pub(in crate::schema) struct AvroLinker {
+pub(in crate::layers::schema) struct AvroLinker {
     schemas: Vec<Option<AvroSchema>>,
     /// Only needed for a name that no reference leads to.
     by_name: OnceLock<FxHashMap<String, Namesakes>>,
@@ -35,7 +35,7 @@ struct AvroSchema {
 
 /// A schema's own types, and what is wrong with it.
 #[derive(Debug)]
-pub(in crate::schema) struct LinkedTypes {
+pub(in crate::layers::schema) struct LinkedTypes {
     pub(super) types: Arc<[Type]>,
     /// `None` if it does not compile.
     pub(super) root: Option<TypeId>,

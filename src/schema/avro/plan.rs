@@ -46,7 +46,7 @@ impl Types {
 }
 
 impl LazyPlan {
-    pub(in crate::schema) fn new(linker: &Arc<AvroLinker>, position: usize) -> Self {
+    pub(in crate::layers::schema) fn new(linker: &Arc<AvroLinker>, position: usize) -> Self {
         Self { linker: linker.clone(), position, plan: OnceLock::new() }
     }
 
@@ -56,7 +56,7 @@ impl LazyPlan {
         self.plan.get_or_init(|| self.make()).as_ref()
     }
 
-    pub(in crate::schema) fn linked(&self) -> &LinkedTypes {
+    pub(in crate::layers::schema) fn linked(&self) -> &LinkedTypes {
         self.linker.linked(self.position)
     }
 

@@ -9,7 +9,7 @@ use super::{File, Pool, built_in};
 use crate::schema::entry::{Directory, Parsed, Reference};
 use crate::schema::{Linked, SchemaPlan};
 
-pub(in crate::schema) struct ProtobufLinker<'a> {
+pub(in crate::layers::schema) struct ProtobufLinker<'a> {
     directory: &'a Directory<'a>,
     /// The entry of each unit, in order. Built-in files follow them.
     entries: Vec<usize>,

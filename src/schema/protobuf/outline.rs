@@ -6,7 +6,7 @@ use prost_types::field_descriptor_proto::Label;
 use prost_types::{DescriptorProto, EnumDescriptorProto, FileDescriptorProto};
 
 /// The messages and enums of a file, without options, oneofs and services.
-pub(in crate::schema) fn outline(file: &FileDescriptorProto) -> String {
+pub(in crate::layers::schema) fn outline(file: &FileDescriptorProto) -> String {
     let mut text = format!("// An outline of the descriptor of {}.\n", file.name());
     if let Some(package) = &file.package {
         _ = writeln!(text, "package {package};");

@@ -1,6 +1,6 @@
 //! Searching and splitting bytes. `str`'s own searches are slower, and are compiled anew wherever they are used.
 
-pub use crate::decode::has_controls;
+pub(crate) use crate::decode::has_controls;
 use crate::decode::json_text;
 
 /// Up to this length, preparing a search for several bytes costs more than it saves.

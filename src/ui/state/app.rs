@@ -10,7 +10,7 @@ use crate::ui::busy::Busy;
 use crate::ui::host::Host;
 
 /// Yew's handle always reads the newest value. Through this, each render can keep the state that it drew.
-pub(in crate::ui) struct Store(pub Rc<State>);
+pub(in crate::layers::ui) struct Store(pub Rc<State>);
 
 impl Reducible for Store {
     type Action = Box<dyn FnOnce(&mut State)>;
@@ -30,12 +30,12 @@ impl Reducible for Store {
 #[derive(Clone)]
 pub struct App {
     pub host: Host,
-    pub(in crate::ui) root: Element,
-    pub(in crate::ui) state: Rc<State>,
-    pub(in crate::ui) dispatcher: UseReducerDispatcher<Store>,
+    pub(in crate::layers::ui) root: Element,
+    pub(in crate::layers::ui) state: Rc<State>,
+    pub(in crate::layers::ui) dispatcher: UseReducerDispatcher<Store>,
     /// Whether the present setup is on its way to the engine, ahead of any query asked now.
-    pub(in crate::ui) is_sent: bool,
-    pub(in crate::ui) busy: Rc<Busy>,
+    pub(in crate::layers::ui) is_sent: bool,
+    pub(in crate::layers::ui) busy: Rc<Busy>,
 }
 
 impl PartialEq for App {

@@ -18,7 +18,7 @@ impl Session {
     }
 
     /// A masker that also masks copies of what it covers in the sample.
-    pub(in crate::engine::session) fn masker(&mut self, mask: Mask) -> Result<Masker, String> {
+    pub(in crate::layers::engine::session) fn masker(&mut self, mask: Mask) -> Result<Masker, String> {
         let (mut masker, mut unused) = (Masker::new(mask), FieldListing::default());
         self.visit(&self.masking_sample(), &mut |_, record, decoder| {
             _ = masker.learn(record, decoder, &mut unused)
