@@ -48,7 +48,7 @@ struct Patterns {
     any_shape: Regex,
     /// A name and what stands between it and its value: in properties, URLs, JSON and XML.
     assignment: Regex,
-    /// The value there: in escaped quotes, in quotes, or bare.
+    /// The value there: in escaped quotes, in quotes, a keyword that ends an object, or bare.
     assigned: Regex,
     /// A value of YAML or of a properties file: an indented block, or the rest of the line.
     assigned_line: Regex,
@@ -64,7 +64,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         any_shape: compile(&SHAPES.iter().map(|(_, pattern)| *pattern).collect::<Vec<_>>().join("|")),
         assignment: compile(r#"[A-Za-z][\w.-]*\\?["']?[ \t]*[=:>][ \t]*"#),
         assigned: compile(
-            r#"\A(?:\\"(.*?)(?:\\"|\z)|"((?:\\.|[^"\\])*)|'([^']*)|(?:Bearer |Basic )?([^\s,;&"'<{\[]+))"#,
+            r#"\A(?:\\"(.*?)(?:\\"|\z)|"((?:\\.|[^"\\])*)|'([^']*)|(null|true|false)[}\]]|(?:Bearer |Basic )?([^\s,;&"'<{\[]+))"#,
         ),
         assigned_line: compile(r#"\A(?:[|>][+-]?\r?(?:\n[ \t].*)+|[^\s"'\\{\[][^\r\n]*)"#),
         encoded: compile(r"[\w+/-]{16,}={0,2}"),
