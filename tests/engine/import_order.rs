@@ -10,7 +10,7 @@ const LAYERS: [&str; 10] =
     ["protocol", "decode", "kafka", "schema", "formats", "sources", "decoder", "engine", "cli", "wasm"];
 
 static PATHS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(crate::|(?:super::)+)((?:[a-z0-9_]+::)*)([A-Za-z0-9_]+|\{[^;]*\})").unwrap()
+    Regex::new(r"(crate::(?:layers::)?|(?:super::)+)((?:[a-z0-9_]+::)*)([A-Za-z0-9_]+|\{[^;]*\})").unwrap()
 });
 
 /// A module's path from the crate's root.
@@ -43,7 +43,8 @@ fn named_by(module: &Module, text: &str) -> Vec<Module> {
         .flat_map(|part| PATHS.captures_iter(part))
         .map(|found| found.extract())
     {
-        let depth = if root == "crate::" { 0 } else { module.len() - root.matches("super").count() };
+        let depth =
+            if root.starts_with("crate::") { 0 } else { module.len() - root.matches("super").count() };
         let ends = last.split([',', '{', '}']).filter(|end| !end.trim().is_empty());
         named.extend(ends.map(|end| [&module[..depth], &words(middle), &words(end)].concat()));
     }

@@ -10,8 +10,8 @@ use magicbyte::protocol::share::Unpack;
 
 use crate::support::{decoder, source};
 
-/// An unoptimised build is many times slower. `cargo test --release` holds it to the real cap.
-const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 30 } else { 5 };
+/// An unoptimised build is up to 20 times slower. `cargo test --release` holds it to the real cap.
+const CPU_SECONDS: u32 = if cfg!(debug_assertions) { 100 } else { 5 };
 
 /// Runs the command line on `input`, with an optional schema file, and expects it to say `words`.
 #[track_caller]
